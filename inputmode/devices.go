@@ -1,0 +1,170 @@
+package inputmode
+
+import "github.com/ebipilot/ebipilot/internal/ingame/keys"
+
+// Control names one key or mouse button of the virtual devices.
+type Control int
+
+const controlCount = keys.Count + keys.ButtonCount
+
+// Key returns the control for a key.
+func Key(k keys.Key) Control { return Control(k) }
+
+// Button returns the control for a mouse button.
+func Button(b keys.Button) Control { return Control(keys.Count + int(b)) }
+
+// Devices is a virtual keyboard and mouse. What is done to it between two
+// ticks reaches the game, in order, on the second. The zero value is ready for
+// use. Only the game loop's goroutine may call its methods.
+type Devices struct {
+	virtual [controlCount]Switch // What the next tick will report.
+	left    [controlCount]int64  // Ticks until a hold ends; 0 for no hold.
+	shown   [controlCount]Switch // What the game saw on the last tick.
+
+	cursorSet        bool
+	cursorX, cursorY float64
+	wheelX, wheelY   float64
+
+	// typed lists this tick's key presses, to be turned into characters.
+	typed []stroke
+	// The virtual lock keys flip whatever state the real keyboard is in.
+	capsFlipped, numFlipped bool
+}
+
+// stroke is a key press with the virtual modifiers that were down for it.
+type stroke struct {
+	key             keys.Key
+	shift, shortcut bool
+}
+
+// Press puts c down until it is released. It does nothing if c is down.
+func (d *Devices) Press(c Control) {
+	if d.virtual[c]&Down != 0 {
+		return
+	}
+	d.virtual[c] |= Down | Pressed
+	if c < keys.Count {
+		shift, shortcut := modifiers(d.virtual[:keys.Count])
+		d.typed = append(d.typed, stroke{keys.Key(c), shift, shortcut})
+	}
+}
+
+// Release lets c up and ends any hold on it. It does nothing if c is up.
+func (d *Devices) Release(c Control) {
+	d.left[c] = 0
+	if d.virtual[c]&Down != 0 {
+		d.virtual[c] = d.virtual[c]&^Down | Released
+	}
+}
+
+// Hold keeps c down for the next ticks ticks and releases it on the one after.
+// It replaces an earlier hold on c.
+func (d *Devices) Hold(c Control, ticks int64) {
+	d.Press(c)
+	d.left[c] = ticks
+}
+
+// MoveCursor puts the cursor at a position in the game's logical pixels. It
+// stays there, whatever the real mouse does, until ResetCursor.
+func (d *Devices) MoveCursor(x, y float64) {
+	d.cursorSet, d.cursorX, d.cursorY = true, x, y
+}
+
+// ResetCursor hands the cursor back to the real mouse.
+func (d *Devices) ResetCursor() { d.cursorSet, d.cursorX, d.cursorY = false, 0, 0 }
+
+// Scroll turns the wheel for the next tick.
+func (d *Devices) Scroll(x, y float64) {
+	d.wheelX += x
+	d.wheelY += y
+}
+
+// Merge turns s from what the real devices did in a tick into what the game
+// is to see, and moves the virtual devices on by that tick.
+func (d *Devices) Merge(s *Snapshot, mode Mode) {
+	switch mode {
+	case InjectionOnly:
+		*s = Snapshot{Chars: s.Chars[:0], NumLock: true}
+	case Passthrough:
+		*d = Devices{shown: d.shown}
+	case InjectionFallback:
+	}
+
+	d.typeInto(s)
+	for k := range s.Keys {
+		s.Keys[k] = d.merge(Control(k), s.Keys[k])
+	}
+	for b := range s.Buttons {
+		s.Buttons[b] = d.merge(Button(keys.Button(b)), s.Buttons[b])
+	}
+	if d.cursorSet {
+		s.CursorX, s.CursorY = d.cursorX, d.cursorY
+	}
+	s.WheelX += d.wheelX
+	s.WheelY += d.wheelY
+	d.wheelX, d.wheelY = 0, 0
+}
+
+// merge wires a virtual and a real switch in parallel. Edges come from the
+// combined level, so each fires once whichever side caused it, also across a
+// change of mode.
+func (d *Devices) merge(c Control, actual Switch) Switch {
+	virtual, before := d.virtual[c], d.shown[c]
+	if virtual|actual|before == 0 {
+		return 0
+	}
+	out := (virtual | actual) & Down
+	switch {
+	case out != 0 && before&Down == 0:
+		out |= Pressed
+	case out == 0 && before&Down != 0:
+		out |= Released
+	}
+	// Two edges in one tick leave the level as it was. They show unless the
+	// other side held the switch down throughout.
+	const bounce = Pressed | Released
+	if virtual&bounce == bounce && actual != Down || actual&bounce == bounce && virtual != Down {
+		out |= bounce
+	}
+	d.shown[c] = out
+
+	d.virtual[c] &= Down
+	if d.left[c] == 1 {
+		d.Release(c)
+	} else if d.left[c] > 1 {
+		d.left[c]--
+	}
+	return out
+}
+
+// typeInto adds the characters and lock changes of the virtual key presses to
+// s, which still holds the real keyboard's state.
+func (d *Devices) typeInto(s *Snapshot) {
+	realShift, realShortcut := modifiers(s.Keys[:])
+	for _, st := range d.typed {
+		if s.Keys[st.key] == Down {
+			continue // The real key is held, so this was no press.
+		}
+		d.capsFlipped = d.capsFlipped != (st.key == keys.CapsLock)
+		d.numFlipped = d.numFlipped != (st.key == keys.NumLock)
+		char := st.key.Char(keys.Modifiers{
+			Shift:    st.shift || realShift,
+			CapsLock: s.CapsLock != d.capsFlipped,
+			NumLock:  s.NumLock != d.numFlipped,
+		})
+		if char != 0 && !st.shortcut && !realShortcut {
+			s.Chars = append(s.Chars, char)
+		}
+	}
+	d.typed = d.typed[:0]
+	s.CapsLock = s.CapsLock != d.capsFlipped
+	s.NumLock = s.NumLock != d.numFlipped
+}
+
+// modifiers reports whether Shift is down, and whether Control or Alt is,
+// which makes a key press a shortcut that types nothing.
+func modifiers(board []Switch) (shift, shortcut bool) {
+	shift = (board[keys.ShiftLeft]|board[keys.ShiftRight])&Down != 0
+	shortcut = (board[keys.ControlLeft]|board[keys.ControlRight]|board[keys.AltLeft]|board[keys.AltRight])&Down != 0
+	return shift, shortcut
+}

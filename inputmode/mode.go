@@ -1,0 +1,52 @@
+// Package inputmode holds the virtual keyboard and mouse, and the rules by
+// which they merge with the real ones.
+//
+// Games choose a mode through the root package. The rest of this package is
+// what the agent and the engine patches share.
+package inputmode
+
+import (
+	"fmt"
+	"sync/atomic"
+)
+
+// Mode says whose input a game sees.
+type Mode int32
+
+const (
+	// InjectionFallback, the default, gives the game both: a key or button is
+	// down while either the virtual or the real one is, and the cursor is the
+	// real one unless a position has been injected.
+	InjectionFallback Mode = iota
+	// InjectionOnly hides the real devices from the game.
+	InjectionOnly
+	// Passthrough gives the game the real devices alone. Input verbs fail.
+	Passthrough
+)
+
+// String returns the name of the mode's constant.
+func (m Mode) String() string {
+	switch m {
+	case InjectionFallback:
+		return "InjectionFallback"
+	case InjectionOnly:
+		return "InjectionOnly"
+	case Passthrough:
+		return "Passthrough"
+	}
+	return fmt.Sprintf("Mode(%d)", int32(m))
+}
+
+var current atomic.Int32
+
+// Get returns this process's mode. Any goroutine may call it.
+func Get() Mode { return Mode(current.Load()) }
+
+// Set changes this process's mode from the next tick on. Any goroutine may
+// call it. It panics if m is not one of the three modes.
+func Set(m Mode) {
+	if m < InjectionFallback || m > Passthrough {
+		panic(fmt.Sprintf("ebipilot: %v is not an input mode", m))
+	}
+	current.Store(int32(m))
+}

@@ -1,0 +1,127 @@
+package catalog
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
+)
+
+// Member is a name with its JSON value: a flag, or a member of an object.
+type Member struct {
+	Name  string
+	Value json.RawMessage
+}
+
+// Members splits a JSON object, keeping repeated names. Null and nothing at
+// all have no members.
+func Members(object json.RawMessage) ([]Member, error) {
+	if text := string(bytes.TrimSpace(object)); text == "" || text == "null" || text == "[]" {
+		return nil, nil
+	}
+	dec := json.NewDecoder(bytes.NewReader(object))
+	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
+		return nil, errors.New("params must be an object")
+	}
+	var members []Member
+	for dec.More() {
+		name, err := dec.Token()
+		if err != nil {
+			return nil, err
+		}
+		m := Member{Name: fmt.Sprint(name)}
+		if err := dec.Decode(&m.Value); err != nil {
+			return nil, err
+		}
+		members = append(members, m)
+	}
+	return members, nil
+}
+
+// Decode builds checked parameters from members. A null counts as absent. The
+// error is a *FieldError wherever one field is at fault.
+func (v *Verb) Decode(members []Member) (Params, error) {
+	params := reflect.New(v.Params).Elem()
+	for _, f := range v.Fields {
+		if f.Default != "" {
+			if err := f.set(params, f.FromText(f.Default)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	seen := make([]bool, len(v.Fields))
+	for _, m := range members {
+		i := slices.IndexFunc(v.Fields, func(f Field) bool { return f.Is(m.Name) })
+		switch {
+		case i < 0:
+			return nil, v.unknownField(m.Name)
+		case seen[i]:
+			return nil, &FieldError{Field: m.Name, InName: true, Message: fmt.Sprintf("%s is given twice", v.Fields[i].Name)}
+		case string(m.Value) != "null":
+			if err := v.Fields[i].set(params, m.Value); err != nil {
+				return nil, err
+			}
+		}
+		seen[i] = true
+	}
+	if err := v.validate(params); err != nil {
+		return nil, err
+	}
+	p, _ := params.Interface().(Params) // Declare admits nothing else.
+	return p, nil
+}
+
+func (v *Verb) unknownField(name string) error {
+	var names []string
+	for _, f := range v.Fields {
+		names = append(names, f.Name)
+	}
+	hint := suggest.HintOrList(name, names)
+	if len(names) == 0 {
+		hint = "; it takes none"
+	}
+	return &FieldError{Field: name, InName: true, Message: fmt.Sprintf("%s has no field %q%s", v.Name, name, hint)}
+}
+
+func (v *Verb) validate(params reflect.Value) error {
+	for _, f := range v.Fields {
+		if err := f.check(params); err != nil {
+			return err
+		}
+	}
+	return v.check(params)
+}
+
+// Encode checks and prepares p, and returns the members to send for it.
+func (v *Verb) Encode(p Params) (map[string]json.RawMessage, error) {
+	params := reflect.New(v.Params).Elem()
+	params.Set(reflect.Indirect(reflect.ValueOf(p)))
+	if err := v.validate(params); err != nil {
+		return nil, err
+	}
+	if err := v.prepare(params); err != nil {
+		return nil, err
+	}
+	members := map[string]json.RawMessage{}
+	for _, f := range v.Fields {
+		field := params.Field(f.index)
+		if field.IsZero() && f.Default == "" {
+			continue
+		}
+		value := reflect.Indirect(field).Interface()
+		if d, ok := value.(time.Duration); ok {
+			value = d.String()
+		}
+		raw, err := json.Marshal(value)
+		if err != nil {
+			return nil, InField(f.Name, err)
+		}
+		members[f.Name] = raw
+	}
+	return members, nil
+}

@@ -1,0 +1,144 @@
+// Package catalog holds the one declaration of each verb. The command line,
+// scripts and their schema, the wire and the reference all read it; package
+// rpc fills it.
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// Params is the parameters of some verb: a struct that embeds Returns.
+type Params interface{ isParams() }
+
+// Request is the parameters of a verb whose result is an R.
+type Request[R any] interface {
+	Params
+	result() R
+}
+
+// Returns marks the struct that embeds it as parameters, and ties it to its
+// result's type.
+type Returns[R any] struct{}
+
+func (Returns[R]) isParams() {}
+
+func (Returns[R]) result() (r R) { return r }
+
+// Group is the heading under which help lists a verb.
+type Group string
+
+// The groups of verbs.
+const (
+	GroupGames   Group = "Games"
+	GroupInput   Group = "Input"
+	GroupTime    Group = "Time"
+	GroupObserve Group = "Looking"
+	GroupCustom  Group = "The game's own commands"
+)
+
+// Doc is what people are told about a verb.
+type Doc struct {
+	Name    string // As a method and a script step.
+	Command string // On the command line, if it differs from Name.
+	Group   Group
+	Summary string // One line, with no full stop.
+	Help    string // Further paragraphs.
+	Example string // Shell lines.
+}
+
+// Spec declares a verb with parameters P and result R. P's fields are
+// described by their tags; see Field.
+type Spec[P Request[R], R any] struct {
+	Doc
+	// Check validates what the tags cannot, and puts p in its canonical form.
+	// Running it twice changes nothing. It may be nil.
+	Check func(p *P) error
+	// Prepare settles, in the caller's process, what must not be left to the
+	// game's, such as a relative path. It may be nil.
+	Prepare func(p *P) error
+	// Text renders a result for people.
+	Text func(p P, r R) string
+}
+
+// Verb is a declared verb with its types erased.
+type Verb struct {
+	Doc
+	Fields []Field
+	Params reflect.Type
+	Result reflect.Type
+
+	check, prepare func(reflect.Value) error
+	text           func(Params, json.RawMessage) (string, error)
+}
+
+var verbs []*Verb
+
+// Declare adds a verb. Call it while packages initialise.
+func Declare[P Request[R], R any](spec Spec[P, R]) {
+	if spec.Command == "" {
+		spec.Command = spec.Name
+	}
+	erase := func(f func(*P) error) func(reflect.Value) error {
+		return func(v reflect.Value) error {
+			if p, ok := v.Addr().Interface().(*P); ok && f != nil {
+				return f(p)
+			}
+			return nil
+		}
+	}
+	verbs = append(verbs, &Verb{
+		Doc:     spec.Doc,
+		Fields:  fieldsOf(reflect.TypeFor[P]()),
+		Params:  reflect.TypeFor[P](),
+		Result:  reflect.TypeFor[R](),
+		check:   erase(spec.Check),
+		prepare: erase(spec.Prepare),
+		text: func(params Params, result json.RawMessage) (string, error) {
+			var r R
+			if err := json.Unmarshal(result, &r); err != nil {
+				return "", fmt.Errorf("the game's answer to %s makes no sense: %w", spec.Name, err)
+			}
+			p, _ := params.(P)
+			return spec.Text(p, r), nil
+		},
+	})
+}
+
+// Verbs returns every verb, in the order declared.
+func Verbs() []*Verb { return slices.Clone(verbs) }
+
+// Names returns every verb's name.
+func Names() []string {
+	names := make([]string, len(verbs))
+	for i, v := range verbs {
+		names[i] = v.Name
+	}
+	return names
+}
+
+// Find returns the verb with this name or command, or nil.
+func Find(name string) *Verb {
+	for _, v := range verbs {
+		if sameName(v.Name, name) || sameName(v.Command, name) {
+			return v
+		}
+	}
+	return nil
+}
+
+// Of returns the verb that p is the parameters of.
+func Of(p Params) *Verb {
+	t := reflect.Indirect(reflect.ValueOf(p)).Type()
+	for _, v := range verbs {
+		if v.Params == t {
+			return v
+		}
+	}
+	panic(fmt.Sprintf("catalog: %v belongs to no verb", t))
+}
+
+// Text renders the result of the call that had parameters p.
+func (v *Verb) Text(p Params, result json.RawMessage) (string, error) { return v.text(p, result) }

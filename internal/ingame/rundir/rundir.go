@@ -1,0 +1,100 @@
+// Package rundir manages the per-user folder in which games and their clients
+// meet: sockets, the records that describe games, and logs.
+package rundir
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+)
+
+// The environment variables that say where games listen.
+const (
+	EnvDir          = "EBIPILOT_RUNTIME_DIR"
+	EnvSocket       = "EBIPILOT_SOCKET"
+	EnvCompatSocket = "AUTOEBITEN_SOCKET"
+)
+
+// maxSocketPath is the longest socket path that every platform accepts.
+const maxSocketPath = 103
+
+// Dir is the absolute path of a runtime folder that has passed its checks.
+type Dir string
+
+// Open returns the runtime folder, making it if need be. It refuses one that
+// another user could read or plant a socket in.
+func Open() (Dir, error) {
+	path := os.Getenv(EnvDir)
+	if path == "" {
+		path = defaultDir()
+	}
+	path, err := filepath.Abs(path)
+	if err == nil {
+		err = os.MkdirAll(path, 0o700)
+	}
+	if err == nil {
+		err = makePrivate(path)
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot use the runtime folder %s: %w; set %s to a folder of your own", path, err, EnvDir)
+	}
+	return Dir(path), nil
+}
+
+// Socket returns where the game with this pid listens by default.
+func (d Dir) Socket(pid int) string {
+	return filepath.Join(string(d), strconv.Itoa(pid)+".sock")
+}
+
+// SocketFromEnv returns the socket path that the environment names, or "".
+func SocketFromEnv() string {
+	if path := os.Getenv(EnvSocket); path != "" {
+		return path
+	}
+	return os.Getenv(EnvCompatSocket)
+}
+
+// Listen opens a socket that only this user can reach. It takes the place of
+// a socket that nothing listens on, and of nothing else.
+func Listen(path string) (net.Listener, error) {
+	if len(path) > maxSocketPath {
+		return nil, fmt.Errorf("the socket path %s is %d bytes long and the limit is %d; set %s or %s to a shorter one",
+			path, len(path), maxSocketPath, EnvDir, EnvSocket)
+	}
+	if info, err := os.Lstat(path); err == nil {
+		if info.Mode()&fs.ModeSocket == 0 {
+			return nil, fmt.Errorf("cannot listen on %s: it exists and is not a socket", path)
+		}
+		if Listening(path) {
+			return nil, fmt.Errorf("cannot listen on %s: another process is listening there", path)
+		}
+		_ = os.Remove(path)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %w", path, err)
+	}
+	l, err := (&net.ListenConfig{Control: restrictSocket}).Listen(context.Background(), "unix", path)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Chmod(path, 0o600); err != nil {
+		return nil, errors.Join(err, l.Close())
+	}
+	return l, nil
+}
+
+// Listening reports whether a process accepts connections on the socket. This
+// is what makes a game alive: a pid may have been reused.
+func Listening(path string) bool {
+	conn, err := net.Dial("unix", path)
+	if err != nil {
+		return backlogFull(err)
+	}
+	_ = conn.Close()
+	return true
+}

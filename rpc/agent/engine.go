@@ -1,0 +1,58 @@
+// Package agent is the part of ebipilot that runs inside a game. It listens on
+// the game's socket, decides when ticks run, and handles every verb.
+//
+// Its exported names are the seam that the engine patches call. They are not
+// for games, and they change together with the patches.
+package agent
+
+import (
+	"image"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+)
+
+// Engine is what the patches give the agent. Unless its comment says
+// otherwise, a function is called only on the game loop's goroutine.
+type Engine struct {
+	// Root is the value that was given to RunGame.
+	Root any
+	// Termination is the error that makes RunGame return nil.
+	Termination error
+
+	// Tick runs one Layout, one Update and one Draw, and shows nothing.
+	Tick func() error
+	// Present paints the last picture in the window without calling the game.
+	Present func() error
+	// InFrame calls f at a time when images can be read.
+	InFrame func(f func()) error
+	// Screen returns the last picture drawn. It is called in a frame.
+	Screen func() *image.RGBA
+
+	// TPS returns the game's setting. Any goroutine may call it.
+	TPS func() int
+	// Describe may be called by any goroutine, and does not wait for the loop.
+	Describe func() Description
+	// Wake makes an engine that is waiting for window events run a frame. Any
+	// goroutine may call it.
+	Wake func()
+}
+
+// Description is how the engine is set up.
+type Description struct {
+	Renderer       string
+	Screen, Window image.Point
+}
+
+// Callback names one of the game's methods.
+type Callback string
+
+// The methods that the engine calls.
+const (
+	Layout Callback = "Layout"
+	Update Callback = "Update"
+	Draw   Callback = "Draw"
+)
+
+// KeyLabel returns what KeyName gives for a key on the US keyboard that a
+// headless game has.
+func KeyLabel(key int) string { return keys.Key(key).Label() }

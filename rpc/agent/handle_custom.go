@@ -1,0 +1,104 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/custom"
+	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
+	"github.com/ebipilot/ebipilot/rpc"
+	"github.com/ebipilot/ebipilot/state"
+)
+
+func init() {
+	on((*Agent).custom)
+	on(func(a *Agent, c caller, _ rpc.ListCustom) (rpc.ListCustomResult, error) {
+		return read(a, c, func(reply rpc.Reply) (rpc.ListCustomResult, error) {
+			return rpc.ListCustomResult{Reply: reply, Commands: custom.Names()}, nil
+		})
+	})
+}
+
+func (a *Agent) custom(c caller, p rpc.Custom) (rpc.CustomResult, error) {
+	call := commandCall{agent: a, deadline: c.deadline}
+	return await(a, c, func(int64) (rpc.CustomResult, bool, error) {
+		response, err := call.poll(p.Name, p.Request)
+		if errors.Is(err, state.ErrPending) {
+			return rpc.CustomResult{}, false, nil
+		}
+		return rpc.CustomResult{Reply: a.now(), Response: response}, true, err
+	})
+}
+
+// exchange is the Context of one call of a handler.
+type exchange struct {
+	request  string
+	started  time.Duration
+	response atomic.Pointer[string]
+}
+
+func (e *exchange) Request() string { return e.request }
+
+func (e *exchange) Respond(response string) { e.response.CompareAndSwap(nil, &response) }
+
+// commandCall runs a custom command on the game loop, one call at a time.
+type commandCall struct {
+	agent    *Agent
+	deadline time.Duration
+	pending  *exchange
+}
+
+// poll calls the handler, unless an earlier call is still unanswered, and
+// returns the answer or state.ErrPending.
+func (c *commandCall) poll(name, request string) (string, error) {
+	if c.pending == nil {
+		handler := custom.Lookup(name)
+		if exporter, ok := custom.Exporter(name); ok && handler == nil {
+			response, err := custom.ReadExporter(exporter, request)
+			return response, stateError(err)
+		}
+		if handler == nil {
+			return "", unknownCommand(name)
+		}
+		c.pending = &exchange{request: request, started: realtime.Elapsed()}
+		if err := c.invoke(name, handler); err != nil {
+			return "", err
+		}
+	}
+	if response := c.pending.response.Load(); response != nil {
+		c.pending = nil
+		return *response, nil
+	}
+	if realtime.Elapsed()-c.pending.started >= c.deadline {
+		return "", rpc.Errorf(rpc.KindTimeout, "the custom command %q has not answered after %v; its handler must call Respond", name, c.deadline)
+	}
+	return "", state.ErrPending
+}
+
+func (c *commandCall) invoke(name string, handler func(custom.Context)) (err error) {
+	c.agent.watch.enter("the handler of " + name)
+	defer func() {
+		c.agent.watch.leave()
+		if value := recover(); value != nil {
+			err = &rpc.Error{
+				Kind:    rpc.KindHandler,
+				Message: fmt.Sprintf("the custom command %q panicked: %v", name, value),
+				Stack:   gameFrames(string(debug.Stack())),
+			}
+		}
+	}()
+	handler(c.pending)
+	return nil
+}
+
+func unknownCommand(name string) error {
+	hint := suggest.HintOrList(name, custom.Names())
+	if hint == "" {
+		hint = "; the game has registered none"
+	}
+	return rpc.Errorf(rpc.KindNotFound, "unknown custom command %q%s", name, hint)
+}

@@ -1,0 +1,98 @@
+package agent
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
+	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// These verbs are answered outside the game loop, so they work when it is stuck.
+func init() {
+	on((*Agent).ping)
+	on((*Agent).status)
+	on((*Agent).exit)
+	on(func(a *Agent, _ caller, _ rpc.Version) (rpc.VersionResult, error) {
+		return rpc.VersionResult{Reply: a.now(), Version: version.Release, Protocol: version.Protocol, Engine: engineVersion()}, nil
+	})
+}
+
+var engineVersion = sync.OnceValue(func() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, dep := range info.Deps {
+			if dep.Path == version.EngineModule {
+				return dep.Version
+			}
+		}
+	}
+	return "unknown"
+})
+
+func (a *Agent) ping(c caller, _ rpc.Ping) (rpc.PingResult, error) {
+	if !a.watch.await(min(c.deadline, stallAfter)) {
+		return rpc.PingResult{}, a.stall(0)
+	}
+	select {
+	case <-a.closing:
+		return rpc.PingResult{}, a.ended
+	default:
+		return rpc.PingResult{Reply: a.now(), OK: true, Version: version.Release}, a.canTick()
+	}
+}
+
+func (a *Agent) status(c caller, _ rpc.Status) (rpc.StatusResult, error) {
+	engine := a.engine.Describe()
+	s := rpc.StatusResult{
+		Reply: a.now(), PID: os.Getpid(), Name: a.config.Name, Socket: a.socket,
+		Phase: rpc.Running, Paused: a.paused.Load(), TPS: a.engine.TPS(), Mode: inputmode.Get().String(),
+		Headless: a.config.Headless, Renderer: engine.Renderer,
+		Screen: rpc.Size{Width: engine.Screen.X, Height: engine.Screen.Y},
+		Window: rpc.Size{Width: engine.Window.X, Height: engine.Window.Y},
+		Engine: engineVersion(), Version: version.Release,
+	}
+	switch crash := a.crash.Load(); {
+	case crash != nil:
+		s.Phase, s.Problem, s.Stack = rpc.Crashed, crash.Message, crash.Stack
+	case a.watch.stuck(min(c.deadline, stallAfter)):
+		stall := a.stall(0)
+		s.Phase, s.Problem, s.Stack = rpc.Stalled, stall.Message, stall.Stack
+	case s.Paused:
+		s.Phase = rpc.Paused
+	}
+	return s, nil
+}
+
+func (a *Agent) exit(c caller, _ rpc.Exit) (rpc.ExitResult, error) {
+	a.report(handoff.Event{Stage: handoff.Exiting})
+	if !a.quit.Swap(true) {
+		a.nudge()
+		go a.forceExit(c.deadline)
+	}
+	return rpc.ExitResult{Ack: rpc.Ack{Reply: a.now(), Success: true}, PID: os.Getpid()}, nil
+}
+
+// forceExit ends the process if the game loop does not end by itself.
+func (a *Agent) forceExit(deadline time.Duration) {
+	stopped := false
+	realtime.Poll(deadline, 5*time.Millisecond, func() bool {
+		select {
+		case <-a.stopped:
+			stopped = true
+		default:
+		}
+		return stopped || a.watch.stuck(stallAfter)
+	})
+	if !stopped {
+		why := fmt.Sprintf("the game was stalled at tick %d and has been ended", a.tick.Load())
+		fmt.Fprintln(os.Stderr, "ebipilot:", why)
+		a.end(why)
+		os.Exit(1)
+	}
+}

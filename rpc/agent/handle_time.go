@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/ebipilot/ebipilot/rpc"
+	"github.com/ebipilot/ebipilot/state"
+)
+
+const defaultWaitTimeout = 10 * time.Second
+
+func init() {
+	on(func(a *Agent, c caller, _ rpc.Pause) (rpc.Ack, error) { return a.step(c, rpc.Step{}) })
+	on((*Agent).resume)
+	on((*Agent).step)
+	on((*Agent).delay)
+	on((*Agent).wait)
+}
+
+func (a *Agent) resume(c caller, _ rpc.Resume) (rpc.Ack, error) {
+	return ack(read(a, c, func(reply rpc.Reply) (rpc.Reply, error) {
+		err := a.canTick()
+		if err == nil && a.paused.Swap(false) {
+			a.pace.restart()
+		}
+		return reply, err
+	}))
+}
+
+func (a *Agent) step(c caller, p rpc.Step) (rpc.Ack, error) {
+	return ack(a.perform(c, &task{poll: func(ticks int64) (bool, error) {
+		if ticks == 0 {
+			a.paused.Store(true)
+			a.driven.Store(true)
+		}
+		return ticks == p.Ticks, nil
+	}}))
+}
+
+// stopwatch measures game time, through any changes of TPS.
+type stopwatch struct {
+	before time.Duration // Up to the last change.
+	tps    int
+	ticks  int64 // Since then.
+}
+
+// observe is called once before the first tick and once after each.
+func (s *stopwatch) observe(tps int) {
+	if s.tps != 0 {
+		s.ticks++
+	}
+	if tps != s.tps {
+		*s = stopwatch{before: s.elapsed(), tps: tps}
+	}
+}
+
+func (s *stopwatch) elapsed() time.Duration {
+	if s.ticks == 0 {
+		return s.before
+	}
+	return s.before + time.Duration(math.Round(float64(s.ticks)*float64(time.Second)/float64(s.tps)))
+}
+
+func (a *Agent) delay(c caller, p rpc.Delay) (rpc.Ack, error) {
+	var clock stopwatch
+	return ack(a.perform(c, &task{poll: func(int64) (bool, error) {
+		clock.observe(a.ticksPerSecond())
+		return clock.elapsed() >= time.Duration(p.MS)*time.Millisecond, nil
+	}}))
+}
+
+func (a *Agent) wait(c caller, p rpc.Wait) (rpc.WaitResult, error) {
+	check, err := a.checker(c, p.Condition)
+	if err != nil {
+		return rpc.WaitResult{}, err
+	}
+	timeout, maxTicks := defaultWaitTimeout, int64(math.MaxInt64)
+	if p.MaxTicks != nil {
+		timeout, maxTicks = math.MaxInt64, *p.MaxTicks
+	}
+	if p.Timeout != nil {
+		timeout = *p.Timeout
+	}
+	var clock stopwatch
+	return await(a, c, func(ticks int64) (rpc.WaitResult, bool, error) {
+		clock.observe(a.ticksPerSecond())
+		verdict, err := check()
+		pending := errors.Is(err, state.ErrPending)
+		switch {
+		case err != nil && !pending:
+			return rpc.WaitResult{}, false, err
+		case verdict.Holds && !pending:
+			elapsed := clock.elapsed().Round(time.Millisecond).String()
+			return rpc.WaitResult{Reply: a.now(), Ticks: ticks, Elapsed: elapsed, Actual: verdict.Actual()}, true, nil
+		case ticks < maxTicks && clock.elapsed() < timeout:
+			return rpc.WaitResult{}, false, nil
+		}
+		actual := verdict.Actual()
+		if pending {
+			actual = "the custom command had not answered"
+		}
+		return rpc.WaitResult{}, false, a.unmet(rpc.KindTimeout, p.Condition, actual, "after "+countTicks(ticks))
+	})
+}
+
+func countTicks(n int64) string {
+	if n == 1 {
+		return "1 tick"
+	}
+	return fmt.Sprintf("%d ticks", n)
+}

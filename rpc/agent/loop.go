@@ -1,0 +1,177 @@
+package agent
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
+	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// Frame is called at the top of each of the engine's frames. It answers the
+// requests that are waiting. Then it either leaves the frame to the engine, or
+// takes it over, runs at most one tick, and returns true.
+//
+// One tick at most, so that between any two the engine reads the window's size
+// and events, and the outcome cannot depend on how ticks were batched.
+func (a *Agent) Frame() (handled bool, err error) {
+	a.watch.noteGoroutine()
+	if a.quit.Load() {
+		return true, a.engine.Termination
+	}
+	if a.drawn && a.waiting.Load() {
+		if err := a.engine.InFrame(a.admit); err != nil {
+			return true, err
+		}
+	}
+	if !a.driven.Load() {
+		return false, nil
+	}
+
+	ticked := a.untilTick() <= 0
+	if ticked {
+		if err := a.runTick(); err != nil {
+			return true, err
+		}
+	}
+	if !a.config.Headless && a.pace.shouldPresent(a.untilTick() > 0) {
+		if err := a.engine.Present(); err != nil {
+			return true, err
+		}
+	}
+	if !ticked {
+		a.idle()
+	}
+	return true, nil
+}
+
+// Drives reports whether the agent paces the game. Any goroutine may call it.
+func (a *Agent) Drives() bool { return a.driven.Load() }
+
+// Busy reports whether the agent needs frames to keep coming, also when the
+// game has asked to stand still while unfocused or between events. It is
+// called while the game loop waits.
+func (a *Agent) Busy() bool {
+	return a.driven.Load() || a.waiting.Load() || a.quit.Load() || len(a.active) > 0
+}
+
+// Input turns what the real devices did in the tick that is starting into what
+// the game is to see.
+func (a *Agent) Input(s *inputmode.Snapshot) { a.devices.Merge(s, inputmode.Get()) }
+
+// Run calls one of the game's methods, whoever paces it.
+func (a *Agent) Run(callback Callback, method func() error) error {
+	if callback == Update {
+		if a.log != nil {
+			a.log.Mark(a.tick.Load())
+		}
+		a.tick.Add(1)
+	}
+	a.watch.enter(string(callback))
+	err := method()
+	a.watch.leave()
+	if err != nil {
+		return err
+	}
+	a.drawn = a.drawn || callback == Draw
+	// When the engine sets the pace, a Draw may follow several Updates or none.
+	if driven := a.driven.Load(); driven && callback == Draw || !driven && callback == Update {
+		a.advance()
+	}
+	return nil
+}
+
+// untilTick returns how long it is until the next tick is due.
+func (a *Agent) untilTick() time.Duration {
+	switch paused := a.paused.Load(); {
+	case a.crash.Load() != nil:
+		return forever
+	case !a.drawn, paused && len(a.active) > 0:
+		return 0
+	case paused, a.engine.TPS() == 0:
+		return forever
+	}
+	return a.pace.nextTick - realtime.Elapsed()
+}
+
+func (a *Agent) runTick() error {
+	if a.launched() {
+		defer a.freezeOnPanic()
+	}
+	first := !a.drawn
+	if err := a.engine.Tick(); err != nil {
+		return err
+	}
+	if first && a.drawn {
+		a.pace.restart()
+		a.report(handoff.Event{Stage: handoff.Ready, Socket: a.socket})
+	}
+	a.pace.ticked(a.ticksPerSecond(), a.paused.Load())
+	return nil
+}
+
+// freezeOnPanic keeps the process of a game that has panicked, for a post-mortem.
+func (a *Agent) freezeOnPanic() {
+	value := recover()
+	if value == nil {
+		return
+	}
+	where, _ := a.watch.current()
+	a.watch.leave()
+	if where == "" {
+		where = "the engine"
+	}
+	crash := &rpc.Error{
+		Kind:    rpc.KindCrashed,
+		Message: fmt.Sprintf("the game panicked in %s at tick %d: %v", where, a.tick.Load(), value),
+		Stack:   gameFrames(string(debug.Stack())),
+	}
+	fmt.Fprintf(os.Stderr, "panic: %v\n\n%s\n", value, crash.Stack)
+	a.crash.Store(crash)
+	a.paused.Store(true)
+	if !a.drawn {
+		a.report(handoff.Event{Stage: handoff.Failed, Message: crash.Message, Stack: crash.Stack})
+	}
+	for _, t := range a.active {
+		a.finish(t, crash)
+	}
+	a.active = nil
+}
+
+// idle waits for a request or for the next tick. With a window it returns in
+// time for the engine to keep that responsive.
+func (a *Agent) idle() {
+	wait := a.untilTick()
+	if !a.config.Headless {
+		wait = min(wait, time.Second/60)
+	}
+	timer := realtime.NewTimer(wait)
+	defer timer.Stop()
+	select {
+	case <-a.wake:
+	case <-timer.C:
+	}
+}
+
+// nudge gets the game loop to look at its inbox. Any goroutine may call it.
+func (a *Agent) nudge() {
+	select {
+	case a.wake <- struct{}{}:
+	default:
+	}
+	if !a.driven.Load() {
+		a.engine.Wake()
+	}
+}
+
+// ticksPerSecond is the rate at which ticks count as game time.
+func (a *Agent) ticksPerSecond() int {
+	if tps := a.engine.TPS(); tps > 0 {
+		return tps
+	}
+	return 60
+}

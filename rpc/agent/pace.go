@@ -1,0 +1,56 @@
+package agent
+
+import (
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+)
+
+const (
+	// forever stands for "not until a request comes".
+	forever = time.Hour
+	// maxCatchUp is how much lost time a running game makes up by hurrying.
+	maxCatchUp = 100 * time.Millisecond
+
+	// A window is repainted for a new picture once there is time to spare, at
+	// busyRepaint when there is none, and at idleRepaint regardless, in case it
+	// was uncovered or resized.
+	minRepaint  = time.Second / 240
+	busyRepaint = time.Second / 20
+	idleRepaint = time.Second / 10
+)
+
+// pace times the ticks of a running game and the repaints of its window.
+type pace struct {
+	nextTick    time.Duration
+	lastPresent time.Duration
+	presented   bool
+	fresh       bool // The window does not show the last picture yet.
+}
+
+// restart makes the next tick due now, with no lost time to make up.
+func (p *pace) restart() { p.nextTick = realtime.Elapsed() }
+
+func (p *pace) ticked(tps int, paused bool) {
+	p.fresh = true
+	if !paused {
+		p.nextTick = max(p.nextTick+time.Second/time.Duration(tps), realtime.Elapsed()-maxCatchUp)
+	}
+}
+
+// shouldPresent reports whether to repaint now, and takes it as done.
+func (p *pace) shouldPresent(timeToSpare bool) bool {
+	now := realtime.Elapsed()
+	wait := idleRepaint
+	switch {
+	case p.fresh && timeToSpare:
+		wait = minRepaint
+	case p.fresh:
+		wait = busyRepaint
+	}
+	if p.presented && now-p.lastPresent < wait {
+		return false
+	}
+	p.lastPresent, p.presented, p.fresh = now, true, false
+	return true
+}

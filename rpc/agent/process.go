@@ -1,0 +1,117 @@
+package agent
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/gamelog"
+	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
+	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/ingame/version"
+)
+
+// envLogs, set to 0, leaves the output of a game started by hand alone.
+const envLogs = "EBIPILOT_LOGS"
+
+// process is what the agent knows before RunGame is called.
+type process struct {
+	config handoff.Config
+	owner  net.Conn // Nil for a game started by hand.
+
+	log    *gamelog.Log
+	logErr error // Why log is nil.
+
+	agent atomic.Pointer[Agent]
+}
+
+// thisProcess is first called while the engine initialises, so a launched game
+// is tied to its owner before its own code runs.
+var thisProcess = sync.OnceValue(func() *process {
+	p := &process{}
+	if config := os.Getenv(handoff.Env); config != "" {
+		_ = os.Unsetenv(handoff.Env) // What the game starts is not the game.
+		if err := p.join(config); err != nil {
+			fmt.Fprintln(os.Stderr, "ebipilot: cannot reach the process that launched this game:", err)
+			os.Exit(1)
+		}
+	} else {
+		p.standAlone()
+	}
+	if p.log != nil {
+		go p.trimLog()
+	}
+	return p
+})
+
+// Headless reports whether the engine is to run without a window.
+func Headless() bool { return thisProcess().config.Headless }
+
+func (p *process) launched() bool { return p.owner != nil }
+
+func (p *process) join(config string) error {
+	err := json.Unmarshal([]byte(config), &p.config)
+	if err == nil {
+		p.owner, err = net.Dial("unix", p.config.OwnerSocket)
+	}
+	if err != nil {
+		return err
+	}
+	p.log, p.logErr = gamelog.Open(p.config.Log)
+	p.report(handoff.Event{Stage: handoff.Hello, PID: os.Getpid(), Protocol: version.Protocol, Release: version.Release})
+	go p.dieWithOwner()
+	return nil
+}
+
+func (p *process) standAlone() {
+	forced := os.Getenv(handoff.EnvHeadless)
+	p.config.Headless = forced == "1" || forced != "0" && !handoff.HasDisplay()
+	p.config.Socket = rundir.SocketFromEnv()
+	switch {
+	case os.Getenv(envLogs) == "0":
+		p.logErr = errors.New(envLogs + " is 0")
+	case len(os.Args) > 0 && strings.HasSuffix(strings.TrimSuffix(os.Args[0], ".exe"), ".test"):
+		p.logErr = errors.New("the output of a test belongs to go test")
+	default:
+		p.log, p.logErr = gamelog.Capture()
+	}
+}
+
+// report tells the owner, if there is one, what has happened. If that fails
+// the owner is gone, which dieWithOwner sees to.
+func (p *process) report(e handoff.Event) {
+	if p.launched() {
+		_ = json.NewEncoder(p.owner).Encode(e)
+	}
+}
+
+func (p *process) dieWithOwner() {
+	_, _ = io.Copy(io.Discard, p.owner)
+	record := rundir.Record{PID: os.Getpid(), Log: p.config.Log, OwnerSocket: p.config.OwnerSocket}
+	if a := p.agent.Load(); a != nil {
+		a.closeSocket()
+	}
+	// The owner's listener may be closed a moment after this connection.
+	realtime.Poll(time.Second, time.Millisecond, func() bool { return !rundir.Listening(record.OwnerSocket) })
+	rundir.Dir(p.config.RuntimeDir).Forget(record)
+	os.Exit(1)
+}
+
+// trimLog keeps the log bounded while no tick runs to do so.
+func (p *process) trimLog() {
+	for range realtime.NewTicker(250 * time.Millisecond).C {
+		var tick int64
+		if a := p.agent.Load(); a != nil {
+			tick = a.tick.Load()
+		}
+		p.log.Mark(tick)
+	}
+}

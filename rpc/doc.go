@@ -1,0 +1,34 @@
+// Package rpc is the protocol that an ebipilot game speaks: its verbs, their
+// parameters and results, its errors, and a client.
+//
+// Each verb's parameters are a struct, such as [Input] or [Step], and [Call]
+// returns the matching result:
+//
+//	c, err := rpc.Dial(socket)
+//	...
+//	r, err := rpc.Call(ctx, c, rpc.State{Path: "player.x"})
+//
+// Tests will usually want package testkit, which also starts the game.
+package rpc
+
+import "github.com/ebipilot/ebipilot/internal/ingame/catalog"
+
+// Request is the parameters of a verb whose result is an R. Only this
+// package's types implement it.
+type Request[R any] interface{ catalog.Request[R] }
+
+// returns is embedded by every verb's parameters.
+type returns[R any] struct{ catalog.Returns[R] }
+
+// Reply is part of every result.
+type Reply struct {
+	// Tick is the number of Updates that the game had run when it answered.
+	Tick int64 `json:"tick"`
+}
+
+// Ack is the result of a verb that has nothing more to report.
+type Ack struct {
+	Reply
+	// Success is always true, since a failure is an error.
+	Success bool `json:"success"`
+}

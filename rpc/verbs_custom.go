@@ -1,0 +1,50 @@
+package rpc
+
+import "github.com/ebipilot/ebipilot/internal/ingame/catalog"
+
+// Custom runs a command that the game has registered.
+type Custom struct {
+	returns[CustomResult]
+	Name    string `json:"name" short:"n" arg:"word" required:"true" complete:"list_custom" help:"the command's name"`
+	Request string `json:"request" short:"r" arg:"rest" help:"the text to give its handler"`
+}
+
+// CustomResult has a handler's answer.
+type CustomResult struct {
+	Reply
+	Response string `json:"response"`
+}
+
+// ListCustom asks for the names of the game's commands.
+type ListCustom struct{ returns[ListCustomResult] }
+
+// ListCustomResult has the game's commands, sorted, with ".state.NAME" for
+// each state exporter.
+type ListCustomResult struct {
+	Reply
+	Commands []string `json:"commands"`
+}
+
+func init() {
+	catalog.Declare(catalog.Spec[Custom, CustomResult]{
+		Doc: catalog.Doc{
+			Name: "custom", Group: catalog.GroupCustom, Summary: "Run a command that the game has registered",
+			Help: "The handler runs between ticks. If it puts off its answer, ticks run until it answers or the\n" +
+				"deadline passes.",
+			Example: "ebipilot custom heal 20\nebipilot custom --name spawn --request '{\"kind\": \"bat\"}'",
+		},
+		Text: func(_ Custom, r CustomResult) string { return "OK: " + r.Response },
+	})
+	catalog.Declare(catalog.Spec[ListCustom, ListCustomResult]{
+		Doc: catalog.Doc{
+			Name: "list_custom", Group: catalog.GroupCustom, Summary: "List the game's commands and state exporters",
+			Example: "ebipilot list_custom",
+		},
+		Text: func(_ ListCustom, r ListCustomResult) string {
+			if len(r.Commands) == 0 {
+				return "OK: no custom commands registered"
+			}
+			return jsonList(r.Commands)
+		},
+	})
+}

@@ -1,0 +1,18 @@
+//go:build !release && !js
+
+package ebipilot
+
+import (
+	"embed"
+
+	"github.com/ebipilot/ebipilot/internal/embedded"
+)
+
+// sources is the code that is linked into games. The command writes it out for
+// a game that does not require this module. It is embedded here because only
+// the root package can reach all of these folders.
+//
+//go:embed LICENSE ebipilot.go inputmode/*.go state/*.go rpc/*.go rpc/agent/*.go internal/ingame/*/*.go
+var sources embed.FS
+
+func init() { embedded.Sources = sources }

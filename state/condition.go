@@ -1,0 +1,102 @@
+package state
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// ErrPending is returned by a Source whose custom command has not answered
+// yet, and then by the check that asked.
+var ErrPending = errors.New("the custom command has not answered")
+
+// Source is the game that a condition is checked against.
+type Source struct {
+	// Root is where paths start.
+	Root any
+	// Custom runs a custom command. It is needed only for "custom:" conditions.
+	Custom func(name, request string) (string, error)
+}
+
+// Condition is a yes-or-no question about a game's state. Only one goroutine
+// may use it at a time.
+type Condition struct {
+	text string
+	root *node
+}
+
+// ParseCondition reads a Go expression over paths, such as
+// `len(enemies) == 0 && items[0].name == "key"`, or one of the forms
+// `state:NAME:PATH == JSON` and `custom:NAME:REQUEST == JSON`.
+func ParseCondition(text string) (*Condition, error) {
+	text = strings.TrimSpace(text)
+	parse := parseExpression
+	if strings.HasPrefix(text, "state:") || strings.HasPrefix(text, "custom:") {
+		parse = parsePrefixed
+	}
+	root, err := parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("bad condition %q: %w", text, err)
+	}
+	return &Condition{text, root}, nil
+}
+
+// String returns the condition as it was written.
+func (c *Condition) String() string { return c.text }
+
+// Verdict is the outcome of one check. Its methods describe the game as it
+// is, so call them before it runs another tick.
+type Verdict struct {
+	// Holds reports whether the condition is true.
+	Holds bool
+
+	missing  error
+	observed []observation
+}
+
+// observation is the value that one part of a condition had.
+type observation struct {
+	text  string
+	value value
+}
+
+// Check evaluates the condition. A path that the game does not have now but
+// might later, such as an element of an empty list, makes the condition false
+// and is reported by Missing; one that it can never have is an error.
+func (c *Condition) Check(src Source) (Verdict, error) {
+	e := evaluator{source: src, root: reflect.ValueOf(src.Root)}
+	var verdict Verdict
+	err := guard(func() (err error) {
+		verdict.Holds, err = e.truth(c.root)
+		if isTransient(err) {
+			verdict = Verdict{missing: err}
+			return nil
+		}
+		return settle(err)
+	})
+	verdict.observed = e.observed
+	return verdict, err
+}
+
+// Missing returns the error for the absent path that made the condition false,
+// or nil.
+func (v Verdict) Missing() error { return settle(v.missing) }
+
+// Actual says what the check found, such as "score was 0".
+func (v Verdict) Actual() string {
+	var parts []string
+	for _, o := range v.observed {
+		if part := o.text + " was " + o.value.String(); !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	if v.missing != nil {
+		parts = append(parts, v.missing.Error())
+	}
+	if len(parts) == 0 {
+		return fmt.Sprintf("it was %t", v.Holds)
+	}
+	return strings.Join(parts, ", ")
+}

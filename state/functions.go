@@ -1,0 +1,134 @@
+package state
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+func (e *evaluator) call(n *node) (value, error) {
+	observed := len(e.observed)
+	arg, err := e.eval(n.args[0])
+	if err != nil {
+		return value{}, err
+	}
+	switch n.name {
+	case "abs":
+		if arg.kind != numberValue {
+			return value{}, mismatch(n.args[0], arg, "a number")
+		}
+		if order, _ := arg.number.compare(number{}); order < 0 {
+			arg.number, err = number{}.apply("-", arg.number)
+		}
+		return arg, err
+	case "changed":
+		now := arg.canonical()
+		if n.baseline == nil {
+			n.baseline = &now
+		}
+		return boolean(now != *n.baseline), nil
+	case "len":
+		e.observed = e.observed[:observed] // The length says it all.
+		if arg.kind == stringValue {
+			return integer(len(arg.text)), nil
+		}
+	case "contains":
+		if arg.kind == stringValue {
+			part, err := e.typed(n.args[1], stringValue, "a string")
+			return boolean(strings.Contains(arg.text, part.text)), err
+		}
+	}
+
+	if !arg.isCollection() {
+		return value{}, mismatch(n.args[0], arg, "a list or a map")
+	}
+	switch n.name {
+	case "len":
+		return integer(arg.composite.Len()), nil
+	case "contains":
+		return e.contains(arg.composite, n)
+	}
+	matches, err := e.count(arg.composite, n.args[1])
+	switch n.name {
+	case "any":
+		return boolean(matches > 0), err
+	case "all":
+		return boolean(matches == arg.composite.Len()), err
+	}
+	return integer(matches), err
+}
+
+// contains looks for an element of a list or a key of a map.
+func (e *evaluator) contains(collection reflect.Value, n *node) (value, error) {
+	want, err := e.eval(n.args[1])
+	if err != nil {
+		return value{}, err
+	}
+	if collection.Kind() == reflect.Map {
+		keys := reflect.MakeSlice(reflect.SliceOf(collection.Type().Key()), 0, collection.Len())
+		collection = reflect.Append(keys, collection.MapKeys()...)
+	}
+	mixed := collection.Type().Elem().Kind() == reflect.Interface
+	for i := range collection.Len() {
+		have := valueOf(collection.Index(i))
+		equal, ok := have.equals(want)
+		if !ok && !mixed {
+			return value{}, fmt.Errorf("cannot compare %s with %s in %s", have, want, n.text)
+		}
+		if equal {
+			return boolean(true), nil
+		}
+	}
+	return boolean(false), nil
+}
+
+// count returns how many elements pass test, with "it" naming each in turn. An
+// element that lacks a path in the test, being nil or of another type, fails it;
+// but a field that no element has is more likely misspelled, and is reported.
+func (e *evaluator) count(collection reflect.Value, test *node) (matches int, err error) {
+	defer func(element reflect.Value, inLoop bool) { e.element, e.inLoop = element, inLoop }(e.element, e.inLoop)
+	e.inLoop = true
+	lacking := 0
+	err = eachElement(collection, func(element reflect.Value) error {
+		e.element = element
+		passed, err := e.truth(test)
+		var miss *pathError
+		if errors.As(err, &miss) && miss.noField {
+			if lacking++; lacking == collection.Len() {
+				return err
+			}
+		}
+		if isTransient(err) {
+			return nil
+		}
+		if passed {
+			matches++
+		}
+		return err
+	})
+	return matches, err
+}
+
+// eachElement visits what indexing a collection would give, in any order.
+func eachElement(collection reflect.Value, visit func(reflect.Value) error) error {
+	if collection.Kind() != reflect.Map {
+		for i := range collection.Len() {
+			if err := visit(collection.Index(i)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	named := hasNamedKeys(collection)
+	for it := collection.MapRange(); it.Next(); {
+		element := it.Value()
+		if !named {
+			element = entry{key: it.Key(), value: element}.asPair()
+		}
+		if err := visit(element); err != nil {
+			return err
+		}
+	}
+	return nil
+}
