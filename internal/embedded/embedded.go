@@ -1,8 +1,13 @@
-// Package embedded hands the in-game source code from the root package, which
-// embeds it, to the package that writes it out, without the root exporting it.
+// Package embedded hands files from the packages that embed them to the one
+// that writes them out, without those packages having to export anything.
 package embedded
 
 import "io/fs"
 
-// Sources is set while the root package initialises.
-var Sources fs.FS
+// These are set while the embedding packages initialise.
+var (
+	// Sources is the code that is linked into games, from the root package.
+	Sources fs.FS
+	// Patches is the patches folder.
+	Patches fs.FS
+)

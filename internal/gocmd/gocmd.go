@@ -1,0 +1,73 @@
+// Package gocmd runs the go command.
+package gocmd
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// Go is the go command in some folder and environment.
+type Go struct {
+	Dir string
+	Env []string // On top of this process's.
+}
+
+// Error is a failed run, with what the go command printed.
+type Error struct{ Output string }
+
+func (e *Error) Error() string { return e.Output }
+
+// Run returns the command's standard output.
+func (g Go) Run(ctx context.Context, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = g.Dir
+	cmd.Env = append(cmd.Environ(), g.Env...)
+	// An interrupt lets it remove its temporary files.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 5 * time.Second
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	switch {
+	case err == nil:
+		return out, nil
+	case ctx.Err() != nil:
+		return out, ctx.Err()
+	case errors.Is(err, exec.ErrNotFound):
+		return out, errors.New("the go command is not on PATH; install Go from https://go.dev/dl")
+	case stderr.Len() == 0:
+		return out, fmt.Errorf("go %s: %w", args[0], err)
+	}
+	return out, &Error{strings.TrimRight(stderr.String(), "\n")}
+}
+
+// Module is a module as "go list -m" describes it.
+type Module struct {
+	Path, Version, Dir string
+	Main               bool
+	Replace            *Module
+}
+
+// Download makes sure that a module version is in the module cache, and
+// returns it with its folder there. It reads and changes no go.mod.
+func Download(ctx context.Context, path, version string) (Module, error) {
+	outside := Go{Dir: os.TempDir(), Env: []string{"GOWORK=off", "GOFLAGS=-mod=mod"}}
+	out, err := outside.Run(ctx, "mod", "download", "-json", path+"@"+version)
+	var m struct {
+		Module
+		Error string
+	}
+	if jsonErr := json.Unmarshal(out, &m); m.Error != "" {
+		return Module{}, errors.New(m.Error)
+	} else if err == nil {
+		err = jsonErr
+	}
+	return m.Module, err
+}

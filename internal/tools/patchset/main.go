@@ -1,0 +1,161 @@
+// Command patchset turns a patch set into an engine checkout to edit, and back.
+// The Makefile runs it from the repository's root.
+//
+//	patchset open MINOR   write .fork/MINOR: the stock engine as a git commit, with the set applied on top
+//	patchset save         write every open fork back to patches/, and regenerate ebiten.patch
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/fork"
+	"github.com/ebipilot/ebipilot/internal/gocmd"
+	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
+	"github.com/ebipilot/ebipilot/internal/ingame/version"
+)
+
+const (
+	patchesDir = "patches"
+	forksDir   = ".fork"
+)
+
+func main() {
+	err := errors.New("usage: patchset open MINOR | patchset save")
+	switch args := os.Args[1:]; {
+	case len(args) == 2 && args[0] == "open":
+		err = open(args[1])
+	case len(args) == 1 && args[0] == "save":
+		err = save()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "patchset:", err)
+		os.Exit(1)
+	}
+}
+
+func open(minor string) error {
+	set, err := fork.For(os.DirFS(patchesDir), minor)
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(forksDir, set.Minor)
+	if _, err := os.Stat(dir); err == nil {
+		return fmt.Errorf(`%s exists; run "make patches" to keep its edits, then remove it`, dir)
+	}
+	engine, err := gocmd.Download(context.Background(), version.EngineModule, set.Base())
+	if err != nil {
+		return err
+	}
+	changes, err := set.Changes(os.DirFS(engine.Dir), nil)
+	if err != nil {
+		return err
+	}
+	if err := fork.Copy(dir, os.DirFS(engine.Dir), nil); err != nil {
+		return err
+	}
+	// The workspace lets editors and go commands in the fork find the agent.
+	changes["go.work"] = []byte("go 1.26.0\n\nuse (\n\t.\n\t../..\n)\n")
+	changes[".git/info/exclude"] = []byte("/go.work*\n")
+	for _, args := range [][]string{
+		{"init", "-q"}, {"add", "-A"},
+		{"-c", "user.name=patchset", "-c", "user.email=patchset@invalid", "commit", "-qm", "Ebitengine " + set.Base()},
+	} {
+		if _, err := git(dir, args...); err != nil {
+			return err
+		}
+	}
+	fmt.Printf("Edit %s, then run \"make patches\".\n", dir)
+	return changes.Write(dir)
+}
+
+func save() error {
+	sets, err := fork.Sets(os.DirFS(patchesDir))
+	if err != nil {
+		return err
+	}
+	// edited has what forks changed in added files, which minors may share.
+	edited := fork.Files{}
+	for _, set := range sets {
+		if _, err := os.Stat(filepath.Join(forksDir, set.Minor)); err == nil {
+			if err := saveSet(set, edited); err != nil {
+				return err
+			}
+		}
+	}
+	if err := edited.Write(patchesDir); err != nil {
+		return err
+	}
+	if sets, err = fork.Sets(os.DirFS(patchesDir)); err != nil {
+		return err
+	}
+	for _, set := range sets {
+		// An open fork that kept the old text of a shared file would undo the
+		// edit on the next save.
+		if _, err := os.Stat(filepath.Join(forksDir, set.Minor)); err == nil {
+			if err := set.Added.Write(filepath.Join(forksDir, set.Minor)); err != nil {
+				return err
+			}
+		}
+	}
+	return atomicfile.Write("ebiten.patch", sets[len(sets)-1].Diff(), 0o644)
+}
+
+var indexLine = regexp.MustCompile(`(?m)^index .*\n`)
+
+func saveSet(set *fork.Set, edited fork.Files) error {
+	dir := filepath.Join(forksDir, set.Minor)
+	hooks, err := git(dir, "diff", "--no-ext-diff", "--no-color", "--src-prefix=a/", "--dst-prefix=b/", "--diff-filter=M", "-U2", "HEAD")
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.Write(filepath.Join(patchesDir, set.Minor, "hooks.patch"), indexLine.ReplaceAll(hooks, nil), 0o644); err != nil {
+		return err
+	}
+	added, err := git(dir, "ls-files", "--others", "--exclude-standard")
+	if err != nil {
+		return err
+	}
+	for name := range strings.FieldsSeq(string(added)) {
+		data, err := os.ReadFile(filepath.Join(dir, name))
+		if err != nil {
+			return err
+		}
+		layer, known := set.Layer[name]
+		if !known {
+			layer = set.OwnLayer()
+		}
+		if string(data) == string(set.Added[name]) {
+			continue
+		}
+		if other, ok := edited[layer+"/"+name]; ok && string(other) != string(data) {
+			return fmt.Errorf("%s is shared, and two forks have edited it differently", name)
+		}
+		edited[layer+"/"+name] = data
+	}
+	for name, layer := range set.Layer {
+		if _, err := os.Stat(filepath.Join(dir, name)); errors.Is(err, fs.ErrNotExist) && layer == set.OwnLayer() {
+			if err := os.Remove(filepath.Join(patchesDir, layer, name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func git(dir string, args ...string) ([]byte, error) {
+	cmd := exec.Command("git", args...)
+	cmd.Dir, cmd.Stderr = dir, os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("git %s in %s: %w", strings.Join(args, " "), dir, err)
+	}
+	return out, nil
+}

@@ -1,0 +1,37 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build !release && linux && !android && !nintendosdk && !playstation5
+
+package pilot
+
+import (
+	"sync/atomic"
+
+	"github.com/ebitengine/purego"
+)
+
+var renderer atomic.Value
+
+// NoteRenderer remembers the name of the renderer whose context is current on
+// this thread.
+func NoteRenderer() {
+	renderer.Store(currentRenderer())
+}
+
+// Renderer returns the name that NoteRenderer found, or "".
+func Renderer() string {
+	name, _ := renderer.Load().(string)
+	return name
+}
+
+func currentRenderer() string {
+	const glRenderer = 0x1F01
+
+	symbol, err := purego.Dlsym(purego.RTLD_DEFAULT, "glGetString")
+	if err != nil {
+		return ""
+	}
+	var getString func(name uint32) string
+	purego.RegisterFunc(&getString, symbol)
+	return getString(glRenderer)
+}

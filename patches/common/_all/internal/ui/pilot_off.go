@@ -1,0 +1,25 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build release || !(darwin || linux || windows) || android || ios || nintendosdk || playstation5
+
+package ui
+
+// These are the hooks of a build without the agent.
+
+const pilotHeadless = false
+
+func PilotDrives() bool {
+	return false
+}
+
+func pilotBusy() bool {
+	return false
+}
+
+func pilotFrame(view pilotView) (handled bool, err error) {
+	return false, nil
+}
+
+func (u *UserInterface) pilotInitHeadless() bool {
+	return false
+}

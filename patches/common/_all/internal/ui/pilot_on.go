@@ -1,0 +1,241 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+
+package ui
+
+import (
+	"errors"
+	"image"
+	"math"
+	"sync/atomic"
+
+	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/rpc/agent"
+
+	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
+	"github.com/hajimehoshi/ebiten/v2/internal/clock"
+	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
+)
+
+// PilotGame is a Game whose pictures can be read and shown again.
+type PilotGame interface {
+	Game
+
+	// Root returns the value given to RunGame.
+	Root() any
+
+	// DrawsFinalScreen reports whether the final screen is the game's own work.
+	DrawsFinalScreen() bool
+
+	// ComposeFinal runs DrawFinalScreen on an image instead of the screen.
+	ComposeFinal(scale, offsetX, offsetY float64)
+
+	// ShowFinal draws the image of ComposeFinal on the screen.
+	ShowFinal()
+
+	// Pixels reads the offscreen, or the image of ComposeFinal.
+	Pixels(final bool) *image.RGBA
+}
+
+// pilotHeadless is set before any code of the game's runs.
+var pilotHeadless = agent.Headless()
+
+var thePilot atomic.Pointer[piloted]
+
+// piloted stands between the engine and the game, and lets the agent in.
+type piloted struct {
+	PilotGame
+
+	ui    *UserInterface
+	agent *agent.Agent
+	view  pilotView
+
+	input    inputmode.Snapshot
+	switches pilotSwitches
+
+	// repainting is set while a frame is made without calling the game.
+	repainting bool
+
+	// composed reports whether ComposeFinal has run since the last Draw.
+	composed bool
+
+	layoutWidth  float64
+	layoutHeight float64
+	description  atomic.Pointer[agent.Description]
+}
+
+// RunPiloted is Run with the agent.
+func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) (err error) {
+	p := &piloted{PilotGame: game, ui: u}
+	p.description.Store(&agent.Description{})
+	p.agent, err = agent.Start(agent.Engine{
+		Root:        game.Root(),
+		Termination: RegularTermination,
+		Tick:        p.tick,
+		Present:     p.present,
+		InFrame:     p.inFrame,
+		Screen:      p.screen,
+		TPS:         clock.TPS,
+		Describe:    p.describe,
+		Wake:        u.ScheduleFrame,
+	})
+	if err != nil {
+		return err
+	}
+	thePilot.Store(p)
+
+	if pilotHeadless {
+		err = u.runHeadless(p, options)
+	} else {
+		err = u.Run(p, options)
+	}
+	p.agent.Stop(err)
+	return err
+}
+
+// PilotDrives reports whether the agent, rather than the clock, paces the game.
+func PilotDrives() bool {
+	p := thePilot.Load()
+	return p != nil && p.agent.Drives()
+}
+
+// pilotBusy reports whether frames must go on without focus or events.
+func pilotBusy() bool {
+	p := thePilot.Load()
+	return p != nil && p.agent.Busy()
+}
+
+// pilotFrame offers a frame to the agent.
+func pilotFrame(view pilotView) (handled bool, err error) {
+	p := thePilot.Load()
+	if p == nil {
+		return false, nil
+	}
+	// A minimized window can have no size. Ticks must run all the same.
+	if view.outsideWidth > 0 && view.outsideHeight > 0 {
+		p.view = view
+	} else if p.view.outsideWidth == 0 {
+		return false, nil
+	}
+	return p.agent.Frame()
+}
+
+func (p *piloted) Layout(outsideWidth, outsideHeight float64) (float64, float64) {
+	if p.repainting {
+		return p.layoutWidth, p.layoutHeight
+	}
+	_ = p.agent.Run(agent.Layout, func() error {
+		p.layoutWidth, p.layoutHeight = p.PilotGame.Layout(outsideWidth, outsideHeight)
+		return nil
+	})
+	screen := image.Pt(int(math.Ceil(p.layoutWidth)), int(math.Ceil(p.layoutHeight)))
+	window := image.Pt(int(outsideWidth), int(outsideHeight))
+	if d := p.description.Load(); d.Screen != screen || d.Window != window {
+		p.description.Store(&agent.Description{Screen: screen, Window: window})
+	}
+	return p.layoutWidth, p.layoutHeight
+}
+
+func (p *piloted) UpdateInputState(read func(*InputState)) {
+	p.PilotGame.UpdateInputState(read)
+	p.PilotGame.UpdateInputState(theInputMerger)
+}
+
+// theInputMerger is a variable so that passing it on allocates nothing.
+var theInputMerger = func(state *InputState) {
+	p := thePilot.Load()
+	s := &p.input
+	s.CursorX, s.CursorY = state.CursorX, state.CursorY
+	s.WheelX, s.WheelY = state.WheelX, state.WheelY
+	s.Chars = append(s.Chars[:0], state.Runes...)
+	s.CapsLock, s.NumLock = pilotLockKeys(state)
+	p.switches.read(s, state, p.ui)
+
+	p.agent.Input(s)
+
+	p.switches.write(state, s, p.ui)
+	pilotSetLockKeys(state, s.CapsLock, s.NumLock)
+	state.CursorX, state.CursorY = s.CursorX, s.CursorY
+	state.WheelX, state.WheelY = s.WheelX, s.WheelY
+	state.Runes = append(state.Runes[:0], s.Chars...)
+	if inputmode.Get() == inputmode.InjectionOnly {
+		state.Touches, state.DroppedFiles = state.Touches[:0], nil
+	}
+}
+
+func (p *piloted) Update() error {
+	return p.agent.Run(agent.Update, p.PilotGame.Update)
+}
+
+func (p *piloted) DrawOffscreen() error {
+	return p.agent.Run(agent.Draw, func() error {
+		if err := p.PilotGame.DrawOffscreen(); err != nil {
+			return err
+		}
+		p.composed = false
+		// The game's own DrawFinalScreen is part of the tick, seen or not.
+		if p.agent.Drives() && p.DrawsFinalScreen() {
+			p.compose()
+		}
+		return nil
+	})
+}
+
+func (p *piloted) compose() {
+	if !p.composed {
+		p.composed = true
+		p.ComposeFinal(p.ui.context.screenScaleAndOffsets())
+	}
+}
+
+func (p *piloted) tick() error {
+	if err := p.ui.context.pilotUpdate(p.ui, p.view); err != nil {
+		return err
+	}
+	return pilotFlush(p.ui.graphicsDriver, false)
+}
+
+func (p *piloted) present() error {
+	if p.view.occluded || p.layoutWidth <= 0 || p.layoutHeight <= 0 {
+		return nil
+	}
+	c := p.ui.context
+	if err := p.inFrame(func() {
+		p.repainting = true
+		c.pilotLayout(p.view)
+		p.repainting = false
+		c.pilotClearScreen()
+		if p.DrawsFinalScreen() {
+			p.compose()
+			p.ShowFinal()
+		} else {
+			p.DrawFinalScreen(c.screenScaleAndOffsets())
+		}
+		c.pilotFinishScreen()
+	}); err != nil {
+		return err
+	}
+	return pilotFlush(p.ui.graphicsDriver, true)
+}
+
+func (p *piloted) inFrame(f func()) error {
+	if err := atlas.BeginFrame(p.ui.graphicsDriver); err != nil {
+		return err
+	}
+	err := p.ui.context.processFuncsInFrame(p.ui)
+	f()
+	return errors.Join(err, pilotEndFrame(p.ui.graphicsDriver), p.ui.error())
+}
+
+func (p *piloted) screen() *image.RGBA {
+	return p.Pixels(false)
+}
+
+func (p *piloted) describe() agent.Description {
+	d := *p.description.Load()
+	if d.Renderer = pilot.Renderer(); d.Renderer == "" {
+		d.Renderer = p.ui.GraphicsLibrary().String()
+	}
+	return d
+}

@@ -1,0 +1,59 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build !release && linux && !android && !nintendosdk && !playstation5
+
+package ui
+
+import (
+	stdcontext "context"
+
+	"github.com/hajimehoshi/ebiten/v2/internal/graphicscommand"
+	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
+	"github.com/hajimehoshi/ebiten/v2/internal/thread"
+)
+
+// The monitor that a headless game is told of.
+const (
+	headlessMonitorWidth  = 1920
+	headlessMonitorHeight = 1080
+)
+
+// runHeadless runs the game with no window system, on the calling goroutine.
+func (u *UserInterface) runHeadless(game Game, options *RunOptions) error {
+	surface, err := pilot.NewSurface()
+	if err != nil {
+		return err
+	}
+	u.mainThread = thread.NewNoopThread()
+	if err := u.startHeadless(game, options, surface); err != nil {
+		return err
+	}
+	u.setGraphicsLibrary(GraphicsLibraryOpenGL)
+
+	graphicscommand.SetOSThreadAsRenderThread()
+	ctx, cancel := stdcontext.WithCancel(stdcontext.Background())
+	defer cancel()
+	go graphicscommand.LoopRenderThread(ctx)
+
+	// The EGL display is left to the end of the process: tearing it down is
+	// where software renderers are known to crash.
+	defer u.stopHeadless()
+	defer u.setTerminated()
+	defer graphicscommand.Terminate()
+
+	for {
+		width, height := u.Window().Size()
+		if u.IsFullscreen() {
+			width, height = headlessMonitorWidth, headlessMonitorHeight
+		}
+		if _, err := pilotFrame(pilotView{
+			outsideWidth:      float64(width),
+			outsideHeight:     float64(height),
+			deviceScaleFactor: 1,
+			screenWidth:       width,
+			screenHeight:      height,
+		}); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,69 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+
+package ui
+
+import (
+	"github.com/ebipilot/ebipilot/inputmode"
+)
+
+// pilotSwitches translates keys and buttons to and from the agent's terms. It
+// keeps the times of the edges that the game has been shown.
+type pilotSwitches struct {
+	keys    [len(inputmode.Snapshot{}.Keys)]pilotEdges
+	buttons [len(inputmode.Snapshot{}.Buttons)]pilotEdges
+}
+
+type pilotEdges struct {
+	pressed  InputTime
+	released InputTime
+}
+
+func (*pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserInterface) {
+	tick := u.Tick()
+	for k := range dst.Keys {
+		dst.Keys[k] = pilotEdges{src.KeyPressedTimes[k], src.KeyReleasedTimes[k]}.at(tick)
+	}
+	for b := range dst.Buttons {
+		dst.Buttons[b] = pilotEdges{src.MouseButtonPressedTimes[b], src.MouseButtonReleasedTimes[b]}.at(tick)
+	}
+}
+
+func (s *pilotSwitches) write(dst *InputState, src *inputmode.Snapshot, u *UserInterface) {
+	tick := u.Tick()
+	for k, state := range src.Keys {
+		dst.KeyPressedTimes[k], dst.KeyReleasedTimes[k] = s.keys[k].record(state, tick)
+	}
+	for b, state := range src.Buttons {
+		dst.MouseButtonPressedTimes[b], dst.MouseButtonReleasedTimes[b] = s.buttons[b].record(state, tick)
+	}
+}
+
+func (e pilotEdges) at(tick int64) (s inputmode.Switch) {
+	if e.released < e.pressed {
+		s |= inputmode.Down
+	}
+	if inputStateJustPressed(e.pressed, tick) {
+		s |= inputmode.Pressed
+	}
+	if inputStateJustReleased(e.released, tick) {
+		s |= inputmode.Released
+	}
+	return s
+}
+
+// record stamps a tick's edges, in the order that leaves the switch as it ends.
+func (e *pilotEdges) record(s inputmode.Switch, tick int64) (pressed, released InputTime) {
+	start := NewInputTimeFromTick(tick)
+	if s&inputmode.Pressed != 0 {
+		e.pressed = start + 2
+	}
+	if s&inputmode.Released != 0 {
+		e.released = start + 3
+		if s&inputmode.Down != 0 {
+			e.released = start + 1
+		}
+	}
+	return e.pressed, e.released
+}

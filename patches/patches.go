@@ -1,0 +1,14 @@
+// Package patches carries the engine patch sets inside the command and the
+// testkit. It has no API; docs/patches.md explains the folder.
+package patches
+
+import (
+	"embed"
+
+	"github.com/ebipilot/ebipilot/internal/embedded"
+)
+
+//go:embed all:common all:v2.*
+var files embed.FS
+
+func init() { embedded.Patches = files }

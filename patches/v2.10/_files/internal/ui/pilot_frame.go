@@ -1,0 +1,48 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+
+package ui
+
+import (
+	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
+	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
+)
+
+// These are the steps of a frame as this version of the engine spells them.
+
+func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
+	_, err := c.updateFrameImpl(u.graphicsDriver, 1, v.outsideWidth, v.outsideHeight, v.screenWidth, v.screenHeight, v.deviceScaleFactor, u, false)
+	return err
+}
+
+func (c *context) pilotLayout(v pilotView) {
+	c.layoutGame(v.outsideWidth, v.outsideHeight, v.screenWidth, v.screenHeight)
+}
+
+func (c *context) pilotClearScreen() {
+	if c.screenTransparent {
+		c.screen.clear()
+	} else {
+		c.screen.fillBlack()
+	}
+}
+
+func (c *context) pilotFinishScreen() {
+}
+
+func pilotEndFrame(driver graphicsdriver.Graphics) error {
+	return atlas.EndFrame(driver)
+}
+
+func pilotFlush(driver graphicsdriver.Graphics, present bool) error {
+	return atlas.FlushCommands(driver, present)
+}
+
+func pilotLockKeys(state *InputState) (capsLock, numLock bool) {
+	return state.IsCapsLockOn(), state.IsNumLockOn()
+}
+
+func pilotSetLockKeys(state *InputState, capsLock, numLock bool) {
+	state.CapsLock, state.NumLock = NewLockKeyStateFromBool(capsLock), NewLockKeyStateFromBool(numLock)
+}

@@ -1,0 +1,115 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build !release && linux && !android && !nintendosdk && !playstation5
+
+package ui
+
+import (
+	"sync"
+
+	"github.com/ebipilot/ebipilot/rpc/agent"
+
+	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver/opengl"
+	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
+)
+
+var (
+	theHeadlessMonitor  = &Monitor{virtual: headlessMonitor{}}
+	headlessMonitorOnce sync.Once
+)
+
+type headlessMonitor struct{}
+
+func (headlessMonitor) deviceScaleFactor() float64 {
+	return 1
+}
+
+func (headlessMonitor) outsideSize() (width, height float64) {
+	return headlessMonitorWidth, headlessMonitorHeight
+}
+
+// pilotInitHeadless takes the place of initializing GLFW for a headless game.
+func (u *UserInterface) pilotInitHeadless() bool {
+	if pilotHeadless {
+		headlessMonitorOnce.Do(func() {
+			u.setInitMonitor(theHeadlessMonitor)
+			theMonitors.monitors = []*Monitor{theHeadlessMonitor}
+			theMonitors.updateCalled.Store(true)
+		})
+	}
+	return pilotHeadless
+}
+
+func (u *UserInterface) startHeadless(game Game, options *RunOptions, surface *pilot.Surface) error {
+	driver, err := opengl.NewGraphics()
+	if err != nil {
+		return err
+	}
+	driver.(*opengl.Graphics).SetPresenter(surface)
+	u.graphicsDriver = driver
+	u.context = newContext(game, options.ScreenTransparent)
+	u.setRunningBackend(&headlessBackend{u: u, window: headlessWindow{settings: &u.desktopWindow}})
+	return nil
+}
+
+func (u *UserInterface) stopHeadless() {
+	u.setRunningBackend(nil)
+}
+
+// headlessBackend is a focused window that nobody touches. Whatever the game
+// sets, it keeps where the engine keeps the settings made before RunGame.
+type headlessBackend struct {
+	u      *UserInterface
+	window headlessWindow
+	input  InputState
+}
+
+func (b *headlessBackend) run(game Game, options *RunOptions) error {
+	return b.u.runHeadless(game, options)
+}
+
+func (b *headlessBackend) readInputState(dst *InputState)       { b.input.copyAndReset(dst) }
+func (*headlessBackend) updateInputStateForFrame(float64) error { return nil }
+func (*headlessBackend) updateIconIfNeeded() error              { return nil }
+func (*headlessBackend) IsFocused() bool                        { return true }
+func (b *headlessBackend) IsFullscreen() bool                   { return b.u.isInitFullscreen() }
+func (b *headlessBackend) SetFullscreen(fullscreen bool)        { b.u.setInitFullscreen(fullscreen) }
+func (*headlessBackend) applyFPSMode()                          {}
+func (*headlessBackend) ScheduleFrame()                         {}
+func (b *headlessBackend) CursorMode() CursorMode               { return b.u.getInitCursorMode() }
+func (b *headlessBackend) SetCursorMode(mode CursorMode)        { b.u.setInitCursorMode(mode) }
+func (*headlessBackend) applyCursorShape()                      {}
+func (b *headlessBackend) Window() backendWindow                { return &b.window }
+func (*headlessBackend) Monitor() *Monitor                      { return theHeadlessMonitor }
+func (*headlessBackend) RunOnMainThread(f func())               { f() }
+func (*headlessBackend) KeyName(key Key) string                 { return agent.KeyLabel(int(key)) }
+
+type headlessWindow struct {
+	nullWindow
+	settings *desktopWindow
+}
+
+func (w *headlessWindow) IsDecorated() bool           { return w.settings.isInitWindowDecorated() }
+func (w *headlessWindow) SetDecorated(on bool)        { w.settings.setInitWindowDecorated(on) }
+func (w *headlessWindow) IsVisible() bool             { return w.settings.isInitWindowVisible() }
+func (w *headlessWindow) SetVisible(on bool)          { w.settings.setInitWindowVisible(on) }
+func (w *headlessWindow) IsFloating() bool            { return w.settings.isInitWindowFloating() }
+func (w *headlessWindow) SetFloating(on bool)         { w.settings.setInitWindowFloating(on) }
+func (w *headlessWindow) IsMaximized() bool           { return w.settings.isInitWindowMaximized() }
+func (w *headlessWindow) Maximize()                   { w.settings.setInitWindowMaximized(true) }
+func (w *headlessWindow) Restore()                    { w.settings.setInitWindowMaximized(false) }
+func (w *headlessWindow) IsMousePassthrough() bool    { return w.settings.isInitWindowMousePassthrough() }
+func (w *headlessWindow) SetMousePassthrough(on bool) { w.settings.setInitWindowMousePassthrough(on) }
+func (w *headlessWindow) SetPosition(x, y int)        { w.settings.setInitWindowPositionInDIP(x, y) }
+func (w *headlessWindow) SetSize(width, height int)   { w.settings.setInitWindowSizeInDIP(width, height) }
+
+func (w *headlessWindow) Position() (int, int) {
+	if w.settings.initWindowPositionInDIP.Load() == nil {
+		return 0, 0
+	}
+	return w.settings.getInitWindowPositionInDIP()
+}
+
+func (w *headlessWindow) Size() (int, int) {
+	return w.settings.adjustWindowSizeBasedOnSizeLimitsInDIP(w.settings.getInitWindowSizeInDIP())
+}
