@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"net"
 	"os"
 	"strconv"
@@ -131,6 +132,9 @@ func (c *Client) roundTrip(ctx context.Context, req wire.Request) (wire.Response
 	// The game enforces the deadline, as only it can see ticks pass. What is
 	// left to check here is that its process is still there to do so.
 	response, err := l.exchange(req, c.Deadline+grace, c.responsive)
+	if err == nil && req.Method == "exit" && response.Error == nil {
+		err = l.awaitHangUp(c.Deadline + grace)
+	}
 	if stop() && err == nil {
 		select {
 		case c.idle <- l:
@@ -184,6 +188,17 @@ func (l *link) exchange(req wire.Request, patience time.Duration, keepWaiting fu
 		return response, errNotRPC
 	}
 	return response, nil
+}
+
+// awaitHangUp returns when the game's process has ended, which closes l.
+func (l *link) awaitHangUp(patience time.Duration) error {
+	if err := l.SetDeadline(realtime.Now().Add(patience)); err != nil {
+		return err
+	}
+	if _, err := io.Copy(io.Discard, l.lines); errors.Is(err, os.ErrDeadlineExceeded) {
+		return err
+	}
+	return nil
 }
 
 func (c *Client) responsive() bool {

@@ -60,19 +60,15 @@ func (f Files) Hash() string {
 // Write puts the files under dir.
 func (f Files) Write(dir string) error {
 	for name, data := range f {
-		if err := writeFile(dir, name, data); err != nil {
+		target := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(target, data, 0o666); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func writeFile(dir, name string, data []byte) error {
-	target := filepath.Join(dir, filepath.FromSlash(name))
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(target, data, 0o666)
 }
 
 // Walk visits the files of an engine that a fork keeps: all but its tests and
@@ -94,17 +90,21 @@ func Walk(engine fs.FS, visit func(name string, d fs.DirEntry) error) error {
 	})
 }
 
+// Read returns the files of an engine that Walk visits.
+func Read(engine fs.FS) (Files, error) {
+	files := Files{}
+	return files, Walk(engine, func(name string, _ fs.DirEntry) (err error) {
+		files[name], err = fs.ReadFile(engine, name)
+		return err
+	})
+}
+
 // Copy writes an engine with changes made to it into dir.
 func Copy(dir string, engine fs.FS, changes Files) error {
-	err := Walk(engine, func(name string, _ fs.DirEntry) error {
-		data, err := fs.ReadFile(engine, name)
-		if err != nil {
-			return err
-		}
-		return writeFile(dir, name, data)
-	})
+	files, err := Read(engine)
 	if err != nil {
 		return err
 	}
-	return changes.Write(dir)
+	maps.Copy(files, changes)
+	return files.Write(dir)
 }

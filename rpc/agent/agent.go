@@ -38,7 +38,6 @@ type Agent struct {
 
 	quit    atomic.Bool
 	closing chan struct{} // Closed once ended is set.
-	stopped chan struct{} // Closed once the game loop is over.
 	wake    chan struct{}
 	waiting atomic.Bool // The inbox has tasks.
 
@@ -62,7 +61,7 @@ type Agent struct {
 func Start(engine Engine) (*Agent, error) {
 	a := &Agent{
 		process: thisProcess(), engine: engine,
-		closing: make(chan struct{}), stopped: make(chan struct{}), wake: make(chan struct{}, 1),
+		closing: make(chan struct{}), wake: make(chan struct{}, 1),
 	}
 	a.paused.Store(a.config.Paused)
 	a.driven.Store(a.launched() || a.config.Headless)
@@ -128,7 +127,6 @@ func (a *Agent) Stop(err error) {
 	}
 	a.report(handoff.Event{Stage: handoff.Ended, Message: why})
 	a.end(why)
-	close(a.stopped)
 }
 
 // end refuses further work, and gives the replies that are due time to leave

@@ -26,7 +26,8 @@ func init() {
 
 var engineVersion = sync.OnceValue(func() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, dep := range info.Deps {
+		// The engine counts as the main module of one of its own examples.
+		for _, dep := range append(info.Deps, &info.Main) {
 			if dep.Path == version.EngineModule {
 				return dep.Version
 			}
@@ -78,21 +79,12 @@ func (a *Agent) exit(c caller, _ rpc.Exit) (rpc.ExitResult, error) {
 	return rpc.ExitResult{Ack: rpc.Ack{Reply: a.now(), Success: true}, PID: os.Getpid()}, nil
 }
 
-// forceExit ends the process if the game loop does not end by itself.
+// forceExit ends the process if it does not end by itself: soon if the game
+// loop is stuck, and at the deadline if anything else holds it up.
 func (a *Agent) forceExit(deadline time.Duration) {
-	stopped := false
-	realtime.Poll(deadline, 5*time.Millisecond, func() bool {
-		select {
-		case <-a.stopped:
-			stopped = true
-		default:
-		}
-		return stopped || a.watch.stuck(stallAfter)
-	})
-	if !stopped {
-		why := fmt.Sprintf("the game was stalled at tick %d and has been ended", a.tick.Load())
-		fmt.Fprintln(os.Stderr, "ebipilot:", why)
-		a.end(why)
-		os.Exit(1)
-	}
+	realtime.Poll(deadline, 5*time.Millisecond, func() bool { return a.watch.stuck(stallAfter) })
+	why := fmt.Sprintf("the game did not exit when asked at tick %d, and has been ended", a.tick.Load())
+	fmt.Fprintln(os.Stderr, "ebipilot:", why)
+	a.end(why)
+	os.Exit(1)
 }

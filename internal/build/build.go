@@ -1,0 +1,164 @@
+// Package build turns a target, which is a Go package or an executable, into a
+// program that can be launched.
+package build
+
+import (
+	"context"
+	"debug/buildinfo"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/cache"
+	"github.com/ebipilot/ebipilot/internal/fork"
+	"github.com/ebipilot/ebipilot/internal/gocmd"
+	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/project"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// slowAfter is how long a build may take before the user is told of it.
+const slowAfter = 2 * time.Second
+
+// Options say how to find and build a target.
+type Options struct {
+	// Dir is the folder that the target is relative to; empty for the current one.
+	Dir  string
+	Tags []string
+	Race bool
+	// Say, if set, is told of slow work, from any goroutine.
+	Say func(string)
+}
+
+// Program is a target that is ready to run.
+type Program struct {
+	Target     string // As the user named it.
+	Executable string
+	// Root is the folder of the module that it was built in, or else Options.Dir.
+	Root string
+	// Wrapper is set for a command that is not the game but may start one.
+	Wrapper bool
+	// Built is set if the target was a package.
+	Built bool
+
+	// These are how the go command was told of the package.
+	goCommand gocmd.Go
+	goArgs    []string
+}
+
+// Resolve finds a target, and builds it against the fork if it is a package.
+// Every error is an *rpc.Error.
+func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
+	if opts.Say == nil {
+		opts.Say = func(string) {}
+	}
+	t, err := classify(name, opts.Dir)
+	if err != nil {
+		return Program{}, rpc.AsError(err, rpc.KindUsage)
+	}
+	var program Program
+	if t.executable != "" {
+		program, err = existing(t, opts)
+	} else {
+		program, err = compile(ctx, t, opts)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return Program{}, rpc.Errorf(rpc.KindInterrupted, "interrupted while building %s", name)
+	case err != nil:
+		return Program{}, rpc.AsError(err, rpc.KindBuild)
+	}
+	program.Target = name
+	return program, nil
+}
+
+func compile(ctx context.Context, t target, opts Options) (Program, error) {
+	if slices.Contains(opts.Tags, "release") {
+		return Program{}, rpc.Errorf(rpc.KindUsage, `the "release" tag leaves the agent out, so the game could not be controlled; ship with a plain go build`)
+	}
+	root := ""
+	if t.version != "" {
+		scratch, err := t.fetch(ctx, opts.Say)
+		if err != nil {
+			return Program{}, err
+		}
+		root, t.dir = t.dir, scratch
+	}
+	p, err := project.Inspect(ctx, t.dir)
+	if errors.Is(err, project.ErrNoModule) && t.byImportPath() {
+		err = fmt.Errorf("%s is not a file or a folder, and %w to look it up in; for a published package add its version, as in %[1]s@v1.2.3", t.pkg, err)
+	}
+	if err != nil {
+		return Program{}, err
+	}
+	if root == "" {
+		root = p.Root
+	}
+	foreign := ""
+	if t.byImportPath() && !p.Owns(t.pkg) {
+		foreign = t.pkg
+	}
+	arranged, err := p.Arrange(ctx, foreign, opts.Say)
+	if err != nil {
+		return Program{}, err
+	}
+
+	var args []string
+	if len(opts.Tags) > 0 {
+		args = append(args, "-tags="+strings.Join(opts.Tags, ","))
+	}
+	if opts.Race {
+		args = append(args, "-race")
+	}
+	// A package keeps its place, where the go command finds it up to date.
+	key := fork.Files{"build": fmt.Append(nil, p.Platform, t.dir, t.pkg, args)}.Hash()
+	dir, err := cache.Path("game", key)
+	if err != nil {
+		return Program{}, err
+	}
+	executable := filepath.Join(dir, t.programName())
+	if strings.HasPrefix(p.Platform, "windows_") {
+		executable += ".exe"
+	}
+
+	slow := time.AfterFunc(slowAfter, func() {
+		opts.Say(fmt.Sprintf("building %s; the first build compiles the engine and can take a minute", t.name))
+	})
+	defer slow.Stop()
+	unlock, err := cache.Lock(ctx, dir)
+	if err != nil {
+		return Program{}, err
+	}
+	defer unlock()
+	g := gocmd.Go{Dir: t.dir, Env: arranged.Env}
+	pkg := t.pkg
+	if !t.byImportPath() {
+		// From the caller's folder, if the project covers it, so that the paths
+		// in a compile error are relative to it as they are for go build.
+		g.Dir, pkg = t.viewFrom(opts.Dir, p.Root)
+	}
+	args = slices.Concat(args, arranged.Flags, []string{pkg})
+	if _, err := g.Run(ctx, slices.Concat([]string{"build", "-o", executable}, args)...); err != nil {
+		return Program{}, fmt.Errorf("cannot build %s:\n%w", t.name, err)
+	}
+	return Program{Executable: executable, Root: root, Built: true, goCommand: g, goArgs: args}, checkBuilt(executable, t.name)
+}
+
+func checkBuilt(executable, name string) error {
+	info, err := buildinfo.ReadFile(executable)
+	switch {
+	case err != nil:
+		return rpc.Errorf(rpc.KindUsage, "%s is not a program; name the package that has func main", name)
+	case !links(info, version.EngineModule):
+		return rpc.Errorf(rpc.KindUsage, "%s is not a game: it does not import Ebitengine", name)
+	}
+	return nil
+}
+
+func links(info *debug.BuildInfo, module string) bool {
+	return info.Main.Path == module || slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == module })
+}

@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ebipilot/ebipilot/internal/build"
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/launch"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// buildFlags declares the flags of every command that builds a game.
+func (a *app) buildFlags(flags *pflag.FlagSet) *build.Options {
+	o := &build.Options{Say: a.say}
+	flags.StringSliceVar(&o.Tags, "tags", nil, "build tags, comma-separated")
+	flags.BoolVar(&o.Race, "race", false, "build with the race detector")
+	return o
+}
+
+// startFlags declares the flags of every command that starts a game.
+func startFlags(flags *pflag.FlagSet) *launch.Options {
+	o := &launch.Options{}
+	flags.StringVar(&o.Dir, "dir", "", "the folder to run the game in")
+	flags.StringArrayVar(&o.Env, "env", nil, "a KEY=value to add to the game's environment; may be repeated")
+	flags.DurationVar(&o.Timeout, "timeout", launch.DefaultTimeout, "how long the game has to draw its first frame; building is not counted")
+	return o
+}
+
+func checkStartFlags(cmd *cobra.Command, o *launch.Options) error {
+	for _, setting := range o.Env {
+		if strings.Index(setting, "=") < 1 {
+			return usage(cmd, "--env takes KEY=value, not %q", setting)
+		}
+	}
+	if o.Timeout <= 0 {
+		return usage(cmd, "--timeout must be positive, not %v", o.Timeout)
+	}
+	return nil
+}
+
+// splitArgs parts a command's own arguments from those after "--".
+func splitArgs(cmd *cobra.Command, args []string) (own, game []string) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		return args[:dash], args[dash:]
+	}
+	return args, nil
+}
+
+func (a *app) launchCommand() *cobra.Command {
+	cmd := command(catalog.Doc{
+		Command: "launch", Group: catalog.GroupGames, Summary: "Build a game against the fork and start it",
+		Help: "TARGET is a Go package (a folder, an import path, or import/path@version) or an executable built\n" +
+			"against the fork. Your module is not changed. The command returns once the first frame is drawn,\n" +
+			"and the game runs until \"ebipilot exit\". With no display it is headless by itself.",
+		Example: "ebipilot launch --headless --paused ./cmd/mygame\nebipilot launch --name level3 . -- -level 3",
+	}, "TARGET [-- ARGS...]")
+	flags := cmd.Flags()
+	headless := flags.Bool("headless", false, "open no window")
+	paused := flags.Bool("paused", false, "stop after the first tick")
+	name := flags.String("name", "", "a name for --game to pick it by")
+	foreground := flags.Bool("foreground", false, "stay, and print the game's output, until it ends")
+	start, building := startFlags(flags), a.buildFlags(flags)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		own, rest := splitArgs(cmd, args)
+		if len(own) == 0 && len(rest) > 0 {
+			own, rest = rest[:1], rest[1:]
+		}
+		if len(own) == 0 {
+			return usage(cmd, `launch needs a target, such as "." or ./cmd/mygame`)
+		} else if len(own) > 1 {
+			return usage(cmd, `launch takes one target; the game's arguments, such as %q, go after "--"`, own[1])
+		}
+		if err := checkStartFlags(cmd, start); err != nil {
+			return err
+		}
+		o := *start
+		o.Args, o.Name, o.Headless, o.Paused, o.Owner = rest, *name, *headless, *paused, rundir.OwnerLaunch
+		o.Socket = cmp.Or(a.selector.Socket, rundir.SocketFromEnv())
+		if o.Program, err = build.Resolve(cmd.Context(), own[0], *building); err != nil {
+			return err
+		}
+		if *foreground {
+			return a.runInForeground(cmd.Context(), o)
+		}
+		launched, err := launch.StartSupervised(cmd.Context(), o)
+		if err != nil {
+			return err
+		}
+		return a.announce(o, launched)
+	}
+	return cmd
+}
+
+func (a *app) announce(o launch.Options, l launch.Launched) error {
+	display, pace := "in a window", "running"
+	if l.Headless {
+		display = "headless"
+	}
+	if l.Paused {
+		pace = "paused at tick 1"
+	}
+	return a.print(l, fmt.Sprintf("OK: launched %s (pid %d), %s, %s", o.Program.Target, l.PID, display, pace))
+}
+
+func (a *app) runInForeground(ctx context.Context, o launch.Options) error {
+	game, err := launch.Start(ctx, o)
+	if err != nil {
+		return err
+	}
+	defer game.Close(a.deadline)
+	if err := a.announce(o, game.Launched(o)); err != nil {
+		return err
+	}
+	// With --json, stdout has had its one object.
+	echo := app{stdout: a.stdout}
+	if a.json {
+		echo.stdout = a.stderr
+	}
+	client, err := game.Connect(a.deadline)
+	if err == nil {
+		defer func() { _ = client.Close() }()
+	}
+	if err := echo.follow(ctx, client, game.Record.Log, rpc.Logs{}); err != nil {
+		return err
+	}
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-game.Done():
+	}
+	if ended := game.Ended(); ended.Kind == rpc.KindCrashed && !game.Asked() {
+		ended.Output = "" // It has just been printed.
+		return ended
+	}
+	return nil
+}
+
+func (a *app) superviseCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    launch.SupervisorCommand,
+		Hidden: true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return launch.Supervise(cmd.Context(), os.Stdin, os.Stdout)
+		},
+	}
+}

@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/locate"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// fieldFlag is a verb's field as a flag. It only keeps the text: the catalogue
+// parses and checks it, as it does for scripts and the wire.
+type fieldFlag struct {
+	field catalog.Field
+	text  string
+	given bool
+}
+
+func (f *fieldFlag) String() string { return f.text }
+
+func (f *fieldFlag) Set(text string) error {
+	f.text, f.given = text, true
+	return nil
+}
+
+func (f *fieldFlag) Type() string {
+	return map[catalog.Type]string{
+		catalog.String: "string", catalog.Integer: "int", catalog.Number: "float", catalog.Boolean: "bool", catalog.Duration: "duration",
+	}[f.field.Type]
+}
+
+func (a *app) verbCommand(verb *catalog.Verb) *cobra.Command {
+	var placeholders []string
+	for _, f := range verb.Fields {
+		if f.Arg != "" {
+			placeholders = append(placeholders, "["+strings.ToUpper(f.Name)+map[string]string{"rest": "..."}[f.Arg]+"]")
+		}
+	}
+	cmd := command(verb.Doc, strings.Join(placeholders, " "))
+	if verb.Name != verb.Command {
+		cmd.Aliases = []string{verb.Name}
+	}
+	for _, other := range []string{strings.ReplaceAll(verb.Command, "_", "-"), strings.ReplaceAll(verb.Command, "-", "_")} {
+		if other != verb.Command {
+			cmd.Aliases = append(cmd.Aliases, other)
+		}
+	}
+
+	var flags []*fieldFlag
+	for _, f := range verb.Fields {
+		flag := &fieldFlag{field: f, text: f.Default}
+		flags = append(flags, flag)
+		help := f.Help
+		if f.Enum != nil {
+			help += " (" + strings.Join(f.Enum, ", ") + ")"
+		}
+		if declared := cmd.Flags().VarPF(flag, f.Name, f.Short, help); f.Type == catalog.Boolean {
+			declared.NoOptDefVal = "true"
+		}
+		if complete := a.completeField(f); complete != nil {
+			must(cmd.RegisterFlagCompletionFunc(f.Name, complete))
+			if f.Arg != "" && cmd.ValidArgsFunction == nil {
+				cmd.ValidArgsFunction = complete
+			}
+		}
+	}
+	acceptNoRecord(cmd)
+	var follow bool
+	if verb.Name == "logs" {
+		cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing until the game ends; with --json, one object for each batch")
+	}
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		members, extra := collect(flags, args)
+		if len(extra) > 0 {
+			return noArguments(cmd, extra)
+		}
+		params, err := verb.Decode(members)
+		if err != nil {
+			return rpc.AsError(err, rpc.KindUsage)
+		}
+		if logs, ok := params.(rpc.Logs); ok {
+			return a.logs(cmd.Context(), logs, follow)
+		}
+		result, err := a.call(cmd.Context(), params)
+		if err != nil {
+			return err
+		}
+		return a.show(params, result)
+	}
+	return cmd
+}
+
+// acceptNoRecord keeps autoebiten's shell lines working. Nothing is recorded,
+// so the flag asks for what happens anyway.
+func acceptNoRecord(cmd *cobra.Command) {
+	cmd.Flags().Bool("no-record", false, "")
+	must(cmd.Flags().MarkHidden("no-record"))
+}
+
+// collect gathers the fields given as flags, and gives the arguments to those
+// of the rest that take them.
+func collect(flags []*fieldFlag, args []string) (members []catalog.Member, extra []string) {
+	for _, f := range flags {
+		switch {
+		case f.given:
+		case len(args) == 0 || f.field.Arg == "":
+			continue
+		case f.field.Arg == "rest":
+			f.text, args = strings.Join(args, " "), nil
+		default:
+			f.text, args = args[0], args[1:]
+		}
+		members = append(members, catalog.Member{Name: f.field.Name, Value: f.field.FromText(f.text)})
+	}
+	return members, args
+}
+
+func (a *app) show(params catalog.Params, result json.RawMessage) error {
+	text, err := catalog.Of(params).Text(params, result)
+	if err != nil {
+		return rpc.AsError(err, rpc.KindMismatch)
+	}
+	return a.print(result, text)
+}
+
+// call runs a verb on the selected game. A few need no game, or more than a call.
+func (a *app) call(ctx context.Context, params catalog.Params) (json.RawMessage, error) {
+	switch params.(type) {
+	case rpc.Keys:
+		return json.Marshal(rpc.KeysResult{Keys: keys.Names()})
+	case rpc.MouseButtons:
+		return json.Marshal(rpc.MouseButtonsResult{Buttons: keys.ButtonNames()})
+	case rpc.Version:
+		return a.version(ctx)
+	case rpc.Exit:
+		game, err := locate.Find(a.selector)
+		if err != nil {
+			return nil, err
+		}
+		return game.Exit(ctx, a.deadline)
+	}
+	client, err := a.connect(a.deadline)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = client.Close() }()
+	return client.Do(ctx, params)
+}
+
+func (a *app) connect(deadline time.Duration) (*rpc.Client, error) {
+	game, err := locate.Find(a.selector)
+	if err != nil {
+		return nil, err
+	}
+	return game.Connect(deadline)
+}
+
+// version succeeds with or without a game.
+func (a *app) version(ctx context.Context) (json.RawMessage, error) {
+	result := struct {
+		rpc.VersionResult
+		CLI string `json:"cli_version"`
+	}{CLI: version.Release}
+	if client, err := a.connect(min(a.deadline, glance)); err == nil {
+		result.VersionResult, _ = rpc.Call(ctx, client, rpc.Version{}) // A failure reads as "not connected".
+		_ = client.Close()
+	}
+	return json.Marshal(result)
+}

@@ -1,0 +1,220 @@
+// Package launch starts a game and owns it: it holds the game's output and
+// exit status, and the game does not outlive it.
+package launch
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/build"
+	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/locate"
+	"github.com/ebipilot/ebipilot/internal/proc"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// DefaultTimeout is how long a game has to draw its first frame.
+const DefaultTimeout = 10 * time.Second
+
+// Options say how to start a game.
+type Options struct {
+	Program build.Program
+	Args    []string
+	Env     []string // KEY=value, on top of this process's.
+	Dir     string
+
+	Name   string
+	Socket string // Empty for the default path.
+	Owner  rundir.Owner
+
+	Paused   bool
+	Headless bool
+	Timeout  time.Duration
+}
+
+// Game is a launched game. Any goroutine may use it.
+type Game struct {
+	// Record is complete, but for its End, once Start has returned.
+	Record   rundir.Record
+	Headless bool
+
+	dir      rundir.Dir
+	cmd      *exec.Cmd
+	listener net.Listener
+
+	// started gets nil when the first frame is drawn, or why it will not be.
+	started chan *rpc.Error
+	// done is closed when the process is gone; end and asked are then set.
+	done  chan struct{}
+	end   rundir.End
+	asked bool // A client asked it to exit.
+}
+
+// Start runs a game and waits for its first frame. Every error is an *rpc.Error,
+// and leaves nothing behind. The caller must Close the game.
+func Start(ctx context.Context, o Options) (*Game, error) {
+	g := &Game{Headless: o.Headless || !handoff.HasDisplay(), started: make(chan *rpc.Error, 1), done: make(chan struct{})}
+	if err := g.spawn(o); err != nil {
+		g.discard()
+		return nil, rpc.AsError(err, rpc.KindNoGame)
+	}
+
+	limit := cmp.Or(o.Timeout, DefaultTimeout)
+	timeout := time.NewTimer(limit)
+	defer timeout.Stop()
+	var failure *rpc.Error
+	select {
+	case failure = <-g.started:
+	case <-g.done:
+		select {
+		case failure = <-g.started: // It drew a frame first, or said why not.
+		default:
+			failure = g.endedEarly(o.Program)
+		}
+	case <-ctx.Done():
+		failure = rpc.Errorf(rpc.KindInterrupted, "interrupted while starting %s", o.Program.Target)
+	case <-timeout.C:
+		failure = rpc.Errorf(rpc.KindStalled, "%s has drawn no frame after %v; allow it longer with a larger timeout%s",
+			o.Program.Target, limit, wrapperHint(o.Program))
+		failure.Output = locate.Tail(g.Record.Log)
+	}
+	if failure != nil {
+		g.kill()
+		g.discard()
+		return nil, failure
+	}
+	return g, nil
+}
+
+func (g *Game) endedEarly(program build.Program) *rpc.Error {
+	e := &rpc.Error{Kind: rpc.KindExited, Output: locate.Tail(g.Record.Log)}
+	if g.end.Failed {
+		e.Kind = rpc.KindCrashed
+	}
+	e.Message = fmt.Sprintf("%s ended before its first frame (%s)%s", program.Target, g.end.Status, wrapperHint(program))
+	if cause := g.end.Cause; cause != "" {
+		e.Message = fmt.Sprintf("%s could not start: %s", program.Target, cause)
+		// Most games print the same error as they leave.
+		if last, _, _ := strings.Cut(cause, "\n"); strings.Count(e.Output, "\n") == strings.Count(cause, "\n") && strings.Contains(e.Output, last) {
+			e.Output = ""
+		}
+	}
+	return e
+}
+
+func wrapperHint(program build.Program) string {
+	if program.Wrapper {
+		return "; it is not a game itself, so it must start one that is built against the fork"
+	}
+	return ""
+}
+
+// spawn starts the process and the goroutine that looks after it.
+func (g *Game) spawn(o Options) (err error) {
+	if g.dir, err = rundir.Open(); err != nil {
+		return err
+	}
+	if err := makeRoom(g.dir, o); err != nil {
+		return err
+	}
+	log, err := os.CreateTemp(string(g.dir), "*.log")
+	if err != nil {
+		return err
+	}
+	g.Record = rundir.Record{
+		Name: o.Name, Target: o.Program.Target, Owner: o.Owner, Started: time.Now(),
+		Log: log.Name(), OwnerSocket: strings.TrimSuffix(log.Name(), ".log") + ".own",
+	}
+	// Appending lets the game empty the file when it grows large.
+	output, err := os.OpenFile(log.Name(), os.O_WRONLY|os.O_APPEND, 0)
+	if err := errors.Join(err, log.Close()); err != nil {
+		return err
+	}
+	defer func() { _ = output.Close() }()
+	if g.listener, err = rundir.Listen(g.Record.OwnerSocket); err != nil {
+		return err
+	}
+
+	config := handoff.Config{
+		OwnerSocket: g.Record.OwnerSocket, RuntimeDir: string(g.dir), Log: g.Record.Log,
+		Name: o.Name, Paused: o.Paused, Headless: g.Headless,
+	}
+	if config.Socket = socketFor(o); config.Socket != "" {
+		if config.Socket, err = filepath.Abs(config.Socket); err != nil {
+			return err
+		}
+	}
+	encoded, err := json.Marshal(config)
+	if err != nil {
+		return err
+	}
+	g.cmd = exec.Command(o.Program.Executable, o.Args...)
+	g.cmd.Dir, g.cmd.Stdout, g.cmd.Stderr = o.Dir, output, output
+	g.cmd.Env = slices.Concat(g.cmd.Environ(), o.Env, []string{handoff.Env + "=" + string(encoded)})
+	proc.Detach(g.cmd)
+	if o.Program.Wrapper {
+		proc.Tie(g.cmd) // A game watches its owner itself, and tidies up as it goes.
+	}
+
+	spawned, reaped := make(chan error), make(chan struct{})
+	go func() {
+		runtime.LockOSThread() // For Tie.
+		defer runtime.UnlockOSThread()
+		err := g.cmd.Start()
+		if spawned <- err; err == nil {
+			_ = g.cmd.Wait() // The status is in ProcessState.
+			close(reaped)
+		}
+	}()
+	if err := <-spawned; err != nil {
+		return fmt.Errorf("cannot start %s: %w", o.Program.Target, err)
+	}
+	go g.supervise(reaped)
+	return nil
+}
+
+// socketFor returns the path asked for, by option or in the game's own variables.
+func socketFor(o Options) string {
+	env := map[string]string{}
+	for _, setting := range o.Env {
+		key, value, _ := strings.Cut(setting, "=")
+		env[key] = value
+	}
+	return cmp.Or(o.Socket, env[rundir.EnvSocket], env[rundir.EnvCompatSocket])
+}
+
+// makeRoom checks what can be checked before starting, and stops games that
+// ended earlier from being reported in place of the new one.
+func makeRoom(dir rundir.Dir, o Options) error {
+	if info, err := os.Stat(cmp.Or(o.Dir, ".")); err != nil || !info.IsDir() {
+		return rpc.Errorf(rpc.KindUsage, "the game cannot run in %s: there is no such folder", o.Dir)
+	}
+	games, err := locate.Games(dir)
+	if err != nil {
+		return err
+	}
+	for _, other := range games {
+		if other.Alive && o.Name != "" && other.Name == o.Name {
+			return rpc.Errorf(rpc.KindUsage, "a game named %q is already running (pid %d); end it or choose another name", o.Name, other.PID)
+		}
+		if o.Owner == rundir.OwnerLaunch && other.End != nil && !other.End.Superseded {
+			other.End.Superseded = true
+			if err := dir.Save(other.Record); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

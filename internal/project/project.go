@@ -1,0 +1,246 @@
+// Package project finds out how a game's Go module gets the engine, and
+// arranges for the go command to use the fork instead without changing it.
+package project
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
+
+	"github.com/ebipilot/ebipilot/internal/gocmd"
+	"github.com/ebipilot/ebipilot/internal/ingame/version"
+)
+
+// ErrNoModule is the error for a folder that no go.mod or go.work covers.
+var ErrNoModule = errors.New("not in a Go module")
+
+// Project is the module, or the workspace, that covers a folder.
+type Project struct {
+	Go gocmd.Go
+	// Root is the folder of the module that holds Go.Dir, or else the workspace's.
+	Root string
+	// Platform is what the go command builds for, as GOOS_GOARCH.
+	Platform string
+	// Vendor is the vendor folder, if builds read it.
+	Vendor string
+
+	// Engine and Agent are how the project gets Ebitengine and ebipilot.
+	Engine, Agent Dependency
+
+	modules  []*mainModule
+	work     *modfile.WorkFile
+	workPath string
+	goflags  string
+}
+
+// mainModule is the module, or one of the workspace's.
+type mainModule struct {
+	dir, goMod string
+	file       *modfile.File
+}
+
+// Dependency is where a module comes from. The zero value means nowhere.
+type Dependency struct {
+	Version string // As required.
+	// Dir is the folder that stands in for it, and Replacement the module
+	// version that does; at most one is set.
+	Dir         string
+	Replacement module.Version
+}
+
+// Required reports whether the project has the module at all.
+func (d Dependency) Required() bool { return d.Version != "" || d.Dir != "" }
+
+// Inspect reads the project that covers dir. It changes nothing.
+func Inspect(ctx context.Context, dir string) (*Project, error) {
+	p := &Project{Go: gocmd.Go{Dir: dir}}
+	out, err := p.Go.Run(ctx, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOOS", "GOARCH")
+	if err != nil {
+		return nil, err
+	}
+	var env struct{ GOMOD, GOWORK, GOFLAGS, GOOS, GOARCH string }
+	if err := json.Unmarshal(out, &env); err != nil {
+		return nil, fmt.Errorf("go env: %w", err)
+	}
+	p.Platform, p.goflags = env.GOOS+"_"+env.GOARCH, env.GOFLAGS
+	inModule := env.GOMOD != "" && env.GOMOD != os.DevNull
+	switch {
+	case env.GOWORK != "" && env.GOWORK != "off":
+		p.Root, err = filepath.Dir(env.GOWORK), p.readWorkspace(env.GOWORK)
+	case inModule:
+		goMod := env.GOMOD
+		if other := p.goflag("modfile"); other != "" {
+			goMod = absolute(dir, other)
+		}
+		err = p.readModule(filepath.Dir(env.GOMOD), goMod)
+	default:
+		err = fmt.Errorf("%s is %w", dir, ErrNoModule)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if inModule {
+		p.Root = filepath.Dir(env.GOMOD)
+	}
+	p.findVendor()
+	p.Engine, p.Agent = p.dependency(version.EngineModule), p.dependency(version.Module)
+	if p.Engine.Version == "" && p.Vendor == "" {
+		// Before go 1.17, go.mod need not list what a library brings in.
+		out, _ := p.Go.Run(ctx, "list", "-m", "-mod=readonly", "-f", "{{.Version}}", version.EngineModule)
+		p.Engine.Version = strings.TrimSpace(string(out))
+	}
+	return p, nil
+}
+
+func (p *Project) readModule(dir, goMod string) error {
+	data, err := os.ReadFile(goMod)
+	if err != nil {
+		return err
+	}
+	file, err := modfile.Parse(goMod, data, nil)
+	if err != nil {
+		return err
+	}
+	p.modules = append(p.modules, &mainModule{dir, goMod, file})
+	return nil
+}
+
+func (p *Project) readWorkspace(path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if p.work, err = modfile.ParseWork(path, data, nil); err != nil {
+		return err
+	}
+	p.workPath = path
+	for _, use := range p.work.Use {
+		dir := absolute(filepath.Dir(path), use.Path)
+		if err := p.readModule(dir, filepath.Join(dir, "go.mod")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// goflag returns the value of a flag in GOFLAGS.
+func (p *Project) goflag(name string) (value string) {
+	for flag := range strings.FieldsSeq(p.goflags) {
+		if v, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), name+"="); ok {
+			value = v
+		}
+	}
+	return value
+}
+
+func (p *Project) findVendor() {
+	if mode := p.goflag("mod"); mode != "" && mode != "vendor" {
+		return
+	}
+	dir := filepath.Join(p.Root, "vendor")
+	if p.work != nil {
+		dir = filepath.Join(filepath.Dir(p.workPath), "vendor")
+	}
+	list, err := os.ReadFile(filepath.Join(dir, "modules.txt"))
+	if err == nil && strings.HasPrefix(string(list), "## workspace") == (p.work != nil) {
+		p.Vendor = dir
+	}
+}
+
+func (p *Project) dependency(path string) Dependency {
+	var d Dependency
+	for _, m := range p.modules {
+		for _, r := range m.file.Require {
+			if r.Mod.Path == path && semver.Compare(r.Mod.Version, d.Version) > 0 {
+				d.Version = r.Mod.Version
+			}
+		}
+	}
+	// Each source overrides the one before: go.mod, go.work, a main module.
+	for _, m := range p.modules {
+		d = d.replaced(path, m.dir, m.file.Replace)
+	}
+	if p.work != nil {
+		d = d.replaced(path, filepath.Dir(p.workPath), p.work.Replace)
+	}
+	if m := p.mainModule(path); m != nil {
+		d.Dir, d.Replacement = m.dir, module.Version{}
+	}
+	return d
+}
+
+// replaced applies the replace lines of a file in dir. One that names the
+// version wins over one that does not.
+func (d Dependency) replaced(path, dir string, replaces []*modfile.Replace) Dependency {
+	for _, exact := range []string{"", d.Version} {
+		for _, r := range replaces {
+			switch {
+			case r.Old.Path != path || r.Old.Version != exact:
+			case r.New.Version == "":
+				d.Dir, d.Replacement = absolute(dir, r.New.Path), module.Version{}
+			default:
+				d.Dir, d.Replacement = "", r.New
+			}
+		}
+	}
+	return d
+}
+
+func (p *Project) mainModule(path string) *mainModule {
+	for _, m := range p.modules {
+		if m.file.Module != nil && m.file.Module.Mod.Path == path {
+			return m
+		}
+	}
+	return nil
+}
+
+// Owns reports whether an import path lies in one of the project's own modules.
+func (p *Project) Owns(importPath string) bool {
+	for _, m := range p.modules {
+		if m.file.Module != nil && strings.HasPrefix(importPath+"/", m.file.Module.Mod.Path+"/") {
+			return true
+		}
+	}
+	return false
+}
+
+// Workspace returns the path of the go.work in force, or "".
+func (p *Project) Workspace() string { return p.workPath }
+
+// WithGoMod returns the project as it would be with another text for its
+// module's go.mod.
+func (p *Project) WithGoMod(goMod []byte) (*Project, error) {
+	q := *p
+	q.modules = nil
+	for _, m := range p.modules {
+		if m.dir == p.Root {
+			file, err := modfile.Parse(m.goMod, goMod, nil)
+			if err != nil {
+				return nil, err
+			}
+			m = &mainModule{m.dir, m.goMod, file}
+		}
+		q.modules = append(q.modules, m)
+	}
+	q.Engine, q.Agent = q.dependency(version.EngineModule), q.dependency(version.Module)
+	if q.Engine.Version == "" {
+		q.Engine.Version = p.Engine.Version
+	}
+	return &q, nil
+}
+
+func absolute(base, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(base, path)
+}

@@ -1,0 +1,76 @@
+package script
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+)
+
+// Schema returns the JSON Schema (draft 2020-12) of a script, for editors. It
+// describes the plain spelling of each field; [Parse] is the judge, and also
+// checks key names, paths and conditions.
+func Schema() ([]byte, error) {
+	reflector := jsonschema.Reflector{DoNotReference: true, Anonymous: true}
+	commands := &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Ref: "#/$defs/step"}}
+
+	step := object("One verb with its parameters")
+	step.MinProperties, step.MaxProperties = new(uint64(1)), new(uint64(1))
+	for _, verb := range catalog.Verbs() {
+		params := reflector.ReflectFromType(verb.Params)
+		params.Version, params.Description, params.Required = "", verb.Summary, nil
+		for _, f := range verb.Fields {
+			property, _ := params.Properties.Get(f.Name)
+			describe(property, f)
+			if f.Required {
+				params.Required = append(params.Required, f.Name)
+			}
+		}
+		step.Properties.Set(verb.Name, params)
+	}
+	repeat := object("Run steps several times", "times", "commands")
+	repeat.Properties.Set("times", &jsonschema.Schema{Type: "integer", Minimum: "0", Maximum: json.Number(strconv.Itoa(maxTimes))})
+	repeat.Properties.Set("commands", commands)
+	step.Properties.Set(repeatName, repeat)
+
+	launch := reflector.Reflect(Launch{})
+	launch.Version, launch.Description = "", "The game to start. Without this, the script plays one that is running"
+
+	root := object("Steps to play on an Ebitengine game", "commands")
+	root.Version, root.Title = jsonschema.Version, "ebipilot script"
+	root.Definitions = jsonschema.Definitions{"step": step}
+	root.Properties.Set("$schema", &jsonschema.Schema{Type: "string"})
+	root.Properties.Set("version", &jsonschema.Schema{Description: "The version of the format", Enum: []any{formatVersion, 1}})
+	root.Properties.Set("launch", launch)
+	root.Properties.Set("commands", commands)
+	return json.MarshalIndent(root, "", "  ")
+}
+
+func object(description string, required ...string) *jsonschema.Schema {
+	return &jsonschema.Schema{
+		Type: "object", Description: description, Required: required,
+		Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema,
+	}
+}
+
+// describe adds what the catalogue knows of a field to its reflected schema.
+func describe(s *jsonschema.Schema, f catalog.Field) {
+	s.Description = f.Help
+	if f.Type == catalog.Duration {
+		s.Type, s.Pattern = "string", `^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))+)$`
+	}
+	if f.Default != "" {
+		s.Default = f.FromText(f.Default)
+	}
+	if f.Min != nil {
+		s.Minimum = json.Number(strconv.FormatInt(*f.Min, 10))
+	}
+	if f.Max != nil {
+		s.Maximum = json.Number(strconv.FormatInt(*f.Max, 10))
+	}
+	for _, value := range f.Enum {
+		s.Enum = append(s.Enum, value)
+	}
+}

@@ -1,0 +1,87 @@
+// Package script reads and runs ebipilot's JSON scripts.
+//
+// A script is a list of steps, each one a verb with its parameters. It may have
+// comments and trailing commas. All of it is checked when it is read, so a
+// script that parses has no misspelled key or field anywhere.
+package script
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// formatVersion is the version of the script format.
+const formatVersion = "1.0"
+
+// maxSize is the size in bytes of the largest script.
+const maxSize = 16 << 20
+
+// Script is a script that has passed its checks.
+type Script struct {
+	// Launch is the script's launch block, or nil.
+	Launch *Launch
+	// Dir is the folder that the launch block's paths start from.
+	Dir string
+
+	name  string
+	steps []step
+}
+
+// Launch says how to start the game that a script plays.
+type Launch struct {
+	Target string            `json:"target" jsonschema_description:"A package's folder (relative to the script) or import path, or an executable built against the fork"`
+	Args   []string          `json:"args,omitempty" jsonschema_description:"The game's arguments"`
+	Env    map[string]string `json:"env,omitempty" jsonschema_description:"Environment variables to add"`
+	Dir    string            `json:"dir,omitempty" jsonschema_description:"The folder to run in, relative to the script; by default the root of the target's module"`
+	Tags   []string          `json:"tags,omitempty" jsonschema_description:"Build tags"`
+}
+
+// step is a verb, or else a repeat of other steps.
+type step struct {
+	number, line int
+	params       catalog.Params
+
+	times int64
+	body  []step
+}
+
+// Load reads a script from a file. Every error is an [*rpc.Error].
+func Load(path string) (*Script, error) {
+	var data []byte
+	file, err := os.Open(path)
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(file, maxSize+1))
+		err = errors.Join(err, file.Close())
+	}
+	var pathErr *fs.PathError
+	if errors.As(err, &pathErr) {
+		return nil, rpc.Errorf(rpc.KindScript, "cannot read the script %s: %v", path, pathErr.Err)
+	}
+	s, err := Parse(path, data)
+	if err != nil {
+		return nil, err
+	}
+	s.Dir = filepath.Dir(path)
+	return s, nil
+}
+
+// Parse reads a script in UTF-8 or, with a byte order mark, UTF-16. name is
+// what messages call it. The error, an [*rpc.Error], lists the faults, each as
+// name:line:column and its cause.
+func Parse(name string, data []byte) (*Script, error) {
+	p := parser{source: source{name: name}}
+	s := &Script{name: name, Dir: "."}
+	if root, ok := p.read(data); ok {
+		p.top(root, s)
+	}
+	if err := p.err(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}

@@ -1,0 +1,71 @@
+package testkit
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"image"
+	"image/draw"
+	"image/png"
+	"math"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// Expect returns an error, with the values that it found, unless a condition
+// such as "player.hp == 3" holds now.
+func (g *Game) Expect(condition string) error { return do(g, rpc.Expect{Condition: condition}) }
+
+// State reads the value at a path, such as "player.x" or "@stats.score", into
+// a T by way of JSON. Integers are exact. T may be a struct with just the
+// fields wanted; they must be exported, and match the game's ignoring case.
+func State[T any](g *Game, path string) (T, error) { return read[T](g, "", path) }
+
+// StateQuery reads the value at a path in a state exporter, or for the name ""
+// in the game itself, as encoding/json would give it: numbers are float64.
+func (g *Game) StateQuery(name, path string) (any, error) { return read[any](g, name, path) }
+
+func read[T any](g *Game, name, path string) (T, error) {
+	var value T
+	r, err := call(g, rpc.State{Name: name, Path: path, Limit: math.MaxInt32})
+	switch {
+	case err != nil:
+		return value, err
+	case r.Truncated:
+		return value, rpc.Errorf(rpc.KindRefused, "%q is too large or too deep to read whole; read a part of it", path)
+	}
+	if err := json.Unmarshal(r.Value, &value); err != nil {
+		return value, rpc.Errorf(rpc.KindRefused, "%q is %.100s, which does not fit a %T: %v", path, r.Value, value, err)
+	}
+	return value, nil
+}
+
+// RunCustom runs a command that the game has registered, and returns its response.
+func (g *Game) RunCustom(name, request string) (string, error) {
+	r, err := call(g, rpc.Custom{Name: name, Request: request})
+	return r.Response, err
+}
+
+// Screenshot returns the last frame drawn, in the game's logical pixels.
+func (g *Game) Screenshot() (*image.RGBA, error) {
+	data, err := g.ScreenshotBase64()
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(data)))
+	if err != nil {
+		return nil, rpc.AsError(err, rpc.KindIO)
+	}
+	picture := image.NewRGBA(decoded.Bounds())
+	draw.Draw(picture, picture.Rect, decoded, image.Point{}, draw.Src)
+	return picture, nil
+}
+
+// ScreenshotToFile saves the last frame drawn as a PNG.
+func (g *Game) ScreenshotToFile(path string) error { return do(g, rpc.Screenshot{Output: path}) }
+
+// ScreenshotBase64 returns the last frame drawn as a PNG in base64.
+func (g *Game) ScreenshotBase64() (string, error) {
+	r, err := call(g, rpc.Screenshot{Base64: true})
+	return r.Data, err
+}

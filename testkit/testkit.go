@@ -1,0 +1,180 @@
+// Package testkit plays an Ebitengine game from a Go test.
+//
+//	func TestWalk(t *testing.T) {
+//		game := testkit.Launch(t, "./cmd/mygame")
+//		if err := game.HoldKey("D", 10); err != nil {
+//			t.Fatal(err)
+//		}
+//		if err := game.Expect("player.x == 10"); err != nil {
+//			t.Fatal(err)
+//		}
+//	}
+//
+// The game is a process of its own, headless and paused: it moves only when
+// the test moves it. Tests need no display, no cgo and no TestMain, and may
+// run in parallel. A method's error is an [*rpc.Error], and none blocks for
+// longer than the timeout without the game making progress.
+package testkit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/build"
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/launch"
+	"github.com/ebipilot/ebipilot/internal/plain"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// Option changes how [Launch] starts a game.
+type Option func(*config)
+
+type config struct {
+	launch  launch.Options
+	build   build.Options
+	timeout time.Duration
+}
+
+// WithTimeout sets how long the game has to draw its first frame, and how long
+// any call may go without a tick passing. The default is 30 seconds. Building
+// is not counted.
+func WithTimeout(d time.Duration) Option { return func(c *config) { c.timeout = d } }
+
+// WithArgs adds to the game's command-line arguments.
+func WithArgs(args ...string) Option {
+	return func(c *config) { c.launch.Args = append(c.launch.Args, args...) }
+}
+
+// WithEnv sets a variable in the game's environment.
+func WithEnv(key, value string) Option {
+	return func(c *config) { c.launch.Env = append(c.launch.Env, key+"="+value) }
+}
+
+// WithDir sets the folder that the game runs in. The default is the test's.
+func WithDir(dir string) Option { return func(c *config) { c.launch.Dir = dir } }
+
+// WithTags adds build tags.
+func WithTags(tags ...string) Option {
+	return func(c *config) { c.build.Tags = append(c.build.Tags, tags...) }
+}
+
+// WithRace builds the game with the race detector.
+func WithRace() Option { return func(c *config) { c.build.Race = true } }
+
+// WithRealtime lets the game run in real time, for tests that sleep.
+func WithRealtime() Option { return func(c *config) { c.launch.Paused = false } }
+
+// WithHeaded gives the game a window, if there is a display.
+func WithHeaded() Option { return func(c *config) { c.launch.Headless = false } }
+
+// Game is a running game. Any goroutine may call its methods.
+type Game struct {
+	t       testing.TB
+	process *launch.Game
+	client  *rpc.Client
+	timeout time.Duration
+}
+
+// Launch starts a game and returns once it has drawn its first frame, at tick
+// 1. It fails the test if it cannot. The game is ended when the test is, and
+// if the test has failed, the game's last output is logged.
+//
+// target is a package (a folder or an import path) or an executable built
+// against the fork. A package is built once for each run of the test binary.
+func Launch(t testing.TB, target string, opts ...Option) *Game {
+	t.Helper()
+	c := config{launch: launch.Options{Headless: true, Paused: true, Owner: rundir.OwnerTest}}
+	for _, opt := range opts {
+		opt(&c)
+	}
+	g := &Game{t: t, timeout: cmp.Or(max(c.timeout, 0), rpc.DefaultDeadline)}
+	c.launch.Timeout = g.timeout
+
+	var err error
+	if c.launch.Program, err = resolveOnce(target, c.build); err == nil {
+		g.process, err = launch.Start(context.Background(), c.launch)
+	}
+	if err == nil {
+		t.Cleanup(g.cleanUp)
+		g.client, err = g.process.Connect(g.timeout)
+	}
+	if err != nil {
+		t.Fatalf("testkit: %s", plain.Text(err.Error()))
+	}
+	return g
+}
+
+// builds maps what was asked for to a function that builds it once.
+var builds sync.Map
+
+func resolveOnce(target string, opts build.Options) (_ build.Program, err error) {
+	if opts.Dir, err = os.Getwd(); err != nil {
+		return build.Program{}, err
+	}
+	key := fmt.Sprintf("%q %q %q %t", opts.Dir, target, opts.Tags, opts.Race)
+	opts.Say = func(text string) { fmt.Fprintln(os.Stderr, "testkit:", plain.Text(text)) }
+	entry, _ := builds.LoadOrStore(key, sync.OnceValues(func() (build.Program, error) {
+		program, err := build.Resolve(context.Background(), target, opts)
+		if err == nil {
+			program.DeclareInputs()
+		}
+		return program, err
+	}))
+	resolve, _ := entry.(func() (build.Program, error)) // Nothing else is stored.
+	return resolve()
+}
+
+func (g *Game) cleanUp() {
+	g.t.Helper()
+	if g.client != nil {
+		_ = g.client.Close()
+	}
+	if g.t.Failed() {
+		g.t.Logf("testkit: the last output of %s (pid %d):\n%s",
+			g.process.Record.Target, g.PID(), cmp.Or(plain.Text(g.process.Output()), "(none)"))
+	}
+	g.process.Close(g.timeout)
+}
+
+// SocketPath returns the path of the game's socket.
+func (g *Game) SocketPath() string { return g.process.Record.Socket }
+
+// PID returns the id of the game's process.
+func (g *Game) PID() int { return g.process.Record.PID }
+
+// Client returns the connection to the game, for use with [rpc.Call]. Through
+// it a test reaches the verbs and parameters that have no method here.
+func (g *Game) Client() *rpc.Client { return g.client }
+
+// Ping checks that the game is there and able to run.
+func (g *Game) Ping() error { return do(g, rpc.Ping{}) }
+
+// Shutdown ends the game now: RunGame returns nil, and the process is gone on
+// return. A game that has already ended is no error, unless it crashed.
+func (g *Game) Shutdown() error {
+	g.process.Stop(g.timeout)
+	select {
+	case <-g.process.Done():
+	default:
+		return rpc.Errorf(rpc.KindStalled, "the game (pid %d) could not be ended", g.PID())
+	}
+	if ended := g.process.Ended(); ended.Kind == rpc.KindCrashed {
+		return ended
+	}
+	return nil
+}
+
+func call[R any](g *Game, req rpc.Request[R]) (R, error) {
+	return rpc.Call(context.Background(), g.client, req)
+}
+
+func do[R any](g *Game, req rpc.Request[R]) error {
+	_, err := call(g, req)
+	return err
+}

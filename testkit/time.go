@@ -1,0 +1,52 @@
+package testkit
+
+import (
+	"context"
+	"time"
+
+	"github.com/ebipilot/ebipilot/rpc"
+	"github.com/ebipilot/ebipilot/script"
+)
+
+// Step pauses the game if it is running, and runs exactly ticks ticks.
+func (g *Game) Step(ticks int64) error { return do(g, rpc.Step{Ticks: ticks}) }
+
+// WaitUntil runs ticks until a condition such as "score >= 1" holds, and stops
+// on the first that meets it. timeout is game time.
+func (g *Game) WaitUntil(condition string, timeout time.Duration) error {
+	return do(g, rpc.Wait{Condition: condition, Timeout: &timeout})
+}
+
+// WaitFor calls done, and again after each tick, until it returns true or
+// timeout of game time has passed. It returns done's last answer. If the game
+// cannot go on, it logs why and returns false.
+func (g *Game) WaitFor(done func() bool, timeout time.Duration) bool {
+	g.t.Helper()
+	start, err := call(g, rpc.Status{})
+	tps := int64(start.TPS)
+	if tps <= 0 {
+		tps = 60
+	}
+	for tick := start.Tick; err == nil; {
+		if done() {
+			return true
+		}
+		if time.Duration(tick-start.Tick)*time.Second/time.Duration(tps) >= timeout {
+			return false
+		}
+		var ack rpc.Ack
+		ack, err = call(g, rpc.Delay{MS: 1}) // A tick, running or paused.
+		tick = ack.Tick
+	}
+	g.t.Logf("testkit: WaitFor: %v", err)
+	return false
+}
+
+// RunScript plays a script's steps on this game, whatever its launch block says.
+func (g *Game) RunScript(path string) error {
+	s, err := script.Load(path)
+	if err == nil {
+		_, err = s.Run(context.Background(), g.client, nil)
+	}
+	return err
+}
