@@ -51,11 +51,11 @@ func (s *source) read(data []byte) (root hujson.Value, ok bool) {
 	if !s.checkText() {
 		return root, false
 	}
-	if root, err = hujson.Parse(s.text); err != nil {
+	if root, err = hujson.Parse(bytes.Clone(s.text)); err != nil {
 		s.syntaxFault(err)
 		return root, false
 	}
-	root.Standardize() // This blanks comments and keeps every offset.
+	root.Standardize() // This blanks the clone's comments and keeps every offset.
 	return root, true
 }
 

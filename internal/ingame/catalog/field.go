@@ -159,9 +159,9 @@ func (f Field) set(params reflect.Value, raw json.RawMessage) error {
 			dst.SetInt(n)
 			return nil
 		}
-		want = "a whole number of at most 15 digits"
-		if len(raw) <= 15 && !strings.ContainsAny(string(raw), "eE") {
-			want = "a whole number"
+		want = "a whole number"
+		if huge, _ := strconv.ParseFloat(string(raw), 64); math.Abs(huge) > 1<<53 {
+			want += " of at most 15 digits"
 		}
 	case Duration:
 		var text string

@@ -1,8 +1,8 @@
 // Command patchset turns a patch set into an engine checkout to edit, and back.
 // The Makefile runs it from the repository's root.
 //
-//	patchset open MINOR   write .fork/MINOR: the stock engine as a git commit, with the set applied on top
-//	patchset save         write every open fork back to patches/, and regenerate ebiten.patch
+//	patchset open MINOR [DIR]   write DIR/MINOR, in .fork by default: the stock engine as a git commit, with the set on top
+//	patchset save               write every open fork back to patches/, and regenerate ebiten.patch
 package main
 
 import (
@@ -28,10 +28,10 @@ const (
 )
 
 func main() {
-	err := errors.New("usage: patchset open MINOR | patchset save")
+	err := errors.New("usage: patchset open MINOR [DIR] | patchset save")
 	switch args := os.Args[1:]; {
-	case len(args) == 2 && args[0] == "open":
-		err = open(args[1])
+	case (len(args) == 2 || len(args) == 3) && args[0] == "open":
+		err = open(args[1], append(args, forksDir)[2])
 	case len(args) == 1 && args[0] == "save":
 		err = save()
 	}
@@ -41,12 +41,12 @@ func main() {
 	}
 }
 
-func open(minor string) error {
+func open(minor, parent string) error {
 	set, err := fork.For(os.DirFS(patchesDir), minor)
 	if err != nil {
 		return err
 	}
-	dir := filepath.Join(forksDir, set.Minor)
+	dir := filepath.Join(parent, set.Minor)
 	if _, err := os.Stat(dir); err == nil {
 		return fmt.Errorf(`%s exists; run "make patches" to keep its edits, then remove it`, dir)
 	}
@@ -61,8 +61,12 @@ func open(minor string) error {
 	if err := fork.Copy(dir, os.DirFS(engine.Dir), nil); err != nil {
 		return err
 	}
+	root, err := os.Getwd()
+	if err != nil {
+		return err
+	}
 	// The workspace lets editors and go commands in the fork find the agent.
-	changes["go.work"] = []byte("go 1.26.0\n\nuse (\n\t.\n\t../..\n)\n")
+	changes["go.work"] = fmt.Appendf(nil, "go 1.26.0\n\nuse (\n\t.\n\t%q\n)\n", root)
 	changes[".git/info/exclude"] = []byte("/go.work*\n")
 	for _, args := range [][]string{
 		{"init", "-q"}, {"add", "-A"},

@@ -1,0 +1,56 @@
+LINTER_VERSION := v2.15.0
+LINTER := $(CURDIR)/.tools/golangci-lint-$(LINTER_VERSION)
+
+# Debian's packages for rendering without a display, and for testing with one.
+RENDER_PACKAGES := libegl1 libgles2 libegl-mesa0 libgl1-mesa-dri
+TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb xdotool imagemagick libglx-mesa0 \
+	libgl1-mesa-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libasound2-dev pkg-config
+
+MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/api
+MINOR ?= v2.10
+
+.PHONY: install demo test packages lint fork patches docs
+
+## install: put the ebipilot command in GOBIN
+install:
+	go install ./cmd/ebipilot
+
+## demo: play the engine's 2048 with no display, and leave out/2048.png
+demo:
+	@tools/install-packages $(RENDER_PACKAGES)
+	go build -o out/ebipilot ./cmd/ebipilot
+	cd out && ./ebipilot run --script ../examples/engine/2048.pilot.json
+
+## test: everything that CI runs
+test: packages lint
+	go test -race -count=1 -timeout 60m ./...
+	cd examples && go test -count=1 ./...
+
+packages:
+	@tools/install-packages $(TEST_PACKAGES)
+
+## lint: formatting, the type check and golangci-lint, on every module and on the patches
+lint: packages $(LINTER)
+	@unformatted=$$(find . -name '*.go' -not -path './.*' | xargs gofmt -l); \
+		[ -z "$$unformatted" ] || { echo "gofmt would change:" $$unformatted; exit 1; }
+	@set -e; for module in $(MODULES); do \
+		echo "lint $$module"; \
+		(cd $$module && go build -o /dev/null ./... && go vet ./... && $(LINTER) run --config $(CURDIR)/.golangci.yml ./...); \
+	done
+	tools/lint-adapters $(LINTER)
+
+$(LINTER):
+	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+	mv .tools/golangci-lint $@
+
+## fork: open .fork/$(MINOR), an engine checkout with the patches applied, to edit
+fork:
+	go run ./internal/tools/patchset open $(MINOR)
+
+## patches: write the edits in .fork back to patches/, and regenerate ebiten.patch
+patches:
+	go run ./internal/tools/patchset save
+
+## docs: regenerate docs/commands.md
+docs:
+	go test ./internal/cli -run TestReferenceIsCurrent -update

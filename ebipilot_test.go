@@ -1,0 +1,50 @@
+package ebipilot_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/ebipilot/ebipilot"
+)
+
+type exchange struct{ request, response string }
+
+func (e *exchange) Request() string { return e.request }
+
+func (e *exchange) Respond(response string) { e.response = response }
+
+func TestRegistry(t *testing.T) {
+	ebipilot.Register("greet", func(c ebipilot.CommandContext) { c.Respond("hello, " + c.Request()) })
+	ebipilot.RegisterStateExporter("player", &struct{ hp int }{3})
+	if got := ebipilot.ListCustomCommands(); !slices.Equal(got, []string{".state.player", "greet"}) {
+		t.Errorf("the commands are %v", got)
+	}
+	for name, want := range map[string]string{"greet": "hello, hp", ".state.player": "3"} {
+		e := &exchange{request: "hp"}
+		if ebipilot.GetCustomCommand(name)(e); e.response != want {
+			t.Errorf("%s responded %q", name, e.response)
+		}
+		if !ebipilot.Unregister(name) || ebipilot.Unregister(name) || ebipilot.GetCustomCommand(name) != nil {
+			t.Errorf("%s was not removed exactly once", name)
+		}
+	}
+}
+
+func ExampleParseStateQueryPath() {
+	type item struct{ name string }
+	player := struct{ items []item }{[]item{{"key"}}}
+
+	name, _ := ebipilot.ParseStateQueryPath("items[0].name").Query(player)
+	_, err := ebipilot.ParseStateQueryPath("items[1]").Query(player)
+	fmt.Println(name, errors.Is(err, ebipilot.ErrPathNotFound))
+	// Output: key true
+}
+
+func ExampleSetMode() {
+	ebipilot.SetMode(ebipilot.InjectionOnly)
+	defer ebipilot.SetMode(ebipilot.InjectionFallback)
+	fmt.Println(ebipilot.GetMode())
+	// Output: InjectionOnly
+}

@@ -1,0 +1,62 @@
+// Command api is a game that uses all of ebipilot's game-side API.
+package main
+
+import (
+	"fmt"
+	"image/color"
+	"log"
+	"strconv"
+
+	"github.com/ebipilot/ebipilot"
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+type stats struct {
+	Score int `json:"score"`
+	Name  string
+}
+
+type game struct {
+	stats   stats
+	updates int
+	sprite  *ebiten.Image
+
+	deferred ebipilot.CommandContext
+	answerAt int
+}
+
+func (g *game) Update() error {
+	g.updates++
+	if ebiten.IsKeyPressed(ebiten.KeyD) {
+		g.stats.Score++
+	}
+	if g.deferred != nil && g.updates == g.answerAt {
+		g.deferred.Respond("done at " + strconv.Itoa(g.updates))
+	}
+	return nil
+}
+
+func (*game) Draw(*ebiten.Image) {}
+
+func (*game) Layout(int, int) (int, int) { return 64, 48 }
+
+func main() {
+	g := &game{stats: stats{Name: "hero"}, sprite: ebiten.NewImage(2, 2)}
+	g.sprite.Fill(color.RGBA{1, 2, 3, 255})
+	ebipilot.RegisterStateExporter("stats", &g.stats)
+	ebipilot.Register("echo", func(c ebipilot.CommandContext) { c.Respond(c.Request()) })
+	ebipilot.Register("exists", func(c ebipilot.CommandContext) {
+		c.Respond(fmt.Sprintf(`{"found": %t}`, c.Request() == "id=ok"))
+	})
+	ebipilot.Register("later", func(c ebipilot.CommandContext) { g.deferred, g.answerAt = c, g.updates+5 })
+	ebipilot.Register("never", func(ebipilot.CommandContext) {})
+	ebipilot.Register("panic", func(ebipilot.CommandContext) { panic("bad handler") })
+	ebipilot.Register("pixel", func(c ebipilot.CommandContext) { c.Respond(fmt.Sprint(g.sprite.At(0, 0))) })
+	ebipilot.Register("passthrough", func(c ebipilot.CommandContext) {
+		ebipilot.SetMode(ebipilot.Passthrough)
+		c.Respond(ebipilot.GetMode().String())
+	})
+	if err := ebiten.RunGame(g); err != nil {
+		log.Fatal(err)
+	}
+}

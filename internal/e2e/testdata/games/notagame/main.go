@@ -1,0 +1,4 @@
+// Command notagame is a program without the engine.
+package main
+
+func main() {}

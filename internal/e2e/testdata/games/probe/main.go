@@ -1,0 +1,151 @@
+// Command probe is a game that knows nothing of ebipilot. It counts, records
+// what it is told of input, and misbehaves on request.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"image"
+	"image/color"
+	"log"
+	"os"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+)
+
+var (
+	tracing = flag.Bool("trace", false, "record every tick's input")
+	calm    = flag.Bool("calm", false, "ignore the function keys")
+	title   = flag.String("title", "probe", "the window's title")
+	start   = flag.String("start", "", "misbehave at the start: exit, hang or panic")
+)
+
+type point struct{ x, y int }
+
+type game struct {
+	x                       int // Counts the ticks on which D is down.
+	updates, draws, layouts int
+	clicks                  []point
+	cursor, outside         point
+	wheel                   float64
+	typed                   string
+	trace                   []string
+	args                    []string
+	env, dir                string
+	fps                     float64
+
+	zoo       *zoo
+	breakDraw bool
+}
+
+func (g *game) Update() error {
+	g.updates++
+	if *start == "panic" {
+		panic("no first frame")
+	}
+	if *tracing {
+		g.trace = append(g.trace, describeInput())
+	}
+	if ebiten.IsKeyPressed(ebiten.KeyD) {
+		g.x++
+	}
+	g.cursor.x, g.cursor.y = ebiten.CursorPosition()
+	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
+		g.clicks = append(g.clicks, g.cursor)
+	}
+	_, dy := ebiten.Wheel()
+	g.wheel += dy
+	g.typed += string(ebiten.AppendInputChars(nil))
+	g.fps = ebiten.ActualFPS()
+	for _, key := range inpututil.AppendJustPressedKeys(nil) {
+		if *calm {
+			break
+		}
+		if err := g.obey(key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *game) obey(key ebiten.Key) error {
+	switch key {
+	case ebiten.KeyF1:
+		fmt.Println("out", g.updates)
+		fmt.Fprintln(os.Stderr, "err", g.updates, "\x1b[31mred")
+	case ebiten.KeyF2:
+		explode()
+	case ebiten.KeyF3:
+		g.breakDraw = true
+	case ebiten.KeyF4:
+		hang()
+	case ebiten.KeyF5:
+		log.Fatal("out of lives")
+	case ebiten.KeyF6:
+		return ebiten.Termination
+	case ebiten.KeyF7:
+		return errors.New("the save file is corrupt")
+	case ebiten.KeyF8:
+		ebiten.SetWindowSize(400, 200)
+	case ebiten.KeyF9:
+		go explode()
+		hang()
+	default:
+	}
+	return nil
+}
+
+func explode() { panic("boom") }
+
+func hang() {
+	for {
+		time.Sleep(time.Hour)
+	}
+}
+
+// Draw paints a blue screen with a red pixel at (x, 0), and leaves the bottom
+// row transparent.
+func (g *game) Draw(screen *ebiten.Image) {
+	g.draws++
+	if g.breakDraw {
+		explode()
+	}
+	if top, ok := screen.SubImage(image.Rect(0, 0, 160, 119)).(*ebiten.Image); ok {
+		top.Fill(color.RGBA{0, 0, 255, 255})
+	}
+	screen.Set(g.x%160, 0, color.RGBA{255, 0, 0, 255})
+}
+
+func (g *game) Layout(outsideWidth, outsideHeight int) (int, int) {
+	g.layouts++
+	g.outside = point{outsideWidth, outsideHeight}
+	return 160, 120
+}
+
+func main() {
+	flag.Parse()
+	fmt.Println("probe is starting")
+	switch *start {
+	case "exit":
+		fmt.Fprintln(os.Stderr, "cannot find assets/level1.json")
+		os.Exit(7)
+	case "hang":
+		hang()
+	}
+	g := &game{zoo: newZoo(), args: flag.Args(), env: os.Getenv("PROBE_ENV")}
+	g.dir, _ = os.Getwd()
+	ebiten.SetWindowSize(320, 240)
+	ebiten.SetWindowTitle(*title)
+	if err := ebiten.RunGame(g); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("RunGame returned nil")
+	if path := os.Getenv("PROBE_SAVE"); path != "" {
+		if err := os.WriteFile(path, []byte("saved\n"), 0o600); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
