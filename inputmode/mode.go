@@ -14,7 +14,7 @@ import (
 type Mode int32
 
 const (
-	// InjectionFallback, the default, gives the game both: a key or button is
+	// InjectionFallback is the default. The game sees both: a key or button is
 	// down while either the virtual or the real one is, and the cursor is the
 	// real one unless a position has been injected.
 	InjectionFallback Mode = iota

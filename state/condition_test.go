@@ -141,12 +141,12 @@ func TestExpressionsAgreeWithGo(t *testing.T) {
 	pick := func(words ...string) string { return words[random.IntN(len(words))] }
 	var number, truth func(depth int) string
 	number = func(depth int) string {
-		switch {
+		switch shape := random.IntN(4); {
 		case depth == 0:
 			return fmt.Sprint(random.IntN(9))
-		case random.IntN(4) == 0:
+		case shape == 0:
 			return pick("(", "-(") + number(depth-1) + ")"
-		case random.IntN(4) == 0:
+		case shape == 1:
 			return number(depth-1) + pick(" / ", " % ") + fmt.Sprint(1+random.IntN(5))
 		}
 		return number(depth-1) + pick(" + ", " - ", " * ") + number(depth-1)

@@ -73,7 +73,7 @@ func parseExpression(text string) (*node, error) {
 	return n, nil
 }
 
-func isArithmetic(op string) bool { return strings.Contains("+-*/%", op) }
+func isArithmetic(op string) bool { return strings.ContainsAny(op, "+-*/%") }
 
 // take consumes the first of tokens that comes next.
 func (p *parser) take(tokens ...string) (string, bool) {

@@ -58,11 +58,11 @@ func newWorld() *world {
 		byName: map[string]int{"fire ball": 1, "a.b": 2}, byID: map[int8]string{10: "ten", -1: "minus", 2: "two"},
 		byPoint: map[image.Point]bool{{2, 0}: true, {1, 5}: false}, grid: [2][2]uint8{{1, 2}, {3, 4}},
 		tagged: tagged{base: base{4}, HitPoints: 5}, when: time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC),
-		onDeath: runtimeName, events: make(chan int),
+		onDeath: runtimeName, events: make(chan int), none: nil, empty: nil,
 		odd: []any{math.Inf(-1), int64(math.MinInt64), uint64(math.MaxUint64), 1 + 2i, 1e21, nil},
 	}
 	w.count.Store(3)
-	w.enemies = []*enemy{{3, "bat", w}, {8, "orc", w}, nil}
+	w.enemies = []*enemy{{hp: 3, kind: "bat", world: w}, {hp: 8, kind: "orc", world: w}, nil}
 	w.byTile = map[*enemy]struct{}{{hp: 2}: {}, {hp: 1}: {}}
 	return w
 }

@@ -126,7 +126,7 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 	}
 
 	slow := time.AfterFunc(slowAfter, func() {
-		opts.Say(fmt.Sprintf("building %s; the first build compiles the engine and can take a minute", t.name))
+		opts.Say(fmt.Sprintf("building %s; a first build can take a minute", t.name))
 	})
 	defer slow.Stop()
 	unlock, err := cache.Lock(ctx, dir)

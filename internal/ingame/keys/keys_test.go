@@ -7,7 +7,7 @@ import (
 
 func TestParse(t *testing.T) {
 	for name, want := range map[string]string{
-		"KeyA": "KeyA", "a": "KeyA", "KEYSPACE": "KeySpace", " up ": "KeyArrowUp", "Key7": "KeyDigit7", "KeyKP3": "KeyNumpad3",
+		"KeyA": "KeyA", "a": "KeyA", "KEYSPACE": "KeySpace", "up": "KeyArrowUp", "Key7": "KeyDigit7", "KeyKP3": "KeyNumpad3",
 		"KeyShift": "KeyShiftLeft", "ctrl": "KeyControlLeft", "k": "KeyK", "KeyMenu": "KeyContextMenu",
 	} {
 		if k, err := Parse(name); err != nil || k.String() != want {

@@ -8,10 +8,14 @@ import (
 
 // The keys that change what others type.
 var (
-	AltLeft, AltRight         = named("AltLeft"), named("AltRight")
-	ControlLeft, ControlRight = named("ControlLeft"), named("ControlRight")
-	ShiftLeft, ShiftRight     = named("ShiftLeft"), named("ShiftRight")
-	CapsLock, NumLock         = named("CapsLock"), named("NumLock")
+	AltLeft      = named("AltLeft")
+	AltRight     = named("AltRight")
+	ControlLeft  = named("ControlLeft")
+	ControlRight = named("ControlRight")
+	ShiftLeft    = named("ShiftLeft")
+	ShiftRight   = named("ShiftRight")
+	CapsLock     = named("CapsLock")
+	NumLock      = named("NumLock")
 )
 
 // Modifiers is the part of the keyboard's state that picks a key's character.
