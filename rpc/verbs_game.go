@@ -44,15 +44,6 @@ const (
 	Crashed Phase = "crashed" // It panicked, and is frozen for a post-mortem.
 )
 
-// Size is a width and a height.
-type Size struct {
-	Width  int `json:"width"`
-	Height int `json:"height"`
-}
-
-// String returns the size as "WxH".
-func (s Size) String() string { return fmt.Sprintf("%dx%d", s.Width, s.Height) }
-
 // StatusResult describes a game.
 type StatusResult struct {
 	Reply

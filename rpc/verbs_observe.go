@@ -38,6 +38,7 @@ type Screenshot struct {
 	returns[ScreenshotResult]
 	Output string `json:"output" short:"o" arg:"word" help:"the PNG file to write; without this or base64, screenshot_YYYYMMDDhhmmss.png"`
 	Base64 bool   `json:"base64" help:"return the PNG as base64"`
+	Stage  string `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is the window after DrawFinalScreen"`
 	Async  bool   `json:"async" short:"a" help:"accepted and ignored: the file is always there on return"`
 }
 
@@ -105,7 +106,7 @@ func init() {
 		Doc: catalog.Doc{
 			Name: "screenshot", Group: catalog.GroupObserve, Summary: "Save the last frame as a PNG",
 			Help:    "The picture is what Draw drew, in the game's logical pixels, over the black that a window shows.",
-			Example: "ebipilot screenshot --output shot.png",
+			Example: "ebipilot screenshot --output shot.png\nebipilot screenshot --stage final --output window.png",
 		},
 		Prepare: prepareScreenshot,
 		Text:    screenshotText,

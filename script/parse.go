@@ -11,6 +11,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 const (
@@ -102,7 +103,7 @@ func (p *parser) checkVersion(root hujson.Value) bool {
 
 func (p *parser) launch(v hujson.Value) *Launch {
 	l := &Launch{}
-	fields, require := p.fields(v, "launch", "target", "args", "env", "dir", "tags")
+	fields, require := p.fields(v, "launch", "target", "args", "env", "dir", "tags", "size", "gpu")
 	decode := func(name, want string, into any) {
 		if value, ok := fields[name]; ok && json.Unmarshal(p.raw(value), into) != nil {
 			p.fault(value.StartOffset, "%s must be %s, not %.40s", name, want, p.raw(value))
@@ -112,6 +113,13 @@ func (p *parser) launch(v hujson.Value) *Launch {
 	decode("args", "a list of strings", &l.Args)
 	decode("env", "an object of strings", &l.Env)
 	decode("dir", "a string", &l.Dir)
+	decode("gpu", "true or false", &l.GPU)
+	if value, ok := fields["size"]; ok {
+		var err error
+		if l.Size, err = rpc.ParseSize(strings.Trim(string(p.raw(value)), `"`)); err != nil {
+			p.fault(value.StartOffset, "%v", err)
+		}
+	}
 	if tags, ok := fields["tags"]; ok && tags.Value.Kind() == '"' {
 		var list string
 		decode("tags", "a string", &list)

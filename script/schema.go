@@ -38,6 +38,8 @@ func Schema() ([]byte, error) {
 	launch := reflector.Reflect(Launch{})
 	launch.Version, launch.Description = "", "The game to start. Without this, the script plays one that is running"
 
+	launch.Properties.Set("size", &jsonschema.Schema{Type: "string", Pattern: `^[0-9]+x[0-9]+$`, Description: "The window's size, such as 800x600"})
+
 	root := object("Steps to play on an Ebitengine game", "commands")
 	root.Version, root.Title = jsonschema.Version, "ebipilot script"
 	root.Definitions = jsonschema.Definitions{"step": step}

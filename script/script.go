@@ -40,6 +40,8 @@ type Launch struct {
 	Env    map[string]string `json:"env,omitempty" jsonschema_description:"Environment variables to add"`
 	Dir    string            `json:"dir,omitempty" jsonschema_description:"The folder to run in, relative to the script; by default the root of the target's module"`
 	Tags   []string          `json:"tags,omitempty" jsonschema_description:"Build tags"`
+	Size   rpc.Size          `json:"size,omitzero"`
+	GPU    bool              `json:"gpu,omitempty" jsonschema_description:"Render on a GPU, or fail"`
 }
 
 // step is a verb, or else a repeat of other steps.

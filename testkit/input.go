@@ -42,6 +42,11 @@ func (g *Game) HoldMouseButton(button MouseButton, ticks int64) error {
 // ScrollWheel turns the wheel for one tick.
 func (g *Game) ScrollWheel(x, y float64) error { return do(g, rpc.Wheel{X: x, Y: y}) }
 
+// Resize sets the window's size, and runs the tick in which Layout sees it.
+func (g *Game) Resize(width, height int) error {
+	return do(g, rpc.Resize{Width: width, Height: height})
+}
+
 func (g *Game) key(key Key, action rpc.Action, ticks int64) error {
 	name, err := nameOf(key, "Key")
 	if err != nil {

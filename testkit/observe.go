@@ -69,3 +69,6 @@ func (g *Game) ScreenshotBase64() (string, error) {
 	r, err := call(g, rpc.Screenshot{Base64: true})
 	return r.Data, err
 }
+
+// Audio returns the game's audio players, and the levels of what they have played.
+func (g *Game) Audio() (rpc.AudioResult, error) { return call(g, rpc.Audio{}) }

@@ -73,6 +73,14 @@ func WithRealtime() Option { return func(c *config) { c.launch.Paused = false } 
 // WithHeaded gives the game a window, if there is a display.
 func WithHeaded() Option { return func(c *config) { c.launch.Headless = false } }
 
+// WithSize sets the window's size, in place of the game's choice.
+func WithSize(width, height int) Option {
+	return func(c *config) { c.launch.Size = rpc.Size{Width: width, Height: height} }
+}
+
+// WithGPU makes the game render on a GPU, and Launch fail if there is none.
+func WithGPU() Option { return func(c *config) { c.launch.GPU = true } }
+
 // Game is a running game. Any goroutine may call its methods.
 type Game struct {
 	t       testing.TB

@@ -30,8 +30,27 @@ func startFlags(flags *pflag.FlagSet) *launch.Options {
 	o := &launch.Options{}
 	flags.StringVar(&o.Dir, "dir", "", "the folder to run the game in")
 	flags.StringArrayVar(&o.Env, "env", nil, "a KEY=value to add to the game's environment; may be repeated")
+	flags.Var((*sizeFlag)(&o.Size), "size", "the window's size, such as 800x600, in place of the game's choice")
+	flags.BoolVar(&o.GPU, "gpu", false, "render on a GPU, or fail; a headless game otherwise renders in software")
 	flags.DurationVar(&o.Timeout, "timeout", launch.DefaultTimeout, "how long the game has to draw its first frame; building is not counted")
 	return o
+}
+
+type sizeFlag rpc.Size
+
+func (s *sizeFlag) Type() string { return "WxH" }
+
+func (s *sizeFlag) String() string {
+	if s.Width == 0 {
+		return ""
+	}
+	return rpc.Size(*s).String()
+}
+
+func (s *sizeFlag) Set(text string) error {
+	size, err := rpc.ParseSize(text)
+	*s = sizeFlag(size)
+	return err
 }
 
 func checkStartFlags(cmd *cobra.Command, o *launch.Options) error {

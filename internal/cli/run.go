@@ -88,7 +88,7 @@ func readScript(cmd *cobra.Command, paths []string, inline string) (*script.Scri
 
 // refuseStartFlags fails if the user said how to start a game that is running.
 func refuseStartFlags(cmd *cobra.Command, gameArgs []string) error {
-	for _, name := range []string{"launch", "headed", "realtime", "dir", "env", "timeout", "tags", "race"} {
+	for _, name := range []string{"launch", "headed", "realtime", "dir", "env", "size", "gpu", "timeout", "tags", "race"} {
 		if cmd.Flags().Changed(name) {
 			return usage(cmd, "--%s is for a game that run starts, but this script would play one that is running", name)
 		}
@@ -107,6 +107,7 @@ func (a *app) launchAndPlay(ctx context.Context, s *script.Script, target string
 	if o.Program, err = build.Resolve(ctx, target, building); err != nil {
 		return err
 	}
+	o.Size, o.GPU = cmp.Or(o.Size, block.Size), o.GPU || block.GPU
 	if len(o.Args) == 0 {
 		o.Args = block.Args
 	}

@@ -42,6 +42,8 @@ type Options struct {
 	Paused   bool
 	Headless bool
 	Timeout  time.Duration
+	GPU      bool
+	Size     rpc.Size // The window's; zero leaves it to the game.
 }
 
 // Game is a launched game. Any goroutine may use it.
@@ -149,7 +151,7 @@ func (g *Game) spawn(o Options) (err error) {
 
 	config := handoff.Config{
 		OwnerSocket: g.Record.OwnerSocket, RuntimeDir: string(g.dir), Log: g.Record.Log,
-		Name: o.Name, Paused: o.Paused, Headless: g.Headless,
+		Name: o.Name, Paused: o.Paused, Headless: g.Headless, GPU: o.GPU, Width: o.Size.Width, Height: o.Size.Height,
 	}
 	if config.Socket = socketFor(o); config.Socket != "" {
 		if config.Socket, err = filepath.Abs(config.Socket); err != nil {
@@ -200,6 +202,9 @@ func socketFor(o Options) string {
 func makeRoom(dir rundir.Dir, o Options) error {
 	if info, err := os.Stat(cmp.Or(o.Dir, ".")); err != nil || !info.IsDir() {
 		return rpc.Errorf(rpc.KindUsage, "the game cannot run in %s: there is no such folder", o.Dir)
+	}
+	if _, err := rpc.ParseSize(o.Size.String()); o.Size != (rpc.Size{}) && err != nil {
+		return rpc.AsError(err, rpc.KindUsage)
 	}
 	games, err := locate.Games(dir)
 	if err != nil {

@@ -48,6 +48,8 @@ type Agent struct {
 	// The rest belongs to the game loop.
 	active    []*task
 	drawn     bool
+	ready     bool // The first frame is done with, and the game is up.
+	resized   bool // The size that the engine read for this frame is out of date.
 	pace      pace
 	devices   inputmode.Devices
 	lastMouse rpc.MouseResult
@@ -66,6 +68,9 @@ func Start(engine Engine) (*Agent, error) {
 	a.paused.Store(a.config.Paused)
 	a.driven.Store(a.launched() || a.config.Headless)
 	a.server.Handle = a.handle
+	if a.config.Width > 0 {
+		engine.Resize(a.config.Width, a.config.Height)
+	}
 
 	err := a.listen()
 	a.agent.Store(a)
@@ -100,9 +105,11 @@ func (a *Agent) listen() (err error) {
 		return nil
 	}
 	executable, _ := os.Executable() // It only labels the game in a list.
-	return a.dir.Save(rundir.Record{
-		PID: os.Getpid(), Target: executable, Socket: a.socket, Owner: rundir.OwnerNone, Started: realtime.Now(),
-	})
+	record := rundir.Record{PID: os.Getpid(), Target: executable, Socket: a.socket, Owner: rundir.OwnerNone, Started: realtime.Now()}
+	if isTest() {
+		record.Owner = rundir.OwnerTest
+	}
+	return a.dir.Save(record)
 }
 
 func (a *Agent) closeSocket() {
@@ -121,7 +128,7 @@ func (a *Agent) Stop(err error) {
 	tick := a.tick.Load()
 	why := fmt.Sprintf("the game exited at tick %d", tick)
 	if err != nil && !errors.Is(err, a.engine.Termination) {
-		if why = fmt.Sprintf("RunGame failed at tick %d: %v", tick, err); tick == 0 {
+		if why = fmt.Sprintf("RunGame failed at tick %d: %v", tick, err); a.launched() && !a.ready {
 			why = err.Error()
 		}
 	}

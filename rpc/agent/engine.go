@@ -7,6 +7,7 @@ package agent
 
 import (
 	"image"
+	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 )
@@ -25,8 +26,11 @@ type Engine struct {
 	Present func() error
 	// InFrame calls f at a time when images can be read.
 	InFrame func(f func()) error
-	// Screen returns the last picture drawn. It is called in a frame.
-	Screen func() *image.RGBA
+	// Screen returns the last picture drawn: what Draw drew, or with final set
+	// what DrawFinalScreen made of it. It is called in a frame.
+	Screen func(final bool) *image.RGBA
+	// Resize leaves fullscreen and sets the window's size. Start may call it too.
+	Resize func(width, height int)
 
 	// TPS returns the game's setting. Any goroutine may call it.
 	TPS func() int
@@ -52,6 +56,16 @@ const (
 	Update Callback = "Update"
 	Draw   Callback = "Draw"
 )
+
+// WantsGPU reports whether the game must render on a GPU. Otherwise a headless
+// game must render in software, whose pictures are the same on every machine.
+func WantsGPU() bool { return thisProcess().config.GPU }
+
+// IsSoftware reports whether an OpenGL renderer of this name runs on the CPU.
+func IsSoftware(renderer string) bool {
+	name := strings.ToLower(renderer)
+	return strings.Contains(name, "llvmpipe") || strings.Contains(name, "softpipe") || strings.Contains(name, "swiftshader")
+}
 
 // KeyLabel returns what KeyName gives for a key on the US keyboard that a
 // headless game has.

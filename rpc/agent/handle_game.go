@@ -54,8 +54,7 @@ func (a *Agent) status(c caller, _ rpc.Status) (rpc.StatusResult, error) {
 		Reply: a.now(), PID: os.Getpid(), Name: a.config.Name, Socket: a.socket,
 		Phase: rpc.Running, Paused: a.paused.Load(), TPS: a.engine.TPS(), Mode: inputmode.Get().String(),
 		Headless: a.config.Headless, Renderer: engine.Renderer,
-		Screen: rpc.Size{Width: engine.Screen.X, Height: engine.Screen.Y},
-		Window: rpc.Size{Width: engine.Window.X, Height: engine.Window.Y},
+		Screen: sizeOf(engine.Screen), Window: sizeOf(engine.Window),
 		Engine: engineVersion(), Version: version.Release,
 	}
 	switch crash := a.crash.Load(); {

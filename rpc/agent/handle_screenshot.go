@@ -24,7 +24,9 @@ func (a *Agent) screenshot(c caller, p rpc.Screenshot) (rpc.ScreenshotResult, er
 		rpc.Reply
 		pixels *image.RGBA
 	}
-	f, err := read(a, c, func(reply rpc.Reply) (frame, error) { return frame{reply, a.engine.Screen()}, nil })
+	f, err := read(a, c, func(reply rpc.Reply) (frame, error) {
+		return frame{reply, a.engine.Screen(p.Stage == "final")}, nil
+	})
 	if err != nil {
 		return rpc.ScreenshotResult{}, err
 	}

@@ -31,6 +31,10 @@ func (a *Agent) Frame() (handled bool, err error) {
 	if !a.driven.Load() {
 		return false, nil
 	}
+	if a.resized {
+		a.resized = false
+		return true, nil
+	}
 
 	ticked := a.untilTick() <= 0
 	if ticked {
@@ -80,6 +84,7 @@ func (a *Agent) Run(callback Callback, method func() error) error {
 	a.drawn = a.drawn || callback == Draw
 	// When the engine sets the pace, a Draw may follow several Updates or none.
 	if driven := a.driven.Load(); driven && callback == Draw || !driven && callback == Update {
+		a.playSound()
 		a.advance()
 	}
 	return nil
@@ -102,11 +107,14 @@ func (a *Agent) runTick() error {
 	if a.launched() {
 		defer a.freezeOnPanic()
 	}
-	first := !a.drawn
 	if err := a.engine.Tick(); err != nil {
 		return err
 	}
-	if first && a.drawn {
+	if !a.ready && a.drawn {
+		if renderer := a.engine.Describe().Renderer; a.config.GPU && IsSoftware(renderer) {
+			return fmt.Errorf("a GPU was asked for, but the display renders with %s", renderer)
+		}
+		a.ready = true
 		a.pace.restart()
 		a.report(handoff.Event{Stage: handoff.Ready, Socket: a.socket})
 	}
@@ -133,7 +141,7 @@ func (a *Agent) freezeOnPanic() {
 	fmt.Fprintf(os.Stderr, "panic: %v\n\n%s\n", value, crash.Stack)
 	a.crash.Store(crash)
 	a.paused.Store(true)
-	if !a.drawn {
+	if !a.ready {
 		a.report(handoff.Event{Stage: handoff.Failed, Message: crash.Message, Stack: crash.Stack})
 	}
 	for _, t := range a.active {

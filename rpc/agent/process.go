@@ -16,6 +16,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/ingame/sound"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
 )
 
@@ -31,6 +32,7 @@ type process struct {
 	logErr error // Why log is nil.
 
 	agent atomic.Pointer[Agent]
+	sound atomic.Pointer[sound.Device]
 }
 
 // thisProcess is first called while the engine initialises, so a launched game
@@ -78,7 +80,7 @@ func (p *process) standAlone() {
 	switch {
 	case os.Getenv(envLogs) == "0":
 		p.logErr = errors.New(envLogs + " is 0")
-	case len(os.Args) > 0 && strings.HasSuffix(strings.TrimSuffix(os.Args[0], ".exe"), ".test"):
+	case isTest():
 		p.logErr = errors.New("the output of a test belongs to go test")
 	default:
 		p.log, p.logErr = gamelog.Capture()
@@ -108,10 +110,18 @@ func (p *process) dieWithOwner() {
 // trimLog keeps the log bounded while no tick runs to do so.
 func (p *process) trimLog() {
 	for range realtime.NewTicker(250 * time.Millisecond).C {
-		var tick int64
-		if a := p.agent.Load(); a != nil {
-			tick = a.tick.Load()
-		}
-		p.log.Mark(tick)
+		p.log.Mark(p.currentTick())
 	}
+}
+
+func (p *process) currentTick() int64 {
+	if a := p.agent.Load(); a != nil {
+		return a.tick.Load()
+	}
+	return 0
+}
+
+// isTest reports whether this program was made by go test.
+func isTest() bool {
+	return len(os.Args) > 0 && strings.HasSuffix(strings.TrimSuffix(os.Args[0], ".exe"), ".test")
 }

@@ -30,6 +30,9 @@ type Config struct {
 	Name        string `json:"name,omitempty"`
 	Paused      bool   `json:"paused,omitempty"`
 	Headless    bool   `json:"headless,omitempty"`
+	GPU         bool   `json:"gpu,omitempty"`
+	Width       int    `json:"width,omitempty"` // With Height, the window's first size; 0 leaves it to the game.
+	Height      int    `json:"height,omitempty"`
 }
 
 // Stage is a point in a game's life.

@@ -9,8 +9,11 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/rpc/agent"
 	"github.com/ebitengine/purego"
 )
 
@@ -53,8 +56,11 @@ type Surface struct {
 	context uintptr
 }
 
-// NewSurface returns a context of a software renderer, whose pictures are the
-// same whatever GPU the machine has.
+// theSurface is set before the render thread starts.
+var theSurface *Surface
+
+// NewSurface returns a context of a GPU if the agent wants one, and else of a
+// software renderer. It never settles for the other kind.
 func NewSurface() (*Surface, error) {
 	// The error code of EGL and the current context belong to a thread.
 	runtime.LockOSThread()
@@ -63,37 +69,36 @@ func NewSurface() (*Surface, error) {
 	if err := loadLibraries(); err != nil {
 		return nil, fmt.Errorf("running without a display needs the EGL and OpenGL ES libraries (%w); %s", err, installHint)
 	}
-	if err := os.Setenv("LIBGL_ALWAYS_SOFTWARE", "1"); err != nil {
+	software := !agent.WantsGPU()
+	if err := os.Setenv("LIBGL_ALWAYS_SOFTWARE", strconv.FormatBool(software)); err != nil {
 		return nil, err
 	}
 
 	// Mesa's surfaceless platform nearly always serves. Beside another vendor's
 	// driver, the renderer has to be looked for among the devices.
 	var found []string
-	try := func(platform uint32, native uintptr) *Surface {
+	try := func(platform uint32, native uintptr) bool {
 		s, name, err := open(platform, native)
 		if err != nil {
 			name = err.Error()
-		} else if isSoftware(name) {
-			return s
+		} else if agent.IsSoftware(name) == software {
+			theSurface = s
+			return true
 		}
-		found = append(found, name)
-		return nil
-	}
-	if s := try(eglPlatformSurfaceless, 0); s != nil {
-		return s, nil
-	}
-	for _, device := range devices() {
-		if s := try(eglPlatformDevice, device); s != nil {
-			return s, nil
+		if !slices.Contains(found, name) {
+			found = append(found, name)
 		}
+		return false
+	}
+	if try(eglPlatformSurfaceless, 0) || slices.ContainsFunc(devices(), func(device uintptr) bool {
+		return try(eglPlatformDevice, device)
+	}) {
+		return theSurface, nil
+	}
+	if !software {
+		return nil, fmt.Errorf("a GPU was asked for, but EGL offers none (found: %s)", strings.Join(found, "; "))
 	}
 	return nil, fmt.Errorf("running without a display needs Mesa's software drivers (found: %s); %s", strings.Join(found, "; "), installHint)
-}
-
-func isSoftware(renderer string) bool {
-	name := strings.ToLower(renderer)
-	return strings.Contains(name, "llvmpipe") || strings.Contains(name, "softpipe") || strings.Contains(name, "swiftshader")
 }
 
 func loadLibraries() error {

@@ -25,6 +25,9 @@ type PilotGame interface {
 	// Root returns the value given to RunGame.
 	Root() any
 
+	// Settle finishes the offscreen, as drawing it on the screen would.
+	Settle()
+
 	// DrawsFinalScreen reports whether the final screen is the game's own work.
 	DrawsFinalScreen() bool
 
@@ -76,6 +79,7 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) (err err
 		Present:     p.present,
 		InFrame:     p.inFrame,
 		Screen:      p.screen,
+		Resize:      p.resize,
 		TPS:         clock.TPS,
 		Describe:    p.describe,
 		Wake:        u.ScheduleFrame,
@@ -174,8 +178,13 @@ func (p *piloted) DrawOffscreen() error {
 			return err
 		}
 		p.composed = false
-		// The game's own DrawFinalScreen is part of the tick, seen or not.
-		if p.agent.Drives() && p.DrawsFinalScreen() {
+		if !p.agent.Drives() {
+			return nil
+		}
+		// Whether or not anyone looks, each tick must end in the same way.
+		p.Settle()
+		p.ui.context.offscreen.pilotFinish()
+		if p.DrawsFinalScreen() {
 			p.compose()
 		}
 		return nil
@@ -212,7 +221,7 @@ func (p *piloted) present() error {
 		} else {
 			p.DrawFinalScreen(c.screenScaleAndOffsets())
 		}
-		c.pilotFinishScreen()
+		c.screen.pilotFinish()
 	}); err != nil {
 		return err
 	}
@@ -228,8 +237,17 @@ func (p *piloted) inFrame(f func()) error {
 	return errors.Join(err, pilotEndFrame(p.ui.graphicsDriver), p.ui.error())
 }
 
-func (p *piloted) screen() *image.RGBA {
-	return p.Pixels(false)
+func (p *piloted) screen(final bool) *image.RGBA {
+	if final {
+		p.compose()
+	}
+	return p.Pixels(final)
+}
+
+func (p *piloted) resize(width, height int) {
+	p.ui.SetFullscreen(false)
+	p.ui.Window().Restore()
+	p.ui.Window().SetSize(width, height)
 }
 
 func (p *piloted) describe() agent.Description {

@@ -25,15 +25,15 @@ func (u *UserInterface) runHeadless(game Game, options *RunOptions) error {
 		return err
 	}
 	u.mainThread = thread.NewNoopThread()
-	if err := u.startHeadless(game, options, surface); err != nil {
-		return err
-	}
-	u.setGraphicsLibrary(GraphicsLibraryOpenGL)
-
 	graphicscommand.SetOSThreadAsRenderThread()
 	ctx, cancel := stdcontext.WithCancel(stdcontext.Background())
 	defer cancel()
 	go graphicscommand.LoopRenderThread(ctx)
+
+	if err := u.startHeadless(game, options, surface); err != nil {
+		return err
+	}
+	u.setGraphicsLibrary(GraphicsLibraryOpenGL)
 
 	// The EGL display is left to the end of the process: tearing it down is
 	// where software renderers are known to crash.

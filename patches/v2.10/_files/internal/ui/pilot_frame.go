@@ -28,7 +28,8 @@ func (c *context) pilotClearScreen() {
 	}
 }
 
-func (c *context) pilotFinishScreen() {
+// pilotFinish does nothing, as an image of this version has no buffer to flush.
+func (i *Image) pilotFinish() {
 }
 
 func pilotEndFrame(driver graphicsdriver.Graphics) error {

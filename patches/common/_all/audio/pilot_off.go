@@ -1,0 +1,21 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build release || !(darwin || linux || windows) || android || ios || nintendosdk || playstation5
+
+package audio
+
+import (
+	"time"
+)
+
+func newPilotContext(sampleRate int) context {
+	return nil
+}
+
+func (c *Context) pilotReady() bool {
+	return false
+}
+
+func (p *playerImpl) pilotPosition() (time.Duration, bool) {
+	return 0, false
+}

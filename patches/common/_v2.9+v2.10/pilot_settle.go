@@ -1,0 +1,10 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+
+package ebiten
+
+// Settle does the drawing that package vector puts off until an image is used.
+func (g *pilotGame) Settle() {
+	g.offscreen.invokeUsageCallbacks()
+}

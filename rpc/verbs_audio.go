@@ -1,0 +1,78 @@
+package rpc
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+)
+
+// Audio lists the game's audio players, and measures or saves what they played.
+type Audio struct {
+	returns[AudioResult]
+	Output string `json:"output" short:"o" help:"a WAV file to write what was played to"`
+	Since  int64  `json:"since" min:"0" help:"measure and write only what was played at this tick or later"`
+}
+
+// AudioResult has the players, and the levels of the sound since FromTick.
+type AudioResult struct {
+	Reply
+	Players []AudioPlayer `json:"players"`
+	// SampleRate is 0 if the game has made no audio context.
+	SampleRate int     `json:"sample_rate"`
+	FromTick   int64   `json:"from_tick"`
+	Seconds    float64 `json:"seconds"`
+	// Peak and RMS are fractions of full scale.
+	Peak float64 `json:"peak"`
+	RMS  float64 `json:"rms"`
+	Path string  `json:"path,omitempty"`
+}
+
+// AudioPlayer is a player that is playing or lately was.
+type AudioPlayer struct {
+	// ID counts players, from 1, in the order that they were first played.
+	ID      int  `json:"id"`
+	Playing bool `json:"playing"`
+	// Position is in seconds.
+	Position float64 `json:"position"`
+	Volume   float64 `json:"volume"`
+	// StartedTick is when Play last started it; 0 is before the first Update.
+	StartedTick int64 `json:"started_tick"`
+}
+
+func init() {
+	catalog.Declare(catalog.Spec[Audio, AudioResult]{
+		Doc: catalog.Doc{
+			Name: "audio", Group: catalog.GroupObserve, Summary: "List the audio players, and measure or save their sound",
+			Help: "A launched game plays on a virtual device, one tick's worth of sound each tick. The last five\n" +
+				"minutes of it are kept, and the last 100 players that have stopped are still listed.",
+			Example: "ebipilot audio\nebipilot audio --since 600 --output jump.wav",
+		},
+		Prepare: func(p *Audio) (err error) {
+			if p.Output != "" {
+				p.Output, err = filepath.Abs(p.Output)
+			}
+			return err
+		},
+		Text: audioText,
+	})
+}
+
+func audioText(_ Audio, r AudioResult) string {
+	if r.SampleRate == 0 {
+		return "OK: the game has made no audio context"
+	}
+	lines := []string{fmt.Sprintf("OK: %.3fs of sound from tick %d, peak %.4f, RMS %.4f", r.Seconds, r.FromTick, r.Peak, r.RMS)}
+	for _, p := range r.Players {
+		verb := "stopped"
+		if p.Playing {
+			verb = "playing"
+		}
+		lines = append(lines, fmt.Sprintf("player %d: %s at %.3fs, volume %.2f, started at tick %d", p.ID, verb, p.Position, p.Volume, p.StartedTick))
+	}
+	if r.Path != "" {
+		lines = append(lines, "OK: audio saved to "+r.Path)
+	}
+	return strings.Join(lines, "\n")
+}
