@@ -9,7 +9,7 @@ TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb xdotool imagemagick l
 MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/api
 MINOR ?= v2.10
 
-.PHONY: install demo test packages lint fork patches docs
+.PHONY: install demo test matrix corpus packages lint fork patches docs
 
 ## install: put the ebipilot command in GOBIN
 install:
@@ -25,6 +25,14 @@ demo:
 test: packages lint
 	go test -race -count=1 -timeout 60m ./...
 	cd examples && go test -count=1 ./...
+
+## matrix: the end-to-end tests on every engine release listed, and on a downloaded toolchain
+matrix: packages
+	go test -tags matrix -count=1 -timeout 120m ./internal/e2e
+
+## corpus: play every example of every engine minor, and leave the pictures in out/corpus
+corpus: packages
+	env -u DISPLAY go run ./internal/tools/corpus out/corpus
 
 packages:
 	@tools/install-packages $(TEST_PACKAGES)

@@ -18,6 +18,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/gocmd"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
 	"github.com/ebipilot/ebipilot/internal/project"
+	"github.com/ebipilot/ebipilot/internal/system"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -143,6 +144,9 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 	}
 	args = slices.Concat(args, arranged.Flags, []string{pkg})
 	if _, err := g.Run(ctx, slices.Concat([]string{"build", "-o", executable}, args)...); err != nil {
+		if cure := system.CureForBuild(err.Error()); cure != "" {
+			err = fmt.Errorf("%w\n\n%s", err, cure)
+		}
 		return Program{}, fmt.Errorf("cannot build %s:\n%w", t.name, err)
 	}
 	return Program{Executable: executable, Root: root, Built: true, goCommand: g, goArgs: args}, checkBuilt(executable, t.name)

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/signal"
@@ -50,8 +51,8 @@ func Main(args []string) int {
 	root := a.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
-	if err == nil {
-		return 0
+	if status := exitStatus(0); err == nil || errors.As(err, &status) {
+		return int(status)
 	}
 	// A bad flag can stop the parser before it reaches --json.
 	if end := slices.Index(args, "--"); end >= 0 {
@@ -99,7 +100,7 @@ func (a *app) root() *cobra.Command {
 	for _, verb := range catalog.Verbs() {
 		root.AddCommand(a.verbCommand(verb))
 	}
-	root.AddCommand(a.runCommand(), a.schemaCommand(), a.buildCommand(), a.patchCommand(), a.superviseCommand())
+	root.AddCommand(a.runCommand(), a.schemaCommand(), a.buildCommand(), a.patchCommand(), a.execCommand(), a.doctorCommand(), a.superviseCommand())
 	return root
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ebipilot/ebipilot/internal/build"
+	"github.com/ebipilot/ebipilot/internal/doctor"
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/intree"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -80,6 +81,26 @@ func (a *app) patchCommand() *cobra.Command {
 			return a.print(result, fmt.Sprintf("OK: patched Ebitengine %s into %s", result.Engine, result.Dir))
 		}
 		return a.print(result, fmt.Sprintf("OK: %s is up to date", result.Dir))
+	}
+	return cmd
+}
+
+func (a *app) doctorCommand() *cobra.Command {
+	cmd := command(catalog.Doc{
+		Command: "doctor", Group: groupProject, Summary: "Check this project and machine, and say how to mend what is missing",
+		Help:    "It lists the games in the module, the engine's version and whether it is patched. It exits 1 if\nanything is missing.",
+		Example: "ebipilot doctor",
+	}, "")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		here, err := filepath.Abs(".")
+		if err != nil {
+			return rpc.AsError(err, rpc.KindIO)
+		}
+		report := doctor.Examine(cmd.Context(), here)
+		if err := a.print(report, report.String()); err != nil || report.OK {
+			return err
+		}
+		return exitStatus(1)
 	}
 	return cmd
 }

@@ -69,12 +69,15 @@ func (m isolated) Run() int {
 	return m.M.Run()
 }
 
+// everyRelease is set by the matrix build tag.
+var everyRelease bool
+
 // engines returns the engine versions to test, oldest first.
 func engines(t *testing.T) []string {
 	t.Helper()
 	var versions []string
 	for _, set := range must(fork.Sets(fork.Embedded()))(t) {
-		if os.Getenv("EBIPILOT_TEST_ENGINES") == "all" {
+		if everyRelease {
 			versions = append(versions, set.Versions...)
 		} else {
 			versions = append(versions, set.Base())

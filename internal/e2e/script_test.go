@@ -29,6 +29,11 @@ func TestCommand(t *testing.T) {
 	runScripts(t, "testdata/cli", newestEngine(t))
 }
 
+func TestCommandOnOldestEngine(t *testing.T) {
+	t.Parallel()
+	runScripts(t, "testdata/oldest", engines(t)[0])
+}
+
 func TestCommandOnEngines(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) { runScripts(t, "testdata/engines", engine) })
 }

@@ -56,7 +56,7 @@ func (d *desktop) launch(args ...string) {
 	d.t.Cleanup(func() {
 		cmd := exec.Command("ebipilot", "exit")
 		cmd.Env = append(cmd.Environ(), d.env...)
-		ok(d.t, cmd.Run())
+		_ = cmd.Run() // The game may have ended by itself.
 	})
 	d.attach()
 }

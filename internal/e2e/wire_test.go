@@ -82,8 +82,8 @@ func TestEveryVerbAnswersWithItsTick(t *testing.T) {
 		for _, f := range verb.Fields {
 			if f.Required {
 				members = append(members, catalog.Member{Name: f.Name, Value: []byte(required[f.Name])})
-			} else if f.Name == "x" {
-				members = append(members, catalog.Member{Name: "x", Value: []byte("1")})
+			} else if value, ok := map[string]string{"x": "1", "size": `"99x99"`}[f.Name]; ok {
+				members = append(members, catalog.Member{Name: f.Name, Value: []byte(value)})
 			}
 		}
 		result, err := g.Client().Do(t.Context(), must(verb.Decode(members))(t))

@@ -3,15 +3,30 @@ package gocmd
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 )
+
+// envOutside holds, under "ebipilot exec", the settings that exec has replaced.
+const envOutside = "EBIPILOT_OUTSIDE_EXEC"
+
+// Outside returns the setting that lets ebipilot, when a command under "exec"
+// uses it, see the project as it really is and not as exec has arranged it.
+func Outside() string {
+	return envOutside + "=" + cmp.Or(os.Getenv(envOutside), "GOFLAGS="+os.Getenv("GOFLAGS")+"\nGOWORK="+os.Getenv("GOWORK"))
+}
+
+func outsideExec() []string {
+	return strings.FieldsFunc(os.Getenv(envOutside), func(r rune) bool { return r == '\n' })
+}
 
 // Go is the go command in some folder and environment.
 type Go struct {
@@ -28,7 +43,7 @@ func (e *Error) Error() string { return e.Output }
 func (g Go) Run(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = g.Dir
-	cmd.Env = append(cmd.Environ(), g.Env...)
+	cmd.Env = slices.Concat(cmd.Environ(), outsideExec(), g.Env)
 	// An interrupt lets it remove its temporary files.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 5 * time.Second

@@ -60,11 +60,10 @@ func redirected(goMod, dir string, withAgent bool) (string, error) {
 	if !modfile.IsDirectoryPath(dir) {
 		dir = "./" + dir
 	}
-	agentDir := ""
-	if withAgent {
-		agentDir = dir + "/" + fork.AgentDir
+	err = project.Redirect{Path: version.EngineModule, Dir: dir}.Apply(file)
+	if err == nil && withAgent {
+		err = project.Redirect{Path: version.Module, Dir: dir + "/" + fork.AgentDir, Require: project.AgentVersion}.Apply(file)
 	}
-	err = project.Redirect(file, dir, agentDir)
 	return string(modfile.Format(file.Syntax)), err
 }
 

@@ -192,7 +192,7 @@ func forkFiles(ctx context.Context, p *project.Project) (fork.Files, error) {
 	maps.Copy(files, changes)
 	files[noticeName] = fmt.Appendf(nil, "# Ebitengine %s, patched by ebipilot\n\n"+
 		"`ebipilot patch` wrote this folder, and `ebipilot patch --undo` removes it. Commit it; do not edit it.\n"+
-		"LICENSE and NOTICE.md are the engine's own. Its tests are left out, and these files are changed or added:\n\n- %s\n",
+		"The licence and notices are the engine's own. Its tests are left out, and these files are changed or added:\n\n- %s\n",
 		p.Engine.Version, strings.Join(slices.Sorted(maps.Keys(changes)), "\n- "))
 	if !p.Agent.Required() {
 		agent, err := fork.Agent()

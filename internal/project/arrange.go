@@ -13,6 +13,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/cache"
 	"github.com/ebipilot/ebipilot/internal/fork"
+	"github.com/ebipilot/ebipilot/internal/gocmd"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
 )
 
@@ -20,6 +21,22 @@ import (
 type Arrangement struct {
 	Flags []string // For go build, go test and their kin.
 	Env   []string
+}
+
+// Environ returns an arrangement as environment variables alone, for go
+// commands that some other program runs.
+func (p *Project) Environ(a Arrangement) []string {
+	goflags := p.goflags
+	for _, flag := range a.Flags {
+		switch { // GOFLAGS has quotes, but no escapes.
+		case strings.Contains(flag, "'"):
+			flag = `"` + flag + `"`
+		case strings.Contains(flag, " "):
+			flag = "'" + flag + "'"
+		}
+		goflags += " " + flag
+	}
+	return append([]string{gocmd.Outside(), "GOFLAGS=" + strings.TrimSpace(goflags)}, a.Env...)
 }
 
 // Arrange puts the fork in the cache, and returns how to build with it. The
@@ -41,38 +58,53 @@ func (p *Project) Arrange(ctx context.Context, foreign string, say func(string))
 		say(fmt.Sprintf(`the fork in %s is of Ebitengine %s, but go.mod asks for %s; "ebipilot patch" refreshes it`,
 			p.Engine.Dir, manifest.Engine, p.Engine.Version))
 	}
+	if p.Vendor != "" || p.work != nil {
+		foreign = "" // The go command adds no requirement in these modes.
+	}
+	var pl plan
 	switch {
-	case manifest != nil && (foreign == "" || p.Vendor != "" || p.work != nil):
+	case manifest != nil && foreign == "":
 		return Arrangement{}, nil
 	case manifest != nil:
-		return p.arrangeModule(ctx, p.Engine.Dir, "", foreign)
 	case p.Vendor != "":
-		return p.arrangeVendor(ctx)
+		pl, err = p.planVendor(ctx, say)
+	default:
+		pl, err = p.planFork(ctx, say)
 	}
-
-	engineDir, err := p.cachedFork(ctx, say)
-	if err != nil {
+	if err == nil && !p.Agent.Required() {
+		var dir string
+		dir, err = cachedAgent(ctx)
+		pl.redirects = append(pl.redirects, Redirect{Path: version.Module, Dir: dir, Require: AgentVersion})
+	}
+	switch {
+	case err != nil:
 		return Arrangement{}, err
+	case p.work != nil:
+		return p.arrangeWorkspace(ctx, pl)
 	}
-	agentDir := ""
-	if !p.Agent.Required() {
-		if agentDir, err = cachedAgent(ctx); err != nil {
-			return Arrangement{}, err
-		}
-	}
-	if p.work != nil {
-		return p.arrangeWorkspace(ctx, engineDir, agentDir)
-	}
-	return p.arrangeModule(ctx, engineDir, agentDir, foreign)
+	return p.arrangeModule(ctx, pl, foreign)
 }
 
-func (p *Project) cachedFork(ctx context.Context, say func(string)) (string, error) {
+// plan is how a build is to differ from the project's own.
+type plan struct {
+	redirects []Redirect
+	flags     []string
+}
+
+func (p *Project) planFork(ctx context.Context, say func(string)) (plan, error) {
 	patches, err := p.Patches(ctx)
 	if err != nil {
-		return "", err
+		return plan{}, err
 	}
+	dir, err := p.cachedFork(ctx, patches, p.Engine.Dir, say, func() (fs.FS, fork.Files, error) { return p.Fit(ctx, patches) })
+	return plan{redirects: []Redirect{{Path: version.EngineModule, Dir: dir}}}, err
+}
+
+// cachedFork returns the fork's folder, and calls fit only if it has to make
+// it. localDir is the engine's folder if that is one that can be edited.
+func (p *Project) cachedFork(ctx context.Context, patches fs.FS, localDir string, say func(string), fit func() (fs.FS, fork.Files, error)) (string, error) {
 	// The key covers all that the fork is made from, without reading the engine.
-	inputs := fork.Files{"engine": []byte(p.DescribeEngine())}
+	inputs := fork.Files{"engine": []byte(p.DescribeEngine() + localDir)}
 	sets, err := fork.Sets(patches)
 	if err != nil {
 		return "", err
@@ -82,13 +114,13 @@ func (p *Project) cachedFork(ctx context.Context, say func(string)) (string, err
 			inputs[set.Minor] = append([]byte(set.Added.Hash()), set.Hooks...)
 		}
 	}
-	if p.Engine.Dir != "" {
-		if inputs["files"], err = stamp(p.Engine.Dir); err != nil {
-			return "", fmt.Errorf("cannot read the engine's replacement %s: %w", p.Engine.Dir, err)
+	if localDir != "" {
+		if inputs["files"], err = stamp(localDir); err != nil {
+			return "", fmt.Errorf("cannot read the engine in %s: %w", localDir, err)
 		}
 	}
 	return cache.Folder(ctx, "engine", p.Engine.Version+"-"+inputs.Hash(), func(dir string) error {
-		engine, changes, err := p.Fit(ctx, patches)
+		engine, changes, err := fit()
 		if err != nil {
 			return err
 		}
@@ -122,23 +154,25 @@ func cacheFiles(ctx context.Context, kind string, files fork.Files) (string, err
 }
 
 // arrangeModule gives the go command a copy of go.mod with the replacements.
-func (p *Project) arrangeModule(ctx context.Context, engineDir, agentDir, foreign string) (Arrangement, error) {
+func (p *Project) arrangeModule(ctx context.Context, pl plan, foreign string) (Arrangement, error) {
 	m := p.modules[0]
 	file, err := modfile.Parse(m.goMod, modfile.Format(m.file.Syntax), nil)
 	if err != nil {
 		return Arrangement{}, err
 	}
-	if err := Redirect(file, engineDir, agentDir); err != nil {
-		return Arrangement{}, err
+	for _, r := range pl.redirects {
+		if err := r.Apply(file); err != nil {
+			return Arrangement{}, err
+		}
 	}
 	files := fork.Files{"go.mod": modfile.Format(file.Syntax)}
 	if files["go.sum"], err = readIfThere(strings.TrimSuffix(m.goMod, ".mod") + ".sum"); err != nil {
 		return Arrangement{}, err
 	}
-	var flags []string
+	flags := pl.flags
 	if foreign != "" {
 		// The go command edits this copy, so each package has its own.
-		files["for"], flags = []byte(foreign), []string{"-mod=mod"}
+		files["for"], flags = []byte(foreign), append(flags, "-mod=mod")
 	}
 	dir, err := cacheFiles(ctx, "mod", files)
 	return Arrangement{Flags: append(flags, "-modfile="+filepath.Join(dir, "go.mod"))}, err
@@ -146,7 +180,7 @@ func (p *Project) arrangeModule(ctx context.Context, engineDir, agentDir, foreig
 
 // arrangeWorkspace gives the go command a copy of go.work, as it refuses
 // -modfile in a workspace. The copy lives elsewhere, so its paths are absolute.
-func (p *Project) arrangeWorkspace(ctx context.Context, engineDir, agentDir string) (Arrangement, error) {
+func (p *Project) arrangeWorkspace(ctx context.Context, pl plan) (Arrangement, error) {
 	work := &modfile.WorkFile{Syntax: &modfile.FileSyntax{}}
 	var errs []error
 	if p.work.Go != nil {
@@ -163,9 +197,6 @@ func (p *Project) arrangeWorkspace(ctx context.Context, engineDir, agentDir stri
 			work.AddNewUse(m.dir, "")
 		}
 	}
-	if agentDir != "" {
-		work.AddNewUse(agentDir, "")
-	}
 	for _, r := range p.work.Replace {
 		to := r.New
 		if to.Version == "" {
@@ -173,14 +204,20 @@ func (p *Project) arrangeWorkspace(ctx context.Context, engineDir, agentDir stri
 		}
 		errs = append(errs, work.AddReplace(r.Old.Path, r.Old.Version, to.Path, to.Version))
 	}
-	errs = append(errs, work.AddReplace(version.EngineModule, "", engineDir, ""))
+	for _, r := range pl.redirects {
+		if r.Path == version.Module && !p.Agent.Required() {
+			work.AddNewUse(r.Dir, "") // A go.work cannot require it.
+		} else {
+			errs = append(errs, work.AddReplace(r.Path, "", r.Dir, ""))
+		}
+	}
 	work.Cleanup()
 	sums, err := readIfThere(p.workPath + ".sum")
 	if err := errors.Join(append(errs, err)...); err != nil {
 		return Arrangement{}, err
 	}
 	dir, err := cacheFiles(ctx, "mod", fork.Files{"go.work": modfile.Format(work.Syntax), "go.work.sum": sums})
-	return Arrangement{Env: []string{"GOWORK=" + filepath.Join(dir, "go.work")}}, err
+	return Arrangement{Flags: pl.flags, Env: []string{"GOWORK=" + filepath.Join(dir, "go.work")}}, err
 }
 
 func readIfThere(path string) ([]byte, error) {

@@ -53,7 +53,7 @@ func (d Dependency) source(ctx context.Context, path string) (string, error) {
 // Patches returns the patches folder to use. A project that requires ebipilot
 // gets that version's, since patches and agent must match.
 func (p *Project) Patches(ctx context.Context) (fs.FS, error) {
-	if !p.Agent.Required() || p.Vendor != "" {
+	if !p.Agent.Required() {
 		return fork.Embedded(), nil
 	}
 	dir, err := p.Agent.source(ctx, version.Module)
@@ -121,18 +121,21 @@ func (p *Project) DescribeEngine() string {
 	return p.Engine.Version
 }
 
-// Redirect edits a go.mod so that it gets the engine from engineDir and, unless
-// agentDir is empty, ebipilot from there.
-func Redirect(file *modfile.File, engineDir, agentDir string) error {
-	// With no version given, this also takes the place of versioned lines.
-	err := file.AddReplace(version.EngineModule, "", engineDir, "")
-	if err == nil && agentDir != "" {
-		if !slices.ContainsFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == version.Module }) {
-			file.AddNewRequire(version.Module, AgentVersion, true)
-			file.SortBlocks()
-		}
-		err = file.AddReplace(version.Module, "", agentDir, "")
+// Redirect makes a module come from a folder.
+type Redirect struct {
+	Path, Dir string
+	// Require, if set, is the version to require if the module is not required yet.
+	Require string
+}
+
+// Apply makes the edit in a go.mod.
+func (r Redirect) Apply(file *modfile.File) error {
+	if r.Require != "" && !slices.ContainsFunc(file.Require, func(have *modfile.Require) bool { return have.Mod.Path == r.Path }) {
+		file.AddNewRequire(r.Path, r.Require, true)
+		file.SortBlocks()
 	}
+	// With no version given, this also takes the place of versioned lines.
+	err := file.AddReplace(r.Path, "", r.Dir, "")
 	file.Cleanup()
 	return err
 }

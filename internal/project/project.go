@@ -213,6 +213,19 @@ func (p *Project) Owns(importPath string) bool {
 	return false
 }
 
+// Patterns returns the patterns for the packages of the module at Root, or of
+// the whole workspace if that is where Root is.
+func (p *Project) Patterns() []string {
+	var all []string
+	for _, m := range p.modules {
+		if m.dir == p.Root {
+			return []string{"./..."}
+		}
+		all = append(all, filepath.Join(m.dir, "..."))
+	}
+	return all
+}
+
 // Workspace returns the path of the go.work in force, or "".
 func (p *Project) Workspace() string { return p.workPath }
 

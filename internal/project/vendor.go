@@ -9,74 +9,104 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/fork"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
 )
 
-// arrangeVendor lays the patches and the agent over the vendor folder with the
-// go command's -overlay. The build then uses exactly what is vendored, local
-// edits included, and needs no network.
-func (p *Project) arrangeVendor(ctx context.Context) (Arrangement, error) {
-	engine := os.DirFS(filepath.Join(p.Vendor, filepath.FromSlash(version.EngineModule)))
-	// A vendor folder has only the packages in use. Those that the patches add
-	// are all internal, and harmless if unused.
-	unvendored := func(name string) bool {
-		_, err := fs.Stat(engine, path.Dir(name))
-		return err != nil && !strings.HasPrefix(name, "internal/")
+// A vendored project is built from exactly what is vendored, local edits
+// included, and with no network. The go command cannot be shown another
+// modules.txt, so it is taken out of vendor mode and every module is replaced
+// by its own folder in vendor, to which an overlay adds the missing go.mod.
+
+// vendored is a module in modules.txt.
+type vendored struct {
+	path, version, goLine string
+}
+
+func (v vendored) goMod() []byte {
+	text := fmt.Appendf(nil, "module %q\n", v.path)
+	if v.goLine != "" {
+		text = fmt.Appendf(text, "\ngo %s\n", v.goLine)
 	}
-	changes, err := p.fit(fork.Embedded(), engine, unvendored)
-	if err != nil {
-		return Arrangement{}, err
-	}
-	agent, err := fork.Agent()
-	if err != nil {
-		return Arrangement{}, err
-	}
+	return text
+}
+
+func (p *Project) vendoredModules() ([]vendored, error) {
 	list, err := os.ReadFile(filepath.Join(p.Vendor, "modules.txt"))
-	if err != nil {
-		return Arrangement{}, err
+	var modules []vendored
+	for line := range strings.Lines(string(list)) {
+		switch words := strings.Fields(strings.ReplaceAll(line, ";", " ")); {
+		case len(words) >= 3 && words[0] == "#" && words[2] != "=>":
+			modules = append(modules, vendored{path: words[1], version: words[2]})
+		case len(words) >= 3 && words[0] == "##" && words[len(words)-2] == "go" && len(modules) > 0:
+			modules[len(modules)-1].goLine = words[len(words)-1]
+		}
 	}
+	return modules, err
+}
 
-	files := changes.Under(version.EngineModule)
-	text := listPackages(string(list), version.EngineModule, files)
-	delete(agent, "go.mod")
-	agent = agent.Under(version.Module)
-	if !strings.Contains("\n"+text, "\n# "+version.Module+" v") {
-		text += fmt.Sprintf("# %s %s\n## go %s\n", version.Module, AgentVersion, fork.AgentGoVersion)
-	}
-	maps.Copy(files, agent)
-	files["modules.txt"] = []byte(listPackages(text, version.Module, agent))
-	dir, err := cacheFiles(ctx, "overlay", files)
+func (p *Project) planVendor(ctx context.Context, say func(string)) (plan, error) {
+	modules, err := p.vendoredModules()
 	if err != nil {
-		return Arrangement{}, err
+		return plan{}, err
 	}
-
+	pl := plan{flags: []string{"-mod=readonly"}}
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
-	for name := range files {
-		overlay.Replace[filepath.Join(p.Vendor, filepath.FromSlash(name))] = filepath.Join(dir, filepath.FromSlash(name))
+	for _, m := range modules {
+		dir := filepath.Join(p.Vendor, filepath.FromSlash(m.path))
+		switch _, missing := os.Stat(dir); {
+		case p.mainModule(m.path) != nil:
+			continue
+		case m.path == version.EngineModule:
+			dir, err = p.cachedFork(ctx, fork.Embedded(), dir, say, func() (fs.FS, fork.Files, error) { return p.fitVendored(m, os.DirFS(dir)) })
+		case m.path == version.Module:
+			dir, err = completeAgent(ctx, m, dir)
+		case missing != nil: // It is required, but none of its packages is used.
+			dir, err = cacheFiles(ctx, "mod", fork.Files{"go.mod": m.goMod()})
+		default:
+			var stub string
+			stub, err = cacheFiles(ctx, "mod", fork.Files{"go.mod": m.goMod()})
+			overlay.Replace[filepath.Join(dir, "go.mod")] = filepath.Join(stub, "go.mod")
+		}
+		if err != nil {
+			return plan{}, err
+		}
+		pl.redirects = append(pl.redirects, Redirect{Path: m.path, Require: m.version, Dir: dir})
 	}
 	data, err := json.Marshal(overlay)
 	if err != nil {
-		return Arrangement{}, err
+		return plan{}, err
 	}
-	dir, err = cacheFiles(ctx, "mod", fork.Files{"overlay.json": data})
-	return Arrangement{Flags: []string{"-overlay=" + filepath.Join(dir, "overlay.json")}}, err
+	dir, err := cacheFiles(ctx, "mod", fork.Files{"overlay.json": data})
+	pl.flags = append(pl.flags, "-overlay="+filepath.Join(dir, "overlay.json"))
+	return pl, err
 }
 
-// listPackages adds the packages of files to a module's entry in modules.txt.
-func listPackages(list, modulePath string, files fork.Files) string {
-	lines := strings.Split(strings.ReplaceAll(list, "\r\n", "\n"), "\n")
-	at := 1 + slices.IndexFunc(lines, func(l string) bool { return strings.HasPrefix(l, "# "+modulePath+" v") })
-	for at < len(lines) && strings.HasPrefix(lines[at], "##") {
-		at++
+func (p *Project) fitVendored(m vendored, engine fs.FS) (fs.FS, fork.Files, error) {
+	// A vendor folder has only the packages in use. Those that the patches add
+	// are all internal, and harmless if unused.
+	changes, err := p.fit(fork.Embedded(), engine, func(name string) bool {
+		_, err := fs.Stat(engine, path.Dir(name))
+		return err != nil && !strings.HasPrefix(name, "internal/")
+	})
+	if err != nil {
+		return nil, nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if pkg := path.Dir(name); !slices.Contains(lines, pkg) {
-			lines = slices.Insert(lines, at, pkg)
-		}
+	changes["go.mod"] = m.goMod()
+	return engine, changes, nil
+}
+
+// completeAgent copies a vendored ebipilot and adds the agent, which only the
+// fork imports and so is never vendored.
+func completeAgent(ctx context.Context, m vendored, dir string) (string, error) {
+	agent, err := fork.Agent()
+	if err != nil {
+		return "", err
 	}
-	return strings.Join(lines, "\n")
+	files, _ := fork.Read(os.DirFS(dir)) // With no package in use, there is no folder.
+	maps.Copy(files, agent)
+	files["go.mod"] = m.goMod()
+	return cacheFiles(ctx, "agent", files)
 }

@@ -10,19 +10,38 @@ import (
 
 // pilotSwitches translates keys and buttons to and from the agent's terms. This
 // version has only levels, from which inpututil works out the edges.
-type pilotSwitches struct{}
+type pilotSwitches struct {
+	// last is the real devices' levels at the last tick.
+	last pilotLevels
+}
 
-func (pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, _ *UserInterface) {
+type pilotLevels struct {
+	keys    [KeyMax + 1]bool
+	buttons [MouseButtonMax + 1]bool
+}
+
+func (s *pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserInterface) {
+	// GLFW's keys are sticky: the first read after a release still says down. The
+	// engine reads every frame, but under the agent only a tick does, so a
+	// release would come a tick late however long ago it was. Read again.
+	first := pilotLevels{src.KeyPressed, src.MouseButtonPressed}
+	second := first
+	if PilotDrives() && first != (pilotLevels{}) && u.updateInputState() == nil {
+		u.m.Lock()
+		second = pilotLevels{u.inputState.KeyPressed, u.inputState.MouseButtonPressed}
+		u.m.Unlock()
+	}
 	for k := range dst.Keys {
-		dst.Keys[k] = pilotLevel(src.KeyPressed[k])
+		dst.Keys[k] = pilotSwitch(s.last.keys[k], first.keys[k], second.keys[k])
 	}
 	for b := range dst.Buttons {
-		dst.Buttons[b] = pilotLevel(src.MouseButtonPressed[b])
+		dst.Buttons[b] = pilotSwitch(s.last.buttons[b], first.buttons[b], second.buttons[b])
 	}
+	s.last = second
 }
 
 // write shows a press and a release within one tick as a press for that tick.
-func (pilotSwitches) write(dst *InputState, src *inputmode.Snapshot, _ *UserInterface) {
+func (*pilotSwitches) write(dst *InputState, src *inputmode.Snapshot, _ *UserInterface) {
 	for k, s := range src.Keys {
 		dst.KeyPressed[k] = s&(inputmode.Down|inputmode.Pressed) != 0
 	}
@@ -31,9 +50,12 @@ func (pilotSwitches) write(dst *InputState, src *inputmode.Snapshot, _ *UserInte
 	}
 }
 
-func pilotLevel(down bool) inputmode.Switch {
-	if down {
+func pilotSwitch(last, first, second bool) inputmode.Switch {
+	switch {
+	case second:
 		return inputmode.Down
+	case first && !last:
+		return inputmode.Pressed | inputmode.Released
 	}
 	return 0
 }

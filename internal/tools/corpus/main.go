@@ -1,0 +1,152 @@
+// Command corpus plays every example of every supported engine minor with no
+// display: it launches each, runs 120 ticks, and saves a screenshot in DIR.
+//
+//	corpus DIR [VERSION...]
+//
+// It fails if an example that builds cannot be played.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/build"
+	"github.com/ebipilot/ebipilot/internal/fork"
+	"github.com/ebipilot/ebipilot/internal/gocmd"
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/launch"
+	"github.com/ebipilot/ebipilot/internal/plain"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+const (
+	ticks    = 120
+	patience = 2 * time.Minute
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, os.Args[1:])
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "corpus:", plain.Text(err.Error()))
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	if len(args) == 0 {
+		return errors.New("usage: corpus DIR [VERSION...]")
+	}
+	out, err := filepath.Abs(args[0])
+	if err != nil {
+		return err
+	}
+	releases := args[1:]
+	if len(releases) == 0 {
+		sets, err := fork.Sets(fork.Embedded())
+		if err != nil {
+			return err
+		}
+		for _, set := range sets {
+			releases = append(releases, set.Base())
+		}
+	}
+	var errs []error
+	for _, release := range releases {
+		errs = append(errs, playAll(ctx, release, filepath.Join(out, release)))
+	}
+	return errors.Join(errs...)
+}
+
+// undownloadable finds the module that a build could not get.
+var undownloadable = regexp.MustCompile(`(\S+@v\S+): (?:reading|Get) `)
+
+func playAll(ctx context.Context, release, out string) error {
+	engine, err := gocmd.Download(ctx, version.EngineModule, release)
+	if err != nil {
+		return err
+	}
+	names, err := examples(engine.Dir)
+	if err != nil {
+		return err
+	}
+	module := filepath.Join(out, ".module")
+	goMod := fmt.Appendf(nil, "module corpus\n\ngo 1.26.0\n\nrequire %s %s\n", version.EngineModule, release)
+	if err := (fork.Files{"go.mod": goMod}).Write(module); err != nil {
+		return err
+	}
+
+	results := make([]error, len(names))
+	slots := make(chan struct{}, runtime.NumCPU())
+	var playing sync.WaitGroup
+	for i, name := range names {
+		slots <- struct{}{}
+		playing.Go(func() {
+			results[i] = play(ctx, module, name, filepath.Join(out, name+".png"))
+			<-slots
+		})
+	}
+	playing.Wait()
+
+	var failures []error
+	played := 0
+	for i, err := range results {
+		if err == nil {
+			played++
+		} else if missing := undownloadable.FindStringSubmatch(err.Error()); missing != nil {
+			fmt.Printf("%s %s: not built, as %s cannot be downloaded\n", release, names[i], missing[1])
+		} else {
+			failures = append(failures, fmt.Errorf("%s %s: %w", release, names[i], err))
+		}
+	}
+	fmt.Printf("%s: %d of %d examples played, %d failed; the pictures are in %s\n", release, played, len(names), len(failures), out)
+	return errors.Join(failures...)
+}
+
+// examples lists the folders of an engine's examples that are programs.
+func examples(engineDir string) (names []string, err error) {
+	sources, err := filepath.Glob(filepath.Join(engineDir, "examples", "*", "main.go"))
+	for _, source := range sources {
+		if code, _ := os.ReadFile(source); strings.Contains(string(code), "\npackage main\n") {
+			names = append(names, filepath.Base(filepath.Dir(source)))
+		}
+	}
+	return names, err
+}
+
+func play(ctx context.Context, module, name, picture string) error {
+	program, err := build.Resolve(ctx, version.EngineModule+"/examples/"+name, build.Options{Dir: module})
+	if err != nil {
+		return err
+	}
+	// Together these would fill the cache with gigabytes.
+	defer func() { _ = os.Remove(program.Executable) }()
+	game, err := launch.Start(ctx, launch.Options{
+		Program: program, Dir: module, Owner: rundir.OwnerTest, Headless: true, Paused: true, Timeout: patience,
+	})
+	if err != nil {
+		return err
+	}
+	defer game.Close(patience)
+	client, err := game.Connect(patience)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = client.Close() }()
+	if _, err := rpc.Call(ctx, client, rpc.Step{Ticks: ticks}); err != nil {
+		return err
+	}
+	_, err = rpc.Call(ctx, client, rpc.Screenshot{Output: picture})
+	return err
+}
