@@ -1,6 +1,6 @@
 // Package ebipilot is what a game imports to offer more than ebipilot can see
-// by itself: commands of its own, named views of its state, and a say in
-// whose input it gets.
+// by itself: commands of its own, named views of its state, events, and a
+// say in whose input it gets.
 //
 // No game has to import it. The package uses only the standard library and
 // opens nothing; on the stock engine, or with the release build tag, whatever
@@ -12,6 +12,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/custom"
+	"github.com/ebipilot/ebipilot/internal/ingame/events"
 	"github.com/ebipilot/ebipilot/state"
 )
 
@@ -61,14 +62,30 @@ func GetCustomCommand(name string) func(CommandContext) {
 
 // RegisterStateExporter makes root readable as "state --name NAME" and as the
 // path @NAME, replacing any exporter of that name. Pass a pointer, so that
-// reads see the value as it is then.
+// reads see the value as it is then. For a computed view, pass a func() T or a
+// func() (T, error), which is called between ticks for each read.
 //
-// RegisterStateExporter panics if name is empty.
+// RegisterStateExporter panics if name is empty or root is another kind of func.
 func RegisterStateExporter(name string, root any) {
 	if name == "" {
 		panic("ebipilot: RegisterStateExporter needs a name")
 	}
 	state.Export(name, root)
+}
+
+// Emit records a game event with the current tick, for "ebipilot events" to
+// list and for the condition event("NAME") to wait for. value, which may be
+// nil, is copied at once. Any goroutine may call it. Without the agent it does
+// nothing.
+func Emit(name string, value any) {
+	if !events.Enabled() {
+		return
+	}
+	data, _, err := state.Path{}.Snapshot(value, state.Limits{})
+	if err != nil {
+		data = []byte("null")
+	}
+	events.Add(name, data)
 }
 
 // ErrPathNotFound matches, through errors.Is, the error for a state path that

@@ -1,6 +1,10 @@
 package inputmode
 
-import "github.com/ebipilot/ebipilot/internal/ingame/keys"
+import (
+	"unicode"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+)
 
 // Control names one key or mouse button of the virtual devices.
 type Control int
@@ -13,7 +17,8 @@ func Key(k keys.Key) Control { return Control(k) }
 // Button returns the control for a mouse button.
 func Button(b keys.Button) Control { return Control(keys.Count + int(b)) }
 
-// Devices is a virtual keyboard and mouse. What is done to it between two
+// Devices is a virtual keyboard, mouse, touch screen, window and set of gamepads.
+// What is done to it between two
 // ticks reaches the game, in order, on the second. The zero value is ready for
 // use. Only the game loop's goroutine may call its methods.
 type Devices struct {
@@ -29,10 +34,18 @@ type Devices struct {
 	typed []stroke
 	// The virtual lock keys flip whatever state the real keyboard is in.
 	capsFlipped, numFlipped bool
+
+	fingers []finger
+	pads    []*pad
+	dropped []string
+	closing bool
+	focus   Focus
 }
 
-// stroke is a key press with the virtual modifiers that were down for it.
+// stroke is a key press with the virtual modifiers that were down for it, or
+// else a character that no key accounts for.
 type stroke struct {
+	char            rune
 	key             keys.Key
 	shift, shortcut bool
 }
@@ -45,7 +58,7 @@ func (d *Devices) Press(c Control) {
 	d.virtual[c] |= Down | Pressed
 	if c < keys.Count {
 		shift, shortcut := modifiers(d.virtual[:keys.Count])
-		d.typed = append(d.typed, stroke{keys.Key(c), shift, shortcut})
+		d.typed = append(d.typed, stroke{key: keys.Key(c), shift: shift, shortcut: shortcut})
 	}
 }
 
@@ -63,6 +76,53 @@ func (d *Devices) Hold(c Control, ticks int64) {
 	d.Press(c)
 	d.left[c] = ticks
 }
+
+// Type gives the game a character on the next tick. The keys in with are down
+// for that tick, and type nothing themselves.
+func (d *Devices) Type(char rune, with ...keys.Key) {
+	typed := len(d.typed)
+	for _, k := range with {
+		if d.virtual[k]&Down == 0 {
+			d.Hold(Key(k), 1)
+		}
+	}
+	if d.typed = d.typed[:typed]; unicode.IsPrint(char) {
+		d.typed = append(d.typed, stroke{char: char})
+	}
+}
+
+// ReleaseAll lets go of every key, button, finger, stick and trigger.
+func (d *Devices) ReleaseAll() {
+	d.releaseSwitches()
+	d.fingers = d.fingers[:0]
+	for _, p := range d.pads {
+		p.Buttons, p.Axes = Pad{}.Buttons, Pad{}.Axes
+		clear(p.left)
+	}
+}
+
+func (d *Devices) releaseSwitches() {
+	for c := range Control(controlCount) {
+		d.Release(c)
+	}
+}
+
+// Drop drops files on the window in the next tick.
+func (d *Devices) Drop(paths []string) { d.dropped = append(d.dropped, paths...) }
+
+// Close presses the window's close button in the next tick.
+func (d *Devices) Close() { d.closing = true }
+
+// SetFocus changes the window's focus. A window that loses it has its keys and
+// buttons released, as a real one does.
+func (d *Devices) SetFocus(f Focus) {
+	if d.focus = f; f == Blurred {
+		d.releaseSwitches()
+	}
+}
+
+// Cursor returns the injected position, if there is one.
+func (d *Devices) Cursor() (x, y float64, set bool) { return d.cursorX, d.cursorY, d.cursorSet }
 
 // MoveCursor puts the cursor at a position in the game's logical pixels. It
 // stays there, whatever the real mouse does, until ResetCursor.
@@ -84,7 +144,7 @@ func (d *Devices) Scroll(x, y float64) {
 func (d *Devices) Merge(s *Snapshot, mode Mode) {
 	switch mode {
 	case InjectionOnly:
-		*s = Snapshot{Chars: s.Chars[:0], NumLock: true}
+		*s = Snapshot{Chars: s.Chars[:0], Touches: s.Touches, Pads: s.Pads, NumLock: true}
 	case Passthrough:
 		*d = Devices{shown: d.shown}
 	case InjectionFallback:
@@ -103,6 +163,11 @@ func (d *Devices) Merge(s *Snapshot, mode Mode) {
 	s.WheelX += d.wheelX
 	s.WheelY += d.wheelY
 	d.wheelX, d.wheelY = 0, 0
+
+	d.mergeTouches(s)
+	d.mergePads(s)
+	s.Dropped, s.Closing, s.Focus = d.dropped, d.closing, d.focus
+	d.dropped, d.closing = nil, false
 }
 
 // merge wires a virtual and a real switch in parallel. Edges come from the
@@ -141,7 +206,12 @@ func (d *Devices) merge(c Control, actual Switch) Switch {
 // s, which still holds the real keyboard's state.
 func (d *Devices) typeInto(s *Snapshot) {
 	realShift, realShortcut := modifiers(s.Keys[:])
+	realChars := len(s.Chars)
 	for _, st := range d.typed {
+		if st.char != 0 {
+			s.Chars = append(s.Chars, st.char)
+			continue
+		}
 		if s.Keys[st.key] == Down {
 			continue // The real key is held, so this was no press.
 		}
@@ -156,7 +226,7 @@ func (d *Devices) typeInto(s *Snapshot) {
 			s.Chars = append(s.Chars, char)
 		}
 	}
-	d.typed = d.typed[:0]
+	d.typed, s.Typed = d.typed[:0], s.Chars[realChars:]
 	s.CapsLock = s.CapsLock != d.capsFlipped
 	s.NumLock = s.NumLock != d.numFlipped
 }

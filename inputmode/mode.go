@@ -1,5 +1,5 @@
-// Package inputmode holds the virtual keyboard and mouse, and the rules by
-// which they merge with the real ones.
+// Package inputmode holds the virtual input devices, and the rules by which
+// they merge with the real ones.
 //
 // Games choose a mode through the root package. The rest of this package is
 // what the agent and the engine patches share.

@@ -13,6 +13,16 @@ const (
 	Released                    // It went up during the tick.
 )
 
+// Focus says whether the game's window is to seem focused.
+type Focus uint8
+
+// The kinds of focus.
+const (
+	FocusReal Focus = iota // As the real window is.
+	Focused
+	Blurred
+)
+
 // Snapshot is one tick's input, in terms that hold for every engine version.
 // Keys and buttons are indexed by the engine's own constants.
 type Snapshot struct {
@@ -24,4 +34,15 @@ type Snapshot struct {
 	Chars            []rune
 
 	CapsLock, NumLock bool
+
+	// RealPads has the ids of the real gamepads.
+	RealPads []int
+
+	// The rest is the virtual devices' alone, to be added to the real ones'.
+	Typed   []rune // Those of Chars that were injected.
+	Touches []Touch
+	Pads    []Pad
+	Dropped []string // Absolute paths.
+	Closing bool     // The window's close button was pressed.
+	Focus   Focus
 }

@@ -132,7 +132,7 @@ func (c *Client) roundTrip(ctx context.Context, req wire.Request) (wire.Response
 	// The game enforces the deadline, as only it can see ticks pass. What is
 	// left to check here is that its process is still there to do so.
 	response, err := l.exchange(req, c.Deadline+grace, c.responsive)
-	if err == nil && req.Method == "exit" && response.Error == nil {
+	if err == nil && endsGame(req.Method, response) {
 		err = l.awaitHangUp(c.Deadline + grace)
 	}
 	if stop() && err == nil {
@@ -188,6 +188,11 @@ func (l *link) exchange(req wire.Request, patience time.Duration, keepWaiting fu
 		return response, errNotRPC
 	}
 	return response, nil
+}
+
+func endsGame(method string, r wire.Response) bool {
+	var window WindowResult
+	return r.Error == nil && (method == "exit" || method == "window" && json.Unmarshal(r.Result, &window) == nil && window.Exited)
 }
 
 // awaitHangUp returns when the game's process has ended, which closes l.

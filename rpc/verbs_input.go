@@ -9,24 +9,45 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 )
 
-// Action is what is done to a key or the mouse.
+// Action is what is done to a key, a button, a finger, a gamepad or the window.
 type Action string
 
-// The actions. The last two are for the mouse alone.
+// The actions. Each verb's help says which it has.
 const (
-	Press    Action = "press"
-	Release  Action = "release"
-	Hold     Action = "hold"
-	Position Action = "position"
-	Reset    Action = "reset"
+	Press       Action = "press"
+	Release     Action = "release"
+	Hold        Action = "hold"
+	Position    Action = "position"
+	Reset       Action = "reset"
+	DoubleClick Action = "double_click"
+	Tap         Action = "tap"
+	Move        Action = "move"
+	Swipe       Action = "swipe"
+	Connect     Action = "connect"
+	Disconnect  Action = "disconnect"
+	Focus       Action = "focus"
+	Blur        Action = "blur"
+	Close       Action = "close"
 )
 
 const defaultHoldTicks = 6
 
-// Input presses, releases or holds a key.
+// Gesture is the parameters of a verb that a [Timeline] can schedule: [Input],
+// [Type], [Mouse], [Wheel], [Drag], [Touch], [Gamepad], [Drop], [Window] or [ReleaseAll].
+type Gesture interface {
+	catalog.Params
+	isGesture()
+}
+
+// gesture is embedded, in place of returns, by those parameters.
+type gesture[R any] struct{ returns[R] }
+
+func (gesture[R]) isGesture() {}
+
+// Input presses, releases or holds a key or a chord.
 type Input struct {
-	returns[Ack]
-	Key           string `json:"key" short:"k" arg:"word" required:"true" complete:"keys" help:"a key's name, such as KeyA, space or ArrowUp"`
+	gesture[Ack]
+	Key           string `json:"key" short:"k" arg:"word" required:"true" complete:"keys" help:"a key's name, such as KeyA, space or ArrowUp, or a chord such as Ctrl+S"`
 	Action        Action `json:"action" short:"a" enum:"press,release,hold" default:"hold" help:"what to do with the key"`
 	DurationTicks int64  `json:"duration_ticks" short:"d" min:"0" max:"1000000000" default:"6" help:"how many ticks a hold lasts; 0 means the default"`
 	Async         bool   `json:"async" help:"run no tick: the input starts on the next one"`
@@ -34,10 +55,12 @@ type Input struct {
 
 // Mouse moves the cursor, works a button, or both.
 type Mouse struct {
-	returns[MouseResult]
-	Action        Action `json:"action" short:"a" enum:"position,press,release,hold,reset" help:"what to do; hold if there is a button, else position"`
+	gesture[MouseResult]
+	Action        Action `json:"action" short:"a" enum:"position,press,release,hold,double_click,reset" help:"what to do; hold if there is a button, else position"`
 	X             *int   `json:"x" short:"x" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only y is given"`
 	Y             *int   `json:"y" short:"y" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only x is given"`
+	DX            int    `json:"dx" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of x, as for a captured cursor"`
+	DY            int    `json:"dy" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of y"`
 	Button        string `json:"button" short:"b" complete:"mouse_buttons" help:"a button's name, such as left or MouseButtonRight"`
 	DurationTicks int64  `json:"duration_ticks" short:"d" min:"0" max:"1000000000" default:"6" help:"how many ticks a hold lasts; 0 means the default"`
 	Async         bool   `json:"async" help:"run no tick: the input starts on the next one"`
@@ -52,7 +75,7 @@ type MouseResult struct {
 
 // Wheel turns the mouse wheel for one tick.
 type Wheel struct {
-	returns[Ack]
+	gesture[Ack]
 	X     float64 `json:"x" short:"x" help:"how far to scroll sideways"`
 	Y     float64 `json:"y" short:"y" help:"how far to scroll; up is positive"`
 	Async bool    `json:"async" help:"run no tick: the input starts on the next one"`
@@ -104,11 +127,11 @@ type MouseButtonsResult struct {
 func init() {
 	catalog.Declare(catalog.Spec[Input, Ack]{
 		Doc: catalog.Doc{
-			Name: "input", Group: catalog.GroupInput, Summary: "Press, release or hold a key",
+			Name: "input", Group: catalog.GroupInput, Summary: "Press, release or hold a key or a chord",
 			Help: "A press or a release takes one tick. A hold keeps the key down for exactly duration_ticks\n" +
 				"ticks and takes one more to release it. Pressing a key that is down, or releasing one that is\n" +
 				"up, changes nothing. A printable key also types its character, as on a US keyboard.",
-			Example: "ebipilot input --key KeyD --action hold --duration_ticks 10\nebipilot input space",
+			Example: "ebipilot input --key KeyD --action hold --duration_ticks 10\nebipilot input space\nebipilot input --key Ctrl+S",
 		},
 		Check: checkInput,
 		Text:  func(p Input, _ Ack) string { return fmt.Sprintf("OK: input %s %s", p.Action, p.Key) },
@@ -118,7 +141,7 @@ func init() {
 			Name: "mouse", Group: catalog.GroupInput, Summary: "Move the cursor, or work a mouse button",
 			Help: "Buttons are timed as keys are. With x or y the cursor moves on the same tick; with neither it\n" +
 				"stays. An injected position lasts until the action reset hands the cursor back to the real mouse.",
-			Example: "ebipilot mouse -x 40 -y 30\nebipilot mouse -x 40 -y 30 --button left",
+			Example: "ebipilot mouse -x 40 -y 30\nebipilot mouse -x 40 -y 30 --button left\nebipilot mouse -x 40 -y 30 --action double_click\nebipilot mouse --dx 25",
 		},
 		Check: checkMouse,
 		Text: func(p Mouse, r MouseResult) string {
@@ -178,17 +201,20 @@ func init() {
 }
 
 func checkInput(p *Input) error {
-	key, err := keys.Parse(p.Key)
+	_, spelling, err := keys.ParseChord(p.Key)
 	if err != nil {
 		return catalog.InField("key", err)
 	}
-	p.Key = key.Spelling(p.Key)
+	p.Key = spelling
 	p.Action = cmp.Or(p.Action, Hold)
 	p.DurationTicks = cmp.Or(p.DurationTicks, defaultHoldTicks)
 	return nil
 }
 
 func checkMouse(p *Mouse) error {
+	if p.Action == DoubleClick {
+		p.Button = cmp.Or(p.Button, "left")
+	}
 	if p.Button != "" {
 		button, err := keys.ParseButton(p.Button)
 		if err != nil {
@@ -203,14 +229,17 @@ func checkMouse(p *Mouse) error {
 	if moves {
 		p.X, p.Y = cmp.Or(p.X, new(int)), cmp.Or(p.Y, new(int))
 	}
+	nudges := p.DX != 0 || p.DY != 0
 	switch usesButton := p.Action != Position && p.Action != Reset; {
 	case usesButton && p.Button == "":
 		return catalog.Errorf("action", "mouse %s needs a button, such as left", p.Action)
 	case !usesButton && p.Button != "":
 		return catalog.Errorf("button", "mouse %s takes no button; leave out the action to click", p.Action)
-	case p.Action == Position && !moves:
+	case moves && nudges:
+		return catalog.Errorf("dx", "mouse takes x and y, or dx and dy, but not both")
+	case p.Action == Position && !moves && !nudges:
 		return catalog.Errorf("x", "mouse needs x and y, or a button")
-	case p.Action == Reset && moves:
+	case p.Action == Reset && (moves || nudges):
 		return catalog.Errorf("x", "mouse reset takes no position")
 	}
 	return nil

@@ -1,31 +1,12 @@
 package rpc
 
 import (
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/state"
 )
-
-// State reads a value of the game's.
-type State struct {
-	returns[StateResult]
-	Path  string `json:"path" arg:"word" help:"where the value is, such as player.pos.x or items[0].name; empty for the root"`
-	Name  string `json:"name" help:"the state exporter to start from, in place of the value given to RunGame"`
-	Depth int    `json:"depth" min:"0" max:"1000" help:"how many levels to open; 0 means 64"`
-	Limit int    `json:"limit" min:"0" help:"how many elements of each list or map to show; 0 shows all of up to 1,000, and 100 of more"`
-}
-
-// StateResult has a value as JSON.
-type StateResult struct {
-	Reply
-	Value json.RawMessage `json:"value"`
-	// Truncated is set when a limit cut the value. Each cut is marked in it.
-	Truncated bool `json:"truncated,omitempty"`
-}
 
 // Expect checks a condition now.
 type Expect struct {
@@ -77,23 +58,10 @@ type LogLine struct {
 	Partial bool `json:"partial,omitempty"`
 }
 
+// String returns the line after its tick.
+func (l LogLine) String() string { return fmt.Sprintf("[%d] %s", l.Tick, l.Text) }
+
 func init() {
-	catalog.Declare(catalog.Spec[State, StateResult]{
-		Doc: catalog.Doc{
-			Name: "state", Group: catalog.GroupObserve, Summary: "Read a value from the game",
-			Help: "Paths start at the value given to RunGame and reach unexported fields, pointers, interfaces,\n" +
-				"slices and maps. What JSON cannot hold is shown as an object with one $ key.",
-			Example: "ebipilot state --path player.x\nebipilot state 'items[0].name'",
-		},
-		Check: func(p *State) error {
-			if p.Name != "" && strings.HasPrefix(p.Path, "@") {
-				return catalog.Errorf("path", "name and the path %q each pick an exporter; give one", p.Path)
-			}
-			_, err := state.ParsePath(p.Path)
-			return catalog.InField("path", err)
-		},
-		Text: func(_ State, r StateResult) string { return "OK: " + string(r.Value) },
-	})
 	catalog.Declare(catalog.Spec[Expect, Ack]{
 		Doc: catalog.Doc{
 			Name: "expect", Group: catalog.GroupObserve, Summary: "Fail unless a condition holds now",
@@ -113,8 +81,8 @@ func init() {
 	})
 	catalog.Declare(catalog.Spec[Logs, LogsResult]{
 		Doc: catalog.Doc{
-			Name: "logs", Group: catalog.GroupObserve, Summary: "Show what the game has printed",
-			Help:    "This is stdout and stderr together. It also answers for a game that has stalled, crashed or died.",
+			Name: "logs", Group: catalog.GroupDiagnose, Summary: "Show what the game has printed",
+			Help:    "This is stdout and stderr together, each line after its tick.\nIt also answers for a game that has stalled, crashed or died.",
 			Example: "ebipilot logs --since 600\nebipilot logs --follow",
 		},
 		Text: func(_ Logs, r LogsResult) string {
@@ -123,7 +91,7 @@ func init() {
 				lines = append(lines, "(earlier output is no longer kept)")
 			}
 			for _, l := range r.Lines {
-				lines = append(lines, l.Text)
+				lines = append(lines, l.String())
 			}
 			return strings.Join(lines, "\n")
 		},

@@ -1,6 +1,8 @@
 package rpc
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -29,7 +31,9 @@ type Delay struct {
 // Wait runs ticks until a condition holds.
 type Wait struct {
 	returns[WaitResult]
-	Condition string         `json:"condition" short:"c" arg:"rest" required:"true" help:"a condition, such as 'score >= 1'"`
+	Condition string         `json:"condition" short:"c" arg:"rest" help:"a condition, such as 'score >= 1'"`
+	Changed   string         `json:"changed" help:"a path whose value is to change, in place of a condition"`
+	Path      []string       `json:"path" help:"a path whose value to return with the answer; may be repeated"`
 	Timeout   *time.Duration `json:"timeout" help:"the game time to allow: 10s, or no limit if max_ticks is given"`
 	MaxTicks  *int64         `json:"max_ticks" min:"0" max:"1000000000" help:"the exact number of ticks to allow"`
 	Interval  time.Duration  `json:"interval" help:"accepted and ignored: every tick is checked"`
@@ -44,6 +48,8 @@ type WaitResult struct {
 	Elapsed string `json:"elapsed"`
 	// Actual has the values that met the condition, such as "score was 1".
 	Actual string `json:"actual"`
+	// Values has the value of each path asked for, at that tick.
+	Values map[string]json.RawMessage `json:"values,omitempty"`
 }
 
 func init() {
@@ -83,16 +89,44 @@ func init() {
 			Name: "wait", Command: "wait-for", Group: catalog.GroupTime, Summary: "Run ticks until a condition holds",
 			Help: "The condition is checked at once and after every tick, so the wait ends on the first tick that\n" +
 				"meets it. A path that may appear later, such as an element of an empty list, counts as not yet.",
-			Example: "ebipilot wait-for --condition 'score >= 1' --timeout 10s",
+			Example: "ebipilot wait-for --condition 'score >= 1' --timeout 10s\nebipilot wait-for --changed level --path score --path player.hp",
 		},
-		Check: func(p *Wait) error { return checkCondition(p.Condition) },
+		Check: checkWait,
 		Text: func(p Wait, r WaitResult) string {
+			text := "OK: condition met after " + r.Elapsed
 			if p.Verbose {
-				return fmt.Sprintf("OK: condition met after %s\n%s at tick %d", r.Elapsed, r.Actual, r.Tick)
+				text += fmt.Sprintf("\n%s at tick %d", r.Actual, r.Tick)
 			}
-			return "OK: condition met after " + r.Elapsed
+			for _, path := range p.Path {
+				text += fmt.Sprintf("\n%s = %s", path, r.Values[path])
+			}
+			return text
 		},
 	})
+}
+
+// checkWait leaves what to wait for in Condition.
+func checkWait(p *Wait) error {
+	if (p.Condition == "") == (p.Changed == "") {
+		return catalog.Errorf("changed", "wait takes a condition, such as 'score >= 1', or else a path in changed")
+	}
+	if p.Changed != "" {
+		path, err := state.ParsePath(p.Changed)
+		if err != nil {
+			return catalog.InField("changed", err)
+		}
+		p.Condition, p.Changed = fmt.Sprintf("changed(%s)", path), ""
+	}
+	return cmp.Or(checkPaths("path", p.Path...), checkCondition(p.Condition))
+}
+
+func checkPaths(field string, paths ...string) error {
+	for _, path := range paths {
+		if _, err := state.ParsePath(path); err != nil {
+			return catalog.InField(field, err)
+		}
+	}
+	return nil
 }
 
 func checkCondition(text string) error {

@@ -2,6 +2,8 @@ package rpc
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -73,4 +75,62 @@ func checkResize(p *Resize) error {
 	size, err := ParseSize(text)
 	*p = Resize{Width: size.Width, Height: size.Height}
 	return catalog.InField(field, err)
+}
+
+// Window does what a player can do to the window as a whole.
+type Window struct {
+	gesture[WindowResult]
+	Action Action `json:"action" short:"a" arg:"word" required:"true" enum:"focus,blur,reset,close" help:"what to do"`
+	Async  bool   `json:"async" help:"run no tick: the input starts on the next one"`
+}
+
+// WindowResult says whether closing the window ended the game.
+type WindowResult struct {
+	Ack
+	Exited bool `json:"exited,omitempty"`
+}
+
+// Drop drops files or folders on the window.
+type Drop struct {
+	gesture[Ack]
+	Path  []string `json:"path" arg:"rest" required:"true" help:"a file or folder to drop; may be repeated"`
+	Async bool     `json:"async" help:"run no tick: the input starts on the next one"`
+}
+
+func init() {
+	catalog.Declare(catalog.Spec[Window, WindowResult]{
+		Doc: catalog.Doc{
+			Name: "window", Group: catalog.GroupInput, Summary: "Give the window focus, take it away, or press its close button",
+			Help: "blur also releases the keys and buttons, and reset hands focus back to the real window. After close,\n" +
+				"the game has one tick, and then ends unless it handles closing itself.",
+			Example: "ebipilot window blur\nebipilot window close",
+		},
+		Text: func(p Window, r WindowResult) string {
+			if r.Exited {
+				return "OK: window close; the game has exited"
+			}
+			return "OK: window " + string(p.Action)
+		},
+	})
+	catalog.Declare(catalog.Spec[Drop, Ack]{
+		Doc: catalog.Doc{
+			Name: "drop", Group: catalog.GroupInput, Summary: "Drop files on the window",
+			Help:    "DroppedFiles has them for one tick. In a script, paths are relative to the script.",
+			Example: "ebipilot drop sprite.png levels/",
+		},
+		Check: func(p *Drop) error {
+			if len(p.Path) == 0 || slices.Contains(p.Path, "") {
+				return catalog.Errorf("path", "drop needs a file or folder")
+			}
+			return nil
+		},
+		Prepare: func(p *Drop) (err error) {
+			p.Path = slices.Clone(p.Path)
+			for i := 0; i < len(p.Path) && err == nil; i++ {
+				p.Path[i], err = filepath.Abs(p.Path[i])
+			}
+			return err
+		},
+		Text: func(p Drop, _ Ack) string { return "OK: dropped " + strings.Join(p.Path, ", ") },
+	})
 }

@@ -213,15 +213,30 @@ func (p *parser) params(verb *catalog.Verb, v hujson.Value) catalog.Params {
 	offset := v.StartOffset
 	var fault *catalog.FieldError
 	if errors.As(err, &fault) {
-		for _, m := range given {
-			if !(catalog.Field{Name: fault.Field}).Is(nameOf(m)) {
+		offset = place(v, append(fault.Outer, fault.Field), fault.InName)
+	}
+	p.fault(offset, "%v", err)
+	return nil
+}
+
+// place follows names and indexes into v for as far as they lead, and returns
+// the offset of what it reached, or of its name.
+func place(v hujson.Value, path []string, inName bool) int {
+	offset := v.StartOffset
+	if list, ok := v.Value.(*hujson.Array); ok && len(path) > 0 {
+		if i, err := strconv.Atoi(path[0]); err == nil && i < len(list.Elements) {
+			offset = place(list.Elements[i], path[1:], inName)
+		}
+	}
+	if object, ok := v.Value.(*hujson.Object); ok && len(path) > 0 {
+		for _, m := range object.Members {
+			if !(catalog.Field{Name: path[0]}).Is(nameOf(m)) {
 				continue
 			}
-			if offset = m.Value.StartOffset; fault.InName {
+			if offset = place(m.Value, path[1:], inName); inName && len(path) == 1 {
 				offset = m.Name.StartOffset
 			}
 		}
 	}
-	p.fault(offset, "%v", err)
-	return nil
+	return offset
 }

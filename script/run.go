@@ -4,10 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -36,9 +37,9 @@ type Outcome struct {
 // if not nil, is called after every step that succeeds.
 //
 // Run stops at the first failure, an [*rpc.Error] that names the step's file
-// and line, and releases the keys and buttons that the script still held.
+// and line, and lets go of whatever the script still held.
 func (s *Script) Run(ctx context.Context, game *rpc.Client, each func(Step)) (Outcome, error) {
-	r := runner{name: s.name, game: game, each: each, held: map[string]catalog.Params{}}
+	r := runner{name: s.name, dir: s.Dir, game: game, each: each, held: holdings{}}
 	failure := r.run(ctx, s.steps, "")
 	if failure == nil {
 		return r.Outcome, nil
@@ -55,11 +56,10 @@ func (s *Script) Run(ctx context.Context, game *rpc.Client, each func(Step)) (Ou
 
 type runner struct {
 	Outcome
-	name string
-	game *rpc.Client
-	each func(Step)
-	// held maps each key or button that may be down to the step that releases it.
-	held map[string]catalog.Params
+	name, dir string
+	game      *rpc.Client
+	each      func(Step)
+	held      holdings
 }
 
 func (r *runner) run(ctx context.Context, steps []step, passes string) *rpc.Error {
@@ -85,17 +85,13 @@ func (r *runner) run(ctx context.Context, steps []step, passes string) *rpc.Erro
 }
 
 func (r *runner) call(ctx context.Context, s step) error {
-	control, release, staysDown := holds(s.params)
-	if staysDown {
-		r.held[control] = release
-	}
+	s.params = anchored(s.params, r.dir)
+	r.held.note(s.params, false)
 	result, err := r.game.Do(ctx, s.params)
 	if err != nil {
 		return err
 	}
-	if !staysDown {
-		delete(r.held, control)
-	}
+	r.held.note(s.params, true)
 	verb := catalog.Of(s.params)
 	text, err := verb.Text(s.params, result)
 	if err == nil {
@@ -107,16 +103,23 @@ func (r *runner) call(ctx context.Context, s step) error {
 	return err
 }
 
-// holds returns the key or button that a step works, the step that would
-// release it without running a tick, and whether it is still down afterwards.
-func holds(params catalog.Params) (control string, release catalog.Params, staysDown bool) {
-	down := func(action rpc.Action, async bool) bool { return action == rpc.Press || action == rpc.Hold && async }
+// anchored makes the files that belong to a script relative to its folder.
+func anchored(params catalog.Params, dir string) catalog.Params {
 	switch p := params.(type) {
-	case rpc.Input:
-		key, _ := keys.Parse(p.Key) // The script has been checked.
-		return key.String(), rpc.Input{Key: p.Key, Action: rpc.Release, Async: true}, down(p.Action, p.Async)
-	case rpc.Mouse:
-		return p.Button, rpc.Mouse{Button: p.Button, Action: rpc.Release, Async: true}, down(p.Action, p.Async)
+	case rpc.Drop:
+		p.Path = slices.Clone(p.Path)
+		for i, path := range p.Path {
+			if !filepath.IsAbs(path) {
+				p.Path[i] = filepath.Join(dir, path)
+			}
+		}
+		return p
+	case rpc.Timeline:
+		p.Events = slices.Clone(p.Events)
+		for i, event := range p.Events {
+			p.Events[i].Input, _ = anchored(event.Input, dir).(rpc.Gesture) // It keeps its type.
+		}
+		return p
 	}
-	return "", nil, false
+	return params
 }

@@ -2,11 +2,13 @@ package script
 
 import (
 	"encoding/json"
+	"reflect"
 	"strconv"
 
 	"github.com/invopop/jsonschema"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // Schema returns the JSON Schema (draft 2020-12) of a script, for editors. It
@@ -18,18 +20,25 @@ func Schema() ([]byte, error) {
 
 	step := object("One verb with its parameters")
 	step.MinProperties, step.MaxProperties = new(uint64(1)), new(uint64(1))
+	event := object("One input, and when it starts", "at")
+	event.MinProperties, event.MaxProperties = new(uint64(2)), new(uint64(2))
+	event.Properties.Set("at", &jsonschema.Schema{Type: "integer", Minimum: "0"})
 	for _, verb := range catalog.Verbs() {
-		params := reflector.ReflectFromType(verb.Params)
-		params.Version, params.Description, params.Required = "", verb.Summary, nil
+		params := object(verb.Summary)
 		for _, f := range verb.Fields {
-			property, _ := params.Properties.Get(f.Name)
-			describe(property, f)
+			params.Properties.Set(f.Name, describe(f))
 			if f.Required {
 				params.Required = append(params.Required, f.Name)
 			}
 		}
 		step.Properties.Set(verb.Name, params)
+		if _, isInput := reflect.Zero(verb.Params).Interface().(rpc.Gesture); isInput {
+			event.Properties.Set(verb.Name, &jsonschema.Schema{Ref: "#/$defs/step/properties/" + verb.Name})
+		}
 	}
+	timeline, _ := step.Properties.Get("timeline")
+	events, _ := timeline.Properties.Get("events")
+	events.Type, events.Items = "array", event
 	repeat := object("Run steps several times", "times", "commands")
 	repeat.Properties.Set("times", &jsonschema.Schema{Type: "integer", Minimum: "0", Maximum: json.Number(strconv.Itoa(maxTimes))})
 	repeat.Properties.Set("commands", commands)
@@ -57,11 +66,16 @@ func object(description string, required ...string) *jsonschema.Schema {
 	}
 }
 
-// describe adds what the catalogue knows of a field to its reflected schema.
-func describe(s *jsonschema.Schema, f catalog.Field) {
-	s.Description = f.Help
-	if f.Type == catalog.Duration {
+func describe(f catalog.Field) *jsonschema.Schema {
+	s := &jsonschema.Schema{Description: f.Help}
+	switch text := (&jsonschema.Schema{Type: "string"}); f.Type {
+	case catalog.Duration:
 		s.Type, s.Pattern = "string", `^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))+)$`
+	case catalog.List:
+		s.AnyOf = []*jsonschema.Schema{text, {Type: "array", Items: text}}
+	case catalog.JSON:
+	default:
+		s.Type = string(f.Type)
 	}
 	if f.Default != "" {
 		s.Default = f.FromText(f.Default)
@@ -75,4 +89,5 @@ func describe(s *jsonschema.Schema, f catalog.Field) {
 	for _, value := range f.Enum {
 		s.Enum = append(s.Enum, value)
 	}
+	return s
 }

@@ -16,6 +16,8 @@ type evaluator struct {
 	// element is what "it" names, while inLoop.
 	element reflect.Value
 	inLoop  bool
+	// bareFields lets a path start at the element without "it".
+	bareFields bool
 
 	observed []observation
 }
@@ -47,6 +49,17 @@ func (e *evaluator) path(p Path) (value, error) {
 	if e.inLoop && p.exporter == "" && p.segments[0] == "it" {
 		v, err := p.walk(e.element, 1, false, nil)
 		return valueOf(v), err
+	}
+	if e.bareFields && p.exporter == "" {
+		v, err := p.walk(e.element, 0, false, nil)
+		if err == nil {
+			return valueOf(v), nil
+		}
+		element, _ := unwrap(e.element)
+		_, elementHas := child(element, p.segments[0])
+		if _, rootErr := p.prefix(1).resolve(e.root, nil); elementHas || !element.IsValid() || rootErr != nil {
+			return value{}, err
+		}
 	}
 	v, err := p.resolve(e.root, nil)
 	return valueOf(v), err

@@ -1,10 +1,11 @@
 package state
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/events"
 )
 
 func (e *evaluator) call(n *node) (value, error) {
@@ -22,6 +23,9 @@ func (e *evaluator) call(n *node) (value, error) {
 			arg.number, err = number{}.apply("-", arg.number)
 		}
 		return arg, err
+	case "event", "events":
+		e.observed = e.observed[:observed]
+		return e.event(n, arg)
 	case "changed":
 		now := arg.canonical()
 		if n.baseline == nil {
@@ -59,6 +63,23 @@ func (e *evaluator) call(n *node) (value, error) {
 	return integer(matches), err
 }
 
+// event says whether a name has been emitted, at or after a tick if one is
+// given, and events how many times.
+func (e *evaluator) event(n *node, name value) (value, error) {
+	if name.kind != stringValue {
+		return value{}, mismatch(n.args[0], name, "an event's name")
+	}
+	count, lastTick := events.Count(name.text)
+	if n.name == "events" {
+		return integer(int(count)), nil
+	}
+	if len(n.args) == 1 {
+		return boolean(count > 0), nil
+	}
+	since, err := e.typed(n.args[1], numberValue, "a tick")
+	return boolean(count > 0 && float64(lastTick) >= since.number.asFloat()), err
+}
+
 // contains looks for an element of a list or a key of a map.
 func (e *evaluator) contains(collection reflect.Value, n *node) (value, error) {
 	want, err := e.eval(n.args[1])
@@ -83,29 +104,18 @@ func (e *evaluator) contains(collection reflect.Value, n *node) (value, error) {
 	return boolean(false), nil
 }
 
-// count returns how many elements pass test, with "it" naming each in turn. An
-// element that lacks a path in the test, being nil or of another type, fails it;
-// but a field that no element has is more likely misspelled, and is reported.
+// count returns how many elements pass test, with "it" naming each in turn.
 func (e *evaluator) count(collection reflect.Value, test *node) (matches int, err error) {
 	defer func(element reflect.Value, inLoop bool) { e.element, e.inLoop = element, inLoop }(e.element, e.inLoop)
 	e.inLoop = true
-	lacking := 0
+	tally := misses{of: collection.Len()}
 	err = eachElement(collection, func(element reflect.Value) error {
 		e.element = element
 		passed, err := e.truth(test)
-		var miss *pathError
-		if errors.As(err, &miss) && miss.noField {
-			if lacking++; lacking == collection.Len() {
-				return err
-			}
-		}
-		if isTransient(err) {
-			return nil
-		}
-		if passed {
+		if passed && err == nil {
 			matches++
 		}
-		return err
+		return tally.excuse(err)
 	})
 	return matches, err
 }

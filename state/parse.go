@@ -47,7 +47,7 @@ var operators = [][]string{{"||"}, {"&&"}, comparisons, {"+", "-"}, {"*", "/", "
 var comparisons = []string{"==", "!=", "<=", ">=", "<", ">"}
 
 // arities gives each function's number of arguments.
-var arities = map[string]int{"abs": 1, "all": 2, "any": 2, "changed": 1, "contains": 2, "count": 2, "len": 1}
+var arities = map[string]int{"abs": 1, "all": 2, "any": 2, "changed": 1, "contains": 2, "count": 2, "event": 1, "events": 1, "len": 1}
 
 type parser struct {
 	rest  string
@@ -217,7 +217,7 @@ func (p *parser) call(name string) (*node, error) {
 		}
 		n.args = append(n.args, arg)
 	}
-	if len(n.args) != arity {
+	if len(n.args) != arity && (name != "event" || len(n.args) != 2) {
 		return nil, fmt.Errorf("%s takes %d argument(s), not %d", name, arity, len(n.args))
 	}
 	return n, p.expect(")")

@@ -69,6 +69,9 @@ func (p Path) String() string {
 	return b.String()
 }
 
+// Parent returns p without its last segment. The root is its own parent.
+func (p Path) Parent() Path { return p.prefix(max(0, len(p.segments)-1)) }
+
 func (p Path) prefix(n int) Path { return Path{p.exporter, p.segments[:n]} }
 
 func isNameRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -73,6 +73,8 @@ func fieldOf(v reflect.Value, i int) reflect.Value {
 type member struct {
 	name  string // The json tag's name if it has one, else the field's.
 	index []int  // Through embedded structs.
+	// variable is set for a package's variable, to which the field points.
+	variable bool
 }
 
 // shape is what has been worked out about a struct type.
@@ -100,15 +102,41 @@ func shapeOf(t reflect.Type) *shape {
 		return f.Name == "_" || promotedFromOpaque(t, f.Index)
 	})
 	for _, f := range fields {
-		s.reachable = append(s.reachable, member{f.Name, f.Index})
+		s.reachable = append(s.reachable, member{name: f.Name, index: f.Index})
 	}
 	for _, f := range fields {
 		if jsonName(f) != f.Name {
-			s.reachable = append(s.reachable, member{jsonName(f), f.Index})
+			s.reachable = append(s.reachable, member{name: jsonName(f), index: f.Index})
 		}
+	}
+	if standsInFor(t) == packageStandIn {
+		for i := range s.members {
+			s.members[i].variable = true
+		}
+		s.reachable = s.members
 	}
 	shapes.Store(t, s)
 	return s
+}
+
+// standsInFor returns the full name of the type that a struct made at run time
+// has the layout of, or "".
+func standsInFor(t reflect.Type) string {
+	if t.Kind() != reflect.Struct || t.NumField() == 0 {
+		return ""
+	}
+	return t.Field(0).Tag.Get(StandInTag)
+}
+
+// typeName returns a type's name as a game's author would write it.
+func typeName(t reflect.Type) string {
+	if name := standsInFor(t); name != "" {
+		return name[strings.LastIndex(name, "/")+1:]
+	}
+	if t.Kind() == reflect.Slice {
+		return "[]" + typeName(t.Elem())
+	}
+	return t.String()
 }
 
 func promotedFromOpaque(t reflect.Type, index []int) bool {
@@ -141,7 +169,7 @@ func membersOf(t reflect.Type) []member {
 			name = jsonName(f)
 			taken[name] = true
 		}
-		members = append(members, member{name, f.Index})
+		members = append(members, member{name: name, index: f.Index})
 	}
 	var flat []member
 	for _, m := range members {
@@ -157,7 +185,7 @@ func membersOf(t reflect.Type) []member {
 		}
 		for _, n := range inner {
 			taken[n.name] = true
-			flat = append(flat, member{n.name, slices.Concat(m.index, n.index)})
+			flat = append(flat, member{name: n.name, index: slices.Concat(m.index, n.index)})
 		}
 	}
 	return flat
@@ -179,6 +207,9 @@ var busyPackages = []string{"context", "crypto", "database", "internal", "log", 
 // such as GeoM and Vertex, is not.
 func isOpaque(t reflect.Type) bool {
 	pkg := t.PkgPath()
+	if name, _, _ := strings.Cut(standsInFor(t), "["); name != "" {
+		pkg = name[:max(0, strings.LastIndex(name, "."))]
+	}
 	if top, _, _ := strings.Cut(pkg, "/"); slices.Contains(busyPackages, top) {
 		return true
 	}
@@ -188,7 +219,7 @@ func isOpaque(t reflect.Type) bool {
 	}
 	for i := range t.NumField() {
 		switch f := t.Field(i); f.Type.Kind() {
-		case reflect.Pointer, reflect.Interface, reflect.Map, reflect.Chan:
+		case reflect.Pointer, reflect.UnsafePointer, reflect.Interface, reflect.Map, reflect.Chan:
 			if !f.IsExported() {
 				return true
 			}

@@ -58,19 +58,35 @@ func settle(err error) error {
 // resolve follows p from root, or from p's exporter. visit, if not nil, is
 // shown each value on the way with the number of segments that lead to it.
 func (p Path) resolve(root reflect.Value, visit func(reflect.Value, int)) (reflect.Value, error) {
-	if p.exporter != "" {
-		exported, ok := exporters.Load(p.exporter)
-		if !ok {
-			return reflect.Value{}, &pathError{path: p, transient: true, cause: func() string {
-				if len(Exporters()) == 0 {
-					return "the game has registered no state exporter"
-				}
-				return fmt.Sprintf("there is no state exporter %q%s", p.exporter, suggest.HintOrList(p.exporter, Exporters()))
-			}}
-		}
-		root = reflect.ValueOf(exported)
+	start, first, err := p.origin(root)
+	if err != nil {
+		return reflect.Value{}, err
 	}
-	return p.walk(root, 0, false, visit)
+	v, err := p.walk(start, first, false, visit)
+	var miss *pathError
+	if game, _ := asGame(root); err != nil && game != nil && game.err != nil && errors.As(err, &miss) && p.segments[0] == "main" {
+		miss.cause = game.err.Error
+	}
+	return v, err
+}
+
+// origin returns where p starts, and the index of its first segment from there.
+func (p Path) origin(root reflect.Value) (start reflect.Value, first int, err error) {
+	if p.exporter != "" {
+		start, err = p.exported()
+		return start, 0, err
+	}
+	game, root := asGame(root)
+	if game == nil || len(p.segments) == 0 {
+		return root, 0, nil
+	}
+	value, _ := unwrap(root)
+	if _, isField := child(value, p.segments[0]); !isField {
+		if game.load(); game.packages[p.segments[0]].IsValid() {
+			return game.packages[p.segments[0]], 1, nil
+		}
+	}
+	return root, 0, nil
 }
 
 // walk follows p's segments, from the one at index start, beginning at v.
@@ -82,24 +98,30 @@ func (p Path) walk(v reflect.Value, start int, varies bool, visit func(reflect.V
 			visit(parent, i)
 		}
 		var found bool
-		if v, found = child(parent, p.segments[i]); found {
-			continue
-		}
-		kind := parent.Kind()
-		return reflect.Value{}, &pathError{
-			path:      p,
-			noField:   kind == reflect.Struct,
-			transient: varies || kind == reflect.Invalid || kind == reflect.Slice || kind == reflect.Map,
-			cause: func() string {
-				where := p.prefix(i).String()
-				if where == "." {
-					where = "the root"
-				}
-				return where + " " + explainMiss(parent, p.segments[i])
-			},
+		if v, found = child(parent, p.segments[i]); !found {
+			miss := p.missAt(parent, i)
+			miss.transient = miss.transient || varies
+			return reflect.Value{}, miss
 		}
 	}
 	return v, nil
+}
+
+// missAt is the error for a parent that lacks p's segment at index i.
+func (p Path) missAt(parent reflect.Value, i int) *pathError {
+	kind := parent.Kind()
+	return &pathError{
+		path:      p,
+		noField:   kind == reflect.Struct,
+		transient: kind == reflect.Invalid || kind == reflect.Slice || kind == reflect.Map,
+		cause: func() string {
+			where := p.prefix(i).String()
+			if where == "." {
+				where = "the root"
+			}
+			return where + " " + explainMiss(parent, p.segments[i])
+		},
+	}
 }
 
 // child returns the field, element or map value that segment names.
@@ -146,6 +168,9 @@ func (m member) of(v reflect.Value) reflect.Value {
 		}
 		v = fieldOf(v, i)
 	}
+	if m.variable {
+		return v.Elem()
+	}
 	return v
 }
 
@@ -156,12 +181,12 @@ func explainMiss(v reflect.Value, segment string) string {
 	case !v.IsValid():
 		return fmt.Sprintf("is nil, so it has no %q", segment)
 	case v.Kind() == reflect.Struct && shapeOf(v.Type()).opaque:
-		return fmt.Sprintf("is a %s, whose insides (%q) are not the game's state", v.Type(), segment)
+		return fmt.Sprintf("is a %s, whose insides (%q) are not the game's state", typeName(v.Type()), segment)
 	case v.Kind() == reflect.Struct:
 		for _, m := range shapeOf(v.Type()).members {
 			names = append(names, m.name)
 		}
-		return fmt.Sprintf("(%s) has no field %q; %s", v.Type(), segment, offer("fields", segment, names))
+		return fmt.Sprintf("(%s) has no field %q; %s", typeName(v.Type()), segment, offer("fields", segment, names))
 	case v.Kind() == reflect.Map && hasNamedKeys(v):
 		for _, e := range sortedEntries(v) {
 			names = append(names, e.name)

@@ -45,13 +45,7 @@ func (p Path) Snapshot(root any, limits Limits) (data json.RawMessage, cut bool,
 		w.budget = maxBudget
 	}
 	err = guard(func() error {
-		// What lies on the way to the value counts as open, so that a pointer
-		// back to the game is marked and does not drag all of it in.
-		v, err := p.resolve(reflect.ValueOf(root), func(ancestor reflect.Value, segments int) {
-			if id, ok := identify(ancestor); ok {
-				w.open[id] = segments
-			}
-		})
+		v, err := p.resolve(reflect.ValueOf(root), w.ancestor)
 		if err != nil {
 			return settle(err)
 		}
@@ -66,6 +60,16 @@ func (p Path) Snapshot(root any, limits Limits) (data json.RawMessage, cut bool,
 		return nil, false, err
 	}
 	return w.out, w.cut, nil
+}
+
+// Sample is Snapshot for a value that is read on many ticks: where the path is
+// absent only for now, it gives null.
+func (p Path) Sample(root any) (json.RawMessage, error) {
+	data, _, err := p.Snapshot(root, Limits{})
+	if isTransient(err) {
+		return json.RawMessage("null"), nil
+	}
+	return data, err
 }
 
 // brief renders a value for a message.
@@ -90,6 +94,14 @@ type writer struct {
 	// open maps each value being written to the length of its path. Without
 	// it, cycles end at the depth limit.
 	open map[identity]int
+}
+
+// ancestor counts what lies on the way to a value as open, so that a pointer
+// back to the game is marked and does not drag all of it in.
+func (w *writer) ancestor(v reflect.Value, segments int) {
+	if id, ok := identify(v); ok {
+		w.open[id] = segments
+	}
 }
 
 func (w *writer) value(v reflect.Value, depth int) {
@@ -142,7 +154,7 @@ func (w *writer) composite(v reflect.Value, depth int) {
 		return
 	}
 	if v.Kind() == reflect.Struct && shapeOf(v.Type()).opaque {
-		w.marker("$opaque", v.Type().String())
+		w.marker("$opaque", typeName(v.Type()))
 		return
 	}
 	if id, ok := identify(v); ok && w.open != nil {

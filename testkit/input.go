@@ -2,13 +2,15 @@ package testkit
 
 import (
 	"fmt"
+	"image"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// Key is an ebiten.Key, or a key's name such as "KeyA" or "space". It is
+// Key is an ebiten.Key, or a name such as "KeyA", "space" or "Ctrl+S". It is
 // checked at the call, since this package cannot import the engine.
 type Key = any
 
@@ -42,6 +44,68 @@ func (g *Game) HoldMouseButton(button MouseButton, ticks int64) error {
 // ScrollWheel turns the wheel for one tick.
 func (g *Game) ScrollWheel(x, y float64) error { return do(g, rpc.Wheel{X: x, Y: y}) }
 
+// TypeText types text as a keyboard would, in two ticks for each character.
+func (g *Game) TypeText(text string) error { return do(g, rpc.Type{Text: text}) }
+
+// DoubleClick clicks the left button twice at a position.
+func (g *Game) DoubleClick(x, y int) error {
+	return do(g, rpc.Mouse{Action: rpc.DoubleClick, X: &x, Y: &y})
+}
+
+// Drag presses the left button at one point, moves to another over ticks ticks, and releases it.
+func (g *Game) Drag(from, to image.Point, ticks int64) error {
+	return do(g, rpc.Drag{From: (*rpc.Point)(&from), To: (*rpc.Point)(&to), Ticks: ticks})
+}
+
+// Tap touches the screen at a position for six ticks.
+func (g *Game) Tap(x, y int) error { return g.Touch(rpc.Touch{X: &x, Y: &y}) }
+
+// Swipe is [Game.Drag] with a finger.
+func (g *Game) Swipe(from, to image.Point, ticks int64) error {
+	return g.Touch(rpc.Touch{From: (*rpc.Point)(&from), To: (*rpc.Point)(&to), Ticks: ticks})
+}
+
+// Touch does anything that a finger can.
+func (g *Game) Touch(touch rpc.Touch) error { return do(g, touch) }
+
+// HoldGamepadButton is [Game.HoldKey] for the first gamepad, which it connects if
+// there is none. button is an ebiten.StandardGamepadButton, or a name such as "RightBottom".
+func (g *Game) HoldGamepadButton(button any, ticks int64) error {
+	name, err := nameOf(button, "StandardGamepadButton")
+	if err != nil {
+		return err
+	}
+	return g.Gamepad(rpc.Gamepad{Button: name, DurationTicks: ticks})
+}
+
+// Gamepad does anything that can be done with a gamepad.
+func (g *Game) Gamepad(gamepad rpc.Gamepad) error { return do(g, gamepad) }
+
+// DropFiles drops files or folders on the window.
+func (g *Game) DropFiles(paths ...string) error { return do(g, rpc.Drop{Path: paths}) }
+
+// SetFocused gives the window focus or takes it away.
+func (g *Game) SetFocused(focused bool) error {
+	if focused {
+		return do(g, rpc.Window{Action: rpc.Focus})
+	}
+	return do(g, rpc.Window{Action: rpc.Blur})
+}
+
+// CloseWindow presses the close button, which ends a game that does not handle it.
+func (g *Game) CloseWindow() error { return do(g, rpc.Window{Action: rpc.Close}) }
+
+// Timeline runs ticks ticks, with inputs that start at exact offsets.
+func (g *Game) Timeline(ticks int64, events ...rpc.Scheduled) error {
+	return do(g, rpc.Timeline{Ticks: ticks, Events: append(rpc.Schedule{}, events...)})
+}
+
+// ReleaseAll lets go of every key, button, finger and stick, and runs one tick.
+func (g *Game) ReleaseAll() error { return do(g, rpc.ReleaseAll{}) }
+
+// InputState returns the input that the game saw on its last tick.
+func (g *Game) InputState() (rpc.InputStateResult, error) { return call(g, rpc.InputState{}) }
+
 // Resize sets the window's size, and runs the tick in which Layout sees it.
 func (g *Game) Resize(width, height int) error {
 	return do(g, rpc.Resize{Width: width, Height: height})
@@ -64,17 +128,17 @@ func (g *Game) button(button MouseButton, action rpc.Action, ticks int64) error 
 }
 
 // nameOf returns the name of a string, or of a constant of the engine's type
-// called typeName. Keys name themselves; buttons go by number.
+// called typeName, which for a gamepad is an alias. Keys name themselves; buttons go by number.
 func nameOf(value any, typeName string) (string, error) {
 	v := reflect.ValueOf(value)
 	if v.Kind() == reflect.String {
 		return v.String(), nil
 	}
-	if v.CanInt() && v.Type().Name() == typeName {
+	if v.CanInt() && (v.Type().Name() == typeName || v.Type().Name() == strings.Replace(typeName, "Gamepad", "", 1)) {
 		if named, ok := value.(fmt.Stringer); ok {
 			return named.String(), nil
 		}
-		if typeName == "MouseButton" {
+		if typeName != "Key" {
 			return strconv.FormatInt(v.Int(), 10), nil
 		}
 	}

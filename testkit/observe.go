@@ -27,7 +27,7 @@ func (g *Game) StateQuery(name, path string) (any, error) { return read[any](g, 
 
 func read[T any](g *Game, name, path string) (T, error) {
 	var value T
-	r, err := call(g, rpc.State{Name: name, Path: path, Limit: math.MaxInt32})
+	r, err := call(g, rpc.State{Name: name, Path: path, Depth: 1000, Limit: math.MaxInt32})
 	switch {
 	case err != nil:
 		return value, err
@@ -39,6 +39,31 @@ func read[T any](g *Game, name, path string) (T, error) {
 	}
 	return value, nil
 }
+
+// Set writes a value, by way of JSON, at a path in the game. A struct or a map
+// merges into what is there. If it does not fit, nothing changes.
+func (g *Game) Set(path string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return rpc.AsError(err, rpc.KindUsage)
+	}
+	return do(g, rpc.Set{Path: path, Value: data})
+}
+
+// Watch runs ticks, and returns the values at some paths before the first and after each.
+func (g *Game) Watch(ticks int64, paths ...string) ([]rpc.Sample, error) {
+	r, err := call(g, rpc.Watch{Path: paths, Ticks: ticks})
+	return r.Samples, err
+}
+
+// Events returns what the game has emitted at a tick or later.
+func (g *Game) Events(since int64) ([]rpc.Event, error) {
+	r, err := call(g, rpc.Events{Since: since})
+	return r.Events, err
+}
+
+// Perf returns how long the game's recent ticks took.
+func (g *Game) Perf() (rpc.PerfResult, error) { return call(g, rpc.Perf{}) }
 
 // RunCustom runs a command that the game has registered, and returns its response.
 func (g *Game) RunCustom(name, request string) (string, error) {

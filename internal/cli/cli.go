@@ -29,7 +29,8 @@ const (
 )
 
 var groups = []catalog.Group{
-	catalog.GroupGames, catalog.GroupInput, catalog.GroupTime, catalog.GroupObserve, catalog.GroupCustom, groupScripts, groupProject,
+	catalog.GroupGames, catalog.GroupInput, catalog.GroupTime, catalog.GroupObserve, catalog.GroupDiagnose,
+	catalog.GroupCustom, groupScripts, groupProject,
 }
 
 // app is one run of the command.

@@ -25,6 +25,10 @@ func (a *app) completeField(f catalog.Field) cobra.CompletionFunc {
 			values = keys.Names()
 		case "mouse_buttons":
 			values = keys.ButtonNames()
+		case "pad_buttons":
+			values = slices.Clone(keys.PadButtonNames)
+		case "pad_axes":
+			values = slices.Clone(keys.PadAxisNames)
 		case "list_custom":
 			if client, err := a.connect(glance); err == nil {
 				list, _ := rpc.Call(cmd.Context(), client, rpc.ListCustom{}) // With no answer there is nothing to offer.

@@ -140,7 +140,7 @@ func (a *app) runInForeground(ctx context.Context, o launch.Options) error {
 		return err
 	}
 	// With --json, stdout has had its one object.
-	echo := app{stdout: a.stdout}
+	echo := logPrinter{app: &app{stdout: a.stdout}}
 	if a.json {
 		echo.stdout = a.stderr
 	}

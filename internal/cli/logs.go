@@ -31,7 +31,7 @@ func (a *app) logs(ctx context.Context, p rpc.Logs, follow bool) error {
 		defer func() { _ = client.Close() }()
 	}
 	if follow || client == nil {
-		return a.follow(ctx, client, game.Log, p)
+		return (&logPrinter{app: a, ticks: true}).follow(ctx, client, game.Log, p)
 	}
 	result, err := client.Do(ctx, p)
 	if err != nil {
@@ -40,9 +40,16 @@ func (a *app) logs(ctx context.Context, p rpc.Logs, follow bool) error {
 	return a.show(p, result)
 }
 
+// logPrinter prints output as it comes.
+type logPrinter struct {
+	*app
+	ticks bool // Whether lines get their tick.
+	open  bool // The last line printed has not ended.
+}
+
 // follow prints a game's output until it ends, and then the last of it from the
 // log file, if it has one. client is nil for a game that has ended already.
-func (a *app) follow(ctx context.Context, client *rpc.Client, logPath string, p rpc.Logs) error {
+func (a *logPrinter) follow(ctx context.Context, client *rpc.Client, logPath string, p rpc.Logs) error {
 	// Held open, the file can be read after the game's owner has removed it.
 	file, fileErr := gamelog.Open(logPath)
 	if fileErr == nil {
@@ -72,6 +79,8 @@ func (a *app) follow(ctx context.Context, client *rpc.Client, logPath string, p 
 	if err != nil {
 		return rpc.AsError(err, rpc.KindIO)
 	}
+	// The game took the ticks of these lines with it.
+	a.ticks = false
 	rest := rpc.LogsResult{Reply: last.Reply, Cursor: cursor, Lines: []rpc.LogLine{}}
 	for _, l := range lines {
 		rest.Lines = append(rest.Lines, rpc.LogLine(l))
@@ -80,7 +89,7 @@ func (a *app) follow(ctx context.Context, client *rpc.Client, logPath string, p 
 }
 
 // printBatch leaves a partial line open for the next batch to finish.
-func (a *app) printBatch(batch rpc.LogsResult) error {
+func (a *logPrinter) printBatch(batch rpc.LogsResult) error {
 	if a.json {
 		return a.printJSON(batch)
 	}
@@ -89,6 +98,10 @@ func (a *app) printBatch(batch rpc.LogsResult) error {
 		b.WriteString("(some output is no longer kept)\n")
 	}
 	for _, l := range batch.Lines {
+		if a.ticks && !a.open {
+			l.Text = l.String()
+		}
+		a.open = l.Partial
 		if b.WriteString(l.Text); !l.Partial {
 			b.WriteByte('\n')
 		}

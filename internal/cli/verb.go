@@ -19,20 +19,20 @@ import (
 // parses and checks it, as it does for scripts and the wire.
 type fieldFlag struct {
 	field catalog.Field
-	text  string
-	given bool
+	given []string
 }
 
-func (f *fieldFlag) String() string { return f.text }
+func (f *fieldFlag) String() string { return f.field.Default }
 
 func (f *fieldFlag) Set(text string) error {
-	f.text, f.given = text, true
+	f.given = append(f.given, text)
 	return nil
 }
 
 func (f *fieldFlag) Type() string {
 	return map[catalog.Type]string{
 		catalog.String: "string", catalog.Integer: "int", catalog.Number: "float", catalog.Boolean: "bool", catalog.Duration: "duration",
+		catalog.List: "list", catalog.JSON: "json",
 	}[f.field.Type]
 }
 
@@ -55,7 +55,7 @@ func (a *app) verbCommand(verb *catalog.Verb) *cobra.Command {
 
 	var flags []*fieldFlag
 	for _, f := range verb.Fields {
-		flag := &fieldFlag{field: f, text: f.Default}
+		flag := &fieldFlag{field: f}
 		flags = append(flags, flag)
 		help := f.Help
 		if f.Enum != nil {
@@ -110,15 +110,21 @@ func acceptNoRecord(cmd *cobra.Command) {
 func collect(flags []*fieldFlag, args []string) (members []catalog.Member, extra []string) {
 	for _, f := range flags {
 		switch {
-		case f.given:
+		case f.given != nil:
 		case len(args) == 0 || f.field.Arg == "":
 			continue
+		case f.field.Type == catalog.List:
+			f.given, args = args, nil
 		case f.field.Arg == "rest":
-			f.text, args = strings.Join(args, " "), nil
+			f.given, args = []string{strings.Join(args, " ")}, nil
 		default:
-			f.text, args = args[0], args[1:]
+			f.given, args = args[:1], args[1:]
 		}
-		members = append(members, catalog.Member{Name: f.field.Name, Value: f.field.FromText(f.text)})
+		value := f.field.FromText(f.given[len(f.given)-1])
+		if f.field.Type == catalog.List {
+			value, _ = json.Marshal(f.given) // Strings always encode.
+		}
+		members = append(members, catalog.Member{Name: f.field.Name, Value: value})
 	}
 	return members, args
 }

@@ -11,17 +11,20 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/ingame/globals"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/ingame/wire"
 	"github.com/ebipilot/ebipilot/rpc"
+	"github.com/ebipilot/ebipilot/state"
 )
 
 // Agent controls one run of RunGame.
 type Agent struct {
 	*process
 	engine Engine
+	root   *state.Game
 
 	server   wire.Server
 	listener net.Listener // Nil if a game started by hand could not listen.
@@ -52,8 +55,10 @@ type Agent struct {
 	resized   bool // The size that the engine read for this frame is out of date.
 	pace      pace
 	devices   inputmode.Devices
-	lastMouse rpc.MouseResult
-	lastWheel rpc.WheelResult
+	gestures  []*gesture
+	seen      *inputmode.Snapshot // The last tick's input.
+	lastWheel rpc.XY
+	meter     meter
 }
 
 // Start opens the game's socket. RunGame calls it, and then Stop.
@@ -62,9 +67,10 @@ type Agent struct {
 // would on the stock engine. A launched game would be of no use, so it fails.
 func Start(engine Engine) (*Agent, error) {
 	a := &Agent{
-		process: thisProcess(), engine: engine,
+		process: thisProcess(), engine: engine, seen: &inputmode.Snapshot{},
 		closing: make(chan struct{}), wake: make(chan struct{}, 1),
 	}
+	a.root = &state.Game{Value: engine.Root, Variables: globals.Packages}
 	a.paused.Store(a.config.Paused)
 	a.driven.Store(a.launched() || a.config.Headless)
 	a.server.Handle = a.handle

@@ -47,7 +47,7 @@ func adaptMouse(members []catalog.Member) []catalog.Member {
 		n, whole := catalog.ParseInteger(m.Value)
 		return isCoordinate(m) && (n != 0 || !whole)
 	})
-	if !atOrigin {
+	if !atOrigin || slices.ContainsFunc(members, func(m catalog.Member) bool { return m.Name == "dx" || m.Name == "dy" }) {
 		return members
 	}
 	moves := text("action") == "position" || text("action") == "" && text("button") == ""

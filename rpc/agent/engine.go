@@ -32,6 +32,12 @@ type Engine struct {
 	// Resize leaves fullscreen and sets the window's size. Start may call it too.
 	Resize func(width, height int)
 
+	// Window describes the window as the game would find it.
+	Window func() WindowState
+	// DrawCounts returns how many draws the engine has been given so far, and how
+	// many calls to the GPU it has batched them into.
+	DrawCounts func() (draws, calls int64)
+
 	// TPS returns the game's setting. Any goroutine may call it.
 	TPS func() int
 	// Describe may be called by any goroutine, and does not wait for the loop.
@@ -45,6 +51,12 @@ type Engine struct {
 type Description struct {
 	Renderer       string
 	Screen, Window image.Point
+}
+
+// WindowState is what the game has set for its window, and whether it has focus.
+type WindowState struct {
+	Focused, HandlesClosing bool
+	CursorMode              string
 }
 
 // Callback names one of the game's methods.

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"errors"
-	"math"
 	"path/filepath"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
@@ -65,11 +64,8 @@ func (a *Agent) audio(c caller, p rpc.Audio) (rpc.AudioResult, error) {
 		return result, nil
 	}
 	for _, player := range h.players {
-		if math.IsNaN(player.Volume) || math.IsInf(player.Volume, 0) {
-			player.Volume = 0 // JSON has no such number.
-		}
 		result.Players = append(result.Players, rpc.AudioPlayer{
-			ID: player.ID, Playing: player.Playing, Position: player.Position.Seconds(), Volume: player.Volume, StartedTick: player.Started,
+			ID: player.ID, Playing: player.Playing, Position: player.Position.Seconds(), Volume: finite(player.Volume), StartedTick: player.Started,
 		})
 	}
 	result.FromTick, result.Seconds = h.recording.FirstTick(), h.recording.Length().Seconds()

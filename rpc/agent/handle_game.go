@@ -70,12 +70,16 @@ func (a *Agent) status(c caller, _ rpc.Status) (rpc.StatusResult, error) {
 }
 
 func (a *Agent) exit(c caller, _ rpc.Exit) (rpc.ExitResult, error) {
+	a.beginExit(c.deadline)
+	return rpc.ExitResult{Ack: rpc.Ack{Reply: a.now(), Success: true}, PID: os.Getpid()}, nil
+}
+
+func (a *Agent) beginExit(deadline time.Duration) {
 	a.report(handoff.Event{Stage: handoff.Exiting})
 	if !a.quit.Swap(true) {
 		a.nudge()
-		go a.forceExit(c.deadline)
+		go a.forceExit(deadline)
 	}
-	return rpc.ExitResult{Ack: rpc.Ack{Reply: a.now(), Success: true}, PID: os.Getpid()}, nil
 }
 
 // forceExit ends the process if it does not end by itself: soon if the game

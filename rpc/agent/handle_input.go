@@ -1,18 +1,31 @@
 package agent
 
 import (
+	"math"
+
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
+// The keyboard and the mouse. Their verbs have checked every name.
 func init() {
-	on((*Agent).input)
-	on((*Agent).mouse)
-	on((*Agent).wheel)
-	on((*Agent).mode)
-	on((*Agent).mousePosition)
-	on((*Agent).wheelPosition)
+	onGesture((*Agent).key, func(p rpc.Input) bool { return p.Async })
+	onGesture((*Agent).typing, func(p rpc.Type) bool { return p.Async })
+	onGesture((*Agent).wheel, func(p rpc.Wheel) bool { return p.Async })
+	onGesture((*Agent).drag, func(p rpc.Drag) bool { return p.Async })
+	asGesture((*Agent).mouse)
+	on(func(a *Agent, c caller, p rpc.Mouse) (rpc.MouseResult, error) {
+		return inject(a, c, a.mouse(p), p.Async, a.mouseResult)
+	})
+	on(func(a *Agent, c caller, _ rpc.GetMousePosition) (rpc.MouseResult, error) {
+		return read(a, c, func(rpc.Reply) (rpc.MouseResult, error) { return a.mouseResult(), nil })
+	})
+	on(func(a *Agent, c caller, _ rpc.GetWheelPosition) (rpc.WheelResult, error) {
+		return read(a, c, func(reply rpc.Reply) (rpc.WheelResult, error) {
+			return rpc.WheelResult{Reply: reply, X: a.lastWheel.X, Y: a.lastWheel.Y}, nil
+		})
+	})
 	on(func(a *Agent, _ caller, _ rpc.Keys) (rpc.KeysResult, error) {
 		return rpc.KeysResult{Reply: a.now(), Keys: keys.Names()}, nil
 	})
@@ -21,111 +34,112 @@ func init() {
 	})
 }
 
-// gesture is something done to the virtual devices.
-type gesture struct {
-	begin func()
-	// undo, if set, lets go when the caller leaves before the gesture is over.
-	undo  func()
-	ticks int64 // How many it takes for the game to see all of it.
-}
-
-// work returns the gesture for a press, a release or a hold.
-func (a *Agent) work(control inputmode.Control, action rpc.Action, holdTicks int64) gesture {
-	release := func() { a.devices.Release(control) }
+// work returns the gesture that presses, releases or holds some controls together.
+func (a *Agent) work(action rpc.Action, holdTicks int64, controls ...inputmode.Control) *gesture {
+	each := func(do func(inputmode.Control)) func() {
+		return func() {
+			for _, c := range controls {
+				do(c)
+			}
+		}
+	}
 	switch action {
 	case rpc.Press:
-		return gesture{begin: func() { a.devices.Press(control) }, ticks: 1}
+		return simple(each(a.devices.Press))
 	case rpc.Release:
-		return gesture{begin: release, ticks: 1}
+		return simple(each(a.devices.Release))
 	default:
-		return gesture{begin: func() { a.devices.Hold(control, holdTicks) }, undo: release, ticks: holdTicks + 1}
+		g := simple(each(func(c inputmode.Control) { a.devices.Hold(c, holdTicks) }))
+		g.ticks, g.undo = holdTicks+1, each(a.devices.Release)
+		return g
 	}
 }
 
-// inject begins g and, unless async is set, waits until the game has seen it.
-func (a *Agent) inject(c caller, g gesture, async bool) (rpc.Ack, error) {
-	return ack(a.perform(c, &task{undo: g.undo, poll: func(ticks int64) (bool, error) {
-		if ticks == g.ticks {
-			return true, nil
-		}
-		if inputmode.Get() == inputmode.Passthrough {
-			return false, rpc.Errorf(rpc.KindRefused,
-				`the game is in Passthrough mode, so it sees only real input; "ebipilot mode InjectionFallback" changes that`)
-		}
-		if ticks == 0 {
-			if err := a.canTick(); err != nil {
-				return false, err
+func (a *Agent) key(p rpc.Input) *gesture {
+	chord, _, _ := keys.ParseChord(p.Key)
+	controls := make([]inputmode.Control, len(chord))
+	for i, k := range chord {
+		controls[i] = inputmode.Key(k)
+	}
+	return a.work(p.Action, p.DurationTicks, controls...)
+}
+
+func (a *Agent) typing(p rpc.Type) *gesture {
+	text := []rune(p.Text)
+	if p.AtOnce {
+		return simple(func() {
+			for _, char := range text {
+				a.devices.Type(char)
 			}
-			g.begin()
-		}
-		return async, nil
-	}}))
-}
-
-func (a *Agent) input(c caller, p rpc.Input) (rpc.Ack, error) {
-	key, err := keys.Parse(p.Key)
-	if err != nil {
-		return rpc.Ack{}, err
+		})
 	}
-	return a.inject(c, a.work(inputmode.Key(key), p.Action, p.DurationTicks), p.Async)
+	strike := func(done int64) error {
+		char := text[done/2]
+		switch key, shift, hasKey := keys.ForChar(char); {
+		case done%2 == 1:
+		case shift:
+			a.devices.Type(char, keys.ShiftLeft, key)
+		case hasKey:
+			a.devices.Type(char, key)
+		default:
+			a.devices.Type(char)
+		}
+		return nil
+	}
+	return &gesture{ticks: 2 * int64(len(text)), begin: func() error { return strike(0) }, then: strike}
 }
 
-func (a *Agent) mouse(c caller, p rpc.Mouse) (rpc.MouseResult, error) {
-	g := gesture{begin: func() {}, ticks: 1}
+func (a *Agent) mouse(p rpc.Mouse) *gesture {
+	g := simple(func() {})
 	if p.Button != "" {
-		button, err := keys.ParseButton(p.Button)
-		if err != nil {
-			return rpc.MouseResult{}, err
-		}
-		g = a.work(inputmode.Button(button), p.Action, p.DurationTicks)
+		button, _ := keys.ParseButton(p.Button)
+		g = a.work(p.Action, p.DurationTicks, inputmode.Button(button))
 	}
-	var result rpc.MouseResult
 	click := g.begin
-	g.begin = func() {
-		if p.Action == rpc.Reset {
-			a.devices.ResetCursor()
-			a.lastMouse = rpc.MouseResult{}
-		} else if p.X != nil {
-			a.devices.MoveCursor(float64(*p.X), float64(*p.Y))
-			a.lastMouse = rpc.MouseResult{X: *p.X, Y: *p.Y}
-		}
-		click()
-		result = a.lastMouse
-	}
-	done, err := a.inject(c, g, p.Async)
-	if err != nil {
-		return rpc.MouseResult{}, err
-	}
-	result.Ack = done
-	return result, nil
-}
-
-func (a *Agent) wheel(c caller, p rpc.Wheel) (rpc.Ack, error) {
-	return a.inject(c, gesture{ticks: 1, begin: func() {
-		a.devices.Scroll(p.X, p.Y)
-		a.lastWheel = rpc.WheelResult{X: p.X, Y: p.Y}
-	}}, p.Async)
-}
-
-func (a *Agent) mode(c caller, p rpc.Mode) (rpc.ModeResult, error) {
-	return read(a, c, func(reply rpc.Reply) (rpc.ModeResult, error) {
-		for _, m := range []inputmode.Mode{inputmode.InjectionFallback, inputmode.InjectionOnly, inputmode.Passthrough} {
-			if m.String() == p.Set {
-				inputmode.Set(m)
+	if first := g.ticks; p.Action == rpc.DoubleClick {
+		g.ticks *= 2
+		g.then = func(done int64) error {
+			if done == first {
+				return click()
 			}
+			return nil
 		}
-		return rpc.ModeResult{Reply: reply, Mode: inputmode.Get().String()}, nil
+	}
+	g.begin = func() error {
+		switch x, y, injected := a.devices.Cursor(); {
+		case p.Action == rpc.Reset:
+			a.devices.ResetCursor()
+		case p.X != nil:
+			a.devices.MoveCursor(float64(*p.X), float64(*p.Y))
+		case p.DX != 0 || p.DY != 0:
+			if !injected {
+				x, y = math.Trunc(a.seen.CursorX), math.Trunc(a.seen.CursorY)
+			}
+			a.devices.MoveCursor(x+float64(p.DX), y+float64(p.DY))
+		}
+		return click()
+	}
+	return g
+}
+
+func (a *Agent) mouseResult() rpc.MouseResult {
+	x, y, _ := a.devices.Cursor()
+	return rpc.MouseResult{Ack: rpc.Ack{Reply: a.now(), Success: true}, X: int(x), Y: int(y)}
+}
+
+func (a *Agent) wheel(p rpc.Wheel) *gesture {
+	return simple(func() {
+		a.devices.Scroll(p.X, p.Y)
+		a.lastWheel = rpc.XY{X: p.X, Y: p.Y}
 	})
 }
 
-func (a *Agent) mousePosition(c caller, _ rpc.GetMousePosition) (rpc.MouseResult, error) {
-	return read(a, c, func(reply rpc.Reply) (rpc.MouseResult, error) {
-		return rpc.MouseResult{Ack: rpc.Ack{Reply: reply, Success: true}, X: a.lastMouse.X, Y: a.lastMouse.Y}, nil
-	})
-}
-
-func (a *Agent) wheelPosition(c caller, _ rpc.GetWheelPosition) (rpc.WheelResult, error) {
-	return read(a, c, func(reply rpc.Reply) (rpc.WheelResult, error) {
-		return rpc.WheelResult{Reply: reply, X: a.lastWheel.X, Y: a.lastWheel.Y}, nil
-	})
+func (a *Agent) drag(p rpc.Drag) *gesture {
+	g := a.mouse(rpc.Mouse{Action: rpc.Hold, X: &p.From.X, Y: &p.From.Y, Button: p.Button, DurationTicks: p.Ticks + 1})
+	g.then = func(done int64) error {
+		x, y := between(*p.From, *p.To, min(done, p.Ticks), p.Ticks)
+		a.devices.MoveCursor(float64(x), float64(y))
+		return nil
+	}
+	return g
 }

@@ -9,20 +9,8 @@ import (
 )
 
 func init() {
-	on((*Agent).state)
 	on((*Agent).expect)
 	on((*Agent).logs)
-}
-
-func (a *Agent) state(c caller, p rpc.State) (rpc.StateResult, error) {
-	path, err := state.ParsePath(p.Path)
-	if err != nil {
-		return rpc.StateResult{}, err
-	}
-	return read(a, c, func(reply rpc.Reply) (rpc.StateResult, error) {
-		value, cut, err := path.In(p.Name).Snapshot(a.engine.Root, state.Limits{Depth: p.Depth, Items: p.Limit})
-		return rpc.StateResult{Reply: reply, Value: value, Truncated: cut}, stateError(err)
-	})
 }
 
 // stateError gives a missing path its kind.
@@ -40,7 +28,7 @@ func (a *Agent) checker(c caller, text string) (func() (state.Verdict, error), e
 	if err != nil {
 		return nil, err
 	}
-	source := state.Source{Root: a.engine.Root, Custom: (&commandCall{agent: a, deadline: c.deadline}).poll}
+	source := state.Source{Root: a.root, Custom: (&commandCall{agent: a, deadline: c.deadline}).poll}
 	return func() (state.Verdict, error) {
 		verdict, err := condition.Check(source)
 		return verdict, stateError(err)

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -84,9 +85,15 @@ func (a *Agent) wait(c caller, p rpc.Wait) (rpc.WaitResult, error) {
 	if p.Timeout != nil {
 		timeout = *p.Timeout
 	}
+	paths := parsePaths(p.Path)
 	var clock stopwatch
 	return await(a, c, func(ticks int64) (rpc.WaitResult, bool, error) {
 		clock.observe(a.ticksPerSecond())
+		if ticks == 0 {
+			if _, err := a.sample(paths); err != nil {
+				return rpc.WaitResult{}, false, err
+			}
+		}
 		verdict, err := check()
 		pending := errors.Is(err, state.ErrPending)
 		switch {
@@ -94,7 +101,12 @@ func (a *Agent) wait(c caller, p rpc.Wait) (rpc.WaitResult, error) {
 			return rpc.WaitResult{}, false, err
 		case verdict.Holds && !pending:
 			elapsed := clock.elapsed().Round(time.Millisecond).String()
-			return rpc.WaitResult{Reply: a.now(), Ticks: ticks, Elapsed: elapsed, Actual: verdict.Actual()}, true, nil
+			result := rpc.WaitResult{Reply: a.now(), Ticks: ticks, Elapsed: elapsed, Actual: verdict.Actual(), Values: map[string]json.RawMessage{}}
+			values, err := a.sample(paths)
+			for i, value := range values {
+				result.Values[p.Path[i]] = value
+			}
+			return result, true, err
 		case ticks < maxTicks && clock.elapsed() < timeout:
 			return rpc.WaitResult{}, false, nil
 		}

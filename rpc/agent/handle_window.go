@@ -1,16 +1,19 @@
 package agent
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"image"
+	"os"
+	"path/filepath"
 
+	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // resizeTicks is how many ticks a window manager has to do as it is asked.
 const resizeTicks = 30
-
-func init() { on((*Agent).resize) }
 
 func sizeOf(p image.Point) rpc.Size { return rpc.Size{Width: p.X, Height: p.Y} }
 
@@ -32,4 +35,47 @@ func (a *Agent) resize(c caller, p rpc.Resize) (rpc.ResizeResult, error) {
 		}
 		return result, result.Window == want, nil
 	})
+}
+
+func init() {
+	on((*Agent).resize)
+	onGesture((*Agent).drop, func(p rpc.Drop) bool { return p.Async })
+	asGesture((*Agent).window)
+	on(func(a *Agent, c caller, p rpc.Window) (rpc.WindowResult, error) {
+		return inject(a, c, a.window(p), p.Async, func() rpc.WindowResult {
+			return rpc.WindowResult{Ack: rpc.Ack{Reply: a.now(), Success: true}, Exited: a.quit.Load()}
+		})
+	})
+}
+
+func (a *Agent) window(p rpc.Window) *gesture {
+	if p.Action == rpc.Close {
+		return simple(a.devices.Close)
+	}
+	focus := map[rpc.Action]inputmode.Focus{rpc.Focus: inputmode.Focused, rpc.Blur: inputmode.Blurred, rpc.Reset: inputmode.FocusReal}
+	return simple(func() { a.devices.SetFocus(focus[p.Action]) })
+}
+
+// closeIfAsked ends a game that has had its tick with the close button
+// pressed, and has not said that it handles closing itself.
+func (a *Agent) closeIfAsked() {
+	if a.seen.Closing && !a.engine.Window().HandlesClosing {
+		a.beginExit(rpc.DefaultDeadline)
+	}
+}
+
+func (a *Agent) drop(p rpc.Drop) *gesture {
+	return &gesture{ticks: 1, begin: func() (err error) {
+		paths := make([]string, len(p.Path))
+		for i, path := range p.Path {
+			if paths[i], err = filepath.Abs(path); err == nil {
+				_, err = os.Stat(paths[i])
+			}
+			if err != nil {
+				return rpc.Errorf(rpc.KindIO, "cannot drop %s: %v", path, cmp.Or(errors.Unwrap(err), err))
+			}
+		}
+		a.devices.Drop(paths)
+		return nil
+	}}
 }

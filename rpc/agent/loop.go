@@ -6,7 +6,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -60,12 +59,8 @@ func (a *Agent) Drives() bool { return a.driven.Load() }
 // game has asked to stand still while unfocused or between events. It is
 // called while the game loop waits.
 func (a *Agent) Busy() bool {
-	return a.driven.Load() || a.waiting.Load() || a.quit.Load() || len(a.active) > 0
+	return a.driven.Load() || a.waiting.Load() || a.quit.Load() || len(a.active) > 0 || len(a.gestures) > 0
 }
-
-// Input turns what the real devices did in the tick that is starting into what
-// the game is to see.
-func (a *Agent) Input(s *inputmode.Snapshot) { a.devices.Merge(s, inputmode.Get()) }
 
 // Run calls one of the game's methods, whoever paces it.
 func (a *Agent) Run(callback Callback, method func() error) error {
@@ -75,9 +70,11 @@ func (a *Agent) Run(callback Callback, method func() error) error {
 		}
 		a.tick.Add(1)
 	}
-	a.watch.enter(string(callback))
+	a.meter.before(callback, a.tick.Load(), a.engine.DrawCounts)
+	started := a.watch.enter(string(callback))
 	err := method()
 	a.watch.leave()
+	a.meter.after(callback, started, a.engine.DrawCounts)
 	if err != nil {
 		return err
 	}
@@ -85,6 +82,7 @@ func (a *Agent) Run(callback Callback, method func() error) error {
 	// When the engine sets the pace, a Draw may follow several Updates or none.
 	if driven := a.driven.Load(); driven && callback == Draw || !driven && callback == Update {
 		a.playSound()
+		a.closeIfAsked()
 		a.advance()
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/events"
 	"github.com/ebipilot/ebipilot/internal/ingame/gamelog"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
@@ -39,6 +40,7 @@ type process struct {
 // is tied to its owner before its own code runs.
 var thisProcess = sync.OnceValue(func() *process {
 	p := &process{}
+	events.Enable(p.currentTick)
 	if config := os.Getenv(handoff.Env); config != "" {
 		_ = os.Unsetenv(handoff.Env) // What the game starts is not the game.
 		if err := p.join(config); err != nil {

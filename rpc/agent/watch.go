@@ -39,12 +39,14 @@ func (w *watch) noteGoroutine() {
 	})
 }
 
-func (w *watch) enter(where string) {
+// enter returns the time.
+func (w *watch) enter(where string) time.Duration {
 	now := realtime.Elapsed()
 	w.mu.Lock()
 	w.where, w.since = where, now
 	w.calls++
 	w.mu.Unlock()
+	return now
 }
 
 func (w *watch) leave() {

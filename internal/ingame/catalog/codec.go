@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,8 +44,8 @@ func Members(object json.RawMessage) ([]Member, error) {
 	return members, nil
 }
 
-// Decode builds checked parameters from members. A null counts as absent. The
-// error is a *FieldError wherever one field is at fault.
+// Decode builds checked parameters from members. A null counts as absent,
+// except in a JSON field. The error is a *FieldError wherever one field is at fault.
 func (v *Verb) Decode(members []Member) (Params, error) {
 	params := reflect.New(v.Params).Elem()
 	for _, f := range v.Fields {
@@ -62,7 +63,7 @@ func (v *Verb) Decode(members []Member) (Params, error) {
 			return nil, v.unknownField(m.Name)
 		case seen[i]:
 			return nil, &FieldError{Field: m.Name, InName: true, Message: fmt.Sprintf("%s is given twice", v.Fields[i].Name)}
-		case string(m.Value) != "null":
+		case string(m.Value) != "null" || v.Fields[i].Type == JSON:
 			if err := v.Fields[i].set(params, m.Value); err != nil {
 				return nil, err
 			}
@@ -119,7 +120,7 @@ func (v *Verb) Encode(p Params) (map[string]json.RawMessage, error) {
 		}
 		raw, err := json.Marshal(value)
 		if err != nil {
-			return nil, InField(f.Name, err)
+			return nil, InField(f.Name, cmp.Or(errors.Unwrap(err), err))
 		}
 		members[f.Name] = raw
 	}

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -23,6 +24,8 @@ const (
 	Number   Type = "number"
 	Boolean  Type = "boolean"
 	Duration Type = "duration"
+	List     Type = "list" // Of strings; one string alone will do. Its flag may be repeated.
+	JSON     Type = "json" // Any value. On a command line, text that is not JSON is a string.
 )
 
 // Field is one parameter of a verb. It comes from a struct field's tags, which
@@ -39,7 +42,7 @@ type Field struct {
 	// Arg (arg) lets a command line give the value without its flag: "word"
 	// takes the next argument and "rest" joins all that remain.
 	Arg string
-	// Complete (complete) names the verb whose result lists the values.
+	// Complete (complete) names the list that the values come from, for shell completion.
 	Complete string
 	Type     Type
 
@@ -48,8 +51,11 @@ type Field struct {
 
 // FieldError is a fault in one field, which a script can give a position.
 type FieldError struct {
-	Field   string // As the user spelled it, where InName is set.
-	InName  bool   // The fault is in the name, not the value.
+	Field  string // As the user spelled it, where InName is set.
+	InName bool   // The fault is in the name, not the value.
+	// Outer leads to the object that has the field, by names and indexes, if
+	// that is nested in the parameters.
+	Outer   []string
 	Message string
 }
 
@@ -62,8 +68,9 @@ func Errorf(field, format string, args ...any) error {
 
 // InField attributes err, which may be nil, to a field's value.
 func InField(field string, err error) error {
-	if err == nil {
-		return nil
+	var nested *FieldError
+	if err == nil || errors.As(err, &nested) {
+		return err
 	}
 	return &FieldError{Field: field, Message: err.Error()}
 }
@@ -104,6 +111,13 @@ func typeOf(t reflect.Type) Type {
 	switch zero := reflect.Zero(t); {
 	case t == reflect.TypeFor[time.Duration]():
 		return Duration
+	case t == reflect.TypeFor[[]string]():
+		return List
+	case reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
+		if t.Kind() == reflect.Slice {
+			return JSON
+		}
+		return String
 	case zero.CanInt():
 		return Integer
 	case zero.CanFloat():
@@ -131,6 +145,9 @@ func (f Field) FromText(text string) json.RawMessage {
 			return strconv.AppendFloat(nil, n, 'f', -1, 64)
 		}
 	}
+	if f.Type == JSON && json.Valid([]byte(text)) {
+		return json.RawMessage(text)
+	}
 	if b, err := strconv.ParseBool(text); f.Type == Boolean && err == nil {
 		return strconv.AppendBool(nil, b)
 	}
@@ -150,6 +167,9 @@ func (f Field) set(params reflect.Value, raw json.RawMessage) error {
 	if dst.Kind() == reflect.Pointer {
 		dst.Set(reflect.New(dst.Type().Elem()))
 		dst = dst.Elem()
+	}
+	if own, ok := dst.Addr().Interface().(json.Unmarshaler); ok {
+		return InField(f.Name, own.UnmarshalJSON(raw))
 	}
 	want := ""
 	switch f.Type {
@@ -171,11 +191,16 @@ func (f Field) set(params reflect.Value, raw json.RawMessage) error {
 			return nil
 		}
 		want = `a duration with its unit, such as "10s" or "500ms"`
-	case String, Number, Boolean:
+	default:
+		if f.Type == List && raw[0] == '"' {
+			raw = slices.Concat([]byte("["), raw, []byte("]"))
+		} else if _, whole := ParseInteger(raw); f.Complete != "" && whole {
+			raw = strconv.AppendQuote(nil, string(raw)) // A name may be a number.
+		}
 		if json.Unmarshal(raw, dst.Addr().Interface()) == nil {
 			return nil
 		}
-		want = map[Type]string{String: "a string", Number: "a number", Boolean: "true or false"}[f.Type]
+		want = map[Type]string{String: "a string", Number: "a number", Boolean: "true or false", List: "a list of strings"}[f.Type]
 	}
 	return Errorf(f.Name, "%s must be %s, not %.60s", f.Name, want, raw)
 }
@@ -197,8 +222,8 @@ func (f Field) check(params reflect.Value) error {
 	case f.Max != nil && v.Int() > *f.Max:
 		return Errorf(f.Name, "%s must be at most %d, but is %d", f.Name, *f.Max, v.Int())
 	case f.Enum != nil && v.String() != "":
-		bare := strings.NewReplacer("_", "", "-", "", " ", "").Replace(v.String())
-		i := slices.IndexFunc(f.Enum, func(e string) bool { return strings.EqualFold(e, bare) })
+		bare := strings.NewReplacer("_", "", "-", "", " ", "").Replace
+		i := slices.IndexFunc(f.Enum, func(e string) bool { return strings.EqualFold(bare(e), bare(v.String())) })
 		if i < 0 {
 			return Errorf(f.Name, "%s cannot be %q%s", f.Name, v.String(), suggest.HintOrList(v.String(), f.Enum))
 		}

@@ -32,11 +32,12 @@ type Group string
 
 // The groups of verbs.
 const (
-	GroupGames   Group = "Games"
-	GroupInput   Group = "Input"
-	GroupTime    Group = "Time"
-	GroupObserve Group = "Looking"
-	GroupCustom  Group = "The game's own commands"
+	GroupGames    Group = "Games"
+	GroupInput    Group = "Input"
+	GroupTime     Group = "Time"
+	GroupObserve  Group = "State and pictures"
+	GroupDiagnose Group = "Diagnosis"
+	GroupCustom   Group = "The game's own commands"
 )
 
 // Doc is what people are told about a verb.

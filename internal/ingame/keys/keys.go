@@ -87,9 +87,23 @@ func Parse(name string) (Key, error) {
 	return 0, fmt.Errorf("unknown key %q%s", name, hint)
 }
 
-// Spelling returns how to print k, which Parse found for name: as it was given
+// ParseChord reads one key, or several joined by "+" as in "Ctrl+S". It also
+// returns how to print them.
+func ParseChord(text string) (chord []Key, spelling string, err error) {
+	parts := strings.Split(text, "+")
+	for i, name := range parts {
+		k, err := Parse(name)
+		if err != nil {
+			return nil, "", err
+		}
+		chord, parts[i] = append(chord, k), k.spelling(name)
+	}
+	return chord, strings.Join(parts, "+"), nil
+}
+
+// spelling returns how to print k, which Parse found for name: as it was given
 // if that is written like a constant, such as "KeyShift", and else as k's own.
-func (k Key) Spelling(name string) string {
+func (k Key) spelling(name string) string {
 	if strings.HasPrefix(name, "Key") && name == strings.TrimSpace(name) && unicode.IsUpper(rune(name[3])) {
 		return name
 	}

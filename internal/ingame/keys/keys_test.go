@@ -23,7 +23,7 @@ func TestParse(t *testing.T) {
 
 func TestEveryListedNameParses(t *testing.T) {
 	for _, name := range Names() {
-		if k, err := Parse(name); err != nil || !strings.HasPrefix(k.String(), name) || k.Spelling(name) != name {
+		if k, err := Parse(name); err != nil || !strings.HasPrefix(k.String(), name) || k.spelling(name) != name {
 			t.Errorf("%s is %v, %v", name, k, err)
 		}
 	}

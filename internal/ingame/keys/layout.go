@@ -67,3 +67,17 @@ func (k Key) Label() string {
 	}
 	return string(usLayout()[k].plain)
 }
+
+// ForChar returns the key of the main block that types char on a US keyboard,
+// and whether it takes Shift. Enter, Tab and Backspace count as typing theirs.
+func ForChar(char rune) (k Key, shift, ok bool) {
+	if name, ok := map[rune]string{'\n': "Enter", '\t': "Tab", '\b': "Backspace"}[char]; ok {
+		return named(name), false, true
+	}
+	for k, c := range usLayout() {
+		if main := !strings.HasPrefix(names[k], "Numpad") && names[k] != "IntlBackslash"; main && char != 0 && (c.plain == char || c.shifted == char) {
+			return Key(k), c.plain != char, true
+		}
+	}
+	return 0, false, false
+}

@@ -3,7 +3,7 @@
 //
 //	corpus DIR [VERSION...]
 //
-// It fails if an example that builds cannot be played.
+// It fails if an example that builds and needs no network cannot be played.
 package main
 
 import (
@@ -106,6 +106,8 @@ func playAll(ctx context.Context, release, out string) error {
 			played++
 		} else if missing := undownloadable.FindStringSubmatch(err.Error()); missing != nil {
 			fmt.Printf("%s %s: not built, as %s cannot be downloaded\n", release, names[i], missing[1])
+		} else if strings.Contains(err.Error(), "proxyconnect") {
+			fmt.Printf("%s %s: not played, as it downloads a file when it starts\n", release, names[i])
 		} else {
 			failures = append(failures, fmt.Errorf("%s %s: %w", release, names[i], err))
 		}
@@ -134,6 +136,8 @@ func play(ctx context.Context, module, name, picture string) error {
 	defer func() { _ = os.Remove(program.Executable) }()
 	game, err := launch.Start(ctx, launch.Options{
 		Program: program, Dir: module, Owner: rundir.OwnerTest, Headless: true, Paused: true, Timeout: patience,
+		// Nothing can listen on port 0, so no example reaches the network, wherever this runs.
+		Env: []string{"HTTP_PROXY=127.0.0.1:0", "HTTPS_PROXY=127.0.0.1:0", "NO_PROXY="},
 	})
 	if err != nil {
 		return err

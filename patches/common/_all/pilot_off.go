@@ -15,3 +15,6 @@ func pilotRun(g *gameForUI, options *ui.RunOptions) error {
 func pilotRate(measured float64) float64 {
 	return measured
 }
+
+func pilotVibrate(options *VibrateOptions) {
+}

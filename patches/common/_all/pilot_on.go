@@ -7,6 +7,8 @@ package ebiten
 import (
 	"image"
 
+	"github.com/ebipilot/ebipilot/rpc/agent"
+
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
 	"github.com/hajimehoshi/ebiten/v2/internal/ui"
 )
@@ -25,6 +27,10 @@ func pilotRate(measured float64) float64 {
 		return DefaultTPS
 	}
 	return float64(TPS())
+}
+
+func pilotVibrate(options *VibrateOptions) {
+	agent.Vibrate(-1, options.Duration, options.Magnitude, 0)
 }
 
 // pilotGame gives the agent the pictures, which only this package can reach.

@@ -12,6 +12,10 @@ func PilotDrives() bool {
 	return false
 }
 
+func PilotFocused(actual bool) bool {
+	return actual
+}
+
 func pilotBusy() bool {
 	return false
 }

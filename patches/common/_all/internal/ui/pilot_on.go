@@ -15,6 +15,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
 	"github.com/hajimehoshi/ebiten/v2/internal/clock"
+	"github.com/hajimehoshi/ebiten/v2/internal/gamepad"
 	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
 )
 
@@ -56,6 +57,7 @@ type piloted struct {
 
 	input    inputmode.Snapshot
 	switches pilotSwitches
+	focus    atomic.Uint32
 
 	// repainting is set while a frame is made without calling the game.
 	repainting bool
@@ -80,6 +82,8 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) (err err
 		InFrame:     p.inFrame,
 		Screen:      p.screen,
 		Resize:      p.resize,
+		Window:      p.window,
+		DrawCounts:  pilot.DrawCounts,
 		TPS:         clock.TPS,
 		Describe:    p.describe,
 		Wake:        u.ScheduleFrame,
@@ -154,6 +158,7 @@ var theInputMerger = func(state *InputState) {
 	s.WheelX, s.WheelY = state.WheelX, state.WheelY
 	s.Chars = append(s.Chars[:0], state.Runes...)
 	s.CapsLock, s.NumLock = pilotLockKeys(state)
+	s.RealPads = gamepad.AppendRealIDs(s.RealPads[:0])
 	p.switches.read(s, state, p.ui)
 
 	p.agent.Input(s)
@@ -163,8 +168,42 @@ var theInputMerger = func(state *InputState) {
 	state.CursorX, state.CursorY = s.CursorX, s.CursorY
 	state.WheelX, state.WheelY = s.WheelX, s.WheelY
 	state.Runes = append(state.Runes[:0], s.Chars...)
-	if inputmode.Get() == inputmode.InjectionOnly {
+	hideReal := inputmode.Get() == inputmode.InjectionOnly
+	if hideReal {
 		state.Touches, state.DroppedFiles = state.Touches[:0], nil
+	}
+	for _, t := range s.Touches {
+		state.Touches = append(state.Touches, pilotTouch(t))
+	}
+	if s.Dropped != nil {
+		state.DroppedFiles = p.ui.pilotFiles(s.Dropped)
+	}
+	state.WindowBeingClosed = state.WindowBeingClosed || s.Closing
+	p.focus.Store(uint32(s.Focus))
+	gamepad.SetPilotPads(s.Pads, hideReal)
+}
+
+// PilotTyped returns the characters injected in this tick.
+func PilotTyped() []rune {
+	if p := thePilot.Load(); p != nil {
+		return p.input.Typed
+	}
+	return nil
+}
+
+// PilotFocused returns the focus that has been injected, or else actual.
+func PilotFocused(actual bool) bool {
+	if p := thePilot.Load(); p != nil && inputmode.Focus(p.focus.Load()) != inputmode.FocusReal {
+		return inputmode.Focus(p.focus.Load()) == inputmode.Focused
+	}
+	return actual
+}
+
+func (p *piloted) window() agent.WindowState {
+	return agent.WindowState{
+		Focused:        PilotFocused(p.ui.IsFocused()),
+		HandlesClosing: p.ui.Window().IsClosingHandled(),
+		CursorMode:     map[CursorMode]string{CursorModeVisible: "visible", CursorModeHidden: "hidden", CursorModeCaptured: "captured"}[p.ui.CursorMode()],
 	}
 }
 

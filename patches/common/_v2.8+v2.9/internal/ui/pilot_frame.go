@@ -5,12 +5,18 @@
 package ui
 
 import (
+	"io/fs"
+
+	"github.com/ebipilot/ebipilot/inputmode"
+
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
+	"github.com/hajimehoshi/ebiten/v2/internal/file"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicscommand"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-// These are the steps of a frame as these versions of the engine spell them.
+// These are the steps of a frame, and the parts of its input, as
+// these versions of the engine spell them.
 
 func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
 	_, err := c.updateFrameImpl(u.graphicsDriver, 1, v.outsideWidth, v.outsideHeight, v.deviceScaleFactor, u, false)
@@ -49,4 +55,12 @@ func pilotLockKeys(*InputState) (capsLock, numLock bool) {
 }
 
 func pilotSetLockKeys(_ *InputState, capsLock, numLock bool) {
+}
+
+func pilotTouch(t inputmode.Touch) Touch {
+	return Touch{ID: TouchID(t.ID), X: t.X, Y: t.Y}
+}
+
+func (u *UserInterface) pilotFiles(paths []string) fs.FS {
+	return file.NewVirtualFS(paths)
 }

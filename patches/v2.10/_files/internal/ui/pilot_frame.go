@@ -5,11 +5,17 @@
 package ui
 
 import (
+	"io/fs"
+
+	"github.com/ebipilot/ebipilot/inputmode"
+
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
+	"github.com/hajimehoshi/ebiten/v2/internal/file"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-// These are the steps of a frame as this version of the engine spells them.
+// These are the steps of a frame, and the parts of its input, as
+// this version of the engine spells them.
 
 func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
 	_, err := c.updateFrameImpl(u.graphicsDriver, 1, v.outsideWidth, v.outsideHeight, v.screenWidth, v.screenHeight, v.deviceScaleFactor, u, false)
@@ -46,4 +52,17 @@ func pilotLockKeys(state *InputState) (capsLock, numLock bool) {
 
 func pilotSetLockKeys(state *InputState, capsLock, numLock bool) {
 	state.CapsLock, state.NumLock = NewLockKeyStateFromBool(capsLock), NewLockKeyStateFromBool(numLock)
+}
+
+func pilotTouch(t inputmode.Touch) Touch {
+	return Touch{ID: TouchID(t.ID), X: float64(t.X), Y: float64(t.Y)}
+}
+
+func (u *UserInterface) pilotFiles(paths []string) fs.FS {
+	files, err := file.NewVirtualFS(paths)
+	if err != nil {
+		u.setError(err)
+		return nil
+	}
+	return files
 }

@@ -1,0 +1,17 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build release || !(darwin || linux || windows) || android || ios || nintendosdk || playstation5
+
+package gamepad
+
+func pilotAppendIDs(ids []ID) []ID {
+	return theGamepads.appendGamepadIDs(ids)
+}
+
+func pilotGet(id ID) *Gamepad {
+	return theGamepads.get(id)
+}
+
+func (g *Gamepad) pilotSDLID() string {
+	return g.sdlID
+}

@@ -1,0 +1,13 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build release || !(darwin || linux || windows) || android || ios || nintendosdk || playstation5
+
+package pilot
+
+// CountDraw does nothing in a build without the agent.
+func CountDraw() {
+}
+
+// CountCall does nothing in a build without the agent.
+func CountCall() {
+}

@@ -1,0 +1,136 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/events"
+	"github.com/ebipilot/ebipilot/rpc"
+	"github.com/ebipilot/ebipilot/state"
+)
+
+const (
+	defaultMatches = 100
+	maxWatchBytes  = 32 << 20
+)
+
+// These verbs have checked their paths and conditions.
+func init() {
+	on(func(a *Agent, c caller, p rpc.State) (rpc.StateResult, error) {
+		return read(a, c, func(reply rpc.Reply) (rpc.StateResult, error) {
+			r, err := a.state(p)
+			r.Reply = reply
+			return r, stateError(err)
+		})
+	})
+	on((*Agent).set)
+	on((*Agent).sampleTicks)
+	on(func(a *Agent, _ caller, p rpc.Events) (rpc.EventsResult, error) {
+		r := rpc.EventsResult{Reply: a.now(), Events: []rpc.Event{}}
+		var list []events.Event
+		list, r.Dropped = events.Since(p.Since, p.Name)
+		for _, e := range list {
+			r.Events = append(r.Events, rpc.Event(e))
+		}
+		return r, nil
+	})
+}
+
+func parsePath(text string) state.Path {
+	path, _ := state.ParsePath(text)
+	return path
+}
+
+func parsePaths(texts []string) (paths []state.Path) {
+	for _, text := range texts {
+		paths = append(paths, parsePath(text))
+	}
+	return paths
+}
+
+func (a *Agent) state(p rpc.State) (r rpc.StateResult, err error) {
+	path, limits := parsePath(p.Path).In(p.Name), state.Limits{Depth: p.Depth, Items: p.Limit}
+	switch {
+	case p.Find != "":
+		var matches []state.Match
+		if matches, r.Truncated, err = path.Find(a.root, p.Find, cmp.Or(p.Limit, defaultMatches)); err == nil {
+			r.Value, err = json.Marshal(append([]state.Match{}, matches...))
+		}
+		return r, err
+	case p.Selects():
+		s := state.Selection{Fields: parsePaths(p.Fields), Offset: p.Offset, Limits: limits, Stats: p.Stats}
+		if p.Where != "" {
+			s.Where, _ = state.ParseCondition(p.Where)
+		}
+		out, err := path.Select(a.root, s)
+		return rpc.StateResult{Value: out.Value, Truncated: out.Cut, Total: &out.Total, Matched: &out.Matched, Keys: out.Keys}, err
+	}
+	r.Value, r.Truncated, err = path.Snapshot(a.root, limits)
+	if err != nil || !p.Tree || p.Path != "" || p.Name != "" {
+		return r, err
+	}
+	r.Packages = map[string]json.RawMessage{}
+	for _, name := range a.root.Packages() {
+		var cut bool
+		if r.Packages[name], cut, err = parsePath(name).Snapshot(a.root, limits); err != nil {
+			return r, err
+		}
+		r.Truncated = r.Truncated || cut
+	}
+	return r, nil
+}
+
+func (a *Agent) set(c caller, p rpc.Set) (rpc.StateResult, error) {
+	path := parsePath(p.Path).In(p.Name)
+	return read(a, c, func(reply rpc.Reply) (r rpc.StateResult, err error) {
+		switch r.Reply = reply; {
+		case p.Delete:
+			err = path.Delete(a.root)
+			path = path.Parent()
+		case p.Append:
+			err = path.Append(a.root, p.Value)
+		default:
+			err = path.Set(a.root, p.Value)
+		}
+		if err != nil {
+			return r, stateError(err)
+		}
+		// The write may have moved the entry in a map's order, or out of reach.
+		if r.Value, r.Truncated, err = path.Snapshot(a.root, state.Limits{}); err != nil {
+			r.Value = json.RawMessage("null")
+		}
+		return r, nil
+	})
+}
+
+func (a *Agent) sample(paths []state.Path) ([]json.RawMessage, error) {
+	values := make([]json.RawMessage, len(paths))
+	for i, path := range paths {
+		var err error
+		if values[i], err = path.Sample(a.root); err != nil {
+			return nil, stateError(err)
+		}
+	}
+	return values, nil
+}
+
+func (a *Agent) sampleTicks(c caller, p rpc.Watch) (rpc.WatchResult, error) {
+	paths, r, size := parsePaths(p.Path), rpc.WatchResult{Paths: p.Path}, 0
+	return await(a, c, func(ticks int64) (rpc.WatchResult, bool, error) {
+		if r.Reply = a.now(); ticks%p.Every == 0 {
+			values, err := a.sample(paths)
+			s := rpc.Sample{Tick: r.Tick, Values: map[string]json.RawMessage{}}
+			for i, value := range values {
+				s.Values[p.Path[i]], size = value, size+len(value)
+			}
+			if size > maxWatchBytes {
+				err = fmt.Errorf("the samples are over the limit of %d MiB; watch smaller values, or less often", maxWatchBytes>>20)
+			}
+			if r.Samples = append(r.Samples, s); err != nil {
+				return r, false, err
+			}
+		}
+		return r, ticks == p.Ticks, nil
+	})
+}

@@ -1,0 +1,103 @@
+package rpc
+
+import (
+	"cmp"
+	"encoding/hex"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+)
+
+// Gamepad connects or disconnects a gamepad, or works one of its controls.
+type Gamepad struct {
+	gesture[GamepadResult]
+	Action Action `json:"action" short:"a" enum:"connect,disconnect,press,release,hold" help:"what to do; hold for a button, and press, which lasts, for an axis or a stick"`
+	ID     *int   `json:"id" min:"0" max:"255" help:"which pad, as the game's GamepadID; by default the first connected, or for connect the lowest free"`
+
+	Button        string   `json:"button" short:"b" complete:"pad_buttons" help:"a standard button's name, such as RightBottom, or a raw button's number"`
+	Axis          string   `json:"axis" complete:"pad_axes" help:"a standard axis's name, such as LeftStickHorizontal, or a raw axis's number"`
+	Value         *float64 `json:"value" help:"the axis's position from -1 to 1, or how far a trigger is pulled from 0 to 1"`
+	Stick         string   `json:"stick" enum:"left,right" help:"a stick to move to x and y"`
+	X             float64  `json:"x" short:"x" help:"the stick's position from -1 (left) to 1"`
+	Y             float64  `json:"y" short:"y" help:"the stick's position from -1 (up) to 1"`
+	DurationTicks int64    `json:"duration_ticks" short:"d" min:"0" max:"1000000000" help:"how many ticks a hold lasts; 0 means 6"`
+
+	Name   string `json:"name" help:"the name of the pad to connect"`
+	SDLID  string `json:"sdl_id" help:"the SDL id of the pad to connect: 32 hexadecimal digits"`
+	Layout string `json:"layout" enum:"standard,raw" help:"standard, the default, has 17 buttons and 4 axes; raw has 28 buttons, a hat and 8 axes, and a standard layout only if the engine knows its SDL id"`
+	Async  bool   `json:"async" help:"run no tick: the input starts on the next one"`
+}
+
+// GamepadResult names the pad that was worked.
+type GamepadResult struct {
+	Ack
+	ID int `json:"id"`
+}
+
+func init() {
+	catalog.Declare(catalog.Spec[Gamepad, GamepadResult]{
+		Doc: catalog.Doc{
+			Name: "gamepad", Group: catalog.GroupInput, Summary: "Connect a gamepad, or work its buttons, sticks and triggers",
+			Help: "Buttons are timed as keys are. If no pad is connected, a standard one is connected first, which\n" +
+				"takes a tick of its own unless the input is async. input_state shows the vibrations that the game asked for.",
+			Example: "ebipilot gamepad --button RightBottom\nebipilot gamepad --stick left -x -1 --action hold -d 30\n" +
+				"ebipilot gamepad --button FrontBottomRight --value 0.5 --action press\nebipilot gamepad --action connect --name 'Player 2'",
+		},
+		Check: checkGamepad,
+		Text: func(p Gamepad, r GamepadResult) string {
+			return strings.TrimSpace(fmt.Sprintf("OK: gamepad %d %s %s", r.ID, p.Action, p.Button+p.Axis+p.Stick))
+		},
+	})
+}
+
+func checkGamepad(p *Gamepad) error {
+	controls := 0
+	for _, control := range []string{p.Button, p.Axis, p.Stick} {
+		if control != "" {
+			controls++
+		}
+	}
+	describesPad := p.Name+p.SDLID+p.Layout != ""
+	switch {
+	case p.Button != "" || controls > 0 && p.DurationTicks > 0:
+		p.Action = cmp.Or(p.Action, Hold)
+	case controls > 0:
+		p.Action = cmp.Or(p.Action, Press)
+	case describesPad:
+		p.Action = cmp.Or(p.Action, Connect)
+	}
+	if p.Action == Hold {
+		p.DurationTicks = cmp.Or(p.DurationTicks, defaultHoldTicks)
+	}
+
+	plugs := p.Action == Connect || p.Action == Disconnect
+	id, notHex := hex.DecodeString(p.SDLID)
+	switch p.SDLID = strings.ToLower(p.SDLID); {
+	case plugs && controls > 0:
+		return catalog.Errorf("action", "gamepad %s takes no button, axis or stick", p.Action)
+	case !plugs && controls != 1:
+		return catalog.Errorf("action", "gamepad takes one button, axis or stick, or else the action connect or disconnect")
+	case describesPad && p.Action != Connect:
+		return catalog.Errorf("action", "name, sdl_id and layout are for the action connect")
+	case p.SDLID != "" && (notHex != nil || len(id) != 16):
+		return catalog.Errorf("sdl_id", "sdl_id must be 32 hexadecimal digits, not %q", p.SDLID)
+	case p.Stick == "" && (p.X != 0 || p.Y != 0), p.Stick != "" && p.Value != nil, plugs && p.Value != nil:
+		return catalog.Errorf("value", "x and y are for a stick, and value is for an axis or a button")
+	case math.Abs(p.X) > 1 || math.Abs(p.Y) > 1:
+		return catalog.Errorf("x", "a stick's x and y must be from -1 to 1")
+	case p.Axis != "" && p.Value == nil && p.Action != Release:
+		return catalog.Errorf("axis", "an axis needs a value from -1 to 1")
+	case p.Value != nil && (math.Abs(*p.Value) > 1 || p.Button != "" && *p.Value < 0):
+		return catalog.Errorf("value", "value must be from -1 to 1 for an axis, and from 0 to 1 for a button, but is %v", *p.Value)
+	case p.Button != "":
+		_, _, err := keys.ParsePadButton(p.Button)
+		return catalog.InField("button", err)
+	case p.Axis != "":
+		_, _, err := keys.ParsePadAxis(p.Axis)
+		return catalog.InField("axis", err)
+	}
+	return nil
+}

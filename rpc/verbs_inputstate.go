@@ -1,0 +1,107 @@
+package rpc
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+)
+
+// InputState asks what input the game saw on its last tick.
+type InputState struct{ returns[InputStateResult] }
+
+// InputStateResult is the input of one tick, real and injected together.
+type InputStateResult struct {
+	Reply
+	Keys    []string `json:"keys"`
+	Buttons []string `json:"buttons"`
+	Cursor  XY       `json:"cursor"`
+	// CursorMode is visible, hidden or captured.
+	CursorMode string       `json:"cursor_mode"`
+	Wheel      XY           `json:"wheel"`
+	Chars      string       `json:"chars"`
+	Touches    []TouchState `json:"touches"`
+	// Gamepads has the virtual pads; of real ones only the ids are known.
+	Gamepads     []GamepadState `json:"gamepads"`
+	RealGamepads []int          `json:"real_gamepads,omitempty"`
+	Focused      bool           `json:"focused"`
+	Mode         string         `json:"mode"`
+	// Vibrations has the game's last 100 requests, oldest first.
+	Vibrations []Vibration `json:"vibrations"`
+}
+
+// XY is a position or a movement.
+type XY struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// TouchState is a finger that is down.
+type TouchState struct {
+	ID int `json:"id"`
+	X  int `json:"x"`
+	Y  int `json:"y"`
+}
+
+// GamepadState is a connected pad.
+type GamepadState struct {
+	ID       int    `json:"id"`
+	Name     string `json:"name"`
+	SDLID    string `json:"sdl_id"`
+	Standard bool   `json:"standard"`
+	// Buttons and Axes have the controls that are not at rest, by name or raw number.
+	Buttons map[string]float64 `json:"buttons"`
+	Axes    map[string]float64 `json:"axes"`
+}
+
+// Vibration is a call of VibrateGamepad, or of Vibrate.
+type Vibration struct {
+	Tick int64 `json:"tick"`
+	// Gamepad is the pad's id, or -1 for the device itself.
+	Gamepad    int     `json:"gamepad"`
+	DurationMS float64 `json:"duration_ms"`
+	// Strong and Weak are the two motors' magnitudes; the device has only the first.
+	Strong float64 `json:"strong"`
+	Weak   float64 `json:"weak"`
+}
+
+func init() {
+	catalog.Declare(catalog.Spec[InputState, InputStateResult]{
+		Doc: catalog.Doc{
+			Name: "input_state", Group: catalog.GroupInput, Summary: "Show the input that the game sees now",
+			Help:    "This is what the last tick saw, with the vibrations that the game has asked for.",
+			Example: "ebipilot input_state",
+		},
+		Text: inputStateText,
+	})
+}
+
+func inputStateText(_ InputState, r InputStateResult) string {
+	lines := []string{fmt.Sprintf("OK: input at tick %d, in mode %s", r.Tick, r.Mode)}
+	add := func(label, format string, args ...any) {
+		lines = append(lines, fmt.Sprintf("%-9s ", label)+fmt.Sprintf(format, args...))
+	}
+	add("keys", "%v", r.Keys)
+	add("buttons", "%v", r.Buttons)
+	add("cursor", "(%g, %g), %s", r.Cursor.X, r.Cursor.Y, r.CursorMode)
+	add("focused", "%t", r.Focused)
+	if r.Wheel != (XY{}) {
+		add("wheel", "(%g, %g)", r.Wheel.X, r.Wheel.Y)
+	}
+	if r.Chars != "" {
+		add("chars", "%q", r.Chars)
+	}
+	for _, t := range r.Touches {
+		add("touch", "%d at (%d, %d)", t.ID, t.X, t.Y)
+	}
+	for _, p := range r.Gamepads {
+		add("gamepad", "%d %q, buttons %s, axes %s", p.ID, p.Name, strings.TrimPrefix(fmt.Sprint(p.Buttons), "map"), strings.TrimPrefix(fmt.Sprint(p.Axes), "map"))
+	}
+	for _, id := range r.RealGamepads {
+		add("gamepad", "%d, a real one", id)
+	}
+	for _, v := range r.Vibrations {
+		add("vibration", "gamepad %d at tick %d for %gms, strong %g, weak %g", v.Gamepad, v.Tick, v.DurationMS, v.Strong, v.Weak)
+	}
+	return strings.Join(lines, "\n")
+}

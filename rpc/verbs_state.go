@@ -1,0 +1,149 @@
+package rpc
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/state"
+)
+
+// A tree shows this much unless told otherwise.
+const (
+	treeDepth = 3
+	treeLimit = 20
+)
+
+// State reads a value of the game's, searches for one, or picks from a list or a map.
+type State struct {
+	returns[StateResult]
+	Path  string `json:"path" arg:"word" help:"where the value is, such as player.pos.x, items[0].name or main.score; empty for a tree of everything"`
+	Name  string `json:"name" help:"the state exporter to start from, in place of the value given to RunGame"`
+	Tree  bool   `json:"tree" help:"print a tree, not JSON"`
+	Depth int    `json:"depth" min:"0" max:"1000" help:"how many levels to open; 0 means 64, or 3 in a tree"`
+	Limit int    `json:"limit" min:"0" help:"how many elements or matches to show; 0 shows all of up to 1,000 and 100 of more, or 20 in a tree"`
+
+	Find   string   `json:"find" help:"list the paths whose name or value matches this"`
+	Where  string   `json:"where" help:"keep the elements that meet a condition, such as 'hp < 5'"`
+	Fields []string `json:"fields" help:"show only these paths of each element, comma-separated"`
+	Offset int      `json:"offset" min:"0" help:"how many elements to pass over, for paging"`
+	Stats  bool     `json:"stats" help:"show each field's count, min, max, mean and commonest values"`
+}
+
+// Selects reports whether p picks from a list or a map.
+func (p State) Selects() bool { return p.Where != "" || p.Fields != nil || p.Offset > 0 || p.Stats }
+
+// StateResult has a value as JSON. For a search, that is a list of {path, value}.
+type StateResult struct {
+	Reply
+	Value json.RawMessage `json:"value"`
+	// Truncated is set when a limit cut the value.
+	Truncated bool `json:"truncated,omitempty"`
+	// Packages has the package variables, in a tree of everything.
+	Packages map[string]json.RawMessage `json:"packages,omitempty"`
+	// For a selection, these are the size of the list or map, how many of its
+	// elements matched, and the index or key of each that is shown.
+	Total   *int     `json:"total,omitempty"`
+	Matched *int     `json:"matched,omitempty"`
+	Keys    []string `json:"keys,omitempty"`
+}
+
+// Set changes a value of the game's.
+type Set struct {
+	returns[StateResult]
+	Path   string          `json:"path" arg:"word" help:"where to write, such as player.hp"`
+	Value  json.RawMessage `json:"value" arg:"word" help:"the value as JSON; an object merges into a struct or a map"`
+	Name   string          `json:"name" help:"the state exporter to start from"`
+	Append bool            `json:"append" help:"add the value to the end of the slice at path"`
+	Delete bool            `json:"delete" help:"remove the element or map entry at path"`
+}
+
+func init() {
+	catalog.Declare(catalog.Spec[State, StateResult]{
+		Doc: catalog.Doc{
+			Name: "state", Group: catalog.GroupObserve, Summary: "Read, search or sum up the game's values",
+			Help: "Paths start at the value given to RunGame, or at one of the game's packages, and reach unexported\n" +
+				"fields, pointers, interfaces, slices and maps. What JSON cannot hold is an object with one $ key.",
+			Example: "ebipilot state\nebipilot state --path player.x\nebipilot state --find hp\n" +
+				"ebipilot state enemies --where 'hp < 5' --fields kind,pos.x\nebipilot state enemies --stats",
+		},
+		Check: checkState,
+		Text:  stateText,
+	})
+	catalog.Declare(catalog.Spec[Set, StateResult]{
+		Doc: catalog.Doc{
+			Name: "set", Group: catalog.GroupObserve, Summary: "Change a value in the game, between ticks",
+			Help: "A value of the wrong type, or one that overflows, changes nothing. The result is what is then at the\n" +
+				"path, or for delete in the list or map. The picture changes with the next tick.",
+			Example: "ebipilot set --path player.hp --value 1\nebipilot set enemies '{\"hp\": 3}' --append\nebipilot set 'enemies[0]' --delete",
+		},
+		Check: func(p *Set) error {
+			switch {
+			case p.Delete && (p.Append || p.Value != nil):
+				return catalog.Errorf("delete", "delete takes no value and does not go with append")
+			case !p.Delete && !json.Valid(p.Value):
+				return catalog.Errorf("value", "set needs a value, or else delete")
+			}
+			return checkRootedPath(p.Name, p.Path)
+		},
+		Text: func(p Set, r StateResult) string {
+			switch {
+			case p.Delete:
+				return "OK: deleted " + p.Path
+			case p.Append:
+				return "OK: appended to " + p.Path
+			}
+			return fmt.Sprintf("OK: %s = %s", cmp.Or(p.Path, "."), r.Value)
+		},
+	})
+}
+
+func checkRootedPath(exporter, path string) error {
+	if exporter != "" && strings.HasPrefix(path, "@") {
+		return catalog.Errorf("path", "name and the path %q each pick an exporter; give one", path)
+	}
+	return checkPaths("path", path)
+}
+
+func checkState(p *State) error {
+	var fields []string
+	for _, list := range p.Fields {
+		for _, field := range strings.Split(list, ",") {
+			fields = append(fields, strings.TrimSpace(field))
+		}
+	}
+	p.Fields = fields
+	if p.Find != "" && p.Selects() {
+		return catalog.Errorf("find", "find does not go with where, fields, offset or stats")
+	}
+	if p.Tree = p.Tree || p.Path == "" && p.Name == "" && p.Find == "" && !p.Selects(); p.Tree {
+		p.Depth, p.Limit = cmp.Or(p.Depth, treeDepth), cmp.Or(p.Limit, treeLimit)
+	}
+	if _, err := state.ParseCondition(p.Where); p.Where != "" && err != nil {
+		return catalog.InField("where", err)
+	}
+	return cmp.Or(checkRootedPath(p.Name, p.Path), checkPaths("fields", p.Fields...))
+}
+
+func stateText(p State, r StateResult) string {
+	switch {
+	case p.Find != "":
+		var matches []state.Match
+		_ = json.Unmarshal(r.Value, &matches) // What is not a list has no matches.
+		lines := []string{fmt.Sprintf("OK: %d found for %q", len(matches), p.Find)}
+		for _, m := range matches {
+			lines = append(lines, fmt.Sprintf("%s = %s", m.Path, m.Value))
+		}
+		if r.Truncated {
+			lines = append(lines, "… there may be more; raise --limit, or search under a --path")
+		}
+		return strings.Join(lines, "\n")
+	case p.Tree:
+		return treeText(r)
+	case r.Matched != nil && r.Truncated && !p.Stats && p.Offset+len(r.Keys) < *r.Matched:
+		return fmt.Sprintf("OK: %s\n… %d of %d shown; --offset %d has the next", r.Value, len(r.Keys), *r.Matched, p.Offset+len(r.Keys))
+	}
+	return "OK: " + string(r.Value)
+}
