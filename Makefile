@@ -9,7 +9,7 @@ TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb xdotool imagemagick l
 MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/api
 MINOR ?= v2.10
 
-.PHONY: install demo test matrix corpus packages lint fork patches docs
+.PHONY: install demo test matrix corpus bench packages lint fork patches docs
 
 ## install: put the ebipilot command in GOBIN
 install:
@@ -33,6 +33,10 @@ matrix: packages
 ## corpus: play every example of every engine minor, and leave the pictures in out/corpus
 corpus: packages
 	env -u DISPLAY go run ./internal/tools/corpus out/corpus
+
+## bench: what reading and filtering state costs
+bench:
+	go test -run '^$$' -bench . -count 3 ./state
 
 packages:
 	@tools/install-packages $(TEST_PACKAGES)

@@ -109,12 +109,20 @@ func TestRefusals(t *testing.T) {
 		step(`{"mouse": {"exact": true}}`):     `2:12: mouse has no field "exact"`,
 		step(`{"repeat": {"commands": []}}`):   `2:12: repeat needs "times"`,
 
-		step(`{"step": {"ticks": 1, "Ticks": 2}}`):                    `2:23: ticks is given twice`,
-		step(`{"mouse": {"action": "position", "button": "left"}}`):   `2:44: mouse position takes no button`,
-		step(`{"wait": {"condition": "x > 1", "timeout": 5}}`):        `2:44: timeout must be a duration with its unit`,
-		step(`{"expect": {"condition": "x = 1"}}`):                    `2:26: bad condition`,
-		step(`{"repeat": {"times": 0, "commands": [{"bogus": {}}]}}`): `2:39: unknown step "bogus"`,
-		`{"launch": {"target": ".", "args": "a b"}, "commands": []}`:  `1:36: args must be a list of strings`,
+		step(`{"step": {"ticks": 1, "Ticks": 2}}`):                             `2:23: ticks is given twice`,
+		step(`{"mouse": {"action": "position", "button": "left"}}`):            `2:44: mouse position takes no button`,
+		step(`{"wait": {"condition": "x > 1", "timeout": 5}}`):                 `2:44: timeout must be a duration with its unit`,
+		step(`{"expect": {"condition": "x = 1"}}`):                             `2:26: bad condition`,
+		step(`{"repeat": {"times": 0, "commands": [{"bogus": {}}]}}`):          `2:39: unknown step "bogus"`,
+		step(`{"timeline": {"events": [{"at": 1, "input": {"key": "?"}}]}}`):   `2:53: event 1: unknown key "?"`,
+		step(`{"timeline": {"events": [{"at": 1, "step": {}}]}}`):              `2:36: event 1: "step" is not an input`,
+		step(`{"timeline": {"events": [{"wheel": {}}]}}`):                      `2:26: event 1: it must have "at" and one input`,
+		step(`{"timeline": {"ticks": 5, "events": [{"at": 5, "wheel": {}}]}}`): `2:45: event 1: at is 5`,
+		step(`{"drag": {"from": "1", "to": "2,2"}}`):                           `2:19: a point is two whole numbers`,
+		step(`{"gamepad": {"axis": "0"}}`):                                     `2:22: an axis needs a value`,
+		step(`{"type": {"text": "\u0007"}}`):                                   `2:19: U+0007 cannot be typed`,
+		step(`{"set": {"path": "x"}}`):                                         `2:9: set needs a value`,
+		`{"launch": {"target": ".", "args": "a b"}, "commands": []}`:           `1:36: args must be a list of strings`,
 	} {
 		_, err := Parse("s.json", []byte(text))
 		if err == nil || !strings.HasPrefix(err.Error(), "s.json:"+want) || strings.Contains(err.Error(), "\n") || rpc.AsError(err, "").Kind != rpc.KindScript {
@@ -152,7 +160,9 @@ func TestSchemaAgreesWithTheParser(t *testing.T) {
 	schema := compiler.MustCompile("schema.json")
 	for text, valid := range map[string]bool{
 		plainScript: true,
-		`{"launch": {"target": ".", "env": {"A": "b"}}, "commands": [{"exit": {}}, {"step": {}}]}`: true,
+		`{"launch": {"target": ".", "env": {"A": "b"}}, "commands": [{"exit": {}}, {"step": {}}]}`:                                             true,
+		`{"commands": [{"timeline": {"events": [{"at": 0, "touch": {"x": 1, "y": 2}}]}}, {"set": {"value": null}}, {"watch": {"path": "a"}}]}`: true,
+		`{"commands": [{"timeline": {"events": [{"at": 0, "ping": {}}]}}]}`:                                                                    false,
 		`{"commands": [{"input": {}}]}`:                                               false,
 		`{"commands": [{"input": {"key": "A", "action": "tap"}}]}`:                    false,
 		`{"commands": [{"step": {"ticks": -1}}]}`:                                     false,

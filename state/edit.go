@@ -184,5 +184,5 @@ func describeType(v reflect.Value) string {
 	if !v.IsValid() {
 		return "nil"
 	}
-	return "a " + typeName(v.Type())
+	return "of type " + typeName(v.Type())
 }

@@ -214,6 +214,8 @@ func isOpaque(t reflect.Type) bool {
 		return true
 	}
 	inEngine := strings.HasPrefix(pkg, version.EngineModule) && !strings.HasPrefix(pkg, version.EngineModule+"/examples/")
+	// A text field holds what the player has typed, and only the game loop writes it.
+	inEngine = inEngine && (pkg != version.EngineModule+"/exp/textinput" || t.Name() != "Field")
 	if !inEngine && !strings.HasPrefix(pkg, "github.com/ebitengine/oto") {
 		return false
 	}

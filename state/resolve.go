@@ -181,17 +181,21 @@ func explainMiss(v reflect.Value, segment string) string {
 	case !v.IsValid():
 		return fmt.Sprintf("is nil, so it has no %q", segment)
 	case v.Kind() == reflect.Struct && shapeOf(v.Type()).opaque:
-		return fmt.Sprintf("is a %s, whose insides (%q) are not the game's state", typeName(v.Type()), segment)
+		return fmt.Sprintf("is of type %s, whose insides (%q) are not the game's state", typeName(v.Type()), segment)
 	case v.Kind() == reflect.Struct:
 		for _, m := range shapeOf(v.Type()).members {
 			names = append(names, m.name)
 		}
-		return fmt.Sprintf("(%s) has no field %q; %s", typeName(v.Type()), segment, offer("fields", segment, names))
+		var promoted []string
+		for _, m := range shapeOf(v.Type()).reachable {
+			promoted = append(promoted, m.name)
+		}
+		return fmt.Sprintf("(%s) has no field %q; %s", typeName(v.Type()), segment, offer("fields", names)) + suggest.Hint(segment, promoted)
 	case v.Kind() == reflect.Map && hasNamedKeys(v):
 		for _, e := range sortedEntries(v) {
 			names = append(names, e.name)
 		}
-		return fmt.Sprintf("has no key %q; %s", segment, offer("keys", segment, names))
+		return fmt.Sprintf("has no key %q; %s", segment, offer("keys", names)) + suggest.Hint(segment, names)
 	case v.Kind() == reflect.Map, v.Kind() == reflect.Slice, v.Kind() == reflect.Array:
 		if v.Len() == 0 {
 			return fmt.Sprintf("has no element %q; it is empty", segment)
@@ -201,9 +205,9 @@ func explainMiss(v reflect.Value, segment string) string {
 	return fmt.Sprintf("is the %s %s, which has no %q", v.Type(), brief(v), segment)
 }
 
-func offer(noun, segment string, names []string) string {
+func offer(noun string, names []string) string {
 	if len(names) == 0 {
 		return "it has no " + noun
 	}
-	return fmt.Sprintf("its %s are %s%s", noun, suggest.List(names), suggest.Hint(segment, names))
+	return fmt.Sprintf("its %s are %s", noun, suggest.List(names))
 }

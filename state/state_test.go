@@ -135,7 +135,7 @@ func TestWrongPathNamesTheSegmentAndWhatIsThere(t *testing.T) {
 		"byName.ice":     `byName has no key "ice"; its keys are a.b, fire ball`,
 		"byID[300]":      `byID has no key "300"`,
 		"score.x":        `score is the int 7, which has no "x"`,
-		"mu.state":       `mu is a sync.Mutex`,
+		"mu.state":       `mu is of type sync.Mutex`,
 		"@nope.x":        `state exporter`,
 	} {
 		p, _ := ParsePath(path)

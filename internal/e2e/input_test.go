@@ -31,6 +31,13 @@ func traceOf(t *testing.T, c *rpc.Client, play func()) []string {
 	return decoded[[]string](t, call(t, c, rpc.State{Path: "trace", Limit: 1 << 30}).Value)[start:]
 }
 
+func wantTrace(t *testing.T, got []string, want ...string) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Errorf("the game saw:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
 func TestEveryInputFunctionAgrees(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		g := launchProbe(t, engine, testkit.WithArgs("-trace"))
@@ -60,9 +67,7 @@ func TestEveryInputFunctionAgrees(t *testing.T) {
 			`Mouse2:r:0 @40,30`,
 			`@0,0`,
 		}
-		if !slices.Equal(got, want) {
-			t.Errorf("the game saw:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-		}
+		wantTrace(t, got, want...)
 	})
 }
 
@@ -95,7 +100,7 @@ func TestLookingAndBatchingChangeNothing(t *testing.T) {
 				call(t, g.Client(), rpc.Input{Key: key, DurationTicks: 1 + random.Int64N(8), Async: true})
 				advance(g, random.Int64N(6))
 			}
-			return string(call(t, g.Client(), rpc.State{}).Value), must(g.Screenshot())(t).Pix
+			return string(call(t, g.Client(), rpc.State{Path: "."}).Value), must(g.Screenshot())(t).Pix
 		}
 		wantState, wantPicture := play(func(g *testkit.Game, ticks int64) { ok(t, g.Step(ticks)) })
 		state, picture := play(func(g *testkit.Game, ticks int64) {

@@ -189,6 +189,13 @@ func TestModesMergeRealAndInjectedInput(t *testing.T) {
 		call(t, d.game, rpc.Mouse{Action: rpc.Reset})
 		d.expect("cursor.x == 11 && cursor.y == 21")
 
+		// Virtual pads and fingers sit beside the window's real devices.
+		wantTrace(t, traceOf(t, d.game, func() {
+			call(t, d.game, rpc.Touch{X: new(1), Y: new(2), DurationTicks: 1, Async: true})
+			call(t, d.game, rpc.Gamepad{Action: rpc.Connect, Name: "pad", SDLID: strings.Repeat("0", 32)})
+			call(t, d.game, rpc.Gamepad{Action: rpc.Disconnect})
+		}), "T0:dp:1(1,2) +P0(pad,00000000000000000000000000000000,17,4,true) @11,21", "T0:r(1,2) -P0 @11,21")
+
 		call(t, d.game, rpc.Mode{Set: "InjectionOnly"})
 		d.real("keydown", "d")
 		d.expect(`x == 0 && typed == "" && cursor.x == 0`)

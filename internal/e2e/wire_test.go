@@ -8,6 +8,7 @@ import (
 	"net"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -69,23 +70,15 @@ func TestCompatibleWire(t *testing.T) {
 func TestEveryVerbAnswersWithItsTick(t *testing.T) {
 	t.Parallel()
 	g := testkit.Launch(t, "testdata/api", testkit.WithDir(t.TempDir()), testkit.WithTimeout(patience))
-	required := map[string]string{"key": `"A"`, "condition": `"updates > 0"`, "name": `"echo"`}
-	verbs := catalog.Verbs()
-	for i, verb := range verbs { // Exit goes last.
-		if verb.Name == "exit" {
-			verbs = append(append(verbs[:i:i], verbs[i+1:]...), verb)
-			break
-		}
+	needs := map[string]string{
+		"input": `{"key": "A"}`, "type": `{"text": "a"}`, "mouse": `{"x": 1}`, "drag": `{"from": "0,0", "to": [1, 1]}`, "touch": `{"x": 1, "y": 1}`,
+		"gamepad": `{"button": 0}`, "drop": `{"path": "."}`, "window": `{"action": "focus"}`, "resize": `{"size": "99x99"}`, "timeline": `{"events": []}`,
+		"wait": `{"changed": "updates"}`, "expect": `{"condition": "updates > 0"}`, "custom": `{"name": "echo"}`, "watch": `{"path": "updates"}`,
+		"set": `{"path": "updates", "value": 5}`, "screenshot": `{"base64": true}`, "profile": fmt.Sprintf(`{"output": %q}`, filepath.Join(t.TempDir(), "p")),
 	}
-	for _, verb := range verbs {
-		var members []catalog.Member
-		for _, f := range verb.Fields {
-			if f.Required {
-				members = append(members, catalog.Member{Name: f.Name, Value: []byte(required[f.Name])})
-			} else if value, ok := map[string]string{"x": "1", "size": `"99x99"`}[f.Name]; ok {
-				members = append(members, catalog.Member{Name: f.Name, Value: []byte(value)})
-			}
-		}
+	exit := catalog.Find("exit")
+	for _, verb := range append(slices.DeleteFunc(catalog.Verbs(), func(v *catalog.Verb) bool { return v == exit }), exit) {
+		members := must(catalog.Members([]byte(needs[verb.Name])))(t)
 		result, err := g.Client().Do(t.Context(), must(verb.Decode(members))(t))
 		if err != nil || !regexp.MustCompile(`^\{"tick":[1-9]`).Match(result) {
 			t.Errorf("%s: %.100s, %v", verb.Name, result, err)
@@ -136,7 +129,8 @@ func TestManyClientsAtOnce(t *testing.T) {
 			for _, params := range []catalog.Params{
 				rpc.Step{Ticks: 3}, rpc.Input{Key: string(rune('A' + i))}, rpc.State{}, rpc.Status{}, rpc.Resume{}, rpc.Ping{},
 				rpc.Screenshot{Base64: true}, rpc.Logs{}, rpc.Mouse{X: &i}, rpc.Wait{Condition: "changed(updates)"},
-				rpc.Custom{Name: "echo"}, rpc.Pause{}, rpc.GetMousePosition{},
+				rpc.Custom{Name: "echo"}, rpc.Pause{}, rpc.GetMousePosition{}, rpc.Gamepad{Button: "0"}, rpc.InputState{},
+				rpc.Touch{ID: i, X: &i, Y: &i}, rpc.Perf{}, rpc.Events{}, rpc.State{Find: "score"}, rpc.Watch{Path: []string{"updates"}, Ticks: 2},
 			} {
 				_, err := g.Client().Do(t.Context(), params)
 				if _, isPing := params.(rpc.Ping); err != nil && !isPing { // A busy machine may make a tick look like a stall.

@@ -29,6 +29,7 @@ func (g *game) Update() error {
 	g.updates++
 	if ebiten.IsKeyPressed(ebiten.KeyD) {
 		g.stats.Score++
+		ebipilot.Emit("scored", &g.stats)
 	}
 	if g.deferred != nil && g.updates == g.answerAt {
 		g.deferred.Respond("done at " + strconv.Itoa(g.updates))
@@ -44,6 +45,7 @@ func main() {
 	g := &game{stats: stats{Name: "hero"}, sprite: ebiten.NewImage(2, 2)}
 	g.sprite.Fill(color.RGBA{1, 2, 3, 255})
 	ebipilot.RegisterStateExporter("stats", &g.stats)
+	ebipilot.RegisterStateExporter("view", func() map[string]int { return map[string]int{"double": 2 * g.stats.Score} })
 	ebipilot.Register("echo", func(c ebipilot.CommandContext) { c.Respond(c.Request()) })
 	ebipilot.Register("exists", func(c ebipilot.CommandContext) {
 		c.Respond(fmt.Sprintf(`{"found": %t}`, c.Request() == "id=ok"))

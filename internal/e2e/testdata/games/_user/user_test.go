@@ -19,6 +19,7 @@ func TestWalk(t *testing.T) {
 			if err := errors.Join(
 				game.HoldKey(ebiten.KeyD, 10),
 				game.Expect("x == 10"),
+				game.HoldGamepadButton(ebiten.StandardGamepadButtonLeftRight, 1),
 				game.MoveMouse(i, 5),
 				game.HoldMouseButton(ebiten.MouseButtonLeft, 1),
 				game.Expect(fmt.Sprintf("len(clicks) == 1 && clicks[0].x == %d", i)),

@@ -43,6 +43,7 @@ type game struct {
 
 func (g *game) Update() error {
 	g.updates++
+	updateVariables()
 	if *start == "panic" {
 		panic("no first frame")
 	}
@@ -90,6 +91,9 @@ func (g *game) obey(key ebiten.Key) error {
 		return errors.New("the save file is corrupt")
 	case ebiten.KeyF8:
 		ebiten.SetWindowSize(400, 200)
+	case ebiten.KeyF10:
+		ebiten.SetWindowClosingHandled(!ebiten.IsWindowClosingHandled())
+		ebiten.SetCursorMode(ebiten.CursorModeCaptured)
 	case ebiten.KeyF9:
 		go explode()
 		hang()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver/opengl"
 	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
+	"github.com/hajimehoshi/ebiten/v2/internal/vmguest"
 )
 
 var (
@@ -41,6 +42,7 @@ func (u *UserInterface) pilotInitHeadless() bool {
 }
 
 func (u *UserInterface) startHeadless(game Game, options *RunOptions, surface *pilot.Surface) error {
+	vmguest.MarkGuest(false)
 	driver, err := opengl.NewGraphics()
 	if err != nil {
 		return err

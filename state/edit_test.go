@@ -1,0 +1,145 @@
+package state
+
+import (
+	"encoding/json"
+	"errors"
+	"image"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+type editable struct {
+	*world
+	small  int8
+	byte   uint8
+	delay  time.Duration
+	byKind map[string]enemy
+	fresh  map[int]string
+	blank  any
+	shape  error
+}
+
+func newEditable() *editable {
+	return &editable{world: newWorld(), byKind: map[string]enemy{"bat": {hp: 1, kind: "bat"}}, small: 0, byte: 0, delay: 0, fresh: nil, blank: nil, shape: nil}
+}
+
+// apply runs "path=JSON", "path+JSON" to append, or "path-" to delete.
+func apply(root any, edit string) error {
+	i := strings.IndexAny(edit, "=+")
+	if i < 0 {
+		p, _ := ParsePath(strings.TrimSuffix(edit, "-"))
+		return p.Delete(root)
+	}
+	p, _ := ParsePath(edit[:i])
+	if edit[i] == '+' {
+		return p.Append(root, json.RawMessage(edit[i+1:]))
+	}
+	return p.Set(root, json.RawMessage(edit[i+1:]))
+}
+
+var edits = map[string]string{
+	`score=10.0`:                       `score == 10`,
+	`={"small": -128, "name": "x"}`:    `small == -128 && name == "x" && score == 7`,
+	`odd[2]=18446744073709551614`:      `odd[2] == 18446744073709551614`,
+	`enemies[0]={"hp": 1}`:             `enemies[0].hp == 1 && enemies[0].kind == "bat"`,
+	`enemies[1]=null`:                  `enemies[1] == nil`,
+	`none={"kind": "new"}`:             `none.kind == "new"`,
+	`scene.hp=2`:                       `scene.hp == 2`,
+	`scene={"kind": "k"}`:              `scene.hp == 9 && scene.kind == "k"`,
+	`byKind.bat.hp=5`:                  `byKind.bat.hp == 5 && byKind.bat.kind == "bat"`,
+	`byKind={"orc": {"hp": 2}}`:        `byKind.orc.hp == 2 && len(byKind) == 2`,
+	`fresh[3]="three"`:                 `fresh[3] == "three"`,
+	`byTile[0].key.hp=50`:              `any(byTile, it.key.hp == 50) && len(byTile) == 2`,
+	`byPoint[0].value=true`:            `all(byPoint, it.value)`,
+	`grid[1]=[8, 9]`:                   `grid[1][1] == 9 && grid[0][0] == 1`,
+	`empty=[1, 2]`:                     `len(empty) == 2`,
+	`count=9`:                          `count == 9`,
+	`delay="1.5s"`:                     `delay == 1500000000`,
+	`when="2001-02-03T04:05:06Z"`:      `when == "2001-02-03T04:05:06Z"`,
+	`blank={"a": [1, 2.5]}`:            `blank.a[0] == 1`,
+	`tagged={"hit_points": 1, "id":2}`: `tagged.HitPoints == 1 && tagged.ID == 2`,
+	`enemies+{"hp": 4}`:                `len(enemies) == 4 && enemies[3].hp == 4`,
+	`enemies[0]-`:                      `len(enemies) == 2 && enemies[0].kind == "orc"`,
+	`byID[10]-`:                        `len(byID) == 2 && !contains(byID, 10)`,
+	`byPoint[0]-`:                      `len(byPoint) == 1 && byPoint[0].key.X == 2`,
+}
+
+var refusedEdits = map[string]string{
+	`small=128`:                    `it is of type int8, and 128 overflows that`,
+	`byte=-1`:                      `overflows`,
+	`speed=1e39`:                   `overflows`,
+	`score=1e30`:                   `overflows`,
+	`score=1.5`:                    `is not a whole number`,
+	`score="7"`:                    `"7" does not fit that`,
+	`score=null`:                   `does not fit`,
+	`scene=5`:                      `it is of type state.enemy`,
+	`shape={}`:                     `does not say which type`,
+	`grid[0]=[1]`:                  `has another length`,
+	`mu={"state": 1}`:              `does not fit`,
+	`={"name": "x", "small": 999}`: `cannot set small`,
+	`={"name": "x", "zcore": 1}`:   `did you mean "score"?`,
+	`fresh={"1": "a", "x": "b"}`:   `has no key "x"`,
+	`byKind.orc.hp=1`:              `has no key "orc"`,
+	`none.hp=1`:                    `none is nil`,
+	`enemies[9]=null`:              `has no element "9"`,
+	`byPoint[0].key.X=1`:           `only the value`,
+	`enemies+{"hp": "x"}`:          `cannot set enemies[3].hp`,
+	`grid+[1, 2]`:                  `not a slice`,
+	`score-`:                       `not a slice or a map`,
+	`byID[99]-`:                    `has no key "99"`,
+}
+
+func TestEdits(t *testing.T) {
+	for edit, condition := range edits {
+		root := newEditable()
+		c, err := ParseCondition(condition)
+		if err = errors.Join(err, apply(root, edit)); err != nil {
+			t.Errorf("%s: %v", edit, err)
+		} else if v, err := c.Check(Source{Root: root}); !v.Holds {
+			t.Errorf("after %s: %s, %v", edit, v.Actual(), err)
+		}
+	}
+	for edit, want := range refusedEdits {
+		if err := apply(newEditable(), edit); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", edit, err, want)
+		}
+	}
+	if err := apply(image.Point{}, "X=1"); err == nil || !strings.Contains(err.Error(), "a copy") {
+		t.Errorf("editing a copy gave %v", err)
+	}
+}
+
+// Any path, with any of the values above, is either written or left alone.
+func TestRefusedEditChangesNothing(t *testing.T) {
+	var paths, values []string
+	for _, table := range []map[string]string{edits, refusedEdits} {
+		for _, edit := range slices.Sorted(maps.Keys(table)) {
+			i := strings.LastIndex(edit, "-")
+			if j := strings.IndexAny(edit, "=+"); j >= 0 {
+				i = j
+			}
+			paths, values = append(paths, edit[:i]), append(values, edit[i:])
+		}
+	}
+	random, root, refused := rand.New(rand.NewPCG(13, 14)), newEditable(), 0
+	for i := range 3000 {
+		if i%20 == 0 {
+			root = newEditable()
+		}
+		edit := paths[random.IntN(len(paths))] + values[random.IntN(len(values))]
+		before, _ := snapshot(t, root, "", Limits{})
+		if err := apply(root, edit); err != nil {
+			refused++
+			if after, _ := snapshot(t, root, "", Limits{}); after != before || strings.Contains(err.Error(), "cannot be read") {
+				t.Fatalf("%s gave %v, and\n%s became\n%s", edit, err, before, after)
+			}
+		}
+	}
+	if refused < 1000 || refused > 2900 {
+		t.Errorf("%d of 3000 edits were refused, so one side went untested", refused)
+	}
+}
