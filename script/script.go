@@ -6,9 +6,9 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -55,22 +55,30 @@ type step struct {
 
 // Load reads a script from a file. Every error is an [*rpc.Error].
 func Load(path string) (*Script, error) {
-	var data []byte
 	file, err := os.Open(path)
-	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(file, maxSize+1))
-		err = errors.Join(err, file.Close())
+	if err != nil {
+		return nil, unreadable(path, err)
 	}
-	var pathErr *fs.PathError
-	if errors.As(err, &pathErr) {
-		return nil, rpc.Errorf(rpc.KindScript, "cannot read the script %s: %v", path, pathErr.Err)
-	}
-	s, err := Parse(path, data)
+	defer func() { _ = file.Close() }()
+	s, err := Read(path, file)
 	if err != nil {
 		return nil, err
 	}
 	s.Dir = filepath.Dir(path)
 	return s, nil
+}
+
+// Read is [Parse] for a stream.
+func Read(name string, r io.Reader) (*Script, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxSize+1))
+	if err != nil {
+		return nil, unreadable(name, err)
+	}
+	return Parse(name, data)
+}
+
+func unreadable(name string, err error) error {
+	return rpc.Errorf(rpc.KindScript, "cannot read the script %s: %v", name, cmp.Or(errors.Unwrap(err), err))
 }
 
 // Parse reads a script in UTF-8 or, with a byte order mark, UTF-16. name is

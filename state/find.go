@@ -21,67 +21,78 @@ type Match struct {
 // also searches the package variables and the exporters. It returns up to
 // limit matches, shortest paths first, and whether there may be more.
 func (p Path) Find(root any, text string, limit int) (matches []Match, cut bool, err error) {
-	type place struct {
-		parent *place
-		at     Path // For a start; the rest have a segment.
-		name   string
-		named  bool // name is not an index.
-		value  reflect.Value
-	}
-	var pathOf func(*place) Path
-	pathOf = func(pl *place) Path {
-		if pl.parent == nil {
-			return pl.at
-		}
-		return pathOf(pl.parent).child(pl.name)
-	}
-	text = strings.ToLower(text)
-	wanted, isNumber := parseNumber(text)
-	hit := func(pl *place, v value) bool {
-		if pl.named && strings.Contains(strings.ToLower(pl.name), text) {
-			return true
-		}
-		order, ordered := v.number.compare(wanted)
-		return v.kind == stringValue && strings.Contains(strings.ToLower(v.text), text) ||
-			v.kind == numberValue && isNumber && ordered && order == 0 || v.kind == boolValue && v.String() == text
-	}
-
+	s := search{text: strings.ToLower(text), limit: limit, seen: map[identity]bool{}}
+	s.number, s.isNumber = parseNumber(s.text)
 	err = guard(func() error {
-		var queue []*place
 		for i, start := range p.starts(root) {
 			if v, err := start.resolve(reflect.ValueOf(root), nil); err == nil {
-				queue = append(queue, &place{at: start, value: v})
+				s.look(place{start: &start, value: v}, false)
 			} else if i == 0 {
 				return settle(err)
 			}
 		}
-		seen := map[identity]bool{}
-		for next := 0; next < len(queue); next++ {
-			pl := queue[next]
-			v, _ := unwrap(pl.value)
-			if hit(pl, valueOf(v)) {
-				if len(matches) == limit {
-					cut = true
-					break
-				}
-				w := writer{limits: Limits{Depth: 1, Items: 8}, budget: 16}
-				w.value(v, 0)
-				matches = append(matches, Match{pathOf(pl).String(), w.out})
-			}
-			if id, ok := identify(v); ok {
-				if seen[id] {
-					continue
-				}
-				seen[id] = true
-			}
-			children(v, func(name string, named bool, value reflect.Value) bool {
-				queue, cut = append(queue, &place{parent: pl, name: name, named: named, value: value}), cut || len(queue) >= findBudget
-				return len(queue) < findBudget
+		for next := 0; next < len(s.queue) && !s.cut; next++ {
+			parent := s.queue[next]
+			children(parent.value, func(name string, named bool, v reflect.Value) bool {
+				s.look(place{parent: parent, name: name, value: v}, named)
+				return !s.cut
 			})
 		}
 		return nil
 	})
-	return matches, cut, err
+	return s.matches, s.cut, err
+}
+
+// search goes through values breadth first.
+type search struct {
+	text     string
+	number   number
+	isNumber bool
+	limit    int
+
+	queue   []*place // The values that have others in them.
+	seen    map[identity]bool
+	looked  int
+	matches []Match
+	cut     bool
+}
+
+// place is a value with the way to it: a start, or a name in its parent.
+type place struct {
+	start  *Path
+	parent *place
+	name   string
+	value  reflect.Value
+}
+
+func (pl place) path() Path {
+	if pl.start != nil {
+		return *pl.start
+	}
+	return pl.parent.path().child(pl.name)
+}
+
+// look checks one value. named is false if its name is only an index.
+func (s *search) look(pl place, named bool) {
+	v := valueOf(pl.value)
+	order, ordered := v.number.compare(s.number)
+	hit := named && strings.Contains(strings.ToLower(pl.name), s.text) ||
+		v.kind == stringValue && strings.Contains(strings.ToLower(v.text), s.text) ||
+		v.kind == numberValue && s.isNumber && ordered && order == 0 ||
+		v.kind == boolValue && v.String() == s.text
+	if s.looked++; s.looked > findBudget || hit && len(s.matches) == s.limit {
+		s.cut = true
+		return
+	}
+	if hit {
+		w := writer{limits: Limits{Depth: 1, Items: 8}, budget: 16}
+		w.value(pl.value, 0)
+		s.matches = append(s.matches, Match{pl.path().String(), w.out})
+	}
+	if id, known := identify(v.composite); v.kind == compositeValue && (!known || !s.seen[id]) {
+		s.seen[id] = true
+		s.queue = append(s.queue, &place{pl.start, pl.parent, pl.name, v.composite})
+	}
 }
 
 // starts returns p and, if it is the root of a Game, the other roots.

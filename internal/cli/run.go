@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -79,11 +78,7 @@ func readScript(cmd *cobra.Command, paths []string, inline string) (*script.Scri
 	case paths[0] != "-":
 		return script.Load(paths[0])
 	}
-	data, err := io.ReadAll(os.Stdin)
-	if err != nil {
-		return nil, rpc.AsError(err, rpc.KindScript)
-	}
-	return script.Parse("stdin", data)
+	return script.Read("stdin", os.Stdin)
 }
 
 // refuseStartFlags fails if the user said how to start a game that is running.

@@ -40,14 +40,14 @@ func TestCommandOnEngines(t *testing.T) {
 
 // runScripts runs testscript files. Each has a runtime folder of its own, and:
 //
-//	$ENGINE    the engine's version
+//	$ENGINE    the engine's version, and $NEWEST the newest one's
 //	$GAMES     the module of testdata/games; "copydir" it before changing it
 //	$PROBE     its probe game, built against the fork
 //	$CHECKOUT  this repository
 func runScripts(t *testing.T, dir, engine string) {
 	var goEnv map[string]string
 	ok(t, json.Unmarshal([]byte(run(t, "", nil, "go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GOENV")), &goEnv))
-	games, probe := gamesModule(t, engine), binary(t, engine, "probe")
+	games, probe, newest := gamesModule(t, engine), binary(t, engine, "probe"), newestEngine(t)
 	testscript.Run(t, testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,
@@ -65,7 +65,7 @@ func runScripts(t *testing.T, dir, engine string) {
 			env.Defer(func() { endGames(rundir.Dir(runtime)) })
 			for key, value := range map[string]string{
 				rundir.EnvDir: runtime, cache.EnvDir: os.Getenv(cache.EnvDir), "GORACE": os.Getenv("GORACE"),
-				"ENGINE": engine, "GAMES": games, "PROBE": probe, "CHECKOUT": checkout,
+				"ENGINE": engine, "NEWEST": newest, "GAMES": games, "PROBE": probe, "CHECKOUT": checkout,
 			} {
 				env.Setenv(key, value)
 			}

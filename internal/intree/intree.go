@@ -194,6 +194,8 @@ func forkFiles(ctx context.Context, p *project.Project) (fork.Files, error) {
 		"`ebipilot patch` wrote this folder, and `ebipilot patch --undo` removes it. Commit it; do not edit it.\n"+
 		"The licence and notices are the engine's own. Its tests are left out, and these files are changed or added:\n\n- %s\n",
 		p.Engine.Version, strings.Join(slices.Sorted(maps.Keys(changes)), "\n- "))
+	// A pattern of the game's, such as "debug" or "*.png", must not keep part of the fork out of git.
+	files[".gitignore"] = []byte("!*\n")
 	if !p.Agent.Required() {
 		agent, err := fork.Agent()
 		if err != nil {
@@ -204,8 +206,7 @@ func forkFiles(ctx context.Context, p *project.Project) (fork.Files, error) {
 	return files, nil
 }
 
-// contentsHash covers the Go files alone and ignores line ends, since a clone
-// may lack what a .gitignore hides and git may convert the rest.
+// contentsHash covers the Go files alone and ignores line ends, which git may convert.
 func contentsHash(files fork.Files) string {
 	code := fork.Files{}
 	for name, data := range files {

@@ -1,11 +1,11 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
 	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -98,11 +98,7 @@ func (a *Agent) listen() (err error) {
 			return err
 		}
 	}
-	if a.socket = a.dir.Socket(os.Getpid()); a.config.Socket != "" {
-		if a.socket, err = filepath.Abs(a.config.Socket); err != nil {
-			return err
-		}
-	}
+	a.socket = cmp.Or(a.config.Socket, a.dir.Socket(os.Getpid()))
 	if a.listener, err = rundir.Listen(a.socket); err != nil {
 		return err
 	}

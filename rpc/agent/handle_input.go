@@ -73,7 +73,7 @@ func (a *Agent) typing(p rpc.Type) *gesture {
 			}
 		})
 	}
-	strike := func(done int64) error {
+	strike := func(done int64) {
 		char := text[done/2]
 		switch key, shift, hasKey := keys.ForChar(char); {
 		case done%2 == 1:
@@ -84,9 +84,14 @@ func (a *Agent) typing(p rpc.Type) *gesture {
 		default:
 			a.devices.Type(char)
 		}
+	}
+	g := simple(func() { strike(0) })
+	g.ticks = 2 * int64(len(text))
+	g.then = func(done int64) error {
+		strike(done)
 		return nil
 	}
-	return &gesture{ticks: 2 * int64(len(text)), begin: func() error { return strike(0) }, then: strike}
+	return g
 }
 
 func (a *Agent) mouse(p rpc.Mouse) *gesture {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -78,7 +79,10 @@ func (p *process) join(config string) error {
 func (p *process) standAlone() {
 	forced := os.Getenv(handoff.EnvHeadless)
 	p.config.Headless = forced == "1" || forced != "0" && !handoff.HasDisplay()
-	p.config.Socket = rundir.SocketFromEnv()
+	if socket := rundir.SocketFromEnv(); socket != "" {
+		// Now, before the game can change its folder.
+		p.config.Socket, _ = filepath.Abs(socket)
+	}
 	switch {
 	case os.Getenv(envLogs) == "0":
 		p.logErr = errors.New(envLogs + " is 0")
