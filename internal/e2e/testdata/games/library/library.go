@@ -3,5 +3,8 @@ package library
 
 var plays int
 
-// Play counts.
-func Play() { plays++ }
+// Play counts its calls.
+func Play() int {
+	plays++
+	return plays
+}

@@ -34,7 +34,7 @@ var (
 func updateVariables() {
 	player.mu.Lock()
 	defer player.mu.Unlock()
-	score += 2
+	score = max(score, 0) + 2
 	player.pos.x += 0.5
 	player.cool, player.holder = time.Second, time.March
 	player.geoM.Translate(1, 0)
