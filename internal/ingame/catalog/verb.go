@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Params is the parameters of some verb: a struct that embeds Returns.
@@ -108,8 +109,12 @@ func Declare[P Request[R], R any](spec Spec[P, R]) {
 	})
 }
 
-// Verbs returns every verb, in the order declared.
-func Verbs() []*Verb { return slices.Clone(verbs) }
+// Verbs returns every verb, sorted by its command.
+func Verbs() []*Verb {
+	sorted := slices.Clone(verbs)
+	slices.SortFunc(sorted, func(a, b *Verb) int { return strings.Compare(a.Command, b.Command) })
+	return sorted
+}
 
 // Names returns every verb's name.
 func Names() []string {
