@@ -25,6 +25,9 @@ func (e *editor) assign(dst, src reflect.Value, at Path) error {
 		if kind != reflect.Pointer && kind != reflect.Interface && kind != reflect.Slice && kind != reflect.Map && kind != reflect.Func {
 			return misfit("does not fit that")
 		}
+		if !dst.CanSet() {
+			return misfit("cannot replace what the game holds a copy of")
+		}
 		e.store(dst, reflect.Zero(dst.Type()))
 		return nil
 	case kind == reflect.Pointer && dst.IsNil():

@@ -96,8 +96,10 @@ func (p Path) edit(root any, mayAdd int, value json.RawMessage, change func(e *e
 		if p.exporter != "" && isComputed(p.exporter) {
 			return fmt.Errorf("cannot change %s: that exporter is a function", p)
 		}
-		if k := start.Kind(); !start.CanSet() && (k != reflect.Pointer && k != reflect.Map || start.IsNil()) {
-			return fmt.Errorf("cannot change %s: its root is a copy, not a pointer", p)
+		if !start.CanSet() {
+			if start, first = p.shared(start, first); !start.IsValid() {
+				return fmt.Errorf("cannot change %s: the game gave its root as a copy, not a pointer", p)
+			}
 		}
 		e := &editor{}
 		var descend func(v reflect.Value, i int) error
@@ -115,7 +117,7 @@ func (p Path) edit(root any, mayAdd int, value json.RawMessage, change func(e *e
 				return p.missAt(parent, i)
 			})
 		}
-		if err := descend(reflect.Indirect(start), first); err != nil {
+		if err := descend(start, first); err != nil {
 			return settle(err)
 		}
 		for _, write := range e.writes {
@@ -123,6 +125,30 @@ func (p Path) edit(root any, mayAdd int, value json.RawMessage, change func(e *e
 		}
 		return nil
 	})
+}
+
+// shared follows p from a root that is a copy, from the segment at index i, to
+// the first value that is the game's own too. It returns that and the index of
+// the next segment, or the zero Value.
+func (p Path) shared(root reflect.Value, i int) (reflect.Value, int) {
+	if !root.IsValid() {
+		return root, i
+	}
+	root = addressable(root)
+	for v := root; v.IsValid(); i++ {
+		switch kind := v.Kind(); {
+		case v.Type().Size() > 0 && v.UnsafeAddr()-root.UnsafeAddr() >= root.Type().Size():
+			return v, i // An embedded pointer has led out of the copy.
+		case kind == reflect.Pointer:
+			return v.Elem(), i
+		case kind == reflect.Map && !v.IsNil(), kind == reflect.Slice && i < len(p.segments):
+			return reflect.ValueOf(v.Interface()), i // Not settable, as replacing it would be lost.
+		case i == len(p.segments):
+			return reflect.Value{}, i
+		}
+		v, _ = child(v, p.segments[i])
+	}
+	return reflect.Value{}, i
 }
 
 // descendMap edits a copy of a map's value, and puts that back.

@@ -108,8 +108,29 @@ func TestEdits(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", edit, err, want)
 		}
 	}
-	if err := apply(image.Point{}, "X=1"); err == nil || !strings.Contains(err.Error(), "a copy") {
-		t.Errorf("editing a copy gave %v", err)
+}
+
+// A game may give RunGame a struct by value. What that points to can be changed.
+func TestEditsThroughACopy(t *testing.T) {
+	type wrapper struct {
+		*image.Point
+		own    int
+		list   []int
+		byName map[string]int
+	}
+	root := wrapper{&image.Point{}, 0, []int{0}, map[string]int{"old": 0}}
+	for _, edit := range []string{"X=1", `Point={"Y": 2}`, "list[0]=3", "byName.new=4", "byName.old-"} {
+		if err := apply(root, edit); err != nil {
+			t.Errorf("%s: %v", edit, err)
+		}
+	}
+	if got, _ := snapshot(t, root, "", Limits{}); got != `{"Point":{"X":1,"Y":2},"own":0,"list":[3],"byName":{"new":4}}` {
+		t.Errorf("got %s", got)
+	}
+	for _, edit := range []string{"own=1", "list+1", "list[0]-", "byName=null", "={}"} {
+		if err := apply(root, edit); err == nil || !strings.Contains(err.Error(), "a copy") {
+			t.Errorf("%s gave %v", edit, err)
+		}
 	}
 }
 
