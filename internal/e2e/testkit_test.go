@@ -96,11 +96,11 @@ func goneWithoutTrace(t *testing.T, pid int, runtimeDir string) {
 }
 
 // userModule returns a module outside the checkout that has the probe game and
-// the tests in testdata/user, and that requires ebipilot.
+// the tests in testdata/api/user, and that requires ebipilot.
 func userModule(t *testing.T, engine string) string {
 	t.Helper()
 	dir := copyOf(t, gamesModule(t, engine))
-	ok(t, os.CopyFS(filepath.Join(dir, "user"), os.DirFS("testdata/games/_user")))
+	ok(t, os.CopyFS(filepath.Join(dir, "user"), os.DirFS("testdata/api/user")))
 	run(t, dir, nil, "go", "mod", "edit", "-go=1.26.0", "-require=github.com/ebipilot/ebipilot@v0.0.0", "-replace=github.com/ebipilot/ebipilot="+checkout)
 	run(t, dir, nil, "go", "mod", "tidy")
 	return dir

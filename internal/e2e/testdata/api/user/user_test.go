@@ -1,5 +1,5 @@
 // Package user has tests such as a user would write. The e2e tests copy it
-// into a module of its own and run it there.
+// into a module with the probe game and run it there; here it is only linted.
 package user
 
 import (
