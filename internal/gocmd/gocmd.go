@@ -34,12 +34,8 @@ type Go struct {
 	Env []string // On top of this process's.
 }
 
-// Error is a failed run, with what the go command printed.
-type Error struct{ Output string }
-
-func (e *Error) Error() string { return e.Output }
-
-// Run returns the command's standard output.
+// Run returns the command's standard output. The error of a failed run is what
+// the command printed.
 func (g Go) Run(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = g.Dir
@@ -60,7 +56,7 @@ func (g Go) Run(ctx context.Context, args ...string) ([]byte, error) {
 	case stderr.Len() == 0:
 		return out, fmt.Errorf("go %s: %w", args[0], err)
 	}
-	return out, &Error{strings.TrimRight(stderr.String(), "\n")}
+	return out, errors.New(strings.TrimRight(stderr.String(), "\n"))
 }
 
 // Module is a module as "go list -m" describes it.

@@ -2,9 +2,7 @@ package agent
 
 import (
 	"errors"
-	"path/filepath"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
 	"github.com/ebipilot/ebipilot/internal/ingame/sound"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -71,11 +69,8 @@ func (a *Agent) audio(c caller, p rpc.Audio) (rpc.AudioResult, error) {
 	result.FromTick, result.Seconds = h.recording.FirstTick(), h.recording.Length().Seconds()
 	result.Peak, result.RMS = h.recording.Levels()
 	if p.Output != "" {
-		if result.Path, err = filepath.Abs(p.Output); err == nil {
-			err = atomicfile.Write(result.Path, h.recording.WAV(), 0o644)
-		}
-		if err != nil {
-			return rpc.AudioResult{}, rpc.AsError(err, rpc.KindIO)
+		if result.Path, err = save(p.Output, h.recording.WAV()); err != nil {
+			return rpc.AudioResult{}, err
 		}
 	}
 	return result, nil

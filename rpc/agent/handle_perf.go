@@ -5,13 +5,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
-	"path/filepath"
 	"runtime"
 	"runtime/pprof"
 	"slices"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
 	"github.com/ebipilot/ebipilot/internal/ingame/events"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -103,12 +101,9 @@ func (a *Agent) profile(c caller, p rpc.Profile) (rpc.ProfileResult, error) {
 	if err != nil {
 		return rpc.ProfileResult{}, err
 	}
-	path, err := filepath.Abs(p.Output)
-	if err == nil {
-		err = atomicfile.Write(path, out.Bytes(), 0o644)
-	}
+	path, err := save(p.Output, out.Bytes())
 	if err != nil {
-		return rpc.ProfileResult{}, rpc.AsError(err, rpc.KindIO)
+		return rpc.ProfileResult{}, err
 	}
 	return rpc.ProfileResult{Reply: m.Reply, Path: path}, nil
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -40,7 +39,7 @@ func (a *Agent) screenshot(c caller, p rpc.Screenshot) (rpc.ScreenshotResult, er
 	}
 	if p.Output != "" || !p.Base64 {
 		if result.Path, err = savePicture(p.Output, encoded.Bytes()); err != nil {
-			return rpc.ScreenshotResult{}, rpc.AsError(err, rpc.KindIO)
+			return rpc.ScreenshotResult{}, err
 		}
 	}
 	return result, nil
@@ -52,14 +51,11 @@ var naming sync.Mutex
 // savePicture writes a PNG and returns its absolute path. An output that is
 // empty or ends with a separator gets a name that is not yet taken.
 func savePicture(output string, data []byte) (string, error) {
-	path, err := filepath.Abs(output)
-	if err != nil {
-		return "", err
-	}
+	path := output
 	if output == "" || strings.HasSuffix(filepath.ToSlash(output), "/") {
 		naming.Lock()
 		defer naming.Unlock()
-		stem := filepath.Join(path, "screenshot_"+realtime.Now().Format("20060102150405"))
+		stem := filepath.Join(output, "screenshot_"+realtime.Now().Format("20060102150405"))
 		path = stem + ".png"
 		for n := 2; ; n++ {
 			if _, err := os.Lstat(path); err != nil {
@@ -68,5 +64,5 @@ func savePicture(output string, data []byte) (string, error) {
 			path = fmt.Sprintf("%s_%d.png", stem, n)
 		}
 	}
-	return path, atomicfile.Write(path, data, 0o644)
+	return save(path, data)
 }
