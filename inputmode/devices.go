@@ -1,6 +1,7 @@
 package inputmode
 
 import (
+	"cmp"
 	"unicode"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
@@ -9,22 +10,25 @@ import (
 // Control names one key or mouse button of the virtual devices.
 type Control int
 
-const controlCount = keys.Count + keys.ButtonCount
-
 // Key returns the control for a key.
 func Key(k keys.Key) Control { return Control(k) }
+
+// ControlCount is the number of controls.
+const ControlCount = keys.Count + keys.ButtonCount
 
 // Button returns the control for a mouse button.
 func Button(b keys.Button) Control { return Control(keys.Count + int(b)) }
 
 // Devices is a virtual keyboard, mouse, touch screen, window and set of gamepads.
-// What is done to it between two
-// ticks reaches the game, in order, on the second. The zero value is ready for
-// use. Only the game loop's goroutine may call its methods.
+// What is done to it between two ticks reaches the game, in order, on the second.
+// The zero value is ready for use. Only the game loop's goroutine may call its methods.
 type Devices struct {
-	virtual [controlCount]Switch // What the next tick will report.
-	left    [controlCount]int64  // Ticks until a hold ends; 0 for no hold.
-	shown   [controlCount]Switch // What the game saw on the last tick.
+	// Log, if set, is told of everything that is done to the devices.
+	Log func(Op)
+
+	virtual [ControlCount]Switch // What the next tick will report.
+	left    [ControlCount]int64  // Ticks until a hold ends; 0 for no hold.
+	shown   [ControlCount]Switch // What the game saw on the last tick.
 
 	cursorSet        bool
 	cursorX, cursorY float64
@@ -34,12 +38,14 @@ type Devices struct {
 	typed []stroke
 	// The virtual lock keys flip whatever state the real keyboard is in.
 	capsFlipped, numFlipped bool
+	setCaps, setNum         *bool // What they are to be after this tick's presses.
 
 	fingers []finger
 	pads    []*pad
 	dropped []string
 	closing bool
 	focus   Focus
+	view    View
 }
 
 // stroke is a key press with the virtual modifiers that were down for it, or
@@ -50,8 +56,7 @@ type stroke struct {
 	shift, shortcut bool
 }
 
-// Press puts c down until it is released. It does nothing if c is down.
-func (d *Devices) Press(c Control) {
+func (d *Devices) press(c Control) {
 	if d.virtual[c]&Down != 0 {
 		return
 	}
@@ -62,28 +67,23 @@ func (d *Devices) Press(c Control) {
 	}
 }
 
-// Release lets c up and ends any hold on it. It does nothing if c is up.
-func (d *Devices) Release(c Control) {
+func (d *Devices) release(c Control) {
 	d.left[c] = 0
 	if d.virtual[c]&Down != 0 {
 		d.virtual[c] = d.virtual[c]&^Down | Released
 	}
 }
 
-// Hold keeps c down for the next ticks ticks and releases it on the one after.
-// It replaces an earlier hold on c.
-func (d *Devices) Hold(c Control, ticks int64) {
-	d.Press(c)
+func (d *Devices) hold(c Control, ticks int64) {
+	d.press(c)
 	d.left[c] = ticks
 }
 
-// Type gives the game a character on the next tick. The keys in with are down
-// for that tick, and type nothing themselves.
-func (d *Devices) Type(char rune, with ...keys.Key) {
+func (d *Devices) typeChar(char rune, with []keys.Key) {
 	typed := len(d.typed)
 	for _, k := range with {
 		if d.virtual[k]&Down == 0 {
-			d.Hold(Key(k), 1)
+			d.hold(Key(k), 1)
 		}
 	}
 	if d.typed = d.typed[:typed]; unicode.IsPrint(char) {
@@ -91,62 +91,35 @@ func (d *Devices) Type(char rune, with ...keys.Key) {
 	}
 }
 
-// ReleaseAll lets go of every key, button, finger, stick and trigger.
-func (d *Devices) ReleaseAll() {
+func (d *Devices) releaseAll() {
 	d.releaseSwitches()
 	d.fingers = d.fingers[:0]
 	for _, p := range d.pads {
-		p.Buttons, p.Axes = Pad{}.Buttons, Pad{}.Axes
+		p.PadValues = PadValues{}
 		clear(p.left)
 	}
 }
 
 func (d *Devices) releaseSwitches() {
-	for c := range Control(controlCount) {
-		d.Release(c)
-	}
-}
-
-// Drop drops files on the window in the next tick.
-func (d *Devices) Drop(paths []string) { d.dropped = append(d.dropped, paths...) }
-
-// Close presses the window's close button in the next tick.
-func (d *Devices) Close() { d.closing = true }
-
-// SetFocus changes the window's focus. A window that loses it has its keys and
-// buttons released, as a real one does.
-func (d *Devices) SetFocus(f Focus) {
-	if d.focus = f; f == Blurred {
-		d.releaseSwitches()
+	for c := range Control(ControlCount) {
+		d.release(c)
 	}
 }
 
 // Cursor returns the injected position, if there is one.
 func (d *Devices) Cursor() (x, y float64, set bool) { return d.cursorX, d.cursorY, d.cursorSet }
 
-// MoveCursor puts the cursor at a position in the game's logical pixels. It
-// stays there, whatever the real mouse does, until ResetCursor.
-func (d *Devices) MoveCursor(x, y float64) {
-	d.cursorSet, d.cursorX, d.cursorY = true, x, y
-}
-
-// ResetCursor hands the cursor back to the real mouse.
-func (d *Devices) ResetCursor() { d.cursorSet, d.cursorX, d.cursorY = false, 0, 0 }
-
-// Scroll turns the wheel for the next tick.
-func (d *Devices) Scroll(x, y float64) {
-	d.wheelX += x
-	d.wheelY += y
-}
+// View returns the parts of the view that have been set.
+func (d *Devices) View() View { return d.view }
 
 // Merge turns s from what the real devices did in a tick into what the game
 // is to see, and moves the virtual devices on by that tick.
 func (d *Devices) Merge(s *Snapshot, mode Mode) {
 	switch mode {
 	case InjectionOnly:
-		*s = Snapshot{Chars: s.Chars[:0], Touches: s.Touches, Pads: s.Pads, NumLock: true}
+		*s = Snapshot{Chars: s.Chars[:0], Touches: s.Touches, Pads: s.Pads[:0], NumLock: true, Closing: s.Closing, Focus: s.Focus, HideReal: true}
 	case Passthrough:
-		*d = Devices{shown: d.shown}
+		*d = Devices{Log: d.Log, shown: d.shown, view: d.view}
 	case InjectionFallback:
 	}
 
@@ -166,7 +139,7 @@ func (d *Devices) Merge(s *Snapshot, mode Mode) {
 
 	d.mergeTouches(s)
 	d.mergePads(s)
-	s.Dropped, s.Closing, s.Focus = d.dropped, d.closing, d.focus
+	s.Dropped, s.Closing, s.Focus = append(s.Dropped, d.dropped...), s.Closing || d.closing, cmp.Or(d.focus, s.Focus)
 	d.dropped, d.closing = nil, false
 }
 
@@ -195,7 +168,7 @@ func (d *Devices) merge(c Control, actual Switch) Switch {
 
 	d.virtual[c] &= Down
 	if d.left[c] == 1 {
-		d.Release(c)
+		d.release(c)
 	} else if d.left[c] > 1 {
 		d.left[c]--
 	}
@@ -227,6 +200,13 @@ func (d *Devices) typeInto(s *Snapshot) {
 		}
 	}
 	d.typed, s.Typed = d.typed[:0], s.Chars[realChars:]
+	if d.setCaps != nil {
+		d.capsFlipped = *d.setCaps != s.CapsLock
+	}
+	if d.setNum != nil {
+		d.numFlipped = *d.setNum != s.NumLock
+	}
+	d.setCaps, d.setNum = nil, nil
 	s.CapsLock = s.CapsLock != d.capsFlipped
 	s.NumLock = s.NumLock != d.numFlipped
 }

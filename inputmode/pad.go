@@ -6,21 +6,38 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 )
 
-// Pad is a virtual gamepad as the game is to see it.
+// Pad is a gamepad as the game is to see it.
 type Pad struct {
 	ID          int
 	Name, SDLID string
-	// Standard says that its raw buttons and axes are those of the standard
-	// layout, in the engine's order. Any other pad ends its buttons with a hat:
-	// up, right, down, left.
+	// Standard says that it has the standard layout, whose buttons and axes are
+	// also its raw ones, in the engine's order. Any other pad ends its buttons
+	// with a hat: up, right, down, left.
 	Standard bool
-	Buttons  [keys.RawPadButtons]float64 // From 0 to 1.
-	Axes     [keys.RawPadAxes]float64    // From -1 to 1.
+	// Copy is set for a pad that is like a real one instead. It has RawButtons
+	// and RawAxes, no hat, and standard controls that are apart from those.
+	Copy                bool
+	RawButtons, RawAxes int
+	// Real is set for a pad that the engine has by itself.
+	Real bool `json:"-"`
+	PadValues
+}
+
+// PadValues has buttons from 0 to 1, and axes from -1 to 1.
+type PadValues struct {
+	Buttons [keys.RawPadButtons]float64
+	Axes    [keys.RawPadAxes]float64
+	// These are a Copy's.
+	StandardButtons [keys.StandardPadButtons]float64
+	StandardAxes    [keys.StandardPadAxes]float64
 }
 
 // Counts returns how many of Buttons and Axes the pad has.
 func (p *Pad) Counts() (buttons, axes int) {
-	if p.Standard {
+	switch {
+	case p.Copy:
+		return p.RawButtons, p.RawAxes
+	case p.Standard:
 		return keys.StandardPadButtons, keys.StandardPadAxes
 	}
 	return keys.RawPadButtons, keys.RawPadAxes
@@ -30,6 +47,8 @@ func (p *Pad) Counts() (buttons, axes int) {
 type PadControl struct {
 	Axis  bool
 	Index int
+	// Standard picks it from the standard layout, which matters only for a Copy.
+	Standard bool
 }
 
 // pad is a Pad with its timing.
@@ -40,8 +59,14 @@ type pad struct {
 	shown Pad
 }
 
-func (p *Pad) value(c PadControl) *float64 {
-	if c.Axis {
+// Value returns where the position of a control is kept.
+func (p *Pad) Value(c PadControl) *float64 {
+	switch apart := p.Copy && c.Standard; {
+	case apart && c.Axis:
+		return &p.StandardAxes[c.Index]
+	case apart:
+		return &p.StandardButtons[c.Index]
+	case c.Axis:
 		return &p.Axes[c.Index]
 	}
 	return &p.Buttons[c.Index]
@@ -62,40 +87,33 @@ func (d *Devices) Pads() (pads []Pad) {
 	return pads
 }
 
-// Connect plugs in a pad, in place of any with its id.
-func (d *Devices) Connect(p Pad) {
-	d.Disconnect(p.ID)
-	d.pads = append(d.pads, &pad{Pad: p, left: map[PadControl]int64{}})
-}
-
-// Disconnect unplugs a pad, if there is one with this id.
-func (d *Devices) Disconnect(id int) {
+func (d *Devices) disconnect(id int) {
 	d.pads = slices.DeleteFunc(d.pads, func(p *pad) bool { return p.ID == id })
 }
 
-// SetPad moves a control, for ticks ticks or with 0 for good. A button that is
-// let go before the game has seen it down is down for one tick.
-func (d *Devices) SetPad(id int, c PadControl, value float64, ticks int64) {
+func (d *Devices) setPad(id int, c PadControl, value float64, ticks int64) {
 	p := d.pad(id)
-	switch {
-	case p == nil:
-	case !c.Axis && value == 0 && *p.value(c) != 0 && *p.shown.value(c) == 0:
+	if p == nil {
+		return
+	}
+	switch c.Standard = c.Standard && p.Copy; {
+	case !c.Axis && value == 0 && *p.Value(c) != 0 && *p.shown.Value(c) == 0:
 		p.left[c] = 1
 	case ticks > 0:
-		*p.value(c), p.left[c] = value, ticks
+		*p.Value(c), p.left[c] = value, ticks
 	default:
-		*p.value(c) = value
+		*p.Value(c) = value
 		delete(p.left, c)
 	}
 }
 
 func (d *Devices) mergePads(s *Snapshot) {
-	s.Pads = s.Pads[:0]
+	s.Pads = slices.DeleteFunc(s.Pads, func(actual Pad) bool { return d.pad(actual.ID) != nil })
 	for _, p := range d.pads {
 		s.Pads, p.shown = append(s.Pads, p.Pad), p.Pad
 		for c := range p.left {
 			if p.left[c]--; p.left[c] == 0 {
-				*p.value(c) = 0
+				*p.Value(c) = 0
 				delete(p.left, c)
 			}
 		}

@@ -35,14 +35,46 @@ type Snapshot struct {
 
 	CapsLock, NumLock bool
 
-	// RealPads has the ids of the real gamepads.
+	// RealPads has the ids of the real gamepads. Pads need have those only if
+	// the game keeps a journal.
 	RealPads []int
+	Pads     []Pad
+	Dropped  []string // Absolute paths.
+	Closing  bool     // The window's close button was pressed.
+	Focus    Focus
 
-	// The rest is the virtual devices' alone, to be added to the real ones'.
-	Typed   []rune // Those of Chars that were injected.
-	Touches []Touch
-	Pads    []Pad
-	Dropped []string // Absolute paths.
-	Closing bool     // The window's close button was pressed.
-	Focus   Focus
+	// The rest is for the agent to fill.
+	Typed    []rune // Those of Chars that were injected.
+	Touches  []Touch
+	HideReal bool // The game is to have no pads or touches but these.
+}
+
+// Switch returns the place of a key or a button.
+func (s *Snapshot) Switch(c Control) *Switch {
+	if c < keys.Count {
+		return &s.Keys[c]
+	}
+	return &s.Buttons[c-keys.Count]
+}
+
+// View is what a game is told of its window and its monitor, in
+// device-independent pixels. A part that is zero is left as it is.
+type View struct {
+	Width, Height               float64 // What Layout is given.
+	Scale                       float64
+	MonitorWidth, MonitorHeight int
+}
+
+// Over returns under with the parts that v has.
+func (v View) Over(under View) View {
+	if v.Width > 0 {
+		under.Width, under.Height = v.Width, v.Height
+	}
+	if v.Scale > 0 {
+		under.Scale = v.Scale
+	}
+	if v.MonitorWidth > 0 {
+		under.MonitorWidth, under.MonitorHeight = v.MonitorWidth, v.MonitorHeight
+	}
+	return under
 }

@@ -24,8 +24,7 @@ func (d *Devices) Touching(id int) (Touch, bool) {
 	return Touch{}, false
 }
 
-// PutFinger puts a finger down, or moves it if it is down.
-func (d *Devices) PutFinger(t Touch) {
+func (d *Devices) putFinger(t Touch) {
 	if i := d.finger(t.ID); i >= 0 {
 		d.fingers[i].Touch, d.fingers[i].lift = t, false
 	} else {
@@ -33,8 +32,7 @@ func (d *Devices) PutFinger(t Touch) {
 	}
 }
 
-// LiftFinger ends a touch, though not before the game has seen it for a tick.
-func (d *Devices) LiftFinger(id int) {
+func (d *Devices) liftFinger(id int) {
 	if i := d.finger(id); i >= 0 && d.fingers[i].seen {
 		d.fingers = slices.Delete(d.fingers, i, i+1)
 	} else if i >= 0 {

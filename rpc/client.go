@@ -9,6 +9,8 @@ import (
 	"net"
 	"os"
 	"strconv"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
@@ -32,8 +34,13 @@ type Client struct {
 	// Explain, if set, may replace the error for a game that has gone away with
 	// one that knows how its process ended.
 	Explain func(*Error) *Error
+	// NoRecord leaves what the calls do out of the game's recording.
+	NoRecord bool
+	// Owner, if set, is the socket of the game's owner. With it, [Rewind] and its
+	// kin also work on a game whose process has ended.
+	Owner string
 
-	socket string
+	socket atomic.Pointer[string]
 	idle   chan *link
 }
 
@@ -46,7 +53,7 @@ type link struct {
 
 // Dial connects to the game that listens on a Unix socket.
 func Dial(socket string) (*Client, error) {
-	c := &Client{Deadline: DefaultDeadline, socket: socket, idle: make(chan *link, 1)}
+	c := newClient(socket)
 	l, err := c.connect()
 	if err != nil {
 		return nil, Errorf(KindNoGame, "no game is listening on %s", socket)
@@ -55,8 +62,14 @@ func Dial(socket string) (*Client, error) {
 	return c, nil
 }
 
+func newClient(socket string) *Client {
+	c := &Client{Deadline: DefaultDeadline, idle: make(chan *link, 1)}
+	c.socket.Store(&socket)
+	return c
+}
+
 func (c *Client) connect() (*link, error) {
-	conn, err := net.Dial("unix", c.socket)
+	conn, err := net.Dial("unix", *c.socket.Load())
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +103,13 @@ func Call[R any](ctx context.Context, c *Client, req Request[R]) (R, error) {
 // Do is [Call] for a verb that is known only at run time. params is any of
 // this package's parameter structs.
 func (c *Client) Do(ctx context.Context, params catalog.Params) (json.RawMessage, error) {
+	if catalog.Of(params).ForOwner {
+		return c.askOwner(ctx, params)
+	}
+	return c.send(ctx, params)
+}
+
+func (c *Client) send(ctx context.Context, params catalog.Params) (json.RawMessage, error) {
 	verb := catalog.Of(params)
 	members, err := verb.Encode(params)
 	if err != nil {
@@ -99,12 +119,14 @@ func (c *Client) Do(ctx context.Context, params catalog.Params) (json.RawMessage
 	if _, ok := params.(Mouse); ok {
 		members["exact"] = json.RawMessage("true") // For us, 0,0 is the corner.
 	}
-	encoded, err := json.Marshal(members)
-	if err != nil {
-		return nil, AsError(err, KindUsage)
+	if c.NoRecord {
+		members["no_record"] = json.RawMessage("true")
 	}
-
-	response, failure := c.roundTrip(ctx, wire.Request{Method: verb.Name, Params: encoded})
+	response, failure := c.request(ctx, verb.Name, members)
+	if failure == nil && response.Error != nil && strings.Contains(response.Error.Message, `no field "no_record"`) {
+		delete(members, "no_record") // The game is of a release that records nothing.
+		response, failure = c.request(ctx, verb.Name, members)
+	}
 	if failure == nil && response.Error != nil {
 		failure = c.fromWire(ctx, response.Error)
 	}
@@ -115,6 +137,14 @@ func (c *Client) Do(ctx context.Context, params catalog.Params) (json.RawMessage
 		failure = c.Explain(failure)
 	}
 	return nil, failure
+}
+
+func (c *Client) request(ctx context.Context, method string, members map[string]json.RawMessage) (wire.Response, *Error) {
+	encoded, err := json.Marshal(members)
+	if err != nil {
+		return wire.Response{}, AsError(err, KindUsage)
+	}
+	return c.roundTrip(ctx, wire.Request{Method: method, Params: encoded})
 }
 
 func (c *Client) roundTrip(ctx context.Context, req wire.Request) (wire.Response, *Error) {
@@ -151,7 +181,7 @@ func (c *Client) roundTrip(ctx context.Context, req wire.Request) (wire.Response
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return response, Errorf(KindStalled, "the game's process has not answered for %v; it may be stopped or in a debugger", c.Deadline)
 	case errors.Is(err, errNotRPC):
-		return response, Errorf(KindNoGame, "what listens on %s is not an ebipilot game", c.socket)
+		return response, Errorf(KindNoGame, "what listens on %s is not an ebipilot game", *c.socket.Load())
 	}
 	return response, Errorf(KindExited, "the game ended before it answered")
 }

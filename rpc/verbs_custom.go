@@ -7,6 +7,7 @@ type Custom struct {
 	returns[CustomResult]
 	Name    string `json:"name" short:"n" arg:"word" required:"true" complete:"list_custom" help:"the command's name"`
 	Request string `json:"request" short:"r" arg:"rest" help:"the text to give its handler"`
+	Async   bool   `json:"async" help:"run no tick: if the handler puts off its answer, do without it"`
 }
 
 // CustomResult has a handler's answer.

@@ -65,6 +65,20 @@ type StatusResult struct {
 	Window  Size   `json:"window"`
 	Engine  string `json:"engine"`
 	Version string `json:"version"`
+	OS      string `json:"os"`
+	Arch    string `json:"arch"`
+	Go      string `json:"go"`
+
+	// Seed is absent if randomness is not under control.
+	Seed *int64 `json:"seed,omitempty"`
+	// Controlled has those of math/rand, crypto/rand, map order, time, ActualFPS
+	// and sound that are the same in every run, and Uncontrolled the rest.
+	Controlled   []string `json:"controlled"`
+	Uncontrolled []string `json:"uncontrolled"`
+	// FreeGoroutines counts those that stayed busy for so long that ticks no longer wait for them.
+	FreeGoroutines int `json:"free_goroutines,omitempty"`
+	// OwnerSocket answers reset, checkpoint, rewind and reload, for a launched game.
+	OwnerSocket string `json:"owner_socket,omitempty"`
 }
 
 // Exit ends the game.
@@ -121,6 +135,13 @@ func statusText(_ Status, r StatusResult) string {
 	if r.TPS < 0 {
 		tps = "SyncWithFPS"
 	}
+	seed, varies := "", r.Uncontrolled
+	if r.Seed != nil {
+		seed = fmt.Sprint(*r.Seed)
+	}
+	if r.FreeGoroutines > 0 {
+		varies = append(varies, fmt.Sprintf("%d busy goroutines", r.FreeGoroutines))
+	}
 	lines := []string{fmt.Sprintf("OK: %s at tick %d", r.Phase, r.Tick)}
 	for _, row := range [][2]string{
 		{"pid", fmt.Sprint(r.PID)},
@@ -131,6 +152,9 @@ func statusText(_ Status, r StatusResult) string {
 		{"tps", tps},
 		{"mode", r.Mode},
 		{"engine", r.Engine},
+		{"seed", seed},
+		{"repeats", strings.Join(r.Controlled, ", ")},
+		{"varies", strings.Join(varies, ", ")},
 		{"problem", r.Problem},
 	} {
 		if row[1] != "" {

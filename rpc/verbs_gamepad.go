@@ -25,10 +25,12 @@ type Gamepad struct {
 	Y             float64  `json:"y" short:"y" help:"the stick's position from -1 (up) to 1"`
 	DurationTicks int64    `json:"duration_ticks" short:"d" min:"0" max:"1000000000" help:"how many ticks a hold lasts; 0 means 6"`
 
-	Name   string `json:"name" help:"the name of the pad to connect"`
-	SDLID  string `json:"sdl_id" help:"the SDL id of the pad to connect: 32 hexadecimal digits"`
-	Layout string `json:"layout" enum:"standard,raw" help:"standard, the default, has 17 buttons and 4 axes; raw has 28 buttons, a hat and 8 axes, and a standard layout only if the engine knows its SDL id"`
-	Async  bool   `json:"async" help:"run no tick: the input starts on the next one"`
+	Name    string `json:"name" help:"the name of the pad to connect"`
+	SDLID   string `json:"sdl_id" help:"the SDL id of the pad to connect: 32 hexadecimal digits"`
+	Layout  string `json:"layout" enum:"standard,raw" help:"standard, the default, has 17 buttons and 4 axes; raw has 28 buttons, a hat and 8 axes, and a standard layout only if the engine knows its SDL id"`
+	Buttons *int   `json:"buttons" min:"0" max:"32" help:"with axes, how many raw buttons the pad to connect has; as on a real pad, its named controls are then apart from the numbered ones"`
+	Axes    *int   `json:"axes" min:"0" max:"8" help:"with buttons, how many raw axes it has"`
+	Async   bool   `json:"async" help:"run no tick: the input starts on the next one"`
 }
 
 // GamepadResult names the pad that was worked.
@@ -60,7 +62,7 @@ func checkGamepad(p *Gamepad) error {
 			controls++
 		}
 	}
-	describesPad := p.Name+p.SDLID+p.Layout != ""
+	describesPad := p.Name+p.SDLID+p.Layout != "" || p.Buttons != nil
 	switch {
 	case p.Button != "" || controls > 0 && p.DurationTicks > 0:
 		p.Action = cmp.Or(p.Action, Hold)
@@ -80,8 +82,10 @@ func checkGamepad(p *Gamepad) error {
 		return catalog.Errorf("action", "gamepad %s takes no button, axis or stick", p.Action)
 	case !plugs && controls != 1:
 		return catalog.Errorf("action", "gamepad takes one button, axis or stick, or else the action connect or disconnect")
+	case (p.Buttons == nil) != (p.Axes == nil):
+		return catalog.Errorf("buttons", "buttons and axes go together")
 	case describesPad && p.Action != Connect:
-		return catalog.Errorf("action", "name, sdl_id and layout are for the action connect")
+		return catalog.Errorf("action", "name, sdl_id, layout, buttons and axes are for the action connect")
 	case p.SDLID != "" && (notHex != nil || len(id) != 16):
 		return catalog.Errorf("sdl_id", "sdl_id must be 32 hexadecimal digits, not %q", p.SDLID)
 	case p.Stick == "" && (p.X != 0 || p.Y != 0), p.Stick != "" && p.Value != nil, plugs && p.Value != nil:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
@@ -50,20 +51,23 @@ type Input struct {
 	Key           string `json:"key" short:"k" arg:"word" required:"true" complete:"keys" help:"a key's name, such as KeyA, space or ArrowUp, or a chord such as Ctrl+S"`
 	Action        Action `json:"action" short:"a" enum:"press,release,hold" default:"hold" help:"what to do with the key"`
 	DurationTicks int64  `json:"duration_ticks" short:"d" min:"0" max:"1000000000" default:"6" help:"how many ticks a hold lasts; 0 means the default"`
+	Silent        bool   `json:"silent" help:"type no character and flip no lock"`
 	Async         bool   `json:"async" help:"run no tick: the input starts on the next one"`
 }
 
 // Mouse moves the cursor, works a button, or both.
 type Mouse struct {
 	gesture[MouseResult]
-	Action        Action `json:"action" short:"a" enum:"position,press,release,hold,double_click,reset" help:"what to do; hold if there is a button, else position"`
-	X             *int   `json:"x" short:"x" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only y is given"`
-	Y             *int   `json:"y" short:"y" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only x is given"`
-	DX            int    `json:"dx" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of x, as for a captured cursor"`
-	DY            int    `json:"dy" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of y"`
-	Button        string `json:"button" short:"b" complete:"mouse_buttons" help:"a button's name, such as left or MouseButtonRight"`
-	DurationTicks int64  `json:"duration_ticks" short:"d" min:"0" max:"1000000000" default:"6" help:"how many ticks a hold lasts; 0 means the default"`
-	Async         bool   `json:"async" help:"run no tick: the input starts on the next one"`
+	Action        Action  `json:"action" short:"a" enum:"position,press,release,hold,double_click,reset" help:"what to do; hold if there is a button, else position"`
+	X             *int    `json:"x" short:"x" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only y is given"`
+	Y             *int    `json:"y" short:"y" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only x is given"`
+	SubX          float64 `json:"sub_x" help:"a fraction of a pixel to add to x, for CursorPositionF"`
+	SubY          float64 `json:"sub_y" help:"a fraction of a pixel to add to y"`
+	DX            int     `json:"dx" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of x, as for a captured cursor"`
+	DY            int     `json:"dy" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of y"`
+	Button        string  `json:"button" short:"b" complete:"mouse_buttons" help:"a button's name, such as left or MouseButtonRight"`
+	DurationTicks int64   `json:"duration_ticks" short:"d" min:"0" max:"1000000000" default:"6" help:"how many ticks a hold lasts; 0 means the default"`
+	Async         bool    `json:"async" help:"run no tick: the input starts on the next one"`
 }
 
 // MouseResult has the last position injected.
@@ -235,6 +239,8 @@ func checkMouse(p *Mouse) error {
 		return catalog.Errorf("action", "mouse %s needs a button, such as left", p.Action)
 	case !usesButton && p.Button != "":
 		return catalog.Errorf("button", "mouse %s takes no button; leave out the action to click", p.Action)
+	case max(math.Abs(p.SubX), math.Abs(p.SubY)) >= 1 || !moves && (p.SubX != 0 || p.SubY != 0):
+		return catalog.Errorf("sub_x", "sub_x and sub_y go with x and y, and must be between -1 and 1")
 	case moves && nudges:
 		return catalog.Errorf("dx", "mouse takes x and y, or dx and dy, but not both")
 	case p.Action == Position && !moves && !nudges:

@@ -25,7 +25,8 @@ type Step struct {
 // Delay lets some game time pass.
 type Delay struct {
 	returns[Ack]
-	MS int64 `json:"ms" arg:"word" min:"0" max:"1000000000" help:"milliseconds of game time, rounded up to whole ticks"`
+	MS    int64 `json:"ms" arg:"word" min:"0" max:"1000000000" help:"milliseconds of game time, rounded up to whole ticks"`
+	Ticks int64 `json:"ticks" short:"n" min:"0" max:"1000000000" help:"a number of ticks, in place of ms"`
 }
 
 // Wait runs ticks until a condition holds.
@@ -82,7 +83,18 @@ func init() {
 			Help:    "Game time is ticks at the game's TPS. Unlike step, this leaves a running game running.",
 			Example: "ebipilot delay --ms 500",
 		},
-		Text: func(p Delay, _ Ack) string { return fmt.Sprintf("OK: delay %d ms", p.MS) },
+		Check: func(p *Delay) error {
+			if p.MS > 0 && p.Ticks > 0 {
+				return catalog.Errorf("ticks", "delay takes ms or ticks, but not both")
+			}
+			return nil
+		},
+		Text: func(p Delay, r Ack) string {
+			if p.Ticks > 0 {
+				return fmt.Sprintf("OK: delay to tick %d", r.Tick)
+			}
+			return fmt.Sprintf("OK: delay %d ms", p.MS)
+		},
 	})
 	catalog.Declare(catalog.Spec[Wait, WaitResult]{
 		Doc: catalog.Doc{

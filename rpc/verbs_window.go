@@ -39,6 +39,7 @@ type Resize struct {
 	Size   string `json:"size" arg:"word" help:"the size in device-independent pixels, such as 800x600"`
 	Width  int    `json:"width" help:"the width, in place of size"`
 	Height int    `json:"height" help:"the height, in place of size"`
+	Async  bool   `json:"async" help:"run no tick, and do not check that the size is allowed"`
 }
 
 // ResizeResult has the size that Layout was given and the one it returned.
@@ -57,7 +58,10 @@ func init() {
 			Example: "ebipilot resize 800x600",
 		},
 		Check: checkResize,
-		Text: func(_ Resize, r ResizeResult) string {
+		Text: func(p Resize, r ResizeResult) string {
+			if p.Async {
+				return fmt.Sprintf("OK: resizing to %v", Size{p.Width, p.Height})
+			}
 			return fmt.Sprintf("OK: resized to %v; the screen is %v", r.Window, r.Screen)
 		},
 	})
@@ -73,7 +77,7 @@ func checkResize(p *Resize) error {
 		field, text = "width", sides.String()
 	}
 	size, err := ParseSize(text)
-	*p = Resize{Width: size.Width, Height: size.Height}
+	*p = Resize{Width: size.Width, Height: size.Height, Async: p.Async}
 	return catalog.InField(field, err)
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
-	"github.com/ebipilot/ebipilot/rpc"
 )
 
 const (
@@ -51,7 +50,7 @@ func (p *parser) fields(v hujson.Value, what string, known ...string) (found map
 	members, sound := p.object(v, what)
 	seen := map[string]bool{}
 	for _, m := range members {
-		name := strings.ToLower(nameOf(m))
+		name := strings.ReplaceAll(strings.ToLower(nameOf(m)), "-", "_")
 		switch {
 		case !slices.Contains(known, name):
 			p.fault(m.Name.StartOffset, "%s has no field %q%s", what, nameOf(m), suggest.HintOrList(name, known))
@@ -76,9 +75,12 @@ func (p *parser) top(root hujson.Value, s *Script) {
 	if !p.checkVersion(root) {
 		return // The rest may follow rules that this release does not know.
 	}
-	fields, require := p.fields(root, "a script", "version", "commands", "launch", "$schema")
+	fields, require := p.fields(root, "a script", "version", "commands", "launch", "recorded", "$schema")
 	if launch, ok := fields["launch"]; ok {
 		s.Launch = p.launch(launch)
+	}
+	if recorded, ok := fields["recorded"]; ok {
+		s.recorded = p.recorded(recorded)
 	}
 	if require("commands") {
 		s.steps = p.commands(fields["commands"])
@@ -99,47 +101,6 @@ func (p *parser) checkVersion(root hujson.Value) bool {
 		}
 	}
 	return true
-}
-
-func (p *parser) launch(v hujson.Value) *Launch {
-	l := &Launch{}
-	fields, require := p.fields(v, "launch", "target", "args", "env", "dir", "tags", "size", "gpu")
-	decode := func(name, want string, into any) {
-		if value, ok := fields[name]; ok && json.Unmarshal(p.raw(value), into) != nil {
-			p.fault(value.StartOffset, "%s must be %s, not %.40s", name, want, p.raw(value))
-		}
-	}
-	decode("target", "a string", &l.Target)
-	decode("args", "a list of strings", &l.Args)
-	decode("env", "an object of strings", &l.Env)
-	decode("dir", "a string", &l.Dir)
-	decode("gpu", "true or false", &l.GPU)
-	if value, ok := fields["size"]; ok {
-		var err error
-		if l.Size, err = rpc.ParseSize(strings.Trim(string(p.raw(value)), `"`)); err != nil {
-			p.fault(value.StartOffset, "%v", err)
-		}
-	}
-	if tags, ok := fields["tags"]; ok && tags.Value.Kind() == '"' {
-		var list string
-		decode("tags", "a string", &list)
-		l.Tags = strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
-	} else {
-		decode("tags", "a list of strings", &l.Tags)
-	}
-	if require("target") && string(p.raw(fields["target"])) == `""` {
-		p.fault(fields["target"].StartOffset, `target is empty; "." is the script's own folder`)
-	}
-	if env, ok := fields["env"].Value.(*hujson.Object); ok {
-		seen := map[string]bool{}
-		for _, m := range env.Members {
-			if name := nameOf(m); seen[name] || name == "" || strings.Contains(name, "=") {
-				p.fault(m.Name.StartOffset, "%q is given twice or cannot name a variable", name)
-			}
-			seen[nameOf(m)] = true
-		}
-	}
-	return l
 }
 
 func (p *parser) commands(v hujson.Value) []step {
@@ -173,7 +134,7 @@ func (p *parser) step(v hujson.Value) step {
 	switch verb := catalog.Find(nameOf(m)); {
 	case strings.EqualFold(nameOf(m), repeatName):
 		p.repeat(m.Value, &s)
-	case verb == nil:
+	case verb == nil || verb.Private:
 		p.fault(m.Name.StartOffset, "unknown step %q%s", nameOf(m), suggest.HintOrList(nameOf(m), append(catalog.Names(), repeatName)))
 	default:
 		s.params = p.params(verb, m.Value)

@@ -31,6 +31,8 @@ type Outcome struct {
 	rpc.Reply
 	// Executed counts a repeat once, plus every pass of its steps.
 	Executed int `json:"executed"`
+	// Caveat is set if the script is a recording from another system, engine or Go.
+	Caveat string `json:"caveat,omitempty"`
 }
 
 // Run plays the script's steps on a game, and ignores its launch block. each,
@@ -40,9 +42,13 @@ type Outcome struct {
 // and line, and lets go of whatever the script still held.
 func (s *Script) Run(ctx context.Context, game *rpc.Client, each func(Step)) (Outcome, error) {
 	r := runner{name: s.name, dir: s.Dir, game: game, each: each, held: holdings{}}
+	r.Caveat = s.recorded.caveat(ctx, game)
 	failure := r.run(ctx, s.steps, "")
 	if failure == nil {
 		return r.Outcome, nil
+	}
+	if r.Caveat != "" {
+		failure.Message += " (" + r.Caveat + ")"
 	}
 	if failure.Kind.ExitCode() != rpc.KindNoGame.ExitCode() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releasePatience)

@@ -3,6 +3,7 @@ package script
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/invopop/jsonschema"
@@ -48,12 +49,22 @@ func Schema() ([]byte, error) {
 	launch.Version, launch.Description = "", "The game to start. Without this, the script plays one that is running"
 
 	launch.Properties.Set("size", &jsonschema.Schema{Type: "string", Pattern: `^[0-9]+x[0-9]+$`, Description: "The window's size, such as 800x600"})
+	desktop := object("What the game is told of its window and monitor from the start")
+	for _, f := range catalog.Of(rpc.Desktop{}).Fields {
+		if slices.Contains(desktopFields, f.Name) {
+			desktop.Properties.Set(f.Name, describe(f))
+		}
+	}
+	launch.Properties.Set("desktop", desktop)
+	recorded := reflector.Reflect(platform{})
+	recorded.Version, recorded.Description = "", "What a recording was made with; a run with anything else says so"
 
 	root := object("Steps to play on an Ebitengine game", "commands")
 	root.Version, root.Title = jsonschema.Version, "ebipilot script"
 	root.Definitions = jsonschema.Definitions{"step": step}
 	root.Properties.Set("$schema", &jsonschema.Schema{Type: "string"})
 	root.Properties.Set("version", &jsonschema.Schema{Description: "The version of the format", Enum: []any{formatVersion, 1}})
+	root.Properties.Set("recorded", recorded)
 	root.Properties.Set("launch", launch)
 	root.Properties.Set("commands", commands)
 	return json.MarshalIndent(root, "", "  ")
@@ -76,6 +87,9 @@ func describe(f catalog.Field) *jsonschema.Schema {
 	case catalog.JSON:
 	default:
 		s.Type = string(f.Type)
+	}
+	if f.Complete == "checkpoints" {
+		s.Type, s.AnyOf = "", []*jsonschema.Schema{{Type: "string"}, {Type: "integer"}}
 	}
 	if f.Default != "" {
 		s.Default = f.FromText(f.Default)

@@ -29,19 +29,9 @@ type Script struct {
 	// Dir is the folder that the launch block's paths start from.
 	Dir string
 
-	name  string
-	steps []step
-}
-
-// Launch says how to start the game that a script plays.
-type Launch struct {
-	Target string            `json:"target" jsonschema_description:"A package's folder (relative to the script) or import path, or an executable built against the fork"`
-	Args   []string          `json:"args,omitempty" jsonschema_description:"The game's arguments"`
-	Env    map[string]string `json:"env,omitempty" jsonschema_description:"Environment variables to add"`
-	Dir    string            `json:"dir,omitempty" jsonschema_description:"The folder to run in, relative to the script; by default the root of the target's module"`
-	Tags   []string          `json:"tags,omitempty" jsonschema_description:"Build tags"`
-	Size   rpc.Size          `json:"size,omitzero"`
-	GPU    bool              `json:"gpu,omitempty" jsonschema_description:"Render on a GPU, or fail"`
+	name     string
+	steps    []step
+	recorded platform
 }
 
 // step is a verb, or else a repeat of other steps.

@@ -94,6 +94,10 @@ type writer struct {
 	// open maps each value being written to the length of its path. Without
 	// it, cycles end at the depth limit.
 	open map[identity]int
+
+	// These are for Whole: every value written so far, by its place in held.
+	seen map[identity]int
+	held []reflect.Value
 }
 
 // ancestor counts what lies on the way to a value as open, so that a pointer
@@ -107,6 +111,9 @@ func (w *writer) ancestor(v reflect.Value, segments int) {
 func (w *writer) value(v reflect.Value, depth int) {
 	w.budget--
 	v, _ = unwrap(v)
+	if w.seen != nil && w.abridge(v) {
+		return
+	}
 	if n, ok := numberOf(v); ok {
 		if n.finite() {
 			w.raw(n.String())

@@ -144,17 +144,21 @@ func (g *Game) cleanUp() {
 		_ = g.client.Close()
 	}
 	if g.t.Failed() {
-		g.t.Logf("testkit: the last output of %s (pid %d):\n%s",
-			g.process.Record.Target, g.PID(), cmp.Or(plain.Text(g.process.Output()), "(none)"))
+		seed := ""
+		if s := g.process.Seed(); s != nil {
+			seed = fmt.Sprint(", seed ", *s)
+		}
+		g.t.Logf("testkit: the last output of %s (pid %d%s):\n%s",
+			g.process.Record().Target, g.PID(), seed, cmp.Or(plain.Text(g.process.Output()), "(none)"))
 	}
 	g.process.Close(g.timeout)
 }
 
 // SocketPath returns the path of the game's socket.
-func (g *Game) SocketPath() string { return g.process.Record.Socket }
+func (g *Game) SocketPath() string { return g.process.Record().Socket }
 
-// PID returns the id of the game's process.
-func (g *Game) PID() int { return g.process.Record.PID }
+// PID returns the id of the game's process, which a reset or a rewind changes.
+func (g *Game) PID() int { return g.process.Record().PID }
 
 // Client returns the connection to the game, for use with [rpc.Call]. Through
 // it a test reaches the verbs and parameters that have no method here.
@@ -167,12 +171,10 @@ func (g *Game) Ping() error { return do(g, rpc.Ping{}) }
 // return. A game that has already ended is no error, unless it crashed.
 func (g *Game) Shutdown() error {
 	g.process.Stop(g.timeout)
-	select {
-	case <-g.process.Done():
-	default:
+	switch ended, _ := g.process.Ended(); {
+	case ended == nil:
 		return rpc.Errorf(rpc.KindStalled, "the game (pid %d) could not be ended", g.PID())
-	}
-	if ended := g.process.Ended(); ended.Kind == rpc.KindCrashed {
+	case ended.Kind == rpc.KindCrashed:
 		return ended
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/plain"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -45,8 +46,12 @@ func (g *Game) WaitFor(done func() bool, timeout time.Duration) bool {
 // RunScript plays a script's steps on this game, whatever its launch block says.
 func (g *Game) RunScript(path string) error {
 	s, err := script.Load(path)
-	if err == nil {
-		_, err = s.Run(context.Background(), g.client, nil)
+	if err != nil {
+		return err
+	}
+	outcome, err := s.Run(context.Background(), g.client, nil)
+	if err == nil && outcome.Caveat != "" {
+		g.t.Logf("testkit: %s: %s", path, plain.Text(outcome.Caveat))
 	}
 	return err
 }

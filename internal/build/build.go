@@ -18,6 +18,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/gocmd"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
 	"github.com/ebipilot/ebipilot/internal/project"
+	"github.com/ebipilot/ebipilot/internal/stdpatch"
 	"github.com/ebipilot/ebipilot/internal/system"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -35,6 +36,14 @@ type Options struct {
 	Say func(string)
 }
 
+// Source is a target with how it was built.
+type Source struct {
+	// Target is an absolute path, or an import path that the module at Dir resolves.
+	Target, Dir string
+	Tags        []string
+	Race        bool
+}
+
 // Program is a target that is ready to run.
 type Program struct {
 	Target     string // As the user named it.
@@ -45,6 +54,9 @@ type Program struct {
 	Wrapper bool
 	// Built is set if the target was a package.
 	Built bool
+
+	// Source is what Resolve takes to build it again, from any folder.
+	Source Source
 
 	// These are how the go command was told of the package.
 	goCommand gocmd.Go
@@ -73,7 +85,12 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 	case err != nil:
 		return Program{}, rpc.AsError(err, rpc.KindBuild)
 	}
-	program.Target = name
+	program.Target, program.Source = name, Source{Target: name, Dir: t.dir, Tags: opts.Tags, Race: opts.Race}
+	if t.executable != "" {
+		program.Source.Target = t.executable
+	} else if !t.byImportPath() {
+		program.Source.Target = filepath.Join(t.dir, t.pkg)
+	}
 	return program, nil
 }
 
@@ -142,14 +159,32 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 		// in a compile error are relative to it as they are for go build.
 		g.Dir, pkg = t.viewFrom(opts.Dir, p.Root)
 	}
-	args = slices.Concat(args, arranged.Flags, []string{pkg})
-	if _, err := g.Run(ctx, slices.Concat([]string{"build", "-o", executable}, args)...); err != nil {
+	program := Program{Executable: executable, Root: root, Built: true}
+	run := func(g gocmd.Go, overlay gocmd.Overlay) error {
+		flags, err := p.Flags(ctx, arranged, overlay)
+		if err == nil {
+			program.goCommand, program.goArgs = g, slices.Concat(args, flags, []string{pkg})
+			_, err = g.Run(ctx, slices.Concat([]string{"build", "-o", executable}, program.goArgs)...)
+		}
+		return err
+	}
+	patch, err := stdpatch.For(ctx, g, p.Toolchain)
+	if err == nil {
+		if err = run(patch.Go, patch.Overlay); err != nil && stdpatch.Blames(err.Error()) {
+			err = &stdpatch.UnfitError{Version: p.Toolchain.GOVERSION, Cause: "they do not compile"}
+		}
+	}
+	if unfit := new(stdpatch.UnfitError); errors.As(err, &unfit) {
+		opts.Say(unfit.Error() + ", so math/rand, map order and time will not repeat")
+		err = run(g, nil)
+	}
+	if err != nil {
 		if cure := system.CureForBuild(err.Error()); cure != "" {
 			err = fmt.Errorf("%w\n\n%s", err, cure)
 		}
 		return Program{}, fmt.Errorf("cannot build %s:\n%w", t.name, err)
 	}
-	return Program{Executable: executable, Root: root, Built: true, goCommand: g, goArgs: args}, checkBuilt(executable, t.name)
+	return program, checkBuilt(executable, t.name)
 }
 
 func checkBuilt(executable, name string) error {

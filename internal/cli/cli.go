@@ -29,8 +29,8 @@ const (
 )
 
 var groups = []catalog.Group{
-	catalog.GroupGames, catalog.GroupInput, catalog.GroupTime, catalog.GroupObserve, catalog.GroupDiagnose,
-	catalog.GroupCustom, groupScripts, groupProject,
+	catalog.GroupGames, catalog.GroupInput, catalog.GroupTime, catalog.GroupObserve, catalog.GroupHistory,
+	catalog.GroupDiagnose, catalog.GroupCustom, groupScripts, groupProject,
 }
 
 // app is one run of the command.
@@ -40,6 +40,7 @@ type app struct {
 	selector locate.Selector
 	deadline time.Duration
 	json     bool
+	noRecord bool
 }
 
 // Main runs the command and returns its exit code.
@@ -101,7 +102,8 @@ func (a *app) root() *cobra.Command {
 	for _, verb := range catalog.Verbs() {
 		root.AddCommand(a.verbCommand(verb))
 	}
-	root.AddCommand(a.runCommand(), a.schemaCommand(), a.buildCommand(), a.patchCommand(), a.execCommand(), a.doctorCommand(), a.superviseCommand())
+	root.AddCommand(a.replayCommand(), a.verifyCommand(), a.runCommand(), a.schemaCommand())
+	root.AddCommand(a.buildCommand(), a.patchCommand(), a.execCommand(), a.doctorCommand(), a.superviseCommand())
 	return root
 }
 

@@ -29,6 +29,14 @@ func (a *app) completeField(f catalog.Field) cobra.CompletionFunc {
 			values = slices.Clone(keys.PadButtonNames)
 		case "pad_axes":
 			values = slices.Clone(keys.PadAxisNames)
+		case "checkpoints":
+			if client, err := a.connect(glance); err == nil {
+				list, _ := rpc.Call(cmd.Context(), client, rpc.Checkpoint{}) // As below.
+				for _, moment := range list.Checkpoints {
+					values = append(values, moment.Name)
+				}
+				_ = client.Close()
+			}
 		case "list_custom":
 			if client, err := a.connect(glance); err == nil {
 				list, _ := rpc.Call(cmd.Context(), client, rpc.ListCustom{}) // With no answer there is nothing to offer.

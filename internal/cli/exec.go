@@ -45,10 +45,14 @@ func (a *app) execCommand() *cobra.Command {
 		if err != nil {
 			return rpc.AsError(err, rpc.KindBuild)
 		}
+		env, err := p.Environ(cmd.Context(), arranged)
+		if err != nil {
+			return rpc.AsError(err, rpc.KindBuild)
+		}
 
 		child := exec.CommandContext(cmd.Context(), args[0], args[1:]...)
 		child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
-		child.Env = append(child.Environ(), p.Environ(arranged)...)
+		child.Env = append(child.Environ(), env...)
 		if !*headed {
 			child.Env = append(child.Env, handoff.EnvHeadless+"=1")
 		}

@@ -3,8 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,7 +35,34 @@ func startFlags(flags *pflag.FlagSet) *launch.Options {
 	flags.Var((*sizeFlag)(&o.Size), "size", "the window's size, such as 800x600, in place of the game's choice")
 	flags.BoolVar(&o.GPU, "gpu", false, "render on a GPU, or fail; a headless game otherwise renders in software")
 	flags.DurationVar(&o.Timeout, "timeout", launch.DefaultTimeout, "how long the game has to draw its first frame; building is not counted")
+	flags.Var(seedFlag{&o.Seed}, "seed", "the seed of math/rand, map order and the start time; 1 if paused, else picked at random")
+	flags.BoolVar(&o.NoSeed, "no-seed", false, "leave math/rand and map order random")
+	flags.BoolVar(&o.SeedCrypto, "seed_crypto", false, "seed crypto/rand too, for a game that seeds from it")
+	flags.BoolVar(&o.RealClock, "real_clock", false, "give the game the real time, not that of its ticks")
 	return o
+}
+
+// seedFlag leaves the seed nil unless it is given.
+type seedFlag struct{ seed **int64 }
+
+func (seedFlag) Type() string { return "int" }
+
+func (seedFlag) String() string { return "" }
+
+func (f seedFlag) Set(text string) error {
+	seed, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return errors.New("a seed is a whole number that fits 64 bits")
+	}
+	*f.seed = &seed
+	return nil
+}
+
+// checkSeeded tells a user who gave a seed if the game cannot take one.
+func (a *app) checkSeeded(o launch.Options, seed *int64) {
+	if o.Seed != nil && seed == nil {
+		a.say(o.Program.Target + " was built with the standard library as it is, so the seed does nothing: math/rand, map order and time will not repeat")
+	}
 }
 
 type sizeFlag rpc.Size
@@ -58,6 +87,9 @@ func checkStartFlags(cmd *cobra.Command, o *launch.Options) error {
 		if strings.Index(setting, "=") < 1 {
 			return usage(cmd, "--env takes KEY=value, not %q", setting)
 		}
+	}
+	if err := o.CheckSeed(); err != nil {
+		return usage(cmd, "%v", err)
 	}
 	if o.Timeout <= 0 {
 		return usage(cmd, "--timeout must be positive, not %v", o.Timeout)
@@ -127,6 +159,9 @@ func (a *app) announce(o launch.Options, l launch.Launched) error {
 	if l.Paused {
 		pace = "paused at tick 1"
 	}
+	if a.checkSeeded(o, l.Seed); l.Seed != nil {
+		pace += fmt.Sprint(", seed ", *l.Seed)
+	}
 	return a.print(l, fmt.Sprintf("OK: launched %s (pid %d), %s, %s", o.Program.Target, l.PID, display, pace))
 }
 
@@ -136,31 +171,36 @@ func (a *app) runInForeground(ctx context.Context, o launch.Options) error {
 		return err
 	}
 	defer game.Close(a.deadline)
-	if err := a.announce(o, game.Launched(o)); err != nil {
+	if err := a.announce(o, game.Launched()); err != nil {
 		return err
 	}
-	// With --json, stdout has had its one object.
-	echo := logPrinter{app: &app{stdout: a.stdout}}
-	if a.json {
-		echo.stdout = a.stderr
+	for replaced := true; replaced; {
+		record := game.Record()
+		if err := a.echo(ctx, record); err != nil {
+			return err
+		}
+		replaced = game.Replaced(ctx, record.PID)
 	}
-	client, err := game.Connect(a.deadline)
-	if err == nil {
-		defer func() { _ = client.Close() }()
-	}
-	if err := echo.follow(ctx, client, game.Record.Log, rpc.Logs{}); err != nil {
-		return err
-	}
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-game.Done():
-	}
-	if ended := game.Ended(); ended.Kind == rpc.KindCrashed && !game.Asked() {
+	if ended, asked := game.Ended(); ctx.Err() == nil && ended.Kind == rpc.KindCrashed && !asked {
 		ended.Output = "" // It has just been printed.
 		return ended
 	}
-	return nil
+	return ctx.Err()
+}
+
+// echo prints the output of one process of a game, until it ends.
+func (a *app) echo(ctx context.Context, game rundir.Record) error {
+	// With --json, stdout has had its one object.
+	printer := logPrinter{app: &app{stdout: a.stdout}}
+	if a.json {
+		printer.stdout = a.stderr
+	}
+	client, err := rpc.Dial(game.Socket)
+	if err == nil {
+		defer func() { _ = client.Close() }()
+		client.Deadline = a.deadline
+	}
+	return printer.follow(ctx, client, game.Log, rpc.Logs{})
 }
 
 func (a *app) superviseCommand() *cobra.Command {

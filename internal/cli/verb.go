@@ -11,6 +11,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/launch"
 	"github.com/ebipilot/ebipilot/internal/locate"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -71,7 +72,7 @@ func (a *app) verbCommand(verb *catalog.Verb) *cobra.Command {
 			}
 		}
 	}
-	acceptNoRecord(cmd)
+	a.noRecordFlag(cmd)
 	var follow bool
 	if verb.Name == "logs" {
 		cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing until the game ends; with --json, one object for each batch")
@@ -98,11 +99,13 @@ func (a *app) verbCommand(verb *catalog.Verb) *cobra.Command {
 	return cmd
 }
 
-// acceptNoRecord keeps autoebiten's shell lines working. Nothing is recorded,
-// so the flag asks for what happens anyway.
-func acceptNoRecord(cmd *cobra.Command) {
-	cmd.Flags().Bool("no-record", false, "")
-	must(cmd.Flags().MarkHidden("no-record"))
+// noRecordFlag is on every command that autoebiten had it on, but the help of
+// just one shows it, as it would be the same line in all.
+func (a *app) noRecordFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.noRecord, "no-record", false, "leave this out of the game's recording; every command that acts on a game takes it")
+	if cmd.Name() != "input" {
+		must(cmd.Flags().MarkHidden("no-record"))
+	}
 }
 
 // collect gathers the fields given as flags, and gives the arguments to those
@@ -146,14 +149,20 @@ func (a *app) call(ctx context.Context, params catalog.Params) (json.RawMessage,
 		return json.Marshal(rpc.MouseButtonsResult{Buttons: keys.ButtonNames()})
 	case rpc.Version:
 		return a.version(ctx)
-	case rpc.Exit:
-		game, err := locate.Find(a.selector)
-		if err != nil {
-			return nil, err
-		}
-		return game.Exit(ctx, a.deadline)
 	}
-	client, err := a.connect(a.deadline)
+	game, err := locate.Find(a.selector)
+	if err != nil {
+		return nil, err
+	}
+	switch params.(type) {
+	case rpc.Exit:
+		return game.Exit(ctx, a.deadline)
+	case rpc.Restart, rpc.Rewind, rpc.Reload, rpc.Checkpoint:
+		if game.End != nil && game.History != "" {
+			return launch.Revive(ctx, game.Record, params, a.deadline)
+		}
+	}
+	client, err := a.connectTo(game, a.deadline)
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +175,15 @@ func (a *app) connect(deadline time.Duration) (*rpc.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return game.Connect(deadline)
+	return a.connectTo(game, deadline)
+}
+
+func (a *app) connectTo(game locate.Game, deadline time.Duration) (*rpc.Client, error) {
+	client, err := game.Connect(deadline)
+	if err == nil {
+		client.NoRecord = a.noRecord
+	}
+	return client, err
 }
 
 // version succeeds with or without a game.

@@ -103,7 +103,11 @@ func (r *Report) examineProject(ctx context.Context, dir string) {
 func (r *Report) examinePackages(ctx context.Context, p *project.Project, arranged project.Arrangement) {
 	const format = `{{if and (eq .Name "main") (not .DepOnly)}}main	{{.Dir}}	{{join .Deps " "}}{{else if .CgoFiles}}cgo	{{.ImportPath}}{{end}}`
 	g := gocmd.Go{Dir: p.Root, Env: append(arranged.Env, "CGO_ENABLED=1")}
-	out, err := g.Run(ctx, slices.Concat([]string{"list", "-deps", "-f", format}, arranged.Flags, p.Patterns())...)
+	var out []byte
+	flags, err := p.Flags(ctx, arranged, nil)
+	if err == nil {
+		out, err = g.Run(ctx, slices.Concat([]string{"list", "-deps", "-f", format}, flags, p.Patterns())...)
+	}
 	if err != nil {
 		r.fail("games", err.Error(), "mend this as for go build; go mod tidy often does it")
 		return

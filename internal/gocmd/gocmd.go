@@ -32,12 +32,14 @@ func outsideExec() []string {
 type Go struct {
 	Dir string
 	Env []string // On top of this process's.
+	// Program is the command's file; empty for the one on PATH.
+	Program string
 }
 
 // Run returns the command's standard output. The error of a failed run is what
 // the command printed.
 func (g Go) Run(ctx context.Context, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd := exec.CommandContext(ctx, cmp.Or(g.Program, "go"), args...)
 	cmd.Dir = g.Dir
 	cmd.Env = slices.Concat(cmd.Environ(), outsideExec(), g.Env)
 	// An interrupt lets it remove its temporary files.

@@ -7,8 +7,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"time"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/journal"
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/proc"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -16,42 +19,53 @@ import (
 // SupervisorCommand is the hidden command under which this program runs Supervise.
 const SupervisorCommand = "supervise"
 
-// Launched describes a game that has started.
-type Launched struct {
-	rpc.Reply
-	PID      int    `json:"pid"`
-	Socket   string `json:"socket"`
-	Name     string `json:"name,omitempty"`
-	Paused   bool   `json:"paused"`
-	Headless bool   `json:"headless"`
-}
-
-// Launched describes g as it was when Start returned.
-func (g *Game) Launched(o Options) Launched {
-	return Launched{rpc.Reply{Tick: 1}, g.Record.PID, g.Record.Socket, o.Name, o.Paused, g.Headless}
+// order is what a supervisor is started with.
+type order struct {
+	Options Options
+	// Ended, if set, is a game to take over in place of starting one, and Call
+	// is what to do with it.
+	Ended    *rundir.Record
+	Call     journal.Call
+	Deadline time.Duration
 }
 
 // report is a supervisor's one message to the process that started it.
 type report struct {
-	Game  Launched
-	Error *rpc.Error
+	Game   Launched
+	Result json.RawMessage
+	Error  *rpc.Error
+	// Stays is set if it has a game to look after, error or no.
+	Stays bool
 }
 
 // StartSupervised starts a game under a supervisor process of its own, so that
 // it outlives this one. If this one gives up or dies first, the game is ended.
 func StartSupervised(ctx context.Context, o Options) (Launched, error) {
-	self, err := os.Executable()
-	if err == nil {
-		o.Dir, err = filepath.Abs(o.Dir)
-	}
+	r, err := delegate(ctx, order{Options: o})
+	return r.Game, err
+}
+
+// Revive runs one of the owner's verbs on a game that has ended, and its
+// supervisor with it. A new one takes over its journal and its checkpoints.
+func Revive(ctx context.Context, ended rundir.Record, params catalog.Params, deadline time.Duration) (json.RawMessage, error) {
+	call, err := journal.CallOf(params)
 	if err != nil {
-		return Launched{}, rpc.AsError(err, rpc.KindNoGame)
+		return nil, rpc.AsError(err, rpc.KindUsage)
+	}
+	r, err := delegate(ctx, order{Ended: &ended, Call: call, Deadline: deadline})
+	return r.Result, err
+}
+
+func delegate(ctx context.Context, o order) (report, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return report{}, rpc.AsError(err, rpc.KindNoGame)
 	}
 	cmd := exec.Command(self, SupervisorCommand)
 	proc.Detach(cmd)
 	in, err := cmd.StdinPipe()
 	if err != nil {
-		return Launched{}, rpc.AsError(err, rpc.KindNoGame)
+		return report{}, rpc.AsError(err, rpc.KindNoGame)
 	}
 	defer func() { _ = in.Close() }()
 	out, err := cmd.StdoutPipe()
@@ -68,20 +82,24 @@ func StartSupervised(ctx context.Context, o Options) (Launched, error) {
 	}
 	switch {
 	case err != nil:
-		return Launched{}, rpc.Errorf(rpc.KindNoGame, "the game's supervisor failed: %v", err)
-	case r.Error != nil:
+		return report{}, rpc.Errorf(rpc.KindNoGame, "the game's supervisor failed: %v", err)
+	case r.Stays:
+		_ = cmd.Process.Release()
+	default:
 		_ = cmd.Wait() // So that nothing is left on return.
-		return Launched{}, r.Error
 	}
-	return r.Game, cmd.Process.Release()
+	if r.Error != nil {
+		return report{}, r.Error
+	}
+	return r, nil
 }
 
-// Supervise is a supervisor's whole life. It reads Options from in, writes a
+// Supervise is a supervisor's whole life. It reads an order from in, writes a
 // report to out, and returns when the game has ended. Cancelling ctx ends it.
 func Supervise(ctx context.Context, in io.Reader, out io.Writer) error {
 	lines := bufio.NewReader(in)
 	line, err := lines.ReadBytes('\n')
-	var o Options
+	var o order
 	if err == nil {
 		err = json.Unmarshal(line, &o)
 	}
@@ -94,17 +112,37 @@ func Supervise(ctx context.Context, in io.Reader, out io.Writer) error {
 		_, _ = io.Copy(io.Discard, lines)
 		abandon()
 	}()
-	g, err := Start(starting, o)
+	g, r, err := o.carryOut(starting)
 	if err != nil {
-		return json.NewEncoder(out).Encode(report{Error: rpc.AsError(err, rpc.KindNoGame)})
+		r.Error = rpc.AsError(err, rpc.KindNoGame)
 	}
-	defer g.Close(rpc.DefaultDeadline)
-	if err := json.NewEncoder(out).Encode(report{Game: g.Launched(o)}); err != nil {
+	if g != nil {
+		defer g.Close(rpc.DefaultDeadline)
+	}
+	if err := json.NewEncoder(out).Encode(r); err != nil || !r.Stays {
 		return err
 	}
-	select {
-	case <-g.Done():
-	case <-ctx.Done():
-	}
+	g.Wait(ctx)
 	return nil
+}
+
+func (o order) carryOut(ctx context.Context) (g *Game, r report, err error) {
+	if o.Ended == nil {
+		if g, err = Start(ctx, o.Options); err != nil {
+			return nil, r, err
+		}
+		return g, report{Game: g.Launched(), Stays: true}, nil
+	}
+	params, err := o.Call.Decode()
+	if err == nil {
+		g, err = adopt(*o.Ended)
+	}
+	if err != nil {
+		return nil, r, err
+	}
+	result, err := g.do(ctx, params, o.Deadline)
+	if r.Stays = g.Record().PID != o.Ended.PID; err == nil {
+		r.Result, err = json.Marshal(result)
+	}
+	return g, r, err
 }

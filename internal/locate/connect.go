@@ -33,7 +33,7 @@ func (g Game) Connect(deadline time.Duration) (*rpc.Client, error) {
 	if err != nil {
 		return nil, explain(rpc.AsError(err, rpc.KindNoGame))
 	}
-	c.Deadline, c.Explain = deadline, explain
+	c.Deadline, c.Explain, c.Owner = deadline, explain, g.Control
 	return c, nil
 }
 

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -19,15 +21,36 @@ import (
 
 // Arrangement is what makes the go command build a project against the fork.
 type Arrangement struct {
-	Flags []string // For go build, go test and their kin.
-	Env   []string
+	Env []string
+
+	flags   []string
+	overlay gocmd.Overlay
+}
+
+// Flags returns an arrangement's flags for go build, go test and their kin. The
+// go command takes one overlay, so extra is joined with any that GOFLAGS names.
+func (p *Project) Flags(ctx context.Context, a Arrangement, extra gocmd.Overlay) (_ []string, err error) {
+	if len(a.overlay)+len(extra) == 0 {
+		return a.flags, nil
+	}
+	overlay := gocmd.Overlay{}
+	if own := p.goflag("overlay"); own != "" {
+		if overlay, err = gocmd.ReadOverlay(p.Go.Dir, own); err != nil {
+			return nil, err
+		}
+	}
+	maps.Copy(overlay, a.overlay)
+	maps.Copy(overlay, extra)
+	dir, err := cacheFiles(ctx, "mod", fork.Files{"overlay.json": overlay.JSON()})
+	return append(slices.Clone(a.flags), "-overlay="+filepath.Join(dir, "overlay.json")), err
 }
 
 // Environ returns an arrangement as environment variables alone, for go
 // commands that some other program runs.
-func (p *Project) Environ(a Arrangement) []string {
+func (p *Project) Environ(ctx context.Context, a Arrangement) ([]string, error) {
+	flags, err := p.Flags(ctx, a, nil)
 	goflags := p.goflags
-	for _, flag := range a.Flags {
+	for _, flag := range flags {
 		switch { // GOFLAGS has quotes, but no escapes.
 		case strings.Contains(flag, "'"):
 			flag = `"` + flag + `"`
@@ -36,7 +59,7 @@ func (p *Project) Environ(a Arrangement) []string {
 		}
 		goflags += " " + flag
 	}
-	return append([]string{gocmd.Outside(), "GOFLAGS=" + strings.TrimSpace(goflags)}, a.Env...)
+	return append([]string{gocmd.Outside(), "GOFLAGS=" + strings.TrimSpace(goflags)}, a.Env...), err
 }
 
 // Arrange puts the fork in the cache, and returns how to build with it. The
@@ -89,6 +112,7 @@ func (p *Project) Arrange(ctx context.Context, foreign string, say func(string))
 type plan struct {
 	redirects []Redirect
 	flags     []string
+	overlay   gocmd.Overlay
 }
 
 func (p *Project) planFork(ctx context.Context, say func(string)) (plan, error) {
@@ -175,7 +199,7 @@ func (p *Project) arrangeModule(ctx context.Context, pl plan, foreign string) (A
 		files["for"], flags = []byte(foreign), append(flags, "-mod=mod")
 	}
 	dir, err := cacheFiles(ctx, "mod", files)
-	return Arrangement{Flags: append(flags, "-modfile="+filepath.Join(dir, "go.mod"))}, err
+	return Arrangement{flags: append(flags, "-modfile="+filepath.Join(dir, "go.mod")), overlay: pl.overlay}, err
 }
 
 // arrangeWorkspace gives the go command a copy of go.work, as it refuses
@@ -217,7 +241,7 @@ func (p *Project) arrangeWorkspace(ctx context.Context, pl plan) (Arrangement, e
 		return Arrangement{}, err
 	}
 	dir, err := cacheFiles(ctx, "mod", fork.Files{"go.work": modfile.Format(work.Syntax), "go.work.sum": sums})
-	return Arrangement{Flags: pl.flags, Env: []string{"GOWORK=" + filepath.Join(dir, "go.work")}}, err
+	return Arrangement{flags: pl.flags, overlay: pl.overlay, Env: []string{"GOWORK=" + filepath.Join(dir, "go.work")}}, err
 }
 
 func readIfThere(path string) ([]byte, error) {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/gocmd"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/stdpatch"
 )
 
 // ErrNoModule is the error for a folder that no go.mod or go.work covers.
@@ -29,6 +30,8 @@ type Project struct {
 	Root string
 	// Platform is what the go command builds for, as GOOS_GOARCH.
 	Platform string
+	// Toolchain is the Go that builds it.
+	Toolchain stdpatch.Toolchain
 	// Vendor is the vendor folder, if builds read it.
 	Vendor string
 
@@ -62,15 +65,18 @@ func (d Dependency) Required() bool { return d.Version != "" || d.Dir != "" }
 // Inspect reads the project that covers dir. It changes nothing.
 func Inspect(ctx context.Context, dir string) (*Project, error) {
 	p := &Project{Go: gocmd.Go{Dir: dir}}
-	out, err := p.Go.Run(ctx, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOOS", "GOARCH")
+	out, err := p.Go.Run(ctx, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOOS", "GOARCH", "GOROOT", "GOVERSION", "GOMODCACHE")
 	if err != nil {
 		return nil, err
 	}
-	var env struct{ GOMOD, GOWORK, GOFLAGS, GOOS, GOARCH string }
+	var env struct {
+		stdpatch.Toolchain
+		GOMOD, GOWORK, GOFLAGS, GOOS, GOARCH string
+	}
 	if err := json.Unmarshal(out, &env); err != nil {
 		return nil, fmt.Errorf("go env: %w", err)
 	}
-	p.Platform, p.goflags = env.GOOS+"_"+env.GOARCH, env.GOFLAGS
+	p.Platform, p.Toolchain, p.goflags = env.GOOS+"_"+env.GOARCH, env.Toolchain, env.GOFLAGS
 	inModule := env.GOMOD != "" && env.GOMOD != os.DevNull
 	switch {
 	case env.GOWORK != "" && env.GOWORK != "off":

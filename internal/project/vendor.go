@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/fork"
+	"github.com/ebipilot/ebipilot/internal/gocmd"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
 )
 
@@ -52,8 +52,7 @@ func (p *Project) planVendor(ctx context.Context, say func(string)) (plan, error
 	if err != nil {
 		return plan{}, err
 	}
-	pl := plan{flags: []string{"-mod=readonly"}}
-	overlay := struct{ Replace map[string]string }{map[string]string{}}
+	pl := plan{flags: []string{"-mod=readonly"}, overlay: gocmd.Overlay{}}
 	for _, m := range modules {
 		dir := filepath.Join(p.Vendor, filepath.FromSlash(m.path))
 		switch _, missing := os.Stat(dir); {
@@ -68,20 +67,14 @@ func (p *Project) planVendor(ctx context.Context, say func(string)) (plan, error
 		default:
 			var stub string
 			stub, err = cacheFiles(ctx, "mod", fork.Files{"go.mod": m.goMod()})
-			overlay.Replace[filepath.Join(dir, "go.mod")] = filepath.Join(stub, "go.mod")
+			pl.overlay[filepath.Join(dir, "go.mod")] = filepath.Join(stub, "go.mod")
 		}
 		if err != nil {
 			return plan{}, err
 		}
 		pl.redirects = append(pl.redirects, Redirect{Path: m.path, Require: m.version, Dir: dir})
 	}
-	data, err := json.Marshal(overlay)
-	if err != nil {
-		return plan{}, err
-	}
-	dir, err := cacheFiles(ctx, "mod", fork.Files{"overlay.json": data})
-	pl.flags = append(pl.flags, "-overlay="+filepath.Join(dir, "overlay.json"))
-	return pl, err
+	return pl, nil
 }
 
 func (p *Project) fitVendored(m vendored, engine fs.FS) (fs.FS, fork.Files, error) {

@@ -13,8 +13,10 @@ import (
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/globals"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
+	"github.com/ebipilot/ebipilot/internal/ingame/journal"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
 	"github.com/ebipilot/ebipilot/internal/ingame/wire"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/state"
@@ -49,16 +51,19 @@ type Agent struct {
 	ended *rpc.Error // Why no more tasks are taken.
 
 	// The rest belongs to the game loop.
-	active    []*task
-	drawn     bool
-	ready     bool // The first frame is done with, and the game is up.
-	resized   bool // The size that the engine read for this frame is out of date.
-	pace      pace
-	devices   inputmode.Devices
-	gestures  []*gesture
-	seen      *inputmode.Snapshot // The last tick's input.
-	lastWheel rpc.XY
-	meter     meter
+	active         []*task
+	drawn          bool
+	ready          bool // The first frame is done with, and the game is up.
+	resized        bool // The size that the engine read for this frame is out of date.
+	pace           pace
+	devices        inputmode.Devices
+	gestures       []*gesture
+	seen           *inputmode.Snapshot // The last tick's input.
+	lastWheel      rpc.XY
+	meter          meter
+	recorder       recorder
+	replayFailures []string
+	owed           time.Duration // Game time that is short of a nanosecond, in units of 1/TPS.
 }
 
 // Start opens the game's socket. RunGame calls it, and then Stop.
@@ -77,12 +82,17 @@ func Start(engine Engine) (*Agent, error) {
 	if a.config.Width > 0 {
 		engine.Resize(a.config.Width, a.config.Height)
 	}
+	a.devices.SetView(a.config.Desktop)
+	a.devices.Log, a.recorder.tracker = a.noteOp, journal.NewTracker()
+	seeded.Begin()
+	a.catchUp()
 
 	err := a.listen()
 	a.agent.Store(a)
 	switch {
 	case err != nil && a.launched():
 		a.report(handoff.Event{Stage: handoff.Failed, Message: err.Error()})
+		seeded.Enter()
 		return nil, fmt.Errorf("ebipilot: %w", err)
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "ebipilot: this game cannot be controlled:", err)
@@ -136,6 +146,7 @@ func (a *Agent) Stop(err error) {
 	}
 	a.report(handoff.Event{Stage: handoff.Ended, Message: why})
 	a.end(why)
+	seeded.Enter() // What follows RunGame is the game's again.
 }
 
 // end refuses further work, and gives the replies that are due time to leave

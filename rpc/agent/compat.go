@@ -7,6 +7,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/custom"
+	"github.com/ebipilot/ebipilot/internal/ingame/envelope"
 )
 
 // This file is all that the agent does for autoebiten's own client.
@@ -24,9 +25,9 @@ func answerCompat(method string) (json.RawMessage, bool) {
 func adaptCompat(verb *catalog.Verb, members []catalog.Member) []catalog.Member {
 	switch verb.Name {
 	case "screenshot":
-		take(&members, "sync") // Its name for async, which changes nothing.
+		envelope.Take(&members, "sync") // Its name for async, which changes nothing.
 	case "mouse":
-		if exact, _ := take(&members, "exact"); string(exact) != "true" {
+		if exact, _ := envelope.Take(&members, "exact"); string(exact) != "true" {
 			return adaptMouse(members)
 		}
 	}

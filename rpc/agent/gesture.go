@@ -24,6 +24,8 @@ type gesture struct {
 	undo func()
 	// container is set for a timeline, which release_all leaves to go on.
 	container bool
+	// unrecorded leaves it out of the recording.
+	unrecorded bool
 
 	done int64
 	err  error
@@ -59,6 +61,7 @@ func onGesture[P interface {
 
 // start begins g, and has the ticks to come carry it on.
 func (a *Agent) start(g *gesture) error {
+	defer a.actFor(g)()
 	if err := g.begin(); err != nil {
 		return err
 	}
@@ -66,8 +69,16 @@ func (a *Agent) start(g *gesture) error {
 	return nil
 }
 
+// actFor puts what is done to the devices down to g, until done is called.
+func (a *Agent) actFor(g *gesture) (done func()) {
+	outer := a.recorder.unrecorded
+	a.recorder.unrecorded = g.unrecorded
+	return func() { a.recorder.unrecorded = outer }
+}
+
 // cut ends g early.
-func (*Agent) cut(g *gesture) {
+func (a *Agent) cut(g *gesture) {
+	defer a.actFor(g)()
 	if g.done < g.ticks && g.undo != nil {
 		g.undo()
 	}
@@ -77,7 +88,9 @@ func (*Agent) cut(g *gesture) {
 // Input turns what the real devices did in the tick that is starting into what
 // the game is to see. The agent keeps s, to report on it.
 func (a *Agent) Input(s *inputmode.Snapshot) {
-	mode := inputmode.Get()
+	a.noteSettings()
+	a.takeReal(s)
+	mode := a.recorder.mode
 	// A timeline adds to the list as it goes.
 	for i := 0; i < len(a.gestures); i++ {
 		g := a.gestures[i]
@@ -85,7 +98,9 @@ func (a *Agent) Input(s *inputmode.Snapshot) {
 			g.err = errPassthrough
 		}
 		if g.err == nil && g.done > 0 && g.done < g.ticks && g.then != nil {
+			done := a.actFor(g)
 			g.err = g.then(g.done)
+			done()
 		}
 		if g.err != nil {
 			a.cut(g)
@@ -104,9 +119,10 @@ var errPassthrough = rpc.Errorf(rpc.KindRefused,
 // It then returns what result gives on the game loop.
 func inject[R any](a *Agent, c caller, g *gesture, async bool, result func() R) (R, error) {
 	var value, zero R
+	g.unrecorded = c.unrecorded
 	_, err := a.perform(c, &task{undo: func() { a.cut(g) }, poll: func(ticks int64) (bool, error) {
 		if ticks == 0 {
-			if g.err = a.canTick(); inputmode.Get() == inputmode.Passthrough {
+			if g.err = cmp.Or(a.canTick(), a.canAct()); inputmode.Get() == inputmode.Passthrough {
 				g.err = errPassthrough
 			}
 			if g.err == nil {
@@ -165,6 +181,7 @@ func (a *Agent) timeline(p rpc.Timeline) *gesture {
 		for ; len(waiting) > 0 && waiting[0].At == done; waiting = waiting[1:] {
 			verb := catalog.Of(waiting[0].Input)
 			g := gestures[verb](a, waiting[0].Input)
+			g.unrecorded = line.unrecorded
 			if err := a.start(g); err != nil {
 				failure := *rpc.AsError(err, rpc.KindRefused)
 				failure.Message = fmt.Sprintf("the %s at %d: %s", verb.Name, done, failure.Message)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/custom"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
 	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/state"
@@ -24,11 +25,11 @@ func init() {
 }
 
 func (a *Agent) custom(c caller, p rpc.Custom) (rpc.CustomResult, error) {
-	call := commandCall{agent: a, deadline: c.deadline}
+	call := commandCall{agent: a, deadline: c.deadline, recorded: !c.unrecorded}
 	return await(a, c, func(int64) (rpc.CustomResult, bool, error) {
 		response, err := call.poll(p.Name, p.Request)
 		if errors.Is(err, state.ErrPending) {
-			return rpc.CustomResult{}, false, nil
+			return rpc.CustomResult{Reply: a.now()}, p.Async, nil
 		}
 		return rpc.CustomResult{Reply: a.now(), Response: response}, true, err
 	})
@@ -49,6 +50,8 @@ func (e *exchange) Respond(response string) { e.response.CompareAndSwap(nil, &re
 type commandCall struct {
 	agent    *Agent
 	deadline time.Duration
+	// recorded is not set for a call that a condition makes, which is meant as a read.
+	recorded bool
 	pending  *exchange
 }
 
@@ -56,16 +59,15 @@ type commandCall struct {
 // returns the answer or state.ErrPending.
 func (c *commandCall) poll(name, request string) (string, error) {
 	if c.pending == nil {
-		handler := custom.Lookup(name)
-		if exporter, ok := custom.Exporter(name); ok && handler == nil {
+		if exporter, ok := custom.Exporter(name); ok && custom.Lookup(name) == nil {
 			response, err := custom.ReadExporter(exporter, request)
 			return response, stateError(err)
 		}
-		if handler == nil {
-			return "", unknownCommand(name)
+		err := c.agent.canAct()
+		if err == nil {
+			c.pending, err = c.start(name, request)
 		}
-		c.pending = &exchange{request: request, started: realtime.Elapsed()}
-		if err := c.invoke(name, handler); err != nil {
+		if err != nil {
 			return "", err
 		}
 	}
@@ -79,10 +81,19 @@ func (c *commandCall) poll(name, request string) (string, error) {
 	return "", state.ErrPending
 }
 
-func (c *commandCall) invoke(name string, handler func(custom.Context)) (err error) {
+// start calls the handler.
+func (c *commandCall) start(name, request string) (e *exchange, err error) {
+	handler := custom.Lookup(name)
+	if handler == nil {
+		return nil, unknownCommand(name)
+	}
+	c.agent.noteCall(rpc.Custom{Name: name, Request: request}, !c.recorded)
+	e = &exchange{request: request, started: realtime.Elapsed()}
 	c.agent.watch.enter("the handler of " + name)
+	seeded.Enter()
 	defer func() {
 		c.agent.watch.leave()
+		seeded.Leave()
 		if value := recover(); value != nil {
 			err = &rpc.Error{
 				Kind:    rpc.KindHandler,
@@ -91,8 +102,8 @@ func (c *commandCall) invoke(name string, handler func(custom.Context)) (err err
 			}
 		}
 	}()
-	handler(c.pending)
-	return nil
+	handler(e)
+	return e, nil
 }
 
 func unknownCommand(name string) error {

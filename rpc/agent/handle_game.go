@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -55,8 +57,10 @@ func (a *Agent) status(c caller, _ rpc.Status) (rpc.StatusResult, error) {
 		Phase: rpc.Running, Paused: a.paused.Load(), TPS: a.engine.TPS(), Mode: inputmode.Get().String(),
 		Headless: a.config.Headless, Renderer: engine.Renderer,
 		Screen: sizeOf(engine.Screen), Window: sizeOf(engine.Window),
-		Engine: engineVersion(), Version: version.Release,
+		Engine: engineVersion(), Version: version.Release, OS: runtime.GOOS, Arch: runtime.GOARCH, Go: runtime.Version(),
+		FreeGoroutines: seeded.Freed(), OwnerSocket: a.config.Control,
 	}
+	s.Seed, s.Controlled, s.Uncontrolled = a.control()
 	switch crash := a.crash.Load(); {
 	case crash != nil:
 		s.Phase, s.Problem, s.Stack = rpc.Crashed, crash.Message, crash.Stack
@@ -67,6 +71,29 @@ func (a *Agent) status(c caller, _ rpc.Status) (rpc.StatusResult, error) {
 		s.Phase = rpc.Paused
 	}
 	return s, nil
+}
+
+// control sorts what could differ from run to run by whether it can.
+func (a *Agent) control() (seed *int64, controlled, uncontrolled []string) {
+	s := seeded.Current()
+	if s.Random {
+		seed = &s.Seed
+	}
+	controlled, uncontrolled = []string{}, []string{}
+	for _, source := range []struct {
+		name    string
+		repeats bool
+	}{
+		{"math/rand", s.Random}, {"crypto/rand", s.Crypto}, {"map order", s.Random}, {"time", s.Clock},
+		{"ActualFPS", a.driven.Load()}, {"sound", HasSoundDevice()},
+	} {
+		if source.repeats {
+			controlled = append(controlled, source.name)
+		} else {
+			uncontrolled = append(uncontrolled, source.name)
+		}
+	}
+	return seed, controlled, uncontrolled
 }
 
 func (a *Agent) exit(c caller, _ rpc.Exit) (rpc.ExitResult, error) {

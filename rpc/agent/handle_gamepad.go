@@ -77,6 +77,9 @@ func (a *Agent) gamepad(p rpc.Gamepad, id *int) *gesture {
 
 func (a *Agent) connect(p rpc.Gamepad) inputmode.Pad {
 	pad := inputmode.Pad{Name: cmp.Or(p.Name, defaultPadName), SDLID: cmp.Or(p.SDLID, defaultPadSDLID), Standard: p.Layout != "raw"}
+	if pad.Copy = p.Buttons != nil; pad.Copy {
+		pad.RawButtons, pad.RawAxes = *p.Buttons, *p.Axes
+	}
 	for slices.Contains(a.seen.RealPads, pad.ID) || slices.ContainsFunc(a.devices.Pads(), func(other inputmode.Pad) bool { return other.ID == pad.ID }) {
 		pad.ID++
 	}
@@ -118,7 +121,9 @@ func (a *Agent) workPad(g *gesture, p rpc.Gamepad, pad inputmode.Pad, wait int64
 func padValues(p rpc.Gamepad, pad inputmode.Pad) (map[inputmode.PadControl]float64, error) {
 	if p.Stick != "" {
 		first := map[string]int{"left": 0, "right": 2}[p.Stick]
-		return map[inputmode.PadControl]float64{{Axis: true, Index: first}: p.X, {Axis: true, Index: first + 1}: p.Y}, nil
+		return map[inputmode.PadControl]float64{
+			{Axis: true, Index: first, Standard: true}: p.X, {Axis: true, Index: first + 1, Standard: true}: p.Y,
+		}, nil
 	}
 	buttons, axes := pad.Counts()
 	parse, count, noun := keys.ParsePadButton, buttons, "buttons"
@@ -126,12 +131,12 @@ func padValues(p rpc.Gamepad, pad inputmode.Pad) (map[inputmode.PadControl]float
 		parse, count, noun = keys.ParsePadAxis, axes, "axes"
 	}
 	index, named, _ := parse(p.Button + p.Axis) // The verb has checked it.
-	if named && !pad.Standard || index >= count {
+	if named && !pad.Standard || !named && index >= count {
 		return nil, fmt.Errorf("gamepad %d has no %s; its %s are numbered 0 to %d", pad.ID, p.Button+p.Axis, noun, count-1)
 	}
 	value := 1.0
 	if p.Value != nil {
 		value = *p.Value
 	}
-	return map[inputmode.PadControl]float64{{Axis: p.Axis != "", Index: index}: value}, nil
+	return map[inputmode.PadControl]float64{{Axis: p.Axis != "", Index: index, Standard: named}: value}, nil
 }

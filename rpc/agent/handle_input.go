@@ -61,7 +61,17 @@ func (a *Agent) key(p rpc.Input) *gesture {
 	for i, k := range chord {
 		controls[i] = inputmode.Key(k)
 	}
-	return a.work(p.Action, p.DurationTicks, controls...)
+	g := a.work(p.Action, p.DurationTicks, controls...)
+	if work := g.begin; p.Silent {
+		g.begin = func() error {
+			err := work()
+			for _, c := range controls {
+				a.devices.Silence(c)
+			}
+			return err
+		}
+	}
+	return g
 }
 
 func (a *Agent) typing(p rpc.Type) *gesture {
@@ -115,7 +125,7 @@ func (a *Agent) mouse(p rpc.Mouse) *gesture {
 		case p.Action == rpc.Reset:
 			a.devices.ResetCursor()
 		case p.X != nil:
-			a.devices.MoveCursor(float64(*p.X), float64(*p.Y))
+			a.devices.MoveCursor(float64(*p.X)+p.SubX, float64(*p.Y)+p.SubY)
 		case p.DX != 0 || p.DY != 0:
 			if !injected {
 				x, y = math.Trunc(a.seen.CursorX), math.Trunc(a.seen.CursorY)

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -79,10 +80,17 @@ func (a *Agent) inputState(reply rpc.Reply) (rpc.InputStateResult, error) {
 		r.Touches = append(r.Touches, rpc.TouchState(t))
 	}
 	for _, p := range s.Pads {
-		r.Gamepads = append(r.Gamepads, rpc.GamepadState{
+		if p.Real {
+			continue
+		}
+		named := p.Standard && !p.Copy
+		pad := rpc.GamepadState{
 			ID: p.ID, Name: p.Name, SDLID: p.SDLID, Standard: p.Standard,
-			Buttons: offRest(p.Buttons[:], keys.PadButtonNames, p.Standard), Axes: offRest(p.Axes[:], keys.PadAxisNames, p.Standard),
-		})
+			Buttons: offRest(p.Buttons[:], keys.PadButtonNames, named), Axes: offRest(p.Axes[:], keys.PadAxisNames, named),
+		}
+		maps.Copy(pad.Buttons, offRest(p.StandardButtons[:], keys.PadButtonNames, true))
+		maps.Copy(pad.Axes, offRest(p.StandardAxes[:], keys.PadAxisNames, true))
+		r.Gamepads = append(r.Gamepads, pad)
 	}
 	vibrations.Lock()
 	defer vibrations.Unlock()

@@ -81,21 +81,31 @@ func (a *Agent) state(p rpc.State) (r rpc.StateResult, err error) {
 	return r, nil
 }
 
+// write does what a set asks for.
+func (a *Agent) write(p rpc.Set) error {
+	switch path := parsePath(p.Path).In(p.Name); {
+	case p.Delete:
+		return path.Delete(a.root)
+	case p.Append:
+		return path.Append(a.root, p.Value)
+	default:
+		return path.Set(a.root, p.Value)
+	}
+}
+
 func (a *Agent) set(c caller, p rpc.Set) (rpc.StateResult, error) {
 	path := parsePath(p.Path).In(p.Name)
+	if p.Delete {
+		path = path.Parent()
+	}
 	return read(a, c, func(reply rpc.Reply) (r rpc.StateResult, err error) {
-		switch r.Reply = reply; {
-		case p.Delete:
-			err = path.Delete(a.root)
-			path = path.Parent()
-		case p.Append:
-			err = path.Append(a.root, p.Value)
-		default:
-			err = path.Set(a.root, p.Value)
+		if r.Reply, err = reply, a.canAct(); err == nil {
+			err = a.write(p)
 		}
 		if err != nil {
 			return r, stateError(err)
 		}
+		a.noteCall(p, c.unrecorded)
 		// The write may have moved the entry in a map's order, or out of reach.
 		if r.Value, r.Truncated, err = path.Snapshot(a.root, state.Limits{}); err != nil {
 			r.Value = json.RawMessage("null")

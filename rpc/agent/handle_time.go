@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/state"
 )
@@ -26,6 +27,7 @@ func (a *Agent) resume(c caller, _ rpc.Resume) (rpc.Ack, error) {
 		err := a.canTick()
 		if err == nil && a.paused.Swap(false) {
 			a.pace.restart()
+			seeded.SetPaced(true)
 		}
 		return reply, err
 	}))
@@ -36,6 +38,7 @@ func (a *Agent) step(c caller, p rpc.Step) (rpc.Ack, error) {
 		if ticks == 0 {
 			a.paused.Store(true)
 			a.driven.Store(true)
+			seeded.SetPaced(false)
 		}
 		return ticks == p.Ticks, nil
 	}}))
@@ -67,9 +70,9 @@ func (s *stopwatch) elapsed() time.Duration {
 
 func (a *Agent) delay(c caller, p rpc.Delay) (rpc.Ack, error) {
 	var clock stopwatch
-	return ack(a.perform(c, &task{poll: func(int64) (bool, error) {
+	return ack(a.perform(c, &task{poll: func(ticks int64) (bool, error) {
 		clock.observe(a.ticksPerSecond())
-		return clock.elapsed() >= time.Duration(p.MS)*time.Millisecond, nil
+		return ticks >= p.Ticks && clock.elapsed() >= time.Duration(p.MS)*time.Millisecond, nil
 	}}))
 }
 

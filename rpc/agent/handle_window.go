@@ -21,15 +21,27 @@ func (a *Agent) resize(c caller, p rpc.Resize) (rpc.ResizeResult, error) {
 	want := rpc.Size{Width: p.Width, Height: p.Height}
 	return await(a, c, func(ticks int64) (rpc.ResizeResult, bool, error) {
 		if ticks == 0 {
-			if err := a.canTick(); err != nil {
+			if err := cmp.Or(a.canTick(), a.canAct()); err != nil {
 				return rpc.ResizeResult{}, false, err
 			}
+			if view := a.devices.View(); view.Width > 0 {
+				view.Width, view.Height = 0, 0
+				done := a.actFor(&gesture{unrecorded: c.unrecorded})
+				a.devices.SetView(view)
+				done()
+			}
+			a.noteCall(p, c.unrecorded)
 			a.engine.Resize(p.Width, p.Height)
 			a.resized = true
-			return rpc.ResizeResult{}, false, nil
+			if !p.Async {
+				return rpc.ResizeResult{}, false, nil
+			}
 		}
 		d := a.engine.Describe()
 		result := rpc.ResizeResult{Reply: a.now(), Window: sizeOf(d.Window), Screen: sizeOf(d.Screen)}
+		if p.Async {
+			return result, true, nil
+		}
 		if result.Window != want && (a.config.Headless || ticks == resizeTicks) {
 			return result, false, fmt.Errorf("the window is %v, not %v: the game or the window manager limits its size", result.Window, want)
 		}
@@ -49,11 +61,16 @@ func init() {
 }
 
 func (a *Agent) window(p rpc.Window) *gesture {
-	if p.Action == rpc.Close {
+	switch p.Action {
+	case rpc.Close:
 		return simple(a.devices.Close)
+	case rpc.Blur:
+		return simple(a.devices.Blur)
+	case rpc.Focus:
+		return simple(func() { a.devices.SetFocus(inputmode.Focused) })
+	default:
+		return simple(func() { a.devices.SetFocus(inputmode.FocusReal) })
 	}
-	focus := map[rpc.Action]inputmode.Focus{rpc.Focus: inputmode.Focused, rpc.Blur: inputmode.Blurred, rpc.Reset: inputmode.FocusReal}
-	return simple(func() { a.devices.SetFocus(focus[p.Action]) })
 }
 
 // closeIfAsked ends a game that has had its tick with the close button

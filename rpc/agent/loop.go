@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -68,13 +69,17 @@ func (a *Agent) Run(callback Callback, method func() error) error {
 		if a.log != nil {
 			a.log.Mark(a.tick.Load())
 		}
-		a.tick.Add(1)
+		if tick := a.tick.Add(1); a.journal != nil {
+			a.journal.SetTick(tick)
+		}
 	}
 	a.meter.before(callback, a.tick.Load(), a.engine.DrawCounts)
 	started := a.watch.enter(string(callback))
+	seeded.Enter()
 	err := method()
 	a.watch.leave()
 	a.meter.after(callback, started, a.engine.DrawCounts)
+	seeded.Leave()
 	if err != nil {
 		return err
 	}
@@ -83,6 +88,10 @@ func (a *Agent) Run(callback Callback, method func() error) error {
 	if driven := a.driven.Load(); driven && callback == Draw || !driven && callback == Update {
 		a.playSound()
 		a.closeIfAsked()
+		if err := a.traceTick(); err != nil {
+			return err
+		}
+		a.catchUp()
 		a.advance()
 	}
 	return nil
@@ -105,6 +114,10 @@ func (a *Agent) runTick() error {
 	if a.launched() {
 		defer a.freezeOnPanic()
 	}
+	tps := time.Duration(a.ticksPerSecond())
+	a.owed += time.Second
+	seeded.Tick(a.owed / tps)
+	a.owed %= tps
 	if err := a.engine.Tick(); err != nil {
 		return err
 	}
@@ -128,6 +141,7 @@ func (a *Agent) freezeOnPanic() {
 	}
 	where, _ := a.watch.current()
 	a.watch.leave()
+	seeded.Leave()
 	if where == "" {
 		where = "the engine"
 	}

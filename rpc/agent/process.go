@@ -13,12 +13,16 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/events"
 	"github.com/ebipilot/ebipilot/internal/ingame/gamelog"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
+	"github.com/ebipilot/ebipilot/internal/ingame/journal"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
 	"github.com/ebipilot/ebipilot/internal/ingame/sound"
+	"github.com/ebipilot/ebipilot/internal/ingame/trace"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
 )
 
@@ -33,6 +37,14 @@ type process struct {
 	log    *gamelog.Log
 	logErr error // Why log is nil.
 
+	// These belong to the game loop. All are nil for a game started by hand.
+	journal *journal.Writer
+	replay  *replay
+	trace   *trace.Writer
+
+	pinned     atomic.Pointer[inputmode.View]
+	fineCursor atomic.Bool
+
 	agent atomic.Pointer[Agent]
 	sound atomic.Pointer[sound.Device]
 }
@@ -41,11 +53,13 @@ type process struct {
 // is tied to its owner before its own code runs.
 var thisProcess = sync.OnceValue(func() *process {
 	p := &process{}
+	p.pin(inputmode.View{})
 	events.Enable(p.currentTick)
+	_ = os.Unsetenv(seeded.Env) // The runtime has read it.
 	if config := os.Getenv(handoff.Env); config != "" {
 		_ = os.Unsetenv(handoff.Env) // What the game starts is not the game.
 		if err := p.join(config); err != nil {
-			fmt.Fprintln(os.Stderr, "ebipilot: cannot reach the process that launched this game:", err)
+			fmt.Fprintln(os.Stderr, "ebipilot: cannot join the process that launched this game:", err)
 			os.Exit(1)
 		}
 	} else {
@@ -71,9 +85,11 @@ func (p *process) join(config string) error {
 		return err
 	}
 	p.log, p.logErr = gamelog.Open(p.config.Log)
-	p.report(handoff.Event{Stage: handoff.Hello, PID: os.Getpid(), Protocol: version.Protocol, Release: version.Release})
+	settings := seeded.Current()
+	p.report(handoff.Event{Stage: handoff.Hello, PID: os.Getpid(), Protocol: version.Protocol, Release: version.Release, Seeded: &settings})
 	go p.dieWithOwner()
-	return nil
+	p.pin(p.config.Desktop)
+	return p.openFiles()
 }
 
 func (p *process) standAlone() {
@@ -103,12 +119,13 @@ func (p *process) report(e handoff.Event) {
 
 func (p *process) dieWithOwner() {
 	_, _ = io.Copy(io.Discard, p.owner)
-	record := rundir.Record{PID: os.Getpid(), Log: p.config.Log, OwnerSocket: p.config.OwnerSocket}
+	c := p.config
+	record := rundir.Record{PID: os.Getpid(), Log: c.Log, Journal: c.Journal, History: c.History, Control: c.Control, OwnerSocket: c.OwnerSocket}
 	if a := p.agent.Load(); a != nil {
 		a.closeSocket()
 	}
 	// The owner's listener may be closed a moment after this connection.
-	realtime.Poll(time.Second, time.Millisecond, func() bool { return !rundir.Listening(record.OwnerSocket) })
+	realtime.Poll(time.Second, time.Millisecond, func() bool { return !rundir.Listening(c.OwnerSocket) && !rundir.Listening(c.Control) })
 	rundir.Dir(p.config.RuntimeDir).Forget(record)
 	os.Exit(1)
 }

@@ -12,8 +12,9 @@ import (
 
 // caller is the client of one request.
 type caller struct {
-	deadline time.Duration
-	gone     func() bool
+	deadline   time.Duration
+	unrecorded bool // What it does is left out of the recording.
+	gone       func() bool
 }
 
 // task is a request's work on the game loop.

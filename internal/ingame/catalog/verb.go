@@ -36,6 +36,7 @@ const (
 	GroupGames    Group = "Games"
 	GroupInput    Group = "Input"
 	GroupTime     Group = "Time"
+	GroupHistory  Group = "Recording and going back"
 	GroupObserve  Group = "State and pictures"
 	GroupDiagnose Group = "Diagnosis"
 	GroupCustom   Group = "The game's own commands"
@@ -49,6 +50,11 @@ type Doc struct {
 	Summary string // One line, with no full stop.
 	Help    string // Further paragraphs.
 	Example string // Shell lines.
+
+	// ForOwner is set for a verb that the game's owner answers.
+	ForOwner bool
+	// Private is set for one that users do not see.
+	Private bool
 }
 
 // Spec declares a verb with parameters P and result R. P's fields are
@@ -109,18 +115,17 @@ func Declare[P Request[R], R any](spec Spec[P, R]) {
 	})
 }
 
-// Verbs returns every verb, sorted by its command.
+// Verbs returns every verb that is not private, sorted by its command.
 func Verbs() []*Verb {
-	sorted := slices.Clone(verbs)
+	sorted := slices.DeleteFunc(slices.Clone(verbs), func(v *Verb) bool { return v.Private })
 	slices.SortFunc(sorted, func(a, b *Verb) int { return strings.Compare(a.Command, b.Command) })
 	return sorted
 }
 
-// Names returns every verb's name.
-func Names() []string {
-	names := make([]string, len(verbs))
-	for i, v := range verbs {
-		names[i] = v.Name
+// Names returns the names of those verbs.
+func Names() (names []string) {
+	for _, v := range Verbs() {
+		names = append(names, v.Name)
 	}
 	return names
 }

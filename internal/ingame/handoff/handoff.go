@@ -10,6 +10,9 @@ package handoff
 import (
 	"os"
 	"runtime"
+
+	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
 )
 
 // Env is the environment variable that carries a Config as JSON.
@@ -33,6 +36,17 @@ type Config struct {
 	GPU         bool   `json:"gpu,omitempty"`
 	Width       int    `json:"width,omitempty"` // With Height, the window's first size; 0 leaves it to the game.
 	Height      int    `json:"height,omitempty"`
+
+	// Desktop has what the game is told from the start, whatever is so.
+	Desktop inputmode.View `json:"desktop"`
+	// Journal is the file to play, as far as it has anything, and then to add to.
+	Journal string `json:"journal,omitempty"`
+	// Trace, if set, is a file to add every tick's state and picture to.
+	Trace string `json:"trace,omitempty"`
+	// Control is the socket on which the owner answers verbs, and History the
+	// file in which it keeps checkpoints.
+	Control string `json:"control,omitempty"`
+	History string `json:"history,omitempty"`
 }
 
 // Stage is a point in a game's life.
@@ -40,7 +54,7 @@ type Stage string
 
 // The stages, in the order that a game passes them.
 const (
-	Hello   Stage = "hello"   // The process has started: PID, Protocol, Release.
+	Hello   Stage = "hello"   // The process has started: PID, Protocol, Release, Seeded.
 	Ready   Stage = "ready"   // The first frame is drawn: Socket.
 	Failed  Stage = "failed"  // It never will be: Message.
 	Exiting Stage = "exiting" // A client has asked the game to exit.
@@ -49,11 +63,12 @@ const (
 
 // Event is one report from a game to its owner.
 type Event struct {
-	Stage    Stage  `json:"stage"`
-	PID      int    `json:"pid,omitempty"`
-	Protocol int    `json:"protocol,omitempty"`
-	Release  string `json:"release,omitempty"`
-	Socket   string `json:"socket,omitempty"`
-	Message  string `json:"message,omitempty"`
-	Stack    string `json:"stack,omitempty"`
+	Stage    Stage            `json:"stage"`
+	PID      int              `json:"pid,omitempty"`
+	Protocol int              `json:"protocol,omitempty"`
+	Release  string           `json:"release,omitempty"`
+	Seeded   *seeded.Settings `json:"seeded,omitempty"` // Nil from a release that keeps no journal.
+	Socket   string           `json:"socket,omitempty"`
+	Message  string           `json:"message,omitempty"`
+	Stack    string           `json:"stack,omitempty"`
 }

@@ -38,6 +38,12 @@ type Record struct {
 	Owner   Owner     `json:"owner"`
 	Started time.Time `json:"started"`
 
+	// Journal has the process's input. History has how the game was launched and
+	// its checkpoints; it and the Control socket last through a relaunch.
+	Journal string `json:"journal,omitempty"`
+	History string `json:"history,omitempty"`
+	Control string `json:"control,omitempty"`
+
 	// OwnerSocket accepts connections for as long as the owner may still
 	// change this record.
 	OwnerSocket string `json:"owner_socket,omitempty"`
@@ -98,15 +104,21 @@ func (d Dir) Records() ([]Record, error) {
 	return records, nil
 }
 
-// Forget removes r with its log, and its sockets unless they are in use.
+// Forget removes r with its files and sockets, but for those that are in use.
 func (d Dir) Forget(r Record) {
-	for _, socket := range []string{r.Socket, r.OwnerSocket} {
+	for _, socket := range []string{r.Socket, r.OwnerSocket, r.Control} {
 		if info, err := os.Lstat(socket); err == nil && info.Mode()&os.ModeSocket != 0 && !Listening(socket) {
 			_ = os.Remove(socket)
 		}
 	}
-	if r.Log != "" {
-		_ = os.Remove(r.Log)
+	files := []string{r.Log, r.Journal}
+	if r.History != "" && !Listening(r.Control) {
+		files = append(files, r.History)
+	}
+	for _, file := range files {
+		if file != "" {
+			_ = os.Remove(file)
+		}
 	}
 	_ = os.Remove(d.recordPath(r.PID))
 }

@@ -16,5 +16,13 @@ func pilotRate(measured float64) float64 {
 	return measured
 }
 
+func pilotScale(actual float64) float64 {
+	return actual
+}
+
+func pilotMonitorSize(width, height int) (int, int) {
+	return width, height
+}
+
 func pilotVibrate(options *VibrateOptions) {
 }

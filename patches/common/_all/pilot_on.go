@@ -29,6 +29,22 @@ func pilotRate(measured float64) float64 {
 	return float64(TPS())
 }
 
+// pilotScale returns what DeviceScaleFactor reports.
+func pilotScale(actual float64) float64 {
+	if scale := agent.Pinned().Scale; scale > 0 {
+		return scale
+	}
+	return actual
+}
+
+// pilotMonitorSize returns the size that a monitor reports.
+func pilotMonitorSize(width, height int) (int, int) {
+	if v := agent.Pinned(); v.MonitorWidth > 0 {
+		return v.MonitorWidth, v.MonitorHeight
+	}
+	return width, height
+}
+
 func pilotVibrate(options *VibrateOptions) {
 	agent.Vibrate(-1, options.Duration, options.Magnitude, 0)
 }

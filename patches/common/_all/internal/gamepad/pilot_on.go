@@ -37,9 +37,12 @@ func SetPilotPads(states []inputmode.Pad, hideReal bool) {
 	p.states = slices.Clone(states)
 	p.pads = map[ID]*Gamepad{}
 	for _, s := range states {
+		if s.Real {
+			continue
+		}
 		g := &Gamepad{name: s.Name, native: &pilotPad{s}}
 		// The database maps a raw pad as it would a real one. A standard pad has its own mapping.
-		if !s.Standard {
+		if !s.Standard && !s.Copy {
 			g.sdlID = s.SDLID
 		}
 		p.pads[ID(s.ID)] = g
@@ -52,6 +55,38 @@ func AppendRealIDs(ids []int) []int {
 		ids = append(ids, int(id))
 	}
 	return ids
+}
+
+// AppendRealPad appends a copy of a real gamepad, as the engine's functions show it.
+func AppendRealPad(pads []inputmode.Pad, id int) []inputmode.Pad {
+	if g := theGamepads.get(ID(id)); g != nil {
+		pads = append(pads, g.pilotCopy(id))
+	}
+	return pads
+}
+
+func (g *Gamepad) pilotCopy(id int) inputmode.Pad {
+	p := inputmode.Pad{ID: id, Name: g.Name(), SDLID: g.SDLID(), Standard: g.IsStandardLayoutAvailable(), Copy: true, Real: true}
+	buttons := g.ButtonCount()
+	p.RawButtons, p.RawAxes = min(buttons+4*g.HatCount(), len(p.Buttons)), min(g.AxisCount(), len(p.Axes))
+	for b := range p.RawButtons {
+		if b < buttons && g.Button(b) || b >= buttons && g.Hat((b-buttons)/4)&(1<<((b-buttons)%4)) != 0 {
+			p.Buttons[b] = 1
+		}
+	}
+	for a := range p.RawAxes {
+		p.Axes[a] = g.Axis(a)
+	}
+	if !p.Standard {
+		return p
+	}
+	for b := range p.StandardButtons {
+		p.StandardButtons[b] = g.StandardButtonValue(gamepaddb.StandardButton(b))
+	}
+	for a := range p.StandardAxes {
+		p.StandardAxes[a] = g.StandardAxisValue(gamepaddb.StandardAxis(a))
+	}
+	return p
 }
 
 func pilotAppendIDs(ids []ID) []ID {
@@ -104,18 +139,21 @@ func (p *pilotPad) hasOwnStandardLayoutMapping() bool {
 	return p.Standard
 }
 
+// pilotStandardBase is added to the number of a standard control, which sets it apart from a raw one.
+const pilotStandardBase = 1 << 20
+
 func (p *pilotPad) standardAxisInOwnMapping(axis gamepaddb.StandardAxis) mappingInput {
-	if !p.Standard || !p.isAxisReady(int(axis)) {
+	if !p.Standard || axis < 0 || int(axis) >= len(p.StandardAxes) {
 		return nil
 	}
-	return axisMappingInput{g: p, axis: int(axis)}
+	return axisMappingInput{g: p, axis: pilotStandardBase + int(axis)}
 }
 
 func (p *pilotPad) standardButtonInOwnMapping(button gamepaddb.StandardButton) mappingInput {
-	if !p.Standard || button < 0 || int(button) >= p.buttonCount() {
+	if !p.Standard || button < 0 || int(button) >= len(p.StandardButtons) {
 		return nil
 	}
-	return buttonMappingInput{g: p, button: int(button)}
+	return buttonMappingInput{g: p, button: pilotStandardBase + int(button)}
 }
 
 func (p *pilotPad) axisCount() int {
@@ -129,24 +167,27 @@ func (p *pilotPad) buttonCount() int {
 }
 
 func (p *pilotPad) hatCount() int {
-	if p.Standard {
+	if p.Standard || p.Copy {
 		return 0
 	}
 	return 1
 }
 
 func (p *pilotPad) isAxisReady(axis int) bool {
-	return axis >= 0 && axis < p.axisCount()
+	return axis >= 0 && axis < p.axisCount() || axis >= pilotStandardBase && axis < pilotStandardBase+len(p.StandardAxes)
 }
 
 func (p *pilotPad) axisValue(axis int) float64 {
 	if !p.isAxisReady(axis) {
 		return 0
 	}
-	return p.Axes[axis]
+	return *p.Value(inputmode.PadControl{Axis: true, Index: axis % pilotStandardBase, Standard: axis >= pilotStandardBase})
 }
 
 func (p *pilotPad) buttonValue(button int) float64 {
+	if standard := button - pilotStandardBase; standard >= 0 && standard < len(p.StandardButtons) {
+		return *p.Value(inputmode.PadControl{Index: standard, Standard: true})
+	}
 	if button < 0 || button >= p.buttonCount() {
 		return 0
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"image"
 	"math"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/ebipilot/ebipilot/inputmode"
@@ -15,7 +16,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
 	"github.com/hajimehoshi/ebiten/v2/internal/clock"
-	"github.com/hajimehoshi/ebiten/v2/internal/gamepad"
 	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
 )
 
@@ -55,6 +55,9 @@ type piloted struct {
 	agent *agent.Agent
 	view  pilotView
 
+	// pinned is what the agent last replaced of the view.
+	pinned inputmode.View
+
 	input    inputmode.Snapshot
 	switches pilotSwitches
 	focus    atomic.Uint32
@@ -90,6 +93,9 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) (err err
 	})
 	if err != nil {
 		return err
+	}
+	if p.agent.Drives() {
+		p.focus.Store(uint32(inputmode.Focused))
 	}
 	thePilot.Store(p)
 
@@ -145,60 +151,6 @@ func (p *piloted) Layout(outsideWidth, outsideHeight float64) (float64, float64)
 	return p.layoutWidth, p.layoutHeight
 }
 
-func (p *piloted) UpdateInputState(read func(*InputState)) {
-	p.PilotGame.UpdateInputState(read)
-	p.PilotGame.UpdateInputState(theInputMerger)
-}
-
-// theInputMerger is a variable so that passing it on allocates nothing.
-var theInputMerger = func(state *InputState) {
-	p := thePilot.Load()
-	s := &p.input
-	s.CursorX, s.CursorY = state.CursorX, state.CursorY
-	s.WheelX, s.WheelY = state.WheelX, state.WheelY
-	s.Chars = append(s.Chars[:0], state.Runes...)
-	s.CapsLock, s.NumLock = pilotLockKeys(state)
-	s.RealPads = gamepad.AppendRealIDs(s.RealPads[:0])
-	p.switches.read(s, state, p.ui)
-
-	p.agent.Input(s)
-
-	p.switches.write(state, s, p.ui)
-	pilotSetLockKeys(state, s.CapsLock, s.NumLock)
-	state.CursorX, state.CursorY = s.CursorX, s.CursorY
-	state.WheelX, state.WheelY = s.WheelX, s.WheelY
-	state.Runes = append(state.Runes[:0], s.Chars...)
-	hideReal := inputmode.Get() == inputmode.InjectionOnly
-	if hideReal {
-		state.Touches, state.DroppedFiles = state.Touches[:0], nil
-	}
-	for _, t := range s.Touches {
-		state.Touches = append(state.Touches, pilotTouch(t))
-	}
-	if s.Dropped != nil {
-		state.DroppedFiles = p.ui.pilotFiles(s.Dropped)
-	}
-	state.WindowBeingClosed = state.WindowBeingClosed || s.Closing
-	p.focus.Store(uint32(s.Focus))
-	gamepad.SetPilotPads(s.Pads, hideReal)
-}
-
-// PilotTyped returns the characters injected in this tick.
-func PilotTyped() []rune {
-	if p := thePilot.Load(); p != nil {
-		return p.input.Typed
-	}
-	return nil
-}
-
-// PilotFocused returns the focus that has been injected, or else actual.
-func PilotFocused(actual bool) bool {
-	if p := thePilot.Load(); p != nil && inputmode.Focus(p.focus.Load()) != inputmode.FocusReal {
-		return inputmode.Focus(p.focus.Load()) == inputmode.Focused
-	}
-	return actual
-}
-
 func (p *piloted) window() agent.WindowState {
 	return agent.WindowState{
 		Focused:        PilotFocused(p.ui.IsFocused()),
@@ -237,8 +189,30 @@ func (p *piloted) compose() {
 	}
 }
 
+// viewForTick returns the window as the game is to find it.
+func (p *piloted) viewForTick() pilotView {
+	v, actual := p.view, inputmode.View{}
+	if !pilotHeadless || runtime.GOOS != "linux" {
+		actual = inputmode.View{Width: v.outsideWidth, Height: v.outsideHeight, Scale: v.deviceScaleFactor}
+		if m := p.ui.Monitor(); m != nil {
+			actual.MonitorWidth, actual.MonitorHeight = m.Size()
+		}
+	}
+	pinned := p.agent.View(actual)
+	if pinned.Width > 0 && (pinned.Width != p.pinned.Width || pinned.Height != p.pinned.Height) && !p.ui.IsFullscreen() {
+		p.ui.Window().SetSize(max(1, int(pinned.Width)), max(1, int(pinned.Height)))
+	}
+	p.pinned = pinned
+	told := inputmode.View{Width: v.outsideWidth, Height: v.outsideHeight, Scale: v.deviceScaleFactor}
+	if over := pinned.Over(told); over.Width != told.Width || over.Height != told.Height || over.Scale != told.Scale {
+		v.outsideWidth, v.outsideHeight, v.deviceScaleFactor = over.Width, over.Height, over.Scale
+		v.screenWidth, v.screenHeight = max(1, int(math.Round(over.Width*over.Scale))), max(1, int(math.Round(over.Height*over.Scale)))
+	}
+	return v
+}
+
 func (p *piloted) tick() error {
-	if err := p.ui.context.pilotUpdate(p.ui, p.view); err != nil {
+	if err := p.ui.context.pilotUpdate(p.ui, p.viewForTick()); err != nil {
 		return err
 	}
 	return pilotFlush(p.ui.graphicsDriver, false)

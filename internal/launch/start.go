@@ -1,5 +1,3 @@
-// Package launch starts a game and owns it: it holds the game's output and
-// exit status, and the game does not outlive it.
 package launch
 
 import (
@@ -19,38 +17,20 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/build"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
+	"github.com/ebipilot/ebipilot/internal/ingame/journal"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
 	"github.com/ebipilot/ebipilot/internal/locate"
 	"github.com/ebipilot/ebipilot/internal/proc"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// DefaultTimeout is how long a game has to draw its first frame.
-const DefaultTimeout = 10 * time.Second
-
-// Options say how to start a game.
-type Options struct {
-	Program build.Program
-	Args    []string
-	Env     []string // KEY=value, on top of this process's.
-	Dir     string
-
-	Name   string
-	Socket string // Empty for the default path.
-	Owner  rundir.Owner
-
-	Paused   bool
-	Headless bool
-	Timeout  time.Duration
-	GPU      bool
-	Size     rpc.Size // The window's; zero leaves it to the game.
-}
-
-// Game is a launched game. Any goroutine may use it.
-type Game struct {
-	// Record is complete, but for its End, once Start has returned.
+// process is one run of a game's program. Any goroutine may use it.
+type process struct {
+	// Record is complete, but for its End, once start has returned, and so is seeded.
 	Record   rundir.Record
 	Headless bool
+	seeded   *seeded.Settings // Nil if the game is of a release that keeps no journal.
 
 	dir      rundir.Dir
 	cmd      *exec.Cmd
@@ -64,12 +44,13 @@ type Game struct {
 	asked bool // A client asked it to exit.
 }
 
-// Start runs a game and waits for its first frame. Every error is an *rpc.Error,
-// and leaves nothing behind. The caller must Close the game.
-func Start(ctx context.Context, o Options) (*Game, error) {
-	g := &Game{Headless: o.Headless || !handoff.HasDisplay(), started: make(chan *rpc.Error, 1), done: make(chan struct{})}
-	if err := g.spawn(o); err != nil {
-		g.discard()
+// start runs a game that is to replay past, and waits for its first frame. Every
+// error is an *rpc.Error, and leaves nothing behind. shared has the files that
+// last from one process to the next.
+func start(ctx context.Context, o Options, shared rundir.Record, past journal.Journal) (*process, error) {
+	p := &process{Headless: o.Headless || !handoff.HasDisplay(), started: make(chan *rpc.Error, 1), done: make(chan struct{})}
+	if err := p.spawn(o, shared, past); err != nil {
+		p.discard()
 		return nil, rpc.AsError(err, rpc.KindNoGame)
 	}
 
@@ -78,35 +59,35 @@ func Start(ctx context.Context, o Options) (*Game, error) {
 	defer timeout.Stop()
 	var failure *rpc.Error
 	select {
-	case failure = <-g.started:
-	case <-g.done:
+	case failure = <-p.started:
+	case <-p.done:
 		select {
-		case failure = <-g.started: // It drew a frame first, or said why not.
+		case failure = <-p.started: // It drew a frame first, or said why not.
 		default:
-			failure = g.endedEarly(o.Program)
+			failure = p.endedEarly(o.Program)
 		}
 	case <-ctx.Done():
 		failure = rpc.Errorf(rpc.KindInterrupted, "interrupted while starting %s", o.Program.Target)
 	case <-timeout.C:
 		failure = rpc.Errorf(rpc.KindStalled, "%s has drawn no frame after %v; allow it longer with a larger timeout%s",
 			o.Program.Target, limit, wrapperHint(o.Program))
-		failure.Output = locate.Tail(g.Record.Log)
+		failure.Output = locate.Tail(p.Record.Log)
 	}
 	if failure != nil {
-		g.kill()
-		g.discard()
+		p.kill()
+		p.discard()
 		return nil, failure
 	}
-	return g, nil
+	return p, nil
 }
 
-func (g *Game) endedEarly(program build.Program) *rpc.Error {
-	e := &rpc.Error{Kind: rpc.KindExited, Output: locate.Tail(g.Record.Log)}
-	if g.end.Failed {
+func (p *process) endedEarly(program build.Program) *rpc.Error {
+	e := &rpc.Error{Kind: rpc.KindExited, Output: locate.Tail(p.Record.Log)}
+	if p.end.Failed {
 		e.Kind = rpc.KindCrashed
 	}
-	e.Message = fmt.Sprintf("%s ended before its first frame (%s)%s", program.Target, g.end.Status, wrapperHint(program))
-	if cause := g.end.Cause; cause != "" {
+	e.Message = fmt.Sprintf("%s ended before its first frame (%s)%s", program.Target, p.end.Status, wrapperHint(program))
+	if cause := p.end.Cause; cause != "" {
 		e.Message = fmt.Sprintf("%s could not start: %s", program.Target, cause)
 		// Most games print the same error as they leave.
 		if last, _, _ := strings.Cut(cause, "\n"); strings.Count(e.Output, "\n") == strings.Count(cause, "\n") && strings.Contains(e.Output, last) {
@@ -124,20 +105,21 @@ func wrapperHint(program build.Program) string {
 }
 
 // spawn starts the process and the goroutine that looks after it.
-func (g *Game) spawn(o Options) (err error) {
-	if g.dir, err = rundir.Open(); err != nil {
+func (p *process) spawn(o Options, shared rundir.Record, past journal.Journal) (err error) {
+	if p.dir, err = rundir.Open(); err != nil {
 		return err
 	}
-	if err := makeRoom(g.dir, o); err != nil {
+	if err := makeRoom(p.dir, o); err != nil {
 		return err
 	}
-	log, err := os.CreateTemp(string(g.dir), "*.log")
+	log, err := os.CreateTemp(string(p.dir), "*.log")
 	if err != nil {
 		return err
 	}
-	g.Record = rundir.Record{
+	stem := strings.TrimSuffix(log.Name(), ".log")
+	p.Record = rundir.Record{
 		Name: o.Name, Target: o.Program.Target, Owner: o.Owner, Started: time.Now(),
-		Log: log.Name(), OwnerSocket: strings.TrimSuffix(log.Name(), ".log") + ".own",
+		Log: log.Name(), OwnerSocket: stem + ".own", Journal: stem + ".journal", History: shared.History, Control: shared.Control,
 	}
 	// Appending lets the game empty the file when it grows large.
 	output, err := os.OpenFile(log.Name(), os.O_WRONLY|os.O_APPEND, 0)
@@ -145,13 +127,21 @@ func (g *Game) spawn(o Options) (err error) {
 		return err
 	}
 	defer func() { _ = output.Close() }()
-	if g.listener, err = rundir.Listen(g.Record.OwnerSocket); err != nil {
+	if p.listener, err = rundir.Listen(p.Record.OwnerSocket); err != nil {
+		return err
+	}
+	entries, err := past.Encode()
+	if err == nil {
+		err = os.WriteFile(p.Record.Journal, entries, 0o600)
+	}
+	if err != nil {
 		return err
 	}
 
 	config := handoff.Config{
-		OwnerSocket: g.Record.OwnerSocket, RuntimeDir: string(g.dir), Log: g.Record.Log,
-		Name: o.Name, Paused: o.Paused, Headless: g.Headless, GPU: o.GPU, Width: o.Size.Width, Height: o.Size.Height,
+		OwnerSocket: p.Record.OwnerSocket, RuntimeDir: string(p.dir), Log: p.Record.Log,
+		Name: o.Name, Paused: o.Paused, Headless: p.Headless, GPU: o.GPU, Width: o.Size.Width, Height: o.Size.Height,
+		Desktop: o.Desktop, Journal: p.Record.Journal, Trace: o.Trace, Control: shared.Control, History: shared.History,
 	}
 	if config.Socket = socketFor(o); config.Socket != "" {
 		if config.Socket, err = filepath.Abs(config.Socket); err != nil {
@@ -162,28 +152,30 @@ func (g *Game) spawn(o Options) (err error) {
 	if err != nil {
 		return err
 	}
-	g.cmd = exec.Command(o.Program.Executable, o.Args...)
-	g.cmd.Dir, g.cmd.Stdout, g.cmd.Stderr = o.Dir, output, output
-	g.cmd.Env = slices.Concat(g.cmd.Environ(), o.Env, []string{handoff.Env + "=" + string(encoded)})
-	proc.Detach(g.cmd)
+	p.cmd = exec.Command(o.Program.Executable, o.Args...)
+	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = o.Dir, output, output
+	p.cmd.Env = slices.Concat(p.cmd.Environ(), o.Env, []string{
+		handoff.Env + "=" + string(encoded), seeded.Env + "=" + o.settings().Variable(!o.Paused),
+	})
+	proc.Detach(p.cmd)
 	if o.Program.Wrapper {
-		proc.Tie(g.cmd) // A game watches its owner itself, and tidies up as it goes.
+		proc.Tie(p.cmd) // A game watches its owner itself, and tidies up as it goes.
 	}
 
 	spawned, reaped := make(chan error), make(chan struct{})
 	go func() {
 		runtime.LockOSThread() // For Tie.
 		defer runtime.UnlockOSThread()
-		err := g.cmd.Start()
+		err := p.cmd.Start()
 		if spawned <- err; err == nil {
-			_ = g.cmd.Wait() // The status is in ProcessState.
+			_ = p.cmd.Wait() // The status is in ProcessState.
 			close(reaped)
 		}
 	}()
 	if err := <-spawned; err != nil {
 		return fmt.Errorf("cannot start %s: %w", o.Program.Target, err)
 	}
-	go g.supervise(reaped)
+	go p.supervise(reaped)
 	return nil
 }
 

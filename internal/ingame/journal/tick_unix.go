@@ -1,0 +1,20 @@
+//go:build unix
+
+package journal
+
+import (
+	"os"
+	"sync/atomic"
+	"syscall"
+	"unsafe"
+)
+
+// tickSetter keeps the header's tick through shared memory, which costs no
+// system call and survives a kill.
+func tickSetter(file *os.File) func(int64) {
+	header, err := syscall.Mmap(int(file.Fd()), 0, headerSize, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+	if err != nil {
+		return writingSetter(file)
+	}
+	return (*atomic.Int64)(unsafe.Pointer(&header[tickAt])).Store
+}

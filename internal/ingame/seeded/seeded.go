@@ -1,0 +1,114 @@
+// Package seeded is the agent's side of a game's seeded randomness and its clock
+// of ticks. Both live in the standard library, as package stdpatch changes it. In
+// a game that was built without that, the functions here do nothing.
+package seeded
+
+import (
+	"fmt"
+	"time"
+	_ "unsafe" // For linkname.
+)
+
+// Env is the variable that the patched runtime reads as the process starts.
+const Env = "EBIPILOT_SEEDED"
+
+// Settings say what is under control.
+type Settings struct {
+	Seed   int64 `json:"seed"`
+	Random bool  `json:"random"` // math/rand, map order and select.
+	Crypto bool  `json:"crypto"`
+	Clock  bool  `json:"clock"`
+}
+
+// Variable returns the value of Env that asks for s. paced is for a game that
+// starts in real time.
+func (s Settings) Variable(paced bool) string {
+	letters := ""
+	for i, on := range []bool{s.Random, s.Crypto, s.Clock, paced} {
+		if on {
+			letters += "rxcp"[i : i+1]
+		}
+	}
+	return fmt.Sprintf("%s:%d", letters, uint64(s.Seed))
+}
+
+// movesClock tells the patched runtime, at link time, that this package is there.
+//
+//go:linkname movesClock runtime.pilotAgent
+var movesClock uint8 = 1
+
+type control interface {
+	Settings() (seed uint64, random, crypto, clock bool)
+	Enter()
+	Leave()
+	Begin()
+	Tick(period time.Duration)
+	SetPaced(bool)
+	Freed() int
+}
+
+var std = func() control {
+	hook, patched := any(time.Sunday).(interface{ EbipilotControl() any })
+	if !patched || movesClock == 0 {
+		return nil
+	}
+	c, _ := hook.EbipilotControl().(control)
+	return c
+}()
+
+// Current returns what is under control in this process.
+func Current() (s Settings) {
+	if std != nil {
+		var seed uint64
+		seed, s.Random, s.Crypto, s.Clock = std.Settings()
+		s.Seed = int64(seed)
+	}
+	return s
+}
+
+// Begin is called as RunGame starts. From then on, the game's own code runs
+// only between Enter and Leave.
+func Begin() {
+	if std != nil {
+		std.Leave()
+		std.Begin()
+	}
+}
+
+// Enter gives the calling goroutine the random numbers that main had, and lets
+// it move the clock by sleeping.
+func Enter() {
+	if std != nil {
+		std.Enter()
+	}
+}
+
+// Leave undoes Enter, and waits for the game's other goroutines to block.
+func Leave() {
+	if std != nil {
+		std.Leave()
+	}
+}
+
+// Tick moves the clock on by one tick, and fires the timers that are due.
+func Tick(period time.Duration) {
+	if std != nil {
+		std.Tick(period)
+	}
+}
+
+// SetPaced says whether the game's own waiting is to take real time as well.
+func SetPaced(paced bool) {
+	if std != nil {
+		std.SetPaced(paced)
+	}
+}
+
+// Freed returns how many of the game's goroutines were busy for so long that
+// Leave and Tick no longer wait for them.
+func Freed() int {
+	if std == nil {
+		return 0
+	}
+	return std.Freed()
+}

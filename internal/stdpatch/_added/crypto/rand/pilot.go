@@ -1,0 +1,28 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+package rand
+
+import (
+	"io"
+	"runtime"
+)
+
+func init() {
+	if runtime.Pilot().Crypto {
+		Reader = pilotReader{Reader}
+	}
+}
+
+// pilotReader is seeded on the game's goroutines, and real on any other.
+type pilotReader struct{ actual io.Reader }
+
+func (r pilotReader) Read(p []byte) (int, error) {
+	for i := range p {
+		n, seeded := runtime.PilotCrypto()
+		if !seeded {
+			return r.actual.Read(p)
+		}
+		p[i] = byte(n)
+	}
+	return len(p), nil
+}

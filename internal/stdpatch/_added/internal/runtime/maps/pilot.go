@@ -1,0 +1,14 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+package maps
+
+// PilotSeed, unless it is 0, is every map's seed. It has to override the map's
+// own, which for a map on the stack is set by code that the compiler writes.
+var PilotSeed uintptr
+
+func (m *Map) pilotSeed() uintptr {
+	if PilotSeed != 0 {
+		return PilotSeed
+	}
+	return m.seed
+}

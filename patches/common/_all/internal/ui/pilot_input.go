@@ -1,0 +1,86 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+
+package ui
+
+import (
+	"github.com/ebipilot/ebipilot/inputmode"
+
+	"github.com/hajimehoshi/ebiten/v2/internal/file"
+	"github.com/hajimehoshi/ebiten/v2/internal/gamepad"
+)
+
+func (p *piloted) UpdateInputState(read func(*InputState)) {
+	p.PilotGame.UpdateInputState(read)
+	// This is outside the callback, which holds a lock that the window's thread may want.
+	p.input.Focus = inputmode.FocusReal
+	if p.agent.Drives() {
+		if p.input.Focus = inputmode.Blurred; pilotHeadless || p.ui.IsFocused() {
+			p.input.Focus = inputmode.Focused
+		}
+	}
+	p.PilotGame.UpdateInputState(theInputMerger)
+}
+
+// theInputMerger is a variable so that passing it on allocates nothing.
+var theInputMerger = func(state *InputState) {
+	p := thePilot.Load()
+	p.readInput(&p.input, state)
+	p.agent.Input(&p.input)
+	p.writeInput(state, &p.input)
+}
+
+func (p *piloted) readInput(s *inputmode.Snapshot, state *InputState) {
+	s.CursorX, s.CursorY = state.CursorX, state.CursorY
+	s.WheelX, s.WheelY = state.WheelX, state.WheelY
+	s.Chars = append(s.Chars[:0], state.Runes...)
+	s.CapsLock, s.NumLock = pilotLockKeys(state)
+	s.RealPads, s.Pads = gamepad.AppendRealIDs(s.RealPads[:0]), s.Pads[:0]
+	if p.agent.Records() {
+		for _, id := range s.RealPads {
+			s.Pads = gamepad.AppendRealPad(s.Pads, id)
+		}
+	}
+	s.Dropped, s.Closing, s.HideReal = nil, state.WindowBeingClosed, false
+	if files, ok := state.DroppedFiles.(*file.VirtualFS); ok && files != nil {
+		s.Dropped = files.PilotPaths()
+	}
+	p.switches.read(s, state, p.ui)
+}
+
+func (p *piloted) writeInput(state *InputState, s *inputmode.Snapshot) {
+	p.switches.write(state, s, p.ui)
+	pilotSetLockKeys(state, s.CapsLock, s.NumLock)
+	state.CursorX, state.CursorY = s.CursorX, s.CursorY
+	state.WheelX, state.WheelY = s.WheelX, s.WheelY
+	state.Runes = append(state.Runes[:0], s.Chars...)
+	if s.HideReal {
+		state.Touches = state.Touches[:0]
+	}
+	for _, t := range s.Touches {
+		state.Touches = append(state.Touches, pilotTouch(t))
+	}
+	if state.DroppedFiles = nil; s.Dropped != nil {
+		state.DroppedFiles = p.ui.pilotFiles(s.Dropped)
+	}
+	state.WindowBeingClosed = s.Closing
+	p.focus.Store(uint32(s.Focus))
+	gamepad.SetPilotPads(s.Pads, s.HideReal)
+}
+
+// PilotTyped returns the characters injected in this tick.
+func PilotTyped() []rune {
+	if p := thePilot.Load(); p != nil {
+		return p.input.Typed
+	}
+	return nil
+}
+
+// PilotFocused returns the focus that this tick has been given, or else actual.
+func PilotFocused(actual bool) bool {
+	if p := thePilot.Load(); p != nil && inputmode.Focus(p.focus.Load()) != inputmode.FocusReal {
+		return inputmode.Focus(p.focus.Load()) == inputmode.Focused
+	}
+	return actual
+}
