@@ -159,7 +159,7 @@ func (a *app) announce(o launch.Options, l launch.Launched) error {
 	if l.Paused {
 		pace = "paused at tick 1"
 	}
-	if a.checkSeeded(o, l.Seed); l.Seed != nil {
+	if a.checkSeeded(o, l.Seed); l.Seed != nil && (o.Seed != nil || !o.Paused) {
 		pace += fmt.Sprint(", seed ", *l.Seed)
 	}
 	return a.print(l, fmt.Sprintf("OK: launched %s (pid %d), %s, %s", o.Program.Target, l.PID, display, pace))

@@ -42,12 +42,13 @@ func TestCommandOnEngines(t *testing.T) {
 //
 //	$ENGINE    the engine's version, and $NEWEST the newest one's
 //	$GAMES     the module of testdata/games; "copydir" it before changing it
-//	$PROBE     its probe game, built against the fork
+//	$PROBE     its probe game, built against the fork, and $CHANCE likewise
 //	$CHECKOUT  this repository
 func runScripts(t *testing.T, dir, engine string) {
 	var goEnv map[string]string
 	ok(t, json.Unmarshal([]byte(run(t, "", nil, "go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GOENV")), &goEnv))
 	games, probe, newest := gamesModule(t, engine), binary(t, engine, "probe"), newestEngine(t)
+	chance := binary(t, engine, "chance")
 	testscript.Run(t, testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,
@@ -65,7 +66,7 @@ func runScripts(t *testing.T, dir, engine string) {
 			env.Defer(func() { endGames(rundir.Dir(runtime)) })
 			for key, value := range map[string]string{
 				rundir.EnvDir: runtime, cache.EnvDir: os.Getenv(cache.EnvDir), "GORACE": os.Getenv("GORACE"),
-				"ENGINE": engine, "NEWEST": newest, "GAMES": games, "PROBE": probe, "CHECKOUT": checkout,
+				"ENGINE": engine, "NEWEST": newest, "GAMES": games, "PROBE": probe, "CHANCE": chance, "CHECKOUT": checkout,
 			} {
 				env.Setenv(key, value)
 			}

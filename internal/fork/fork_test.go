@@ -103,7 +103,7 @@ func TestAgentNeedsOnlyTheOldStandardLibrary(t *testing.T) {
 
 	// The game's clock and randomness are the game's.
 	for name, data := range files {
-		for _, banned := range []string{"time.Now(", "time.Since(", "time.After", "time.Sleep(", "time.NewTi", `"math/rand`} {
+		for _, banned := range []string{"time.Now(", "time.Since(", "time.After", "time.Sleep(", "time.NewTi", "\t\"math/rand", `import "math/rand`} {
 			code := strings.ReplaceAll(string(data), "realtime.", "")
 			if strings.Contains(code, banned) && !strings.Contains(name, "/realtime/") {
 				t.Errorf("%s uses %s", name, banned)

@@ -79,7 +79,7 @@ func TestGuest(t *testing.T) {
 			for scene, want := range map[string]string{
 				"timers":  "after 10 95ms\nelapsed 1s -1s 1000000000\ncounts 40 333 33 50\nstop true 0 false true\npaused 1s 40\n",
 				"waiting": waits + waits + "absorbed 1.004s\n",
-				"network": "deadline answer\nrace answer\nclient timeout 0s\ncontext timeout\n",
+				"network": "deadline answer\nrace answer\npolled true\nclient timeout 0s\ncontext timeout\n",
 				"spinner": "loaded 1 0\nfreed 1\n",
 				"queue":   "queue true 0\n",
 			} {

@@ -212,6 +212,13 @@ func network() {
 			say("race", "timeout")
 		}
 
+		var polled atomic.Pointer[string]
+		go func() { polled.Store(new(get(ctx, server.Client(), "/"))) }()
+		for from := time.Now(); polled.Load() == nil && time.Since(from) < time.Minute; {
+			time.Sleep(100 * time.Millisecond)
+		}
+		say("polled", polled.Load() != nil)
+
 		impatient := *server.Client()
 		impatient.Timeout = 20 * time.Millisecond
 		from := time.Now()

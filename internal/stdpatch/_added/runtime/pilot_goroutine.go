@@ -145,25 +145,42 @@ func PilotFree() {
 // PilotFreed returns how many workers PilotFree has given up on.
 func PilotFreed() int { return int(pilotFreeCount.Load()) }
 
+func pilotIsBlocked(gp *g) bool {
+	return readgstatus(gp)&^_Gscan == _Gwaiting && pilotBlocks[gp.waitreason]
+}
+
+func pilotIsWorker(gp *g) bool { return gp.pilot.worker && readgstatus(gp) != _Gdead }
+
 // PilotStuck reports whether the lead and every worker are blocked, and the lead
 // not on the engine. world is set if something other than a timer may wake them.
 func PilotStuck() (stuck, world bool) {
-	blocked := func(gp *g) bool { return readgstatus(gp)&^_Gscan == _Gwaiting && pilotBlocks[gp.waitreason] }
-	forEachGRace(func(gp *g) { stuck = stuck || pilotIsLead(gp) && blocked(gp) })
+	forEachGRace(func(gp *g) { stuck = stuck || pilotIsLead(gp) && pilotIsBlocked(gp) })
 	if !stuck || PilotBusy() {
 		return false, false
 	}
+	return pilotSurvey()
+}
 
+// PilotAwaitsWorld reports whether a worker is waiting for the network, another
+// process or the engine, or is running free.
+func PilotAwaitsWorld() (world bool) {
+	forEachGRace(func(gp *g) { world = world || pilotIsWorker(gp) })
+	if world {
+		_, world = pilotSurvey()
+	}
+	return world
+}
+
+func pilotSurvey() (stuck, world bool) {
 	stopped := stopTheWorld(stwAllGoroutinesStack)
-	stuck = false
 	systemstack(func() {
 		forEachGRace(func(gp *g) {
-			if lead := pilotIsLead(gp); blocked(gp) && (lead || gp.pilot.worker) {
+			if lead := pilotIsLead(gp); pilotIsBlocked(gp) && (lead || gp.pilot.worker) {
 				var pcs [32]uintptr
 				owner := pilotOwnerOfStack(pcs[:gcallers(gp, 0, pcs[:])])
 				stuck = stuck || lead && owner != pilotEngine
 				world = world || owner >= pilotWorld
-			} else if gp.pilot.worker && readgstatus(gp) != _Gdead {
+			} else if pilotIsWorker(gp) {
 				world = true
 			}
 		})

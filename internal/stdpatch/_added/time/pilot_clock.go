@@ -22,6 +22,10 @@ const (
 	pilotSpinReads = 10_000
 	pilotSpinStep  = 100
 
+	// One that sleeps more often than this in one call may never stop, and is
+	// kept from using up a CPU.
+	pilotQuickSleeps = 1000
+
 	// pilotPatience is how long workers may stay busy before the game goes on without them.
 	pilotPatience = 2 * Second
 )
@@ -34,8 +38,8 @@ var pilot struct {
 	paced atomic.Bool  // Waiting is to take real time.
 
 	// These are the lead's.
-	tickStart int64
-	reads     int
+	tickStart     int64
+	reads, sleeps int
 
 	firing sync.Mutex // Held while now moves.
 }
@@ -165,8 +169,12 @@ func Sleep(d Duration) {
 	case !pilotOn || d <= 0 || !lead && !worker || !runtime.PilotForGame(sys.GetCallerPC()):
 		pilotRealSleep(d)
 	case lead:
-		if pilot.paced.Load() {
+		pilotSettle()
+		switch pilot.sleeps++; {
+		case pilot.paced.Load() || runtime.PilotAwaitsWorld():
 			pilotRealSleep(d)
+		case pilot.sleeps > pilotQuickSleeps:
+			pilotRealSleep(min(d, 10*Millisecond))
 		}
 		pilotAdvance(pilotAfter(d))
 	default:
@@ -194,7 +202,7 @@ func (pilotControl) Settings() (seed uint64, random, crypto, clock bool) {
 
 func (pilotControl) Enter() {
 	runtime.PilotLead(true)
-	pilot.reads = 0
+	pilot.reads, pilot.sleeps = 0, 0
 }
 
 func (pilotControl) Leave() {

@@ -17,10 +17,11 @@ import (
 )
 
 var (
-	tracing = flag.Bool("trace", false, "record every tick's input")
-	calm    = flag.Bool("calm", false, "ignore the function keys")
-	title   = flag.String("title", "probe", "the window's title")
-	start   = flag.String("start", "", "misbehave at the start: exit, hang or panic")
+	tracing  = flag.Bool("trace", false, "record every tick's input")
+	watchful = flag.Bool("watchful", false, "add the window and the monitor to that")
+	calm     = flag.Bool("calm", false, "ignore the function keys")
+	title    = flag.String("title", "probe", "the window's title")
+	start    = flag.String("start", "", "misbehave at the start: exit, hang or panic")
 )
 
 type point struct{ x, y int }
@@ -48,7 +49,11 @@ func (g *game) Update() error {
 		panic("no first frame")
 	}
 	if *tracing {
-		g.trace = append(g.trace, describeInput())
+		line := describeInput()
+		if *watchful {
+			line += fmt.Sprint(" window=", g.outside, ebiten.Monitor().DeviceScaleFactor(), fmt.Sprint(ebiten.Monitor().Size()))
+		}
+		g.trace = append(g.trace, line)
 	}
 	if ebiten.IsKeyPressed(ebiten.KeyD) {
 		g.x++
