@@ -6,7 +6,7 @@ RENDER_PACKAGES := libegl1 libgles2 libegl-mesa0 libgl1-mesa-dri
 TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb xdotool imagemagick libglx-mesa0 \
 	libgl1-mesa-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libasound2-dev pkg-config
 
-MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/api
+MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/api internal/tools/bench/peers
 MINOR ?= v2.10
 
 .PHONY: install demo test matrix corpus bench packages lint fork patches docs
@@ -28,14 +28,15 @@ test: packages lint
 
 ## matrix: the end-to-end tests on every engine release listed, and on a downloaded toolchain
 matrix: packages
-	go test -tags matrix -count=1 -timeout 120m ./internal/e2e
+	go test -tags matrix -count=1 -timeout 120m ./internal/e2e ./internal/stdpatch
 
-## corpus: play every example of every engine minor, and leave the pictures in out/corpus
+## corpus: play every example of every engine minor four times, compare the pictures, and leave them in out/corpus
 corpus: packages
 	env -u DISPLAY go run ./internal/tools/corpus out/corpus
 
-## bench: what reading and filtering state costs
-bench:
+## bench: speed beside the engine's exp/vmhost, and what reading and filtering state costs
+bench: packages
+	go run ./internal/tools/bench
 	go test -run '^$$' -bench . -count 3 ./state
 
 packages:

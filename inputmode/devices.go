@@ -124,11 +124,12 @@ func (d *Devices) Merge(s *Snapshot, mode Mode) {
 	}
 
 	d.typeInto(s)
-	for k := range s.Keys {
-		s.Keys[k] = d.merge(Control(k), s.Keys[k])
-	}
-	for b := range s.Buttons {
-		s.Buttons[b] = d.merge(Button(keys.Button(b)), s.Buttons[b])
+	if !s.AtRest() || d.virtual != [ControlCount]Switch{} || d.shown != [ControlCount]Switch{} {
+		for c := range Control(ControlCount) {
+			if actual := s.Switch(c); *actual|d.virtual[c]|d.shown[c] != 0 {
+				*actual = d.merge(c, *actual)
+			}
+		}
 	}
 	if d.cursorSet {
 		s.CursorX, s.CursorY = d.cursorX, d.cursorY
@@ -148,9 +149,6 @@ func (d *Devices) Merge(s *Snapshot, mode Mode) {
 // change of mode.
 func (d *Devices) merge(c Control, actual Switch) Switch {
 	virtual, before := d.virtual[c], d.shown[c]
-	if virtual|actual|before == 0 {
-		return 0
-	}
 	out := (virtual | actual) & Down
 	switch {
 	case out != 0 && before&Down == 0:

@@ -57,6 +57,11 @@ func (s *Snapshot) Switch(c Control) *Switch {
 	return &s.Buttons[c-keys.Count]
 }
 
+// AtRest reports whether no key or button is down or has moved.
+func (s *Snapshot) AtRest() bool {
+	return s.Keys == [keys.Count]Switch{} && s.Buttons == [keys.ButtonCount]Switch{}
+}
+
 // View is what a game is told of its window and its monitor, in
 // device-independent pixels. A part that is zero is left as it is.
 type View struct {

@@ -56,7 +56,12 @@ type StatusResult struct {
 	Problem string `json:"problem,omitempty"`
 	Stack   string `json:"stack,omitempty"`
 	// TPS is the game's setting; -1 is SyncWithFPS.
-	TPS      int    `json:"tps"`
+	TPS int `json:"tps"`
+	// Speed is the factor that the verb speed has set.
+	Speed float64 `json:"speed"`
+	// Render is observed or all.
+	Render   string `json:"render"`
+	SkipDraw bool   `json:"skip_draw"`
 	Mode     string `json:"mode"`
 	Headless bool   `json:"headless"`
 	Renderer string `json:"renderer"`
@@ -131,9 +136,12 @@ func statusText(_ Status, r StatusResult) string {
 	if r.Headless {
 		display = "headless"
 	}
-	tps := fmt.Sprint(r.TPS)
-	if r.TPS < 0 {
-		tps = "SyncWithFPS"
+	tps, drawing := tpsText(r.TPS), r.Render
+	if r.Speed != 1 && r.Speed != 0 {
+		tps += fmt.Sprintf(", at %vx speed", r.Speed)
+	}
+	if r.SkipDraw {
+		drawing += ", with Draw skipped until someone looks"
 	}
 	seed, varies := "", r.Uncontrolled
 	if r.Seed != nil {
@@ -149,6 +157,7 @@ func statusText(_ Status, r StatusResult) string {
 		{"socket", r.Socket},
 		{"screen", fmt.Sprintf("%v, %s at %v", r.Screen, display, r.Window)},
 		{"renderer", r.Renderer},
+		{"render", drawing},
 		{"tps", tps},
 		{"mode", r.Mode},
 		{"engine", r.Engine},

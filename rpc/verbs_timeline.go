@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -84,16 +85,10 @@ func (e *Scheduled) decode(raw json.RawMessage) error {
 		return catalog.Errorf("at", "at must be a whole number, not %.40s", at.Value)
 	}
 
-	var names []string
-	var verb *catalog.Verb
-	for _, v := range catalog.Verbs() {
-		if v.Params.Implements(reflect.TypeFor[Gesture]()) {
-			if names = append(names, v.Name); v == catalog.Find(input.Name) {
-				verb = v
-			}
-		}
-	}
-	if verb == nil {
+	isInput := func(v *catalog.Verb) bool { return v != nil && v.Params.Implements(reflect.TypeFor[Gesture]()) }
+	verb := catalog.Find(input.Name)
+	if !isInput(verb) {
+		names := slices.DeleteFunc(catalog.Names(), func(name string) bool { return !isInput(catalog.Find(name)) })
 		return &catalog.FieldError{Field: input.Name, InName: true, Message: fmt.Sprintf("%q is not an input%s", input.Name, suggest.HintOrList(input.Name, names))}
 	}
 	if members, err = catalog.Members(input.Value); err != nil {

@@ -24,6 +24,9 @@ type Launch struct {
 	Size   rpc.Size          `json:"size,omitzero"`
 	GPU    bool              `json:"gpu,omitempty" jsonschema_description:"Render on a GPU, or fail"`
 
+	Render   string `json:"render,omitempty" jsonschema:"enum=observed,enum=all" jsonschema_description:"Whether to render only what is looked at, which is the default, or all"`
+	SkipDraw bool   `json:"skip_draw,omitempty" jsonschema_description:"Call Draw only when someone looks"`
+
 	Seed       *int64 `json:"seed,omitempty" jsonschema_description:"The seed of math/rand, map order and the start time; 1 by default"`
 	NoSeed     bool   `json:"no_seed,omitempty" jsonschema_description:"Leave math/rand and map order random"`
 	SeedCrypto bool   `json:"seed_crypto,omitempty" jsonschema_description:"Seed crypto/rand too"`
@@ -56,7 +59,7 @@ func (p *parser) decoder(fields map[string]hujson.Value) func(name, want string,
 func (p *parser) launch(v hujson.Value) *Launch {
 	l := &Launch{}
 	fields, require := p.fields(v, "launch", "target", "module", "args", "env", "dir", "tags", "size", "gpu",
-		"seed", "no_seed", "seed_crypto", "real_clock", "desktop")
+		"render", "skip_draw", "seed", "no_seed", "seed_crypto", "real_clock", "desktop")
 	decode := p.decoder(fields)
 	decode("target", "a string", &l.Target)
 	decode("module", "a string", &l.Module)
@@ -64,6 +67,11 @@ func (p *parser) launch(v hujson.Value) *Launch {
 	decode("env", "an object of strings", &l.Env)
 	decode("dir", "a string", &l.Dir)
 	decode("gpu", "true or false", &l.GPU)
+	decode("skip_draw", "true or false", &l.SkipDraw)
+	decode("render", "a string", &l.Render)
+	if l.Render = strings.ToLower(l.Render); l.Render != "" && l.Render != "observed" && l.Render != "all" {
+		p.fault(fields["render"].StartOffset, `render is "observed" or "all", not %.40q`, l.Render)
+	}
 	decode("no_seed", "true or false", &l.NoSeed)
 	decode("seed_crypto", "true or false", &l.SeedCrypto)
 	decode("real_clock", "true or false", &l.RealClock)

@@ -202,7 +202,7 @@ func jsonName(f reflect.StructField) string {
 // Iterating over one of their maps could end the process.
 var busyPackages = []string{"context", "crypto", "database", "internal", "log", "net", "os", "reflect", "runtime", "sync", "time"}
 
-// isOpaque reports whether a struct is machinery, of the engine or the
+// isOpaque reports whether a struct is machinery, of the engine, the agent or the
 // standard library, that must not be looked into. The engine's plain data,
 // such as GeoM and Vertex, is not.
 func isOpaque(t reflect.Type) bool {
@@ -210,7 +210,7 @@ func isOpaque(t reflect.Type) bool {
 	if name, _, _ := strings.Cut(standsInFor(t), "["); name != "" {
 		pkg = name[:max(0, strings.LastIndex(name, "."))]
 	}
-	if top, _, _ := strings.Cut(pkg, "/"); slices.Contains(busyPackages, top) {
+	if top, _, _ := strings.Cut(pkg, "/"); slices.Contains(busyPackages, top) || pkg == version.Module+"/rpc/agent" {
 		return true
 	}
 	inEngine := strings.HasPrefix(pkg, version.EngineModule) && !strings.HasPrefix(pkg, version.EngineModule+"/examples/")

@@ -81,6 +81,13 @@ func WithSize(width, height int) Option {
 // WithGPU makes the game render on a GPU, and Launch fail if there is none.
 func WithGPU() Option { return func(c *config) { c.launch.GPU = true } }
 
+// WithRenderAll renders every frame, and not only what is looked at. The pixels are the same.
+func WithRenderAll() Option { return func(c *config) { c.launch.RenderAll = true } }
+
+// WithSkipDraw calls Draw only for a screenshot. It is for a game whose Draw
+// changes nothing and does not build on earlier frames.
+func WithSkipDraw() Option { return func(c *config) { c.launch.SkipDraw = true } }
+
 // Game is a running game. Any goroutine may call its methods.
 type Game struct {
 	t       testing.TB

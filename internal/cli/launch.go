@@ -35,11 +35,29 @@ func startFlags(flags *pflag.FlagSet) *launch.Options {
 	flags.Var((*sizeFlag)(&o.Size), "size", "the window's size, such as 800x600, in place of the game's choice")
 	flags.BoolVar(&o.GPU, "gpu", false, "render on a GPU, or fail; a headless game otherwise renders in software")
 	flags.DurationVar(&o.Timeout, "timeout", launch.DefaultTimeout, "how long the game has to draw its first frame; building is not counted")
+	flags.Var((*renderFlag)(&o.RenderAll), "render", "observed, to render only what is looked at, or all")
+	flags.BoolVar(&o.SkipDraw, "skip_draw", false, "call Draw only when someone looks, for a game whose Draw changes nothing")
 	flags.Var(seedFlag{&o.Seed}, "seed", "the seed of math/rand, map order and the start time; 1 if paused, else picked at random")
 	flags.BoolVar(&o.NoSeed, "no-seed", false, "leave math/rand and map order random")
 	flags.BoolVar(&o.SeedCrypto, "seed_crypto", false, "seed crypto/rand too, for a game that seeds from it")
 	flags.BoolVar(&o.RealClock, "real_clock", false, "give the game the real time, not that of its ticks")
 	return o
+}
+
+// renderFlag is set for "all".
+type renderFlag bool
+
+func (*renderFlag) Type() string { return "string" }
+
+func (f *renderFlag) String() string {
+	return map[renderFlag]string{false: "observed", true: "all"}[*f]
+}
+
+func (f *renderFlag) Set(text string) error {
+	if *f = renderFlag(strings.EqualFold(text, "all")); !strings.EqualFold(text, f.String()) {
+		return errors.New("it is observed or all")
+	}
+	return nil
 }
 
 // seedFlag leaves the seed nil unless it is given.

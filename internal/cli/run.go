@@ -72,7 +72,8 @@ func (a *app) runCommand() *cobra.Command {
 // refuseStartFlags fails if the user said how to start a game that is running.
 func refuseStartFlags(cmd *cobra.Command, gameArgs []string) error {
 	for _, name := range []string{
-		"launch", "headed", "realtime", "dir", "env", "size", "gpu", "timeout", "tags", "race", "seed", "no-seed", "seed_crypto", "real_clock",
+		"launch", "headed", "realtime", "dir", "env", "size", "gpu", "timeout", "tags", "race",
+		"render", "skip_draw", "seed", "no-seed", "seed_crypto", "real_clock",
 	} {
 		if cmd.Flags().Changed(name) {
 			return usage(cmd, "--%s is for a game that run starts, but this script would play one that is running", name)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/ebipilot/ebipilot/internal/build"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
@@ -20,12 +21,14 @@ import (
 // scripted is the flags of a command that plays a script, and may start its game.
 type scripted struct {
 	path, inline, target string
+	flags                *pflag.FlagSet
 	start                *launch.Options
 	building             *build.Options
 }
 
 func (a *app) scriptFlags(cmd *cobra.Command) *scripted {
-	s, flags := &scripted{}, cmd.Flags()
+	flags := cmd.Flags()
+	s := &scripted{flags: flags}
 	flags.StringVarP(&s.path, "script", "s", "", `the script's file, or "-" for standard input`)
 	flags.StringVar(&s.inline, "inline", "", "the script itself")
 	flags.StringVar(&s.target, "launch", "", "the game to start, in place of the launch block's target")
@@ -66,6 +69,8 @@ func (f *scripted) options(ctx context.Context, s *script.Script, gameArgs []str
 	}
 	o.Headless, o.Paused, o.Owner = true, true, rundir.OwnerTest
 	o.Size, o.GPU, o.RealClock = cmp.Or(o.Size, block.Size), o.GPU || block.GPU, o.RealClock || block.RealClock
+	o.SkipDraw = o.SkipDraw || block.SkipDraw
+	o.RenderAll = o.RenderAll || block.Render == "all" && !f.flags.Changed("render")
 	o.Desktop, _ = block.Desktop.View() // The script has been checked.
 	if !o.NoSeed {
 		o.NoSeed = block.NoSeed && o.Seed == nil && !o.SeedCrypto

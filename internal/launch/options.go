@@ -40,6 +40,9 @@ type Options struct {
 	Size     rpc.Size // The window's; zero leaves it to the game.
 	Desktop  inputmode.View
 
+	RenderAll bool // Also what nobody sees.
+	SkipDraw  bool
+
 	Seed       *int64 // Nil for the default.
 	NoSeed     bool
 	SeedCrypto bool

@@ -141,6 +141,7 @@ func (p *process) spawn(o Options, shared rundir.Record, past journal.Journal) (
 	config := handoff.Config{
 		OwnerSocket: p.Record.OwnerSocket, RuntimeDir: string(p.dir), Log: p.Record.Log,
 		Name: o.Name, Paused: o.Paused, Headless: p.Headless, GPU: o.GPU, Width: o.Size.Width, Height: o.Size.Height,
+		RenderAll: o.RenderAll, SkipDraw: o.SkipDraw && o.Trace == "",
 		Desktop: o.Desktop, Journal: p.Record.Journal, Trace: o.Trace, Control: shared.Control, History: shared.History,
 	}
 	if config.Socket = socketFor(o); config.Socket != "" {

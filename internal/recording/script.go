@@ -72,6 +72,7 @@ func (r *Recording) launchBlock(dir string) (block object) {
 	block.addIf(o.Dir != o.Program.Root || !o.Program.Built || strings.Contains(source.Target, "@"), "dir", relative(dir, o.Dir))
 	block.addIf(len(source.Tags) > 0, "tags", source.Tags)
 	block.addIf(o.Size != rpc.Size{}, "size", o.Size.String())
+	block.addIf(o.SkipDraw, "skip_draw", true)
 	block.addIf(o.GPU, "gpu", true)
 	if d := desktopOf(r.view); d != (rpc.Desktop{}) {
 		fields, _ := fieldsOf(d, dir) // The engine gave these numbers, or a script did.

@@ -5,9 +5,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -82,10 +82,8 @@ func kindOf(value json.RawMessage) byte {
 	return value[0]
 }
 
-var plainName = regexp.MustCompile(`^[\pL\pN_]+$`)
-
 func field(path, name string) string {
-	if !plainName.MatchString(name) {
+	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		return path + "[" + strconv.Quote(name) + "]"
 	}
 	return strings.TrimPrefix(path+"."+name, ".")

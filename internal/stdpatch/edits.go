@@ -10,25 +10,25 @@ import (
 // line, so that tracebacks and debuggers stay right.
 type edit struct {
 	files   string // A pattern for path.Match.
-	find    *regexp.Regexp
+	find    string // A regular expression.
 	replace string
 }
 
 // atTop puts code at the start of a function, given as far as its name.
 func atTop(file, function, code string) edit {
-	return edit{file, regexp.MustCompile(`(?m)^func ` + regexp.QuoteMeta(function) + `\(.*\{$`), "$0 " + code + ";"}
+	return edit{file, `(?m)^func ` + regexp.QuoteMeta(function) + `\(.*\{$`, "$0 " + code + ";"}
 }
 
 func swap(file, text, with string) edit {
-	return edit{file, regexp.MustCompile(regexp.QuoteMeta(text)), with}
+	return edit{file, regexp.QuoteMeta(text), with}
 }
 
 func field(file, structure, declaration string) edit {
-	return edit{file, regexp.MustCompile(`(?ms)^(type ` + structure + ` struct \{$.*?^)\}$`), "${1}" + declaration + " }"}
+	return edit{file, `(?ms)^(type ` + structure + ` struct \{$.*?^)\}$`, "${1}" + declaration + " }"}
 }
 
 func importing(file, path string) edit {
-	return edit{file, regexp.MustCompile(`(?m)^package \w+$`), `$0; import "` + path + `"`}
+	return edit{file, `(?m)^package \w+$`, `$0; import "` + path + `"`}
 }
 
 func randFrom(files, source string) edit {
@@ -55,9 +55,12 @@ var edits = []edit{
 	atTop("runtime/rand.go", "bootstrapRand", "if !pilotKeysMade { return pilotKeys.next() }"),
 	atTop("runtime/rand.go", "mrandinit", "pilotKeysMade = true"),
 	atTop("runtime/rand.go", "maps_rand", "if pilotOn { return pilotMapRand() }"),
-	swap("runtime/map.go", "it.Init(t, m)", "if pilotOn { getg().pilot.order = pilotOrder("+callerPC+") }; $0; getg().pilot.order = 0"),
-	{"internal/runtime/maps/*.go", regexp.MustCompile(`\bm\.seed([,)])`), "m.pilotSeed()$1"},
+	swap("runtime/map.go", "it.Init(t, m)", "if pilotOn && m != nil && m.Used() > 1 { getg().pilot.order = pilotOrder("+callerPC+") }; $0; getg().pilot.order = 0"),
+	{"internal/runtime/maps/*.go", `\bm\.seed([,)])`, "m.pilotSeed()$1"},
 	randFrom("internal/sync/hashtriemap.go", "pilotMapRand"),
+
+	atTop("runtime/print.go", "gwrite", "PilotPrint()"),
+	atTop("syscall/syscall_unix.go", "Write", "if fd == 1 || fd == 2 { defer runtime.PilotPrint() }"),
 
 	importing("time/time.go", "internal/runtime/sys"),
 	atTop("time/time.go", "Now", "if pilotOn { return pilotNow("+callerPC+") }"),
@@ -87,7 +90,7 @@ var edits = []edit{
 // apply makes the edit in those of names that have a place for it, and puts
 // them in edited.
 func (e edit) apply(names []string, read func(name string) ([]byte, error), edited map[string][]byte) error {
-	found := false
+	find, found := regexp.MustCompile(e.find), false
 	for _, name := range names {
 		text, ok := edited[name]
 		if !ok {
@@ -97,8 +100,8 @@ func (e edit) apply(names []string, read func(name string) ([]byte, error), edit
 			}
 			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 		}
-		if e.find.Match(text) {
-			edited[name], found = e.find.ReplaceAll(text, []byte(e.replace)), true
+		if find.Match(text) {
+			edited[name], found = find.ReplaceAll(text, []byte(e.replace)), true
 		}
 	}
 	if !found {

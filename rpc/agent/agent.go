@@ -53,6 +53,8 @@ type Agent struct {
 	// The rest belongs to the game loop.
 	active         []*task
 	drawn          bool
+	stale          bool // The last tick has had no Draw.
+	late           bool // It is getting it now.
 	ready          bool // The first frame is done with, and the game is up.
 	resized        bool // The size that the engine read for this frame is out of date.
 	pace           pace
@@ -63,7 +65,8 @@ type Agent struct {
 	meter          meter
 	recorder       recorder
 	replayFailures []string
-	owed           time.Duration // Game time that is short of a nanosecond, in units of 1/TPS.
+	prints         uint32 // As the log was last marked.
+	clock          stopwatch
 }
 
 // Start opens the game's socket. RunGame calls it, and then Stop.
@@ -78,6 +81,7 @@ func Start(engine Engine) (*Agent, error) {
 	a.root = &state.Game{Value: engine.Root, Variables: globals.Packages}
 	a.paused.Store(a.config.Paused)
 	a.driven.Store(a.launched() || a.config.Headless)
+	a.pace.setFactor(1)
 	a.server.Handle = a.handle
 	if a.config.Width > 0 {
 		engine.Resize(a.config.Width, a.config.Height)

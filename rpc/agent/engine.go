@@ -22,6 +22,8 @@ type Engine struct {
 
 	// Tick runs one Layout, one Update and one Draw, and shows nothing.
 	Tick func() error
+	// Draw runs the Draw that the last tick skipped.
+	Draw func() error
 	// Present paints the last picture in the window without calling the game.
 	Present func() error
 	// InFrame calls f at a time when images can be read.
@@ -40,6 +42,8 @@ type Engine struct {
 
 	// TPS returns the game's setting. Any goroutine may call it.
 	TPS func() int
+	// SetTPS changes it.
+	SetTPS func(int)
 	// Describe may be called by any goroutine, and does not wait for the loop.
 	Describe func() Description
 	// Wake makes an engine that is waiting for window events run a frame. Any

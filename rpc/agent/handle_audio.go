@@ -31,7 +31,7 @@ func NewSoundDevice(sampleRate int, open sound.OpenSpeaker) *SoundDevice {
 // playSound lets the tick that has just run be heard.
 func (a *Agent) playSound() {
 	if device := a.sound.Load(); device != nil {
-		device.Advance(a.ticksPerSecond(), !a.config.Headless && !a.paused.Load())
+		device.Advance(a.ticksPerSecond(), !a.config.Headless && !a.paused.Load() && a.pace.factor() == 1)
 	}
 }
 

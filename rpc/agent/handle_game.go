@@ -58,6 +58,7 @@ func (a *Agent) status(c caller, _ rpc.Status) (rpc.StatusResult, error) {
 		Headless: a.config.Headless, Renderer: engine.Renderer,
 		Screen: sizeOf(engine.Screen), Window: sizeOf(engine.Window),
 		Engine: engineVersion(), Version: version.Release, OS: runtime.GOOS, Arch: runtime.GOARCH, Go: runtime.Version(),
+		Speed: a.pace.factor(), Render: map[bool]string{true: "observed", false: "all"}[DefersRendering()], SkipDraw: a.config.SkipDraw,
 		FreeGoroutines: seeded.Freed(), OwnerSocket: a.config.Control,
 	}
 	s.Seed, s.Controlled, s.Uncontrolled = a.control()

@@ -19,21 +19,19 @@ func init() { on((*Agent).screenshot) }
 
 // screenshot reads the pixels on the game loop, and does the rest off it.
 func (a *Agent) screenshot(c caller, p rpc.Screenshot) (rpc.ScreenshotResult, error) {
-	type frame struct {
-		rpc.Reply
-		pixels *image.RGBA
-	}
-	f, err := read(a, c, func(reply rpc.Reply) (frame, error) {
-		return frame{reply, a.engine.Screen(p.Stage == "final")}, nil
-	})
+	var pixels *image.RGBA
+	reply, err := a.perform(c, &task{looks: true, poll: func(int64) (bool, error) {
+		pixels = a.engine.Screen(p.Stage == "final")
+		return true, nil
+	}})
 	if err != nil {
 		return rpc.ScreenshotResult{}, err
 	}
 	var encoded bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, f.pixels); err != nil {
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, pixels); err != nil {
 		return rpc.ScreenshotResult{}, err
 	}
-	result := rpc.ScreenshotResult{Ack: rpc.Ack{Reply: f.Reply, Success: true}, Width: f.pixels.Rect.Dx(), Height: f.pixels.Rect.Dy()}
+	result := rpc.ScreenshotResult{Ack: rpc.Ack{Reply: reply, Success: true}, Width: pixels.Rect.Dx(), Height: pixels.Rect.Dy()}
 	if p.Base64 {
 		result.Data = base64.StdEncoding.EncodeToString(encoded.Bytes())
 	}

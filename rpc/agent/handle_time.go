@@ -18,6 +18,7 @@ func init() {
 	on(func(a *Agent, c caller, _ rpc.Pause) (rpc.Ack, error) { return a.step(c, rpc.Step{}) })
 	on((*Agent).resume)
 	on((*Agent).step)
+	on((*Agent).speed)
 	on((*Agent).delay)
 	on((*Agent).wait)
 }
@@ -44,6 +45,26 @@ func (a *Agent) step(c caller, p rpc.Step) (rpc.Ack, error) {
 	}}))
 }
 
+func (a *Agent) speed(c caller, p rpc.Speed) (rpc.SpeedResult, error) {
+	return read(a, c, func(reply rpc.Reply) (rpc.SpeedResult, error) {
+		if p.TPS != nil {
+			if err := a.canAct(); err != nil {
+				return rpc.SpeedResult{}, err
+			}
+			a.noteCall(rpc.Speed{TPS: p.TPS}, c.unrecorded)
+			a.engine.SetTPS(*p.TPS)
+		}
+		if p.Factor != nil {
+			a.pace.setFactor(*p.Factor)
+			a.driven.Store(true)
+		}
+		if p.TPS != nil || p.Factor != nil {
+			a.pace.restart()
+		}
+		return rpc.SpeedResult{Reply: reply, Factor: a.pace.factor(), TPS: a.engine.TPS()}, nil
+	})
+}
+
 // stopwatch measures game time, through any changes of TPS.
 type stopwatch struct {
 	before time.Duration // Up to the last change.
@@ -59,6 +80,16 @@ func (s *stopwatch) observe(tps int) {
 	if tps != s.tps {
 		*s = stopwatch{before: s.elapsed(), tps: tps}
 	}
+}
+
+// tick counts one tick at tps, in place of observe, and returns its length.
+func (s *stopwatch) tick(tps int) time.Duration {
+	before := s.elapsed()
+	if tps != s.tps {
+		*s = stopwatch{before: before, tps: tps}
+	}
+	s.ticks++
+	return s.elapsed() - before
 }
 
 func (s *stopwatch) elapsed() time.Duration {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -24,7 +25,7 @@ func (a *Agent) Frame() (handled bool, err error) {
 		return true, a.engine.Termination
 	}
 	if a.drawn && a.waiting.Load() {
-		if err := a.engine.InFrame(a.admit); err != nil {
+		if err := a.admit(); err != nil {
 			return true, err
 		}
 	}
@@ -43,7 +44,7 @@ func (a *Agent) Frame() (handled bool, err error) {
 		}
 	}
 	if !a.config.Headless && a.pace.shouldPresent(a.untilTick() > 0) {
-		if err := a.engine.Present(); err != nil {
+		if err := errors.Join(a.drawIfStale(), a.engine.Present()); err != nil {
 			return true, err
 		}
 	}
@@ -66,34 +67,53 @@ func (a *Agent) Busy() bool {
 // Run calls one of the game's methods, whoever paces it.
 func (a *Agent) Run(callback Callback, method func() error) error {
 	if callback == Update {
-		if a.log != nil {
-			a.log.Mark(a.tick.Load())
-		}
-		if tick := a.tick.Add(1); a.journal != nil {
+		a.markLog()
+		tick := a.tick.Add(1)
+		if a.journal != nil {
 			a.journal.SetTick(tick)
 		}
+		a.meter.startTick(tick, a.engine.DrawCounts)
 	}
-	a.meter.before(callback, a.tick.Load(), a.engine.DrawCounts)
 	started := a.watch.enter(string(callback))
 	seeded.Enter()
 	err := method()
 	a.watch.leave()
-	a.meter.after(callback, started, a.engine.DrawCounts)
+	if callback != Layout {
+		a.meter.after(callback, span{started, realtime.Elapsed() - started}, a.engine.DrawCounts)
+	}
 	seeded.Leave()
 	if err != nil {
 		return err
 	}
 	a.drawn = a.drawn || callback == Draw
 	// When the engine sets the pace, a Draw may follow several Updates or none.
-	if driven := a.driven.Load(); driven && callback == Draw || !driven && callback == Update {
-		a.playSound()
-		a.closeIfAsked()
-		if err := a.traceTick(); err != nil {
-			return err
-		}
-		a.catchUp()
-		a.advance()
+	if driven := a.driven.Load(); driven && callback == Draw && !a.late || !driven && callback == Update {
+		return a.endTick()
 	}
+	return nil
+}
+
+// markLog puts what has been printed down to the last tick. That takes a system
+// call, so among ticks that run back to back it is skipped if Go code has printed
+// nothing. What C code or another process prints may then be a few ticks late.
+func (a *Agent) markLog() {
+	const blindTicks = 16
+	tick := a.tick.Load()
+	prints, known := seeded.Prints()
+	if a.log != nil && (!known || prints != a.prints || tick%blindTicks == 0 || !a.meter.inRun()) {
+		a.prints = prints
+		a.log.Mark(tick)
+	}
+}
+
+func (a *Agent) endTick() error {
+	a.playSound()
+	a.closeIfAsked()
+	if err := a.traceTick(); err != nil {
+		return err
+	}
+	a.catchUp()
+	a.advance()
 	return nil
 }
 
@@ -114,10 +134,7 @@ func (a *Agent) runTick() error {
 	if a.launched() {
 		defer a.freezeOnPanic()
 	}
-	tps := time.Duration(a.ticksPerSecond())
-	a.owed += time.Second
-	seeded.Tick(a.owed / tps)
-	a.owed %= tps
+	seeded.Tick(a.clock.tick(a.ticksPerSecond()))
 	if err := a.engine.Tick(); err != nil {
 		return err
 	}
@@ -165,6 +182,7 @@ func (a *Agent) freezeOnPanic() {
 // idle waits for a request or for the next tick. With a window it returns in
 // time for the engine to keep that responsive.
 func (a *Agent) idle() {
+	a.meter.endRun()
 	wait := a.untilTick()
 	if !a.config.Headless {
 		wait = min(wait, time.Second/60)

@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"math"
+	"sync/atomic"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
@@ -22,6 +24,9 @@ const (
 
 // pace times the ticks of a running game and the repaints of its window.
 type pace struct {
+	// speed has the bits of the factor, which any goroutine may read.
+	speed atomic.Uint64
+
 	nextTick    time.Duration
 	lastPresent time.Duration
 	presented   bool
@@ -31,10 +36,19 @@ type pace struct {
 // restart makes the next tick due now, with no lost time to make up.
 func (p *pace) restart() { p.nextTick = realtime.Elapsed() }
 
+func (p *pace) factor() float64 { return math.Float64frombits(p.speed.Load()) }
+
+func (p *pace) setFactor(factor float64) { p.speed.Store(math.Float64bits(factor)) }
+
+// period returns the real time from one tick to the next.
+func (p *pace) period(tps int) time.Duration {
+	return time.Duration(float64(time.Second) / (float64(tps) * p.factor()))
+}
+
 func (p *pace) ticked(tps int, paused bool) {
 	p.fresh = true
 	if !paused {
-		p.nextTick = max(p.nextTick+time.Second/time.Duration(tps), realtime.Elapsed()-maxCatchUp)
+		p.nextTick = max(p.nextTick+p.period(tps), realtime.Elapsed()-maxCatchUp)
 	}
 }
 

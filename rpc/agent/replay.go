@@ -85,6 +85,9 @@ func (a *Agent) callAgain(call journal.Call) error {
 	case rpc.Resize:
 		a.engine.Resize(p.Width, p.Height)
 		return nil
+	case rpc.Speed:
+		a.engine.SetTPS(*p.TPS)
+		return nil
 	case rpc.Custom:
 		_, err := (&commandCall{agent: a, deadline: rpc.DefaultDeadline}).start(p.Name, p.Request)
 		// A handler that panics now did so the first time, as far as it got.

@@ -24,6 +24,8 @@ type task struct {
 	poll func(ticks int64) (done bool, err error)
 	// undo, if set, runs when the task ends early after it has been polled.
 	undo func()
+	// looks is set if it reads the picture.
+	looks bool
 
 	ticks     int64
 	abandoned atomic.Bool
@@ -95,12 +97,22 @@ func (a *Agent) perform(c caller, t *task) (rpc.Reply, error) {
 }
 
 // admit starts the tasks in the inbox.
-func (a *Agent) admit() {
+func (a *Agent) admit() error {
 	a.mu.Lock()
 	inbox := a.inbox
 	a.inbox = nil
 	a.waiting.Store(false)
 	a.mu.Unlock()
+	a.meter.endRun()
+	if slices.ContainsFunc(inbox, func(t *task) bool { return t.looks }) {
+		if err := a.drawIfStale(); err != nil {
+			return err
+		}
+	}
+	return a.engine.InFrame(func() { a.begin(inbox) })
+}
+
+func (a *Agent) begin(inbox []*task) {
 	for _, t := range inbox {
 		if t.abandoned.Load() || a.poll(t) {
 			continue

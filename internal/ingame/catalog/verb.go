@@ -82,7 +82,11 @@ type Verb struct {
 	text           func(Params, json.RawMessage) (string, error)
 }
 
-var verbs []*Verb
+var (
+	verbs    []*Verb
+	byName   = map[string]*Verb{}
+	byParams = map[reflect.Type]*Verb{}
+)
 
 // Declare adds a verb. Call it while packages initialise.
 func Declare[P Request[R], R any](spec Spec[P, R]) {
@@ -97,7 +101,7 @@ func Declare[P Request[R], R any](spec Spec[P, R]) {
 			return nil
 		}
 	}
-	verbs = append(verbs, &Verb{
+	v := &Verb{
 		Doc:     spec.Doc,
 		Fields:  fieldsOf(reflect.TypeFor[P]()),
 		Params:  reflect.TypeFor[P](),
@@ -112,7 +116,8 @@ func Declare[P Request[R], R any](spec Spec[P, R]) {
 			p, _ := params.(P)
 			return spec.Text(p, r), nil
 		},
-	})
+	}
+	verbs, byName[v.Name], byParams[v.Params] = append(verbs, v), v, v
 }
 
 // Verbs returns every verb that is not private, sorted by its command.
@@ -132,6 +137,9 @@ func Names() (names []string) {
 
 // Find returns the verb with this name or command, or nil.
 func Find(name string) *Verb {
+	if v := byName[name]; v != nil {
+		return v
+	}
 	for _, v := range verbs {
 		if sameName(v.Name, name) || sameName(v.Command, name) {
 			return v
@@ -143,10 +151,8 @@ func Find(name string) *Verb {
 // Of returns the verb that p is the parameters of.
 func Of(p Params) *Verb {
 	t := reflect.Indirect(reflect.ValueOf(p)).Type()
-	for _, v := range verbs {
-		if v.Params == t {
-			return v
-		}
+	if v := byParams[t]; v != nil {
+		return v
 	}
 	panic(fmt.Sprintf("catalog: %v belongs to no verb", t))
 }

@@ -37,6 +37,9 @@ type Config struct {
 	Width       int    `json:"width,omitempty"` // With Height, the window's first size; 0 leaves it to the game.
 	Height      int    `json:"height,omitempty"`
 
+	RenderAll bool `json:"render_all,omitempty"`
+	SkipDraw  bool `json:"skip_draw,omitempty"`
+
 	// Desktop has what the game is told from the start, whatever is so.
 	Desktop inputmode.View `json:"desktop"`
 	// Journal is the file to play, as far as it has anything, and then to add to.

@@ -45,6 +45,7 @@ type control interface {
 	Tick(period time.Duration)
 	SetPaced(bool)
 	Freed() int
+	Prints() (uint32, bool)
 }
 
 var std = func() control {
@@ -111,4 +112,13 @@ func Freed() int {
 		return 0
 	}
 	return std.Freed()
+}
+
+// Prints returns a number that changes when Go code writes to standard output or
+// error. ok is false if that is not known.
+func Prints() (n uint32, ok bool) {
+	if std == nil {
+		return 0, false
+	}
+	return std.Prints()
 }

@@ -23,9 +23,10 @@ type Device struct {
 	rate int
 	tick func() int64
 
-	mu     sync.Mutex
-	voices []*Voice // Those that have been played, in the order that they first were.
-	played int
+	mu       sync.Mutex
+	voices   []*Voice // Those that have been played, in the order that they first were.
+	played   int
+	sounding bool // A voice may be playing.
 
 	// These belong to the goroutine that calls Advance.
 	owed    int // A fraction of a frame, in units of 1/tps.
@@ -50,7 +51,7 @@ func (d *Device) NewVoice(source io.Reader, offset int64) *Voice {
 func (d *Device) list(v *Voice) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if v.id == 0 {
+	if d.sounding = true; v.id == 0 {
 		d.played++
 		v.id = d.played
 	}
@@ -66,24 +67,7 @@ func (d *Device) Advance(tps int, audible bool) {
 	frames := d.owed / tps
 	d.owed %= tps
 
-	d.playing = d.playing[:0]
-	d.mu.Lock()
-	for _, v := range d.voices {
-		if v.IsPlaying() {
-			d.playing = append(d.playing, v)
-		}
-	}
-	if excess := len(d.voices) - len(d.playing) - keepStopped; excess > 0 {
-		d.voices = slices.DeleteFunc(d.voices, func(v *Voice) bool {
-			drop := excess > 0 && !v.IsPlaying()
-			if drop {
-				excess--
-			}
-			return drop
-		})
-	}
-	d.mu.Unlock()
-
+	d.findPlaying()
 	if len(d.playing) == 0 {
 		d.tape.record(d.tick(), frames, nil, d.rate)
 		return
@@ -96,6 +80,31 @@ func (d *Device) Advance(tps int, audible bool) {
 	d.tape.record(d.tick(), frames, d.mix, d.rate)
 	if audible {
 		d.speaker.queue(d.mix)
+	}
+}
+
+// findPlaying fills playing, and forgets the voices that stopped longest ago.
+func (d *Device) findPlaying() {
+	d.playing = d.playing[:0]
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if !d.sounding {
+		return
+	}
+	for _, v := range d.voices {
+		if v.IsPlaying() {
+			d.playing = append(d.playing, v)
+		}
+	}
+	d.sounding = len(d.playing) > 0
+	if excess := len(d.voices) - len(d.playing) - keepStopped; excess > 0 {
+		d.voices = slices.DeleteFunc(d.voices, func(v *Voice) bool {
+			drop := excess > 0 && !v.IsPlaying()
+			if drop {
+				excess--
+			}
+			return drop
+		})
 	}
 }
 

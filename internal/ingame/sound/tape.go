@@ -29,9 +29,7 @@ func (t *tape) record(tick int64, frames int, mix []float32, rate int) {
 		b.samples = make([]int16, len(mix))
 	}
 	for i, s := range mix {
-		if !math.IsNaN(float64(s)) {
-			b.samples[i] = int16(math.Round(float64(min(max(s, -1), 1)) * math.MaxInt16))
-		}
+		b.samples[i] = quantise(s)
 	}
 	t.blocks, t.frames = append(t.blocks, b), t.frames+frames
 	for t.frames > tapeSeconds*rate {
@@ -39,6 +37,19 @@ func (t *tape) record(tick int64, frames int, mix []float32, rate int) {
 		t.blocks[0] = block{}
 		t.blocks = t.blocks[1:]
 	}
+}
+
+// quantise rounds to the nearest, and gives silence for what is not a number.
+func quantise(s float32) int16 {
+	switch v := float64(s) * math.MaxInt16; {
+	case v > -math.MaxInt16 && v < math.MaxInt16:
+		return int16(v + math.Copysign(0.5, v))
+	case v > 0:
+		return math.MaxInt16
+	case v < 0:
+		return -math.MaxInt16
+	}
+	return 0
 }
 
 func (t *tape) from(since int64, rate int) Recording {

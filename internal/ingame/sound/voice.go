@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -28,6 +29,7 @@ type Voice struct {
 	// reading is held while the source is in use, and is taken before mu.
 	reading sync.Mutex
 	source  io.Reader
+	chunk   []byte
 
 	mu      sync.Mutex
 	buffer  []byte // Read, and not yet played.
@@ -161,9 +163,9 @@ func (v *Voice) mixInto(mix []float32) {
 	defer v.mu.Unlock()
 	size := min(4*len(mix), len(v.buffer)/frameBytes*frameBytes)
 	volume := float32(v.volume)
-	for i := range size / 4 {
+	for i, samples := 0, v.buffer[:size]; i < len(mix) && len(samples) >= 4; i, samples = i+1, samples[4:] {
 		// The conversion keeps CPUs that fuse a multiply and an add from differing.
-		mix[i] += float32(volume * math.Float32frombits(binary.LittleEndian.Uint32(v.buffer[4*i:])))
+		mix[i] += float32(volume * math.Float32frombits(binary.LittleEndian.Uint32(samples)))
 	}
 	v.buffer = v.buffer[:copy(v.buffer, v.buffer[size:])]
 	v.offset += int64(size)
@@ -207,7 +209,10 @@ func (v *Voice) fill(size int) {
 		if missing <= 0 || ended {
 			return
 		}
-		chunk := make([]byte, (missing+frameBytes-1)/frameBytes*frameBytes)
+		missing = (missing + frameBytes - 1) / frameBytes * frameBytes
+		v.chunk = slices.Grow(v.chunk[:0], missing)
+		chunk := v.chunk[:missing]
+		clear(chunk) // A source may count on that, or report more than it wrote.
 		n, err := v.source.Read(chunk)
 
 		v.mu.Lock()

@@ -1,9 +1,12 @@
 // Command corpus plays every example of every supported engine minor with no
-// display: it launches each, runs 120 ticks, and saves a screenshot in DIR.
+// display, and saves a screenshot of each in DIR.
 //
 //	corpus DIR [VERSION...]
 //
-// It fails if an example that builds and needs no network cannot be played.
+// Each example gets the same input for 600 ticks, three times over, and then
+// once more with all of it rendered. corpus fails if one that builds and needs
+// no network cannot be played, if under 95% of a minor's or any of the main games
+// end with differing pixels, or if rendering all changes those of one that repeats.
 package main
 
 import (
@@ -15,24 +18,23 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/build"
 	"github.com/ebipilot/ebipilot/internal/fork"
 	"github.com/ebipilot/ebipilot/internal/gocmd"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
-	"github.com/ebipilot/ebipilot/internal/launch"
 	"github.com/ebipilot/ebipilot/internal/plain"
-	"github.com/ebipilot/ebipilot/rpc"
 )
 
 const (
-	ticks    = 120
-	patience = 2 * time.Minute
+	patience    = 2 * time.Minute
+	leastRepeat = 0.95
 )
+
+var mainGames = []string{"2048", "snake", "blocks", "flappy"}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -100,10 +102,13 @@ func playAll(ctx context.Context, release, out string) error {
 	playing.Wait()
 
 	var failures []error
-	played := 0
+	played, repeated := 0, 0
 	for i, err := range results {
 		if err == nil {
+			played, repeated = played+1, repeated+1
+		} else if errors.Is(err, errVaries) && !slices.Contains(mainGames, names[i]) {
 			played++
+			fmt.Printf("%s %s: %v\n", release, names[i], err)
 		} else if missing := undownloadable.FindStringSubmatch(err.Error()); missing != nil {
 			fmt.Printf("%s %s: not built, as %s cannot be downloaded\n", release, names[i], missing[1])
 		} else if strings.Contains(err.Error(), "proxyconnect") {
@@ -112,7 +117,11 @@ func playAll(ctx context.Context, release, out string) error {
 			failures = append(failures, fmt.Errorf("%s %s: %w", release, names[i], err))
 		}
 	}
-	fmt.Printf("%s: %d of %d examples played, %d failed; the pictures are in %s\n", release, played, len(names), len(failures), out)
+	fmt.Printf("%s: %d of %d examples played, %d of them the same in every run, %d failed; the pictures are in %s\n",
+		release, played, len(names), repeated, len(failures), out)
+	if float64(repeated) < leastRepeat*float64(played) {
+		failures = append(failures, fmt.Errorf("%s: too few examples repeat", release))
+	}
 	return errors.Join(failures...)
 }
 
@@ -125,32 +134,4 @@ func examples(engineDir string) (names []string, err error) {
 		}
 	}
 	return names, err
-}
-
-func play(ctx context.Context, module, name, picture string) error {
-	program, err := build.Resolve(ctx, version.EngineModule+"/examples/"+name, build.Options{Dir: module})
-	if err != nil {
-		return err
-	}
-	// Together these would fill the cache with gigabytes.
-	defer func() { _ = os.Remove(program.Executable) }()
-	game, err := launch.Start(ctx, launch.Options{
-		Program: program, Dir: module, Owner: rundir.OwnerTest, Headless: true, Paused: true, Timeout: patience,
-		// Nothing can listen on port 0, so no example reaches the network, wherever this runs.
-		Env: []string{"HTTP_PROXY=127.0.0.1:0", "HTTPS_PROXY=127.0.0.1:0", "NO_PROXY="},
-	})
-	if err != nil {
-		return err
-	}
-	defer game.Close(patience)
-	client, err := game.Connect(patience)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = client.Close() }()
-	if _, err := rpc.Call(ctx, client, rpc.Step{Ticks: ticks}); err != nil {
-		return err
-	}
-	_, err = rpc.Call(ctx, client, rpc.Screenshot{Output: picture})
-	return err
 }

@@ -224,3 +224,5 @@ func (pilotControl) Begin() { pilot.tickStart = pilot.now.Load() }
 func (pilotControl) SetPaced(paced bool) { pilot.paced.Store(paced) }
 
 func (pilotControl) Freed() int { return runtime.PilotFreed() }
+
+func (pilotControl) Prints() (uint32, bool) { return runtime.PilotPrints() }

@@ -20,6 +20,14 @@ func pilotBusy() bool {
 	return false
 }
 
+func pilotSkipsDraw() (bool, error) {
+	return false, nil
+}
+
+func pilotFillsByBlending() bool {
+	return true
+}
+
 func pilotFrame(view pilotView) (handled bool, err error) {
 	return false, nil
 }

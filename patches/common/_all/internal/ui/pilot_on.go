@@ -45,6 +45,8 @@ type PilotGame interface {
 // pilotHeadless is set before any code of the game's runs.
 var pilotHeadless = agent.Headless()
 
+var pilotDefers = agent.DefersRendering()
+
 var thePilot atomic.Pointer[piloted]
 
 // piloted stands between the engine and the game, and lets the agent in.
@@ -57,6 +59,13 @@ type piloted struct {
 
 	// pinned is what the agent last replaced of the view.
 	pinned inputmode.View
+
+	// told is the view that the last tick had.
+	told pilotView
+
+	// These are the count of draws at the last flush, and the ticks since.
+	flushedDraws int64
+	unflushed    int
 
 	input    inputmode.Snapshot
 	switches pilotSwitches
@@ -81,6 +90,7 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) (err err
 		Root:        game.Root(),
 		Termination: RegularTermination,
 		Tick:        p.tick,
+		Draw:        p.draw,
 		Present:     p.present,
 		InFrame:     p.inFrame,
 		Screen:      p.screen,
@@ -88,6 +98,7 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) (err err
 		Window:      p.window,
 		DrawCounts:  pilot.DrawCounts,
 		TPS:         clock.TPS,
+		SetTPS:      clock.SetTPS,
 		Describe:    p.describe,
 		Wake:        u.ScheduleFrame,
 	})
@@ -118,6 +129,20 @@ func PilotDrives() bool {
 func pilotBusy() bool {
 	p := thePilot.Load()
 	return p != nil && p.agent.Busy()
+}
+
+// pilotSkipsDraw lets the agent end a tick with no Draw.
+func pilotSkipsDraw() (bool, error) {
+	if p := thePilot.Load(); p != nil {
+		return p.agent.SkipsDraw()
+	}
+	return false, nil
+}
+
+// pilotFillsByBlending reports whether an opaque fill may be blended, which lets
+// it be batched. Only a copy is seen to replace what was there.
+func pilotFillsByBlending() bool {
+	return !pilotDefers
 }
 
 // pilotFrame offers a frame to the agent.
@@ -212,10 +237,30 @@ func (p *piloted) viewForTick() pilotView {
 }
 
 func (p *piloted) tick() error {
-	if err := p.ui.context.pilotUpdate(p.ui, p.viewForTick()); err != nil {
+	p.told = p.viewForTick()
+	if err := p.ui.context.pilotUpdate(p.ui, p.told); err != nil {
 		return err
 	}
+	// With nothing drawn, the odd new or released image can wait.
+	const maxUnflushed = 64
+	draws, _ := pilot.DrawCounts()
+	if p.unflushed++; draws == p.flushedDraws && p.unflushed < maxUnflushed {
+		return nil
+	}
+	p.flushedDraws, p.unflushed = draws, 0
 	return pilotFlush(p.ui.graphicsDriver, false)
+}
+
+func (p *piloted) draw() error {
+	var drawErr error
+	err := p.inFrame(func() {
+		// A repaint of the window may have laid the screen out for itself.
+		p.repainting = true
+		p.ui.context.pilotLayout(p.told)
+		p.repainting = false
+		_, drawErr = p.ui.context.drawGame(p.ui.graphicsDriver, p.ui, false)
+	})
+	return errors.Join(drawErr, err, pilotFlush(p.ui.graphicsDriver, false))
 }
 
 func (p *piloted) present() error {
@@ -241,13 +286,17 @@ func (p *piloted) present() error {
 	return pilotFlush(p.ui.graphicsDriver, true)
 }
 
-func (p *piloted) inFrame(f func()) error {
+func (p *piloted) inFrame(f func()) (err error) {
 	if err := atlas.BeginFrame(p.ui.graphicsDriver); err != nil {
 		return err
 	}
-	err := p.ui.context.processFuncsInFrame(p.ui)
+	// The frame ends also if the game panics, as it may then still be looked at.
+	defer func() {
+		err = errors.Join(err, pilotEndFrame(p.ui.graphicsDriver), p.ui.error())
+	}()
+	err = p.ui.context.processFuncsInFrame(p.ui)
 	f()
-	return errors.Join(err, pilotEndFrame(p.ui.graphicsDriver), p.ui.error())
+	return err
 }
 
 func (p *piloted) screen(final bool) *image.RGBA {

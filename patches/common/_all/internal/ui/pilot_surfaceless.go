@@ -18,7 +18,7 @@ const (
 	headlessMonitorHeight = 1080
 )
 
-// runHeadless runs the game with no window system, on the calling goroutine.
+// runHeadless runs the game with no window system.
 func (u *UserInterface) runHeadless(game Game, options *RunOptions) error {
 	surface, err := pilot.NewSurface()
 	if err != nil {
@@ -41,6 +41,21 @@ func (u *UserInterface) runHeadless(game Game, options *RunOptions) error {
 	defer u.setTerminated()
 	defer graphicscommand.Terminate()
 
+	if options.SingleThread {
+		return u.loopHeadless()
+	}
+	// As in a window, the game has a goroutine of its own. The caller's is tied
+	// to a thread, which makes every switch to another one slow.
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		err = u.loopHeadless()
+	}()
+	<-done
+	return err
+}
+
+func (u *UserInterface) loopHeadless() error {
 	for {
 		width, height := u.Window().Size()
 		if u.IsFullscreen() {

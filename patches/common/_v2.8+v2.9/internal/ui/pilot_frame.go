@@ -41,8 +41,9 @@ func pilotEndFrame(graphicsdriver.Graphics) error {
 }
 
 func pilotFlush(driver graphicsdriver.Graphics, present bool) error {
-	// Only a swap frees a frame's buffers. With no surface, it does nothing else.
-	if present || pilotSurfaceless {
+	// Only a swap frees a frame's buffers. With no surface, or with nothing
+	// queued for the screen, it does nothing else.
+	if present || pilotSurfaceless || pilotDefers {
 		return atlas.SwapBuffers(driver)
 	}
 	return graphicscommand.FlushCommands(driver, false)

@@ -11,8 +11,7 @@ import (
 // pilotSwitches translates keys and buttons to and from the agent's terms. It
 // keeps the times of the edges that the game has been shown.
 type pilotSwitches struct {
-	keys    [len(inputmode.Snapshot{}.Keys)]pilotEdges
-	buttons [len(inputmode.Snapshot{}.Buttons)]pilotEdges
+	shown InputState
 }
 
 type pilotEdges struct {
@@ -20,7 +19,15 @@ type pilotEdges struct {
 	released InputTime
 }
 
+// pilotUntouched is the devices of a game that has none.
+var pilotUntouched InputState
+
 func (*pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserInterface) {
+	if src.KeyPressedTimes == pilotUntouched.KeyPressedTimes && src.MouseButtonPressedTimes == pilotUntouched.MouseButtonPressedTimes {
+		clear(dst.Keys[:])
+		clear(dst.Buttons[:])
+		return
+	}
 	tick := u.Tick()
 	for k := range dst.Keys {
 		dst.Keys[k] = pilotEdges{src.KeyPressedTimes[k], src.KeyReleasedTimes[k]}.at(tick)
@@ -31,13 +38,16 @@ func (*pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserInte
 }
 
 func (s *pilotSwitches) write(dst *InputState, src *inputmode.Snapshot, u *UserInterface) {
-	tick := u.Tick()
-	for k, state := range src.Keys {
-		dst.KeyPressedTimes[k], dst.KeyReleasedTimes[k] = s.keys[k].record(state, tick)
+	if shown, tick := &s.shown, u.Tick(); !src.AtRest() {
+		for k, state := range &src.Keys {
+			pilotStamp(&shown.KeyPressedTimes[k], &shown.KeyReleasedTimes[k], state, tick)
+		}
+		for b, state := range &src.Buttons {
+			pilotStamp(&shown.MouseButtonPressedTimes[b], &shown.MouseButtonReleasedTimes[b], state, tick)
+		}
 	}
-	for b, state := range src.Buttons {
-		dst.MouseButtonPressedTimes[b], dst.MouseButtonReleasedTimes[b] = s.buttons[b].record(state, tick)
-	}
+	dst.KeyPressedTimes, dst.KeyReleasedTimes = s.shown.KeyPressedTimes, s.shown.KeyReleasedTimes
+	dst.MouseButtonPressedTimes, dst.MouseButtonReleasedTimes = s.shown.MouseButtonPressedTimes, s.shown.MouseButtonReleasedTimes
 }
 
 func (e pilotEdges) at(tick int64) (s inputmode.Switch) {
@@ -53,17 +63,16 @@ func (e pilotEdges) at(tick int64) (s inputmode.Switch) {
 	return s
 }
 
-// record stamps a tick's edges, in the order that leaves the switch as it ends.
-func (e *pilotEdges) record(s inputmode.Switch, tick int64) (pressed, released InputTime) {
+// pilotStamp stamps a tick's edges, in the order that leaves the switch as it ends.
+func pilotStamp(pressed, released *InputTime, s inputmode.Switch, tick int64) {
 	start := NewInputTimeFromTick(tick)
 	if s&inputmode.Pressed != 0 {
-		e.pressed = start + 2
+		*pressed = start + 2
 	}
 	if s&inputmode.Released != 0 {
-		e.released = start + 3
+		*released = start + 3
 		if s&inputmode.Down != 0 {
-			e.released = start + 1
+			*released = start + 1
 		}
 	}
-	return e.pressed, e.released
 }

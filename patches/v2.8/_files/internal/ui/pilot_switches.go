@@ -25,6 +25,11 @@ func (s *pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserIn
 	// engine reads every frame, but under the agent only a tick does, so a
 	// release would come a tick late however long ago it was. Read again.
 	first := pilotLevels{src.KeyPressed, src.MouseButtonPressed}
+	if first == (pilotLevels{}) && s.last == first {
+		clear(dst.Keys[:])
+		clear(dst.Buttons[:])
+		return
+	}
 	second := first
 	if PilotDrives() && first != (pilotLevels{}) && u.updateInputState() == nil {
 		u.m.Lock()
@@ -42,6 +47,11 @@ func (s *pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserIn
 
 // write shows a press and a release within one tick as a press for that tick.
 func (*pilotSwitches) write(dst *InputState, src *inputmode.Snapshot, _ *UserInterface) {
+	if src.AtRest() {
+		clear(dst.KeyPressed[:])
+		clear(dst.MouseButtonPressed[:])
+		return
+	}
 	for k, s := range src.Keys {
 		dst.KeyPressed[k] = s&(inputmode.Down|inputmode.Pressed) != 0
 	}

@@ -1,0 +1,17 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+package runtime
+
+import "internal/runtime/atomic"
+
+// pilotPrints spares the agent a system call a tick to see whether the game has printed.
+var pilotPrints atomic.Uint32
+
+// PilotPrint notes a write to standard output or error.
+//
+//go:nosplit
+func PilotPrint() { pilotPrints.Add(1) }
+
+// PilotPrints returns a number that changes when Go code prints. ok is false
+// on a system where it does not.
+func PilotPrints() (n uint32, ok bool) { return pilotPrints.Load(), GOOS != "windows" }

@@ -1,0 +1,41 @@
+package agent
+
+import "github.com/ebipilot/ebipilot/internal/ingame/lazy"
+
+// These are the parts of a queue of rendering that has been put off.
+type (
+	RenderQueue  = lazy.Queue
+	RenderDevice = lazy.Device
+	Texture      = lazy.Texture
+	Shader       = lazy.Shader
+	Triangles    = lazy.Draw
+)
+
+// DefersRendering reports whether rendering is to go through a RenderQueue.
+func DefersRendering() bool { return thisProcess().launched() && !thisProcess().config.RenderAll }
+
+// NewRenderQueue returns a queue for vertices of stride floats.
+func NewRenderQueue(device RenderDevice, stride int) *RenderQueue {
+	return lazy.NewQueue(device, stride)
+}
+
+// SkipsDraw reports whether the tick under way is to end without a Draw. If so,
+// it has ended.
+func (a *Agent) SkipsDraw() (bool, error) {
+	if !a.config.SkipDraw || !a.drawn || a.late {
+		return false, nil
+	}
+	a.stale = true
+	return true, a.endTick()
+}
+
+// drawIfStale makes up for a Draw that was skipped, as someone is about to look.
+func (a *Agent) drawIfStale() error {
+	if !a.stale || a.crash.Load() != nil {
+		return nil
+	}
+	a.stale, a.late = false, true
+	defer func() { a.late = false }()
+	defer a.freezeOnPanic()
+	return a.engine.Draw()
+}
