@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -152,4 +153,14 @@ func TestTestkitGoesBack(t *testing.T) {
 	}
 	call(t, c, rpc.Expect{Condition: "x == 100"})
 	ok(t, c.Close())
+}
+
+func TestGameTimeHasNoDataRace(t *testing.T) {
+	t.Parallel()
+	g := testkit.Launch(t, filepath.Join(gamesModule(t, newestEngine(t)), "chance"), testkit.WithRace(), testkit.WithTimeout(patience),
+		testkit.WithEnv("GORACE", "halt_on_error=1"), testkit.WithArgs("-nap", "1s"))
+	ok(t, g.HoldKey("D", 30))
+	must(g.Screenshot())(t)
+	ok(t, g.RewindToTick(25))
+	ok(t, g.Shutdown())
 }

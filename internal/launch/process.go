@@ -123,7 +123,7 @@ func (p *process) finalRecord() rundir.Record {
 
 // explain replaces the error for a game that has gone away with how it ended.
 func (p *process) explain(e *rpc.Error) *rpc.Error {
-	if !p.wait(reapPatience) {
+	if !p.wait() {
 		return e
 	}
 	ended := p.ended()
@@ -145,8 +145,8 @@ func (p *process) connect(deadline time.Duration) (*rpc.Client, error) {
 	return c, nil
 }
 
-func (p *process) wait(limit time.Duration) (gone bool) {
-	timer := time.NewTimer(limit)
+func (p *process) wait() (gone bool) {
+	timer := time.NewTimer(reapPatience)
 	defer timer.Stop()
 	select {
 	case <-p.done:
@@ -167,7 +167,7 @@ func (p *process) stop(deadline time.Duration) {
 		c.Deadline = deadline
 		_, err = c.Do(context.Background(), rpc.Exit{})
 		_ = c.Close()
-		if err == nil && p.wait(reapPatience) {
+		if err == nil && p.wait() {
 			return
 		}
 	}
@@ -179,7 +179,7 @@ func (p *process) kill() {
 	case <-p.done:
 	default:
 		proc.KillGroup(p.cmd.Process.Pid)
-		p.wait(reapPatience)
+		p.wait()
 	}
 }
 

@@ -121,7 +121,7 @@ func (p *process) retire() {
 	select {
 	case <-p.done:
 	default:
-		if p.kill(); p.wait(reapPatience) {
+		if p.kill(); p.wait() {
 			p.end.Cause = "the game was ended to be launched again, which failed"
 		}
 	}

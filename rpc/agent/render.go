@@ -2,14 +2,20 @@ package agent
 
 import "github.com/ebipilot/ebipilot/internal/ingame/lazy"
 
-// These are the parts of a queue of rendering that has been put off.
-type (
-	RenderQueue  = lazy.Queue
-	RenderDevice = lazy.Device
-	Texture      = lazy.Texture
-	Shader       = lazy.Shader
-	Triangles    = lazy.Draw
-)
+// RenderQueue is rendering that has been put off.
+type RenderQueue = lazy.Queue
+
+// RenderDevice is where a RenderQueue's work goes in the end.
+type RenderDevice = lazy.Device
+
+// Texture is one of the engine's, in a RenderQueue.
+type Texture = lazy.Texture
+
+// Shader is one of the engine's, in a RenderQueue.
+type Shader = lazy.Shader
+
+// Triangles is a draw for a RenderQueue.
+type Triangles = lazy.Draw
 
 // DefersRendering reports whether rendering is to go through a RenderQueue.
 func DefersRendering() bool { return thisProcess().launched() && !thisProcess().config.RenderAll }

@@ -3,6 +3,7 @@
 //
 //	patchset open MINOR [DIR]   write DIR/MINOR, in .fork by default: the stock engine as a git commit, with the set on top
 //	patchset save               write every open fork back to patches/, and regenerate ebiten.patch
+//	patchset std DIR            make DIR a GOROOT with the standard library's patch applied, for the linter
 package main
 
 import (
@@ -28,12 +29,14 @@ const (
 )
 
 func main() {
-	err := errors.New("usage: patchset open MINOR [DIR] | patchset save")
+	err := errors.New("usage: patchset open MINOR [DIR] | patchset save | patchset std DIR")
 	switch args := os.Args[1:]; {
 	case (len(args) == 2 || len(args) == 3) && args[0] == "open":
 		err = open(args[1], append(args, forksDir)[2])
 	case len(args) == 1 && args[0] == "save":
 		err = save()
+	case len(args) == 2 && args[0] == "std":
+		err = patchedRoot(args[1])
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "patchset:", err)

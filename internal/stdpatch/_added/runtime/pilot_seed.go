@@ -97,7 +97,7 @@ var pilotStray atomic.Uint64
 // pilotRand stands in for rand in math/rand, math/rand/v2 and hash/maphash.
 //
 //go:linkname pilotRand
-func pilotRand() uint64 {
+func pilotRand() uint64 { //nolint:unused // It is reached by linkname.
 	if !pilotSettings.Random {
 		return rand()
 	}

@@ -63,7 +63,7 @@ func (t *pilotTimer) cancel() (pending bool) {
 		pilotTimers.remove(t)
 	}
 	// Since go 1.23, a time that has not been received has not been sent.
-	if t.c != nil && len(t.c) > 0 && syncTimer(t.c) != nil {
+	if len(t.c) > 0 && syncTimer(t.c) != nil {
 		select {
 		case <-t.c:
 			pending = true

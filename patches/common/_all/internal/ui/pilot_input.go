@@ -42,7 +42,8 @@ func (p *piloted) readInput(s *inputmode.Snapshot, state *InputState) {
 			s.Pads = gamepad.AppendRealPad(s.Pads, id)
 		}
 	}
-	s.Dropped, s.Closing, s.HideReal = nil, state.WindowBeingClosed, false
+	// If the game does not handle the close button, the engine is about to end it. That is no input to repeat.
+	s.Dropped, s.Closing, s.HideReal = nil, state.WindowBeingClosed && p.ui.Window().IsClosingHandled(), false
 	if files, ok := state.DroppedFiles.(*file.VirtualFS); ok && files != nil {
 		s.Dropped = files.PilotPaths()
 	}
@@ -64,7 +65,7 @@ func (p *piloted) writeInput(state *InputState, s *inputmode.Snapshot) {
 	if state.DroppedFiles = nil; s.Dropped != nil {
 		state.DroppedFiles = p.ui.pilotFiles(s.Dropped)
 	}
-	state.WindowBeingClosed = s.Closing
+	state.WindowBeingClosed = state.WindowBeingClosed || s.Closing
 	p.focus.Store(uint32(s.Focus))
 	gamepad.SetPilotPads(s.Pads, s.HideReal)
 }

@@ -2,7 +2,7 @@
 
 package maps
 
-// PilotSeed, unless it is 0, is every map's seed. It has to override the map's
+// PilotSeed is every map's seed, unless it is 0. It has to override the map's
 // own, which for a map on the stack is set by code that the compiler writes.
 var PilotSeed uintptr
 
