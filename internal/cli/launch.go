@@ -79,7 +79,8 @@ func (f seedFlag) Set(text string) error {
 // checkSeeded tells a user who gave a seed if the game cannot take one.
 func (a *app) checkSeeded(o launch.Options, seed *int64) {
 	if o.Seed != nil && seed == nil {
-		a.say(o.Program.Target + " was built with the standard library as it is, so the seed does nothing: math/rand, map order and time will not repeat")
+		a.say(o.Program.Target + " lacks ebipilot's overlay on the standard library, or has an older ebipilot in it, so the seed does nothing: " +
+			"math/rand, map order and time will not repeat")
 	}
 }
 

@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/ebipilot/ebipilot/inputmode"
@@ -132,40 +133,19 @@ const maxDelay = 1_000_000_000
 
 // awaited returns an async input without that, and the ticks that it then runs.
 func awaited(params catalog.Params) (_ catalog.Params, ticks int64) {
-	held := func(action rpc.Action, duration int64) int64 {
-		if action == rpc.Hold {
-			return duration + 1
-		}
-		return 1
-	}
+	ticks = 1
 	switch p := params.(type) {
 	case rpc.Input:
-		p.Async = false
-		return p, held(p.Action, p.DurationTicks)
+		ticks += p.DurationTicks // Only a hold has been given any.
 	case rpc.Mouse:
-		p.Async = false
-		return p, held(p.Action, p.DurationTicks)
-	case rpc.Gamepad:
-		p.Async = false
-		return p, 1
-	case rpc.Touch:
-		p.Async = false
-		return p, 1
-	case rpc.Wheel:
-		p.Async = false
-		return p, 1
-	case rpc.Type:
-		p.Async = false
-		return p, 1
-	case rpc.Drop:
-		p.Async = false
-		return p, 1
-	case rpc.Window:
-		p.Async = false
-		return p, 1
-	case rpc.Desktop:
-		p.Async = false
-		return p, 1
+		ticks += p.DurationTicks
+	case rpc.Gesture, rpc.Desktop:
+	default:
+		return params, 0
 	}
-	return params, 0
+	step := reflect.New(reflect.TypeOf(params)).Elem()
+	step.Set(reflect.ValueOf(params))
+	step.FieldByName("Async").SetBool(false)
+	params, _ = step.Interface().(catalog.Params) // It has the type that it had.
+	return params, ticks
 }
