@@ -74,6 +74,9 @@ var thisProcess = sync.OnceValue(func() *process {
 // Headless reports whether the engine is to run without a window.
 func Headless() bool { return thisProcess().config.Headless }
 
+// Launched reports whether the game has an owner.
+func Launched() bool { return thisProcess().launched() }
+
 func (p *process) launched() bool { return p.owner != nil }
 
 func (p *process) join(config string) error {

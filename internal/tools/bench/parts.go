@@ -95,16 +95,19 @@ func (b *bench) minors() {
 func (b *bench) trip() {
 	const trips = 5000
 	program := b.patched("snake", newest)
-	m := medians(5, func() float64 {
-		s := b.launch(program, launch.Options{})
-		defer s.close()
-		return timed(func() {
-			for range trips {
-				must(rpc.Call(b.ctx, s.client, rpc.Step{Ticks: 1}))
-			}
-		}) / trips
-	}, func() float64 { return 1 / b.vmhostRate("snake", "trip", trips) })
-	fmt.Printf("One tick's round trip: %.0f µs with its Draw; vmhost %.0f µs without\n", 1e6*m[0], 1e6*m[1])
+	ours := func(o launch.Options) func() float64 {
+		return func() float64 {
+			s := b.launch(program, o)
+			defer s.close()
+			return timed(func() {
+				for range trips {
+					must(rpc.Call(b.ctx, s.client, rpc.Step{Ticks: 1}))
+				}
+			}) / trips
+		}
+	}
+	m := medians(7, ours(launch.Options{}), ours(launch.Options{SkipDraw: true}), func() float64 { return 1 / b.vmhostRate("snake", "trip", trips) })
+	fmt.Printf("One tick's round trip: %.0f µs with its Draw and %.0f µs without; vmhost %.0f µs without\n", 1e6*m[0], 1e6*m[1], 1e6*m[2])
 }
 
 func (b *bench) start() {

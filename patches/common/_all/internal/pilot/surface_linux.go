@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/ebipilot/ebipilot/rpc/agent"
 	"github.com/ebitengine/purego"
@@ -59,9 +60,24 @@ type Surface struct {
 // theSurface is set before the render thread starts.
 var theSurface *Surface
 
-// NewSurface returns a context of a GPU if the agent wants one, and else of a
-// software renderer. It never settles for the other kind.
-func NewSurface() (*Surface, error) {
+// Loading the renderer takes as long as most games take to load their assets. A
+// launched game is sure to need it, so the two are done side by side.
+func init() {
+	if agent.Launched() && agent.Headless() && chooseRenderer() == nil {
+		go func() { _, _ = NewSurface() }() // RunGame gets the same answer.
+	}
+}
+
+// chooseRenderer is apart as C code must not be reading the environment meanwhile.
+var chooseRenderer = sync.OnceValue(func() error {
+	return os.Setenv("LIBGL_ALWAYS_SOFTWARE", strconv.FormatBool(!agent.WantsGPU()))
+})
+
+// NewSurface returns the one context: of a GPU if the agent wants one, and else of
+// a software renderer. It never settles for the other kind.
+var NewSurface = sync.OnceValues(newSurface)
+
+func newSurface() (*Surface, error) {
 	// The error code of EGL and the current context belong to a thread.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -70,7 +86,7 @@ func NewSurface() (*Surface, error) {
 		return nil, fmt.Errorf("running without a display needs the EGL and OpenGL ES libraries (%w); %s", err, installHint)
 	}
 	software := !agent.WantsGPU()
-	if err := os.Setenv("LIBGL_ALWAYS_SOFTWARE", strconv.FormatBool(software)); err != nil {
+	if err := chooseRenderer(); err != nil {
 		return nil, err
 	}
 
