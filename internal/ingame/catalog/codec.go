@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
 )
@@ -22,26 +23,47 @@ type Member struct {
 // Members splits a JSON object, keeping repeated names. Null and nothing at
 // all have no members.
 func Members(object json.RawMessage) ([]Member, error) {
-	if text := string(bytes.TrimSpace(object)); text == "" || text == "null" || text == "[]" {
+	rest := bytes.TrimSpace(object)
+	if len(rest) == 0 || string(rest) == "null" || string(rest) == "[]" {
 		return nil, nil
 	}
-	dec := json.NewDecoder(bytes.NewReader(object))
-	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
+	if rest[0] != '{' || !json.Valid(rest) {
 		return nil, errors.New("params must be an object")
 	}
+	// json.Decoder could do this, at three times the cost, and a timeline has thousands.
 	var members []Member
-	for dec.More() {
-		name, err := dec.Token()
-		if err != nil {
-			return nil, err
-		}
-		m := Member{Name: fmt.Sprint(name)}
-		if err := dec.Decode(&m.Value); err != nil {
-			return nil, err
+	for rest = bytes.TrimSpace(rest[1:]); len(rest) > 0 && rest[0] != '}'; {
+		var name, value json.RawMessage
+		name, rest = cutValue(rest)
+		value, rest = cutValue(rest)
+		m := Member{string(name[1 : len(name)-1]), value}
+		if bytes.ContainsRune(name, '\\') || !utf8.Valid(name) {
+			_ = json.Unmarshal(name, &m.Name) // It is a valid string.
 		}
 		members = append(members, m)
 	}
 	return members, nil
+}
+
+// cutValue splits what is left of a valid object after its next name or value,
+// and the mark that follows that.
+func cutValue(text []byte) (value, rest []byte) {
+	depth, quoted := 0, false
+	for i := 0; ; i++ {
+		switch c := text[i]; {
+		case quoted && c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case depth == 0 && (c == ':' || c == ',' || c == '}'):
+			return slices.Clip(bytes.TrimSpace(text[:i])), text[i+1:]
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
 }
 
 // Decode builds checked parameters from members. A null counts as absent,

@@ -148,8 +148,10 @@ func (f Field) FromText(text string) json.RawMessage {
 	if f.Type == JSON && json.Valid([]byte(text)) {
 		return json.RawMessage(text)
 	}
-	if b, err := strconv.ParseBool(text); f.Type == Boolean && err == nil {
-		return strconv.AppendBool(nil, b)
+	if f.Type == Boolean {
+		if b, err := strconv.ParseBool(text); err == nil {
+			return strconv.AppendBool(nil, b)
+		}
 	}
 	quoted, _ := json.Marshal(text) // A string always encodes.
 	return quoted
@@ -221,7 +223,7 @@ func (f Field) check(params reflect.Value) error {
 		return Errorf(f.Name, "%s must be at least %d, but is %d", f.Name, *f.Min, v.Int())
 	case f.Max != nil && v.Int() > *f.Max:
 		return Errorf(f.Name, "%s must be at most %d, but is %d", f.Name, *f.Max, v.Int())
-	case f.Enum != nil && v.String() != "":
+	case f.Enum != nil && v.String() != "" && !slices.Contains(f.Enum, v.String()):
 		bare := strings.NewReplacer("_", "", "-", "", " ", "").Replace
 		i := slices.IndexFunc(f.Enum, func(e string) bool { return strings.EqualFold(bare(e), bare(v.String())) })
 		if i < 0 {

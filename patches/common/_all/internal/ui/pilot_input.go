@@ -12,6 +12,10 @@ import (
 )
 
 func (p *piloted) UpdateInputState(read func(*InputState)) {
+	if pilotIsBare {
+		p.PilotGame.UpdateInputState(theBareInputMerger)
+		return
+	}
 	p.PilotGame.UpdateInputState(read)
 	// This is outside the callback, which holds a lock that the window's thread may want.
 	p.input.Focus = inputmode.FocusReal
@@ -29,6 +33,16 @@ var theInputMerger = func(state *InputState) {
 	p.readInput(&p.input, state)
 	p.agent.Input(&p.input)
 	p.writeInput(state, &p.input)
+}
+
+// theBareInputMerger is for a game with no real devices to read. state is as the last tick left it.
+var theBareInputMerger = func(state *InputState) {
+	p := thePilot.Load()
+	s := &p.input
+	*s = inputmode.Snapshot{Chars: s.Chars[:0], Touches: s.Touches, Pads: s.Pads[:0], NumLock: true, Focus: inputmode.Focused}
+	state.Touches, state.WindowBeingClosed = state.Touches[:0], false
+	p.agent.Input(s)
+	p.writeInput(state, s)
 }
 
 func (p *piloted) readInput(s *inputmode.Snapshot, state *InputState) {

@@ -45,6 +45,9 @@ type PilotGame interface {
 // pilotHeadless is set before any code of the game's runs.
 var pilotHeadless = agent.Headless()
 
+// pilotIsBare is set if there is not even a hidden window.
+var pilotIsBare = pilotHeadless && runtime.GOOS == "linux"
+
 var pilotDefers = agent.DefersRendering()
 
 var thePilot atomic.Pointer[piloted]
@@ -217,7 +220,7 @@ func (p *piloted) compose() {
 // viewForTick returns the window as the game is to find it.
 func (p *piloted) viewForTick() pilotView {
 	v, actual := p.view, inputmode.View{}
-	if !pilotHeadless || runtime.GOOS != "linux" {
+	if !pilotIsBare {
 		actual = inputmode.View{Width: v.outsideWidth, Height: v.outsideHeight, Scale: v.deviceScaleFactor}
 		if m := p.ui.Monitor(); m != nil {
 			actual.MonitorWidth, actual.MonitorHeight = m.Size()

@@ -19,15 +19,7 @@ type pilotEdges struct {
 	released InputTime
 }
 
-// pilotUntouched is the devices of a game that has none.
-var pilotUntouched InputState
-
 func (*pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserInterface) {
-	if src.KeyPressedTimes == pilotUntouched.KeyPressedTimes && src.MouseButtonPressedTimes == pilotUntouched.MouseButtonPressedTimes {
-		clear(dst.Keys[:])
-		clear(dst.Buttons[:])
-		return
-	}
 	tick := u.Tick()
 	for k := range dst.Keys {
 		dst.Keys[k] = pilotEdges{src.KeyPressedTimes[k], src.KeyReleasedTimes[k]}.at(tick)
@@ -45,6 +37,8 @@ func (s *pilotSwitches) write(dst *InputState, src *inputmode.Snapshot, u *UserI
 		for b, state := range &src.Buttons {
 			pilotStamp(&shown.MouseButtonPressedTimes[b], &shown.MouseButtonReleasedTimes[b], state, tick)
 		}
+	} else if pilotIsBare {
+		return // Nothing has written over the last tick's.
 	}
 	dst.KeyPressedTimes, dst.KeyReleasedTimes = s.shown.KeyPressedTimes, s.shown.KeyReleasedTimes
 	dst.MouseButtonPressedTimes, dst.MouseButtonReleasedTimes = s.shown.MouseButtonPressedTimes, s.shown.MouseButtonReleasedTimes

@@ -25,11 +25,6 @@ func (s *pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserIn
 	// engine reads every frame, but under the agent only a tick does, so a
 	// release would come a tick late however long ago it was. Read again.
 	first := pilotLevels{src.KeyPressed, src.MouseButtonPressed}
-	if first == (pilotLevels{}) && s.last == first {
-		clear(dst.Keys[:])
-		clear(dst.Buttons[:])
-		return
-	}
 	second := first
 	if PilotDrives() && first != (pilotLevels{}) && u.updateInputState() == nil {
 		u.m.Lock()
