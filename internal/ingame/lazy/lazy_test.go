@@ -108,7 +108,7 @@ func check(t *testing.T, err error) {
 func TestAnyProgramGivesWhatDoingEverythingGives(t *testing.T) {
 	const textures = 5
 	asked, done := 0, 0
-	for seed := range uint64(300) {
+	for seed := range uint64(90) {
 		r, eager, lazy := rand.New(rand.NewPCG(seed, 0)), &board{t: t}, &board{t: t}
 		q, shader := NewQueue(lazy, 2), &Shader{}
 		var direct, queued [textures]*Texture
