@@ -195,7 +195,7 @@ func (b *bench) memory() {
 		for ticks := portion; ticks <= 1_000_000; ticks += portion {
 			keys := taps
 			if game == "blocks" && ticks > 10*portion {
-				keys = taps[1:] // Sooner or later, turning a piece at the top of the field crashes it.
+				keys = taps[1:] // Played on and on, it crashes; without Space it stays at its game over.
 			}
 			if s.play(portion, keys); ticks == 100_000 || ticks == 1_000_000 {
 				status := must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.game.Record().PID)))
