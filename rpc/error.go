@@ -65,6 +65,8 @@ type Error struct {
 	Stack string `json:"stack,omitempty"`
 	// Output is the last output of a game that has ended.
 	Output string `json:"output,omitempty"`
+	// Difference is set for a picture that is not the one expected.
+	Difference *Difference `json:"difference,omitempty"`
 }
 
 // Errorf returns an Error of the given kind.

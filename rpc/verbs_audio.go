@@ -2,7 +2,6 @@ package rpc
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
@@ -49,13 +48,8 @@ func init() {
 				"minutes of it are kept, and the last 100 players that have stopped are still listed.",
 			Example: "ebipilot audio\nebipilot audio --since 600 --output jump.wav",
 		},
-		Prepare: func(p *Audio) (err error) {
-			if p.Output != "" {
-				p.Output, err = filepath.Abs(p.Output)
-			}
-			return err
-		},
-		Text: audioText,
+		Prepare: func(p *Audio) error { return makeAbsolute(&p.Output) },
+		Text:    audioText,
 	})
 }
 

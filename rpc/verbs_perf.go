@@ -3,7 +3,6 @@ package rpc
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
@@ -87,10 +86,7 @@ func init() {
 			p.Output = cmp.Or(p.Output, map[string]string{"trace": "trace.json"}[p.Kind], p.Kind+".pprof")
 			return nil
 		},
-		Prepare: func(p *Profile) (err error) {
-			p.Output, err = filepath.Abs(p.Output)
-			return err
-		},
+		Prepare: func(p *Profile) error { return makeAbsolute(&p.Output) },
 		Text: func(p Profile, r ProfileResult) string {
 			return fmt.Sprintf("OK: %s profile saved to %s", p.Kind, r.Path)
 		},

@@ -118,7 +118,7 @@ func (p *parser) commands(v hujson.Value) []step {
 
 func (p *parser) step(v hujson.Value) step {
 	p.steps++
-	s := step{number: p.steps, line: p.line(v.StartOffset)}
+	s := step{number: p.steps, line: p.line(v.StartOffset), source: p.text[v.StartOffset:v.EndOffset]}
 	members, ok := p.object(v, "a step")
 	switch {
 	case !ok:

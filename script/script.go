@@ -28,6 +28,10 @@ type Script struct {
 	Launch *Launch
 	// Dir is the folder that the launch block's paths start from.
 	Dir string
+	// Update makes every golden step write its golden where that is missing or differs.
+	Update bool
+	// Results, if set, is the folder for the pictures of a golden step that names none.
+	Results string
 
 	name     string
 	steps    []step
@@ -37,6 +41,7 @@ type Script struct {
 // step is a verb, or else a repeat of other steps.
 type step struct {
 	number, line int
+	source       []byte
 	params       catalog.Params
 
 	times int64

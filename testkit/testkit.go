@@ -21,7 +21,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"sync"
 	"testing"
 	"time"
 
@@ -39,6 +38,7 @@ type config struct {
 	launch  launch.Options
 	build   build.Options
 	timeout time.Duration
+	results string
 }
 
 // WithTimeout sets how long the game has to draw its first frame, and how long
@@ -94,25 +94,32 @@ type Game struct {
 	process *launch.Game
 	client  *rpc.Client
 	timeout time.Duration
+
+	started time.Time
+	folder  string // For a failure.
+	diary   diary
 }
 
 // Launch starts a game and returns once it has drawn its first frame, at tick
-// 1. It fails the test if it cannot. The game is ended when the test is, and
-// if the test has failed, the game's last output is logged.
+// 1. It fails the test if it cannot. The game has an empty home folder of its
+// own, and is ended when the test is. If the test has failed, the game's last
+// output is logged, and a report is written; see [WithResults].
 //
 // target is a package (a folder or an import path) or an executable built
 // against the fork. A package is built once for each run of the test binary.
 func Launch(t testing.TB, target string, opts ...Option) *Game {
 	t.Helper()
-	c := config{launch: launch.Options{Headless: true, Paused: true, Owner: rundir.OwnerTest}}
+	c := config{launch: launch.Options{Headless: true, Paused: true, Owner: rundir.OwnerTest, PrivateHome: true}}
 	for _, opt := range opts {
 		opt(&c)
 	}
 	g := &Game{t: t, timeout: cmp.Or(max(c.timeout, 0), rpc.DefaultDeadline)}
-	c.launch.Timeout = g.timeout
+	c.launch.Timeout, g.folder = g.timeout, folderFor(t, c.results)
 
 	var err error
-	if c.launch.Program, err = resolveOnce(target, c.build); err == nil {
+	c.build.Say = func(text string) { fmt.Fprintln(os.Stderr, "testkit:", plain.Text(text)) }
+	if c.launch.Program, err = builds.Resolve(context.Background(), target, c.build); err == nil {
+		g.started = time.Now()
 		g.process, err = launch.Start(context.Background(), c.launch)
 	}
 	if err == nil {
@@ -125,38 +132,15 @@ func Launch(t testing.TB, target string, opts ...Option) *Game {
 	return g
 }
 
-// builds maps what was asked for to a function that builds it once.
-var builds sync.Map
-
-func resolveOnce(target string, opts build.Options) (_ build.Program, err error) {
-	if opts.Dir, err = os.Getwd(); err != nil {
-		return build.Program{}, err
-	}
-	key := fmt.Sprintf("%q %q %q %t", opts.Dir, target, opts.Tags, opts.Race)
-	opts.Say = func(text string) { fmt.Fprintln(os.Stderr, "testkit:", plain.Text(text)) }
-	entry, _ := builds.LoadOrStore(key, sync.OnceValues(func() (build.Program, error) {
-		program, err := build.Resolve(context.Background(), target, opts)
-		if err == nil {
-			program.DeclareInputs()
-		}
-		return program, err
-	}))
-	resolve, _ := entry.(func() (build.Program, error)) // Nothing else is stored.
-	return resolve()
-}
+var builds = build.Once{Built: build.Program.DeclareInputs}
 
 func (g *Game) cleanUp() {
 	g.t.Helper()
+	if g.t.Failed() {
+		g.explain()
+	}
 	if g.client != nil {
 		_ = g.client.Close()
-	}
-	if g.t.Failed() {
-		seed := ""
-		if s := g.process.Seed(); s != nil {
-			seed = fmt.Sprint(", seed ", *s)
-		}
-		g.t.Logf("testkit: the last output of %s (pid %d%s):\n%s",
-			g.process.Record().Target, g.PID(), seed, cmp.Or(plain.Text(g.process.Output()), "(none)"))
 	}
 	g.process.Close(g.timeout)
 }
@@ -188,7 +172,9 @@ func (g *Game) Shutdown() error {
 }
 
 func call[R any](g *Game, req rpc.Request[R]) (R, error) {
-	return rpc.Call(context.Background(), g.client, req)
+	r, err := rpc.Call(context.Background(), g.client, req)
+	g.note(req, tickOf(r), err)
+	return r, err
 }
 
 func do[R any](g *Game, req rpc.Request[R]) error {

@@ -2,8 +2,11 @@ package testkit
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/evidence"
 	"github.com/ebipilot/ebipilot/internal/plain"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -49,7 +52,14 @@ func (g *Game) RunScript(path string) error {
 	if err != nil {
 		return err
 	}
-	outcome, err := s.Run(context.Background(), g.client, nil)
+	note := func(step script.Step, err error) {
+		g.noteStep(evidence.Step{Place: fmt.Sprintf("%s:%d", filepath.Base(path), step.Line), Call: step.Source, Tick: step.Tick}, err)
+	}
+	s.Results = g.folder
+	outcome, err := s.Run(context.Background(), g.client, func(step script.Step) { note(step, nil) })
+	if outcome.Failed != nil {
+		note(*outcome.Failed, err)
+	}
 	if err == nil && outcome.Caveat != "" {
 		g.t.Logf("testkit: %s: %s", path, plain.Text(outcome.Caveat))
 	}

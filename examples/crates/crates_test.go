@@ -54,3 +54,8 @@ func TestScripts(t *testing.T) {
 	check(t, testkit.Launch(t, ".").RunScript("solve.pilot.json"))
 	check(t, testkit.Launch(t, ".", testkit.WithArgs("-level", "2")).RunScript("restart.pilot.json"))
 }
+
+func TestTheFirstScreen(t *testing.T) {
+	t.Parallel()
+	check(t, testkit.Launch(t, ".").Golden("level1"))
+}

@@ -1,9 +1,14 @@
 package main
 
 import (
+	"bytes"
+	_ "embed"
 	"fmt"
 	"image/color"
+	"image/png"
+	"log"
 	"slices"
+	"sync"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
@@ -13,12 +18,22 @@ import (
 const cellSize = 32
 
 var (
-	floorColor  = color.RGBA{0x1d, 0x23, 0x30, 0xff}
-	wallColor   = color.RGBA{0x4a, 0x56, 0x70, 0xff}
-	goalColor   = color.RGBA{0x5f, 0xc9, 0x7a, 0xff}
-	crateColor  = color.RGBA{0xd9, 0x9a, 0x4e, 0xff}
-	playerColor = color.RGBA{0x6c, 0xb6, 0xff, 0xff}
+	floorColor = color.RGBA{0x1d, 0x23, 0x30, 0xff}
+	wallColor  = color.RGBA{0x4a, 0x56, 0x70, 0xff}
+	goalColor  = color.RGBA{0x5f, 0xc9, 0x7a, 0xff}
+	crateColor = color.RGBA{0xd9, 0x9a, 0x4e, 0xff}
 )
+
+//go:embed player.png
+var playerPNG []byte
+
+var playerSprite = sync.OnceValue(func() *ebiten.Image {
+	sprite, err := png.Decode(bytes.NewReader(playerPNG))
+	if err != nil {
+		log.Fatal(err)
+	}
+	return ebiten.NewImageFromImage(sprite)
+})
 
 func (g *game) Draw(screen *ebiten.Image) {
 	screen.Fill(floorColor)
@@ -42,7 +57,9 @@ func (g *game) Draw(screen *ebiten.Image) {
 		}
 	}
 	x, y := corner(b.player)
-	vector.FillCircle(screen, x+cellSize/2, y+cellSize/2, 11, playerColor, true)
+	var op ebiten.DrawImageOptions
+	op.GeoM.Translate(float64(x)+4, float64(y)+4)
+	screen.DrawImage(playerSprite(), &op)
 
 	status := fmt.Sprintf("Level %d   Moves %d", g.level, len(g.history))
 	if g.won {

@@ -32,6 +32,8 @@ type Options struct {
 	Dir  string
 	Tags []string
 	Race bool
+	// Cover counts which of the game's own statements run.
+	Cover bool
 	// Say, if set, is told of slow work, from any goroutine.
 	Say func(string)
 }
@@ -41,7 +43,7 @@ type Source struct {
 	// Target is an absolute path, or an import path that the module at Dir resolves.
 	Target, Dir string
 	Tags        []string
-	Race        bool
+	Race, Cover bool
 }
 
 // Program is a target that is ready to run.
@@ -85,7 +87,7 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 	case err != nil:
 		return Program{}, rpc.AsError(err, rpc.KindBuild)
 	}
-	program.Target, program.Source = name, Source{Target: name, Dir: t.dir, Tags: opts.Tags, Race: opts.Race}
+	program.Target, program.Source = name, Source{Target: name, Dir: t.dir, Tags: opts.Tags, Race: opts.Race, Cover: opts.Cover}
 	if t.executable != "" {
 		program.Source.Target = t.executable
 	} else if !t.byImportPath() {
@@ -133,7 +135,7 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 		args = append(args, "-race")
 	}
 	// A package keeps its place, where the go command finds it up to date.
-	key := fork.Files{"build": fmt.Append(nil, p.Platform, t.dir, t.pkg, args)}.Hash()
+	key := fork.Files{"build": fmt.Append(nil, p.Platform, t.dir, t.pkg, args, opts.Cover)}.Hash()
 	dir, err := cache.Path("game", key)
 	if err != nil {
 		return Program{}, err
@@ -162,10 +164,17 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 	program := Program{Executable: executable, Root: root, Built: true}
 	run := func(g gocmd.Go, overlay gocmd.Overlay) error {
 		flags, err := p.Flags(ctx, arranged, overlay)
-		if err == nil {
-			program.goCommand, program.goArgs = g, slices.Concat(args, flags, []string{pkg})
-			_, err = g.Run(ctx, slices.Concat([]string{"build", "-o", executable}, program.goArgs)...)
+		if err != nil {
+			return err
 		}
+		program.goCommand, program.goArgs = g, slices.Concat(args, flags, []string{pkg})
+		var cover []string
+		if opts.Cover {
+			if cover, err = coverFlags(ctx, g, program.goArgs); err != nil {
+				return err
+			}
+		}
+		_, err = g.Run(ctx, slices.Concat([]string{"build", "-o", executable}, cover, program.goArgs)...)
 		return err
 	}
 	patch, err := stdpatch.For(ctx, g, p.Toolchain)

@@ -35,6 +35,7 @@ func classify(name, base string) (target, error) {
 	if name == "" || strings.HasPrefix(name, "-") {
 		return target{}, fmt.Errorf("%q is not a target; give a package's folder or import path, or an executable", name)
 	}
+	shown := filepath.Join(base, name)
 	base, err := filepath.Abs(base)
 	if err != nil {
 		return target{}, err
@@ -46,7 +47,9 @@ func classify(name, base string) (target, error) {
 	}
 	switch info, err := os.Stat(full); {
 	case err == nil && info.IsDir():
-		t.dir, t.pkg = full, "."
+		if t.dir, t.pkg = full, "."; shown != filepath.Clean(name) && !filepath.IsAbs(name) {
+			t.name = shown // A script's "." would tell the user nothing.
+		}
 	case err == nil && strings.HasSuffix(name, ".go"):
 		t.dir, t.pkg = filepath.Dir(full), "./"+filepath.Base(full)
 	case err == nil:
@@ -77,10 +80,8 @@ func (t target) programName() string {
 // from there. That is the caller's folder if it is in the module at root.
 func (t target) viewFrom(caller, root string) (dir, pkg string) {
 	caller, _ = filepath.Abs(caller) // classify has done the same.
-	for d := caller; d != root; d = filepath.Dir(d) {
-		if _, err := os.Stat(filepath.Join(d, "go.mod")); err == nil || d == filepath.Dir(d) {
-			return t.dir, t.pkg
-		}
+	if moduleAround(caller) != root {
+		return t.dir, t.pkg
 	}
 	return caller, filepath.Join(t.dir, t.pkg)
 }
@@ -100,8 +101,8 @@ func (t target) fetch(ctx context.Context, say func(string)) (string, error) {
 // existing checks a target that is an executable already. One that does not
 // contain the engine is taken for a wrapper, such as a script or "go run".
 func existing(t target, opts Options) (Program, error) {
-	if len(opts.Tags) > 0 || opts.Race {
-		return Program{}, rpc.Errorf(rpc.KindUsage, "%s is already built, so tags and race cannot apply to it", t.name)
+	if len(opts.Tags) > 0 || opts.Race || opts.Cover {
+		return Program{}, rpc.Errorf(rpc.KindUsage, "%s is already built, so tags, race and cover cannot apply to it", t.name)
 	}
 	program := Program{Executable: t.executable, Root: t.dir}
 	if info, err := buildinfo.ReadFile(t.executable); err != nil || !links(info, version.EngineModule) {

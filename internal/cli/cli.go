@@ -29,8 +29,8 @@ const (
 )
 
 var groups = []catalog.Group{
-	catalog.GroupGames, catalog.GroupInput, catalog.GroupTime, catalog.GroupObserve, catalog.GroupHistory,
-	catalog.GroupDiagnose, catalog.GroupCustom, groupScripts, groupProject,
+	catalog.GroupGames, catalog.GroupInput, catalog.GroupTime, catalog.GroupObserve, catalog.GroupPictures,
+	catalog.GroupHistory, catalog.GroupDiagnose, catalog.GroupCustom, groupScripts, groupProject,
 }
 
 // app is one run of the command.
@@ -102,7 +102,7 @@ func (a *app) root() *cobra.Command {
 	for _, verb := range catalog.Verbs() {
 		root.AddCommand(a.verbCommand(verb))
 	}
-	root.AddCommand(a.replayCommand(), a.verifyCommand(), a.runCommand(), a.schemaCommand())
+	root.AddCommand(a.diffCommand(), a.replayCommand(), a.verifyCommand(), a.runCommand(), a.testCommand(), a.schemaCommand())
 	root.AddCommand(a.buildCommand(), a.patchCommand(), a.execCommand(), a.doctorCommand(), a.superviseCommand())
 	return root
 }

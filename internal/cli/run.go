@@ -28,6 +28,7 @@ func (a *app) runCommand() *cobra.Command {
 	check := flags.Bool("check", false, "only check the script")
 	headed := flags.Bool("headed", false, "give the started game a window")
 	realtime := flags.Bool("realtime", false, "let the started game run in real time")
+	update := flags.Bool("update", false, updateHelp)
 	a.noRecordFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -36,7 +37,7 @@ func (a *app) runCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *check {
+		if s.Update = *update; *check {
 			return a.print(rpc.Ack{Success: true}, "OK: the script is valid")
 		}
 		if picked := a.selector != (locate.Selector{}); picked || s.Launch == nil && given.target == "" {
@@ -69,12 +70,15 @@ func (a *app) runCommand() *cobra.Command {
 	return cmd
 }
 
+// startingFlags are those that say how to start a script's game.
+var startingFlags = []string{
+	"launch", "headed", "realtime", "dir", "env", "size", "gpu", "timeout", "tags", "race",
+	"render", "skip_draw", "seed", "no-seed", "seed_crypto", "real_clock",
+}
+
 // refuseStartFlags fails if the user said how to start a game that is running.
 func refuseStartFlags(cmd *cobra.Command, gameArgs []string) error {
-	for _, name := range []string{
-		"launch", "headed", "realtime", "dir", "env", "size", "gpu", "timeout", "tags", "race",
-		"render", "skip_draw", "seed", "no-seed", "seed_crypto", "real_clock",
-	} {
+	for _, name := range startingFlags {
 		if cmd.Flags().Changed(name) {
 			return usage(cmd, "--%s is for a game that run starts, but this script would play one that is running", name)
 		}

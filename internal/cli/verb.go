@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,24 +55,7 @@ func (a *app) verbCommand(verb *catalog.Verb) *cobra.Command {
 		}
 	}
 
-	var flags []*fieldFlag
-	for _, f := range verb.Fields {
-		flag := &fieldFlag{field: f}
-		flags = append(flags, flag)
-		help := f.Help
-		if f.Enum != nil {
-			help += " (" + strings.Join(f.Enum, ", ") + ")"
-		}
-		if declared := cmd.Flags().VarPF(flag, f.Name, f.Short, help); f.Type == catalog.Boolean {
-			declared.NoOptDefVal = "true"
-		}
-		if complete := a.completeField(f); complete != nil {
-			must(cmd.RegisterFlagCompletionFunc(f.Name, complete))
-			if f.Arg != "" && cmd.ValidArgsFunction == nil {
-				cmd.ValidArgsFunction = complete
-			}
-		}
-	}
+	flags := a.fieldFlags(cmd, verb)
 	a.noRecordFlag(cmd)
 	var follow bool
 	if verb.Name == "logs" {
@@ -97,6 +81,31 @@ func (a *app) verbCommand(verb *catalog.Verb) *cobra.Command {
 		return a.show(params, result)
 	}
 	return cmd
+}
+
+// fieldFlags declares a flag for each of a verb's fields, or for only some.
+func (a *app) fieldFlags(cmd *cobra.Command, verb *catalog.Verb, only ...string) (flags []*fieldFlag) {
+	for _, f := range verb.Fields {
+		if len(only) > 0 && !slices.Contains(only, f.Name) {
+			continue
+		}
+		flag := &fieldFlag{field: f}
+		flags = append(flags, flag)
+		help := f.Help
+		if f.Enum != nil {
+			help += " (" + strings.Join(f.Enum, ", ") + ")"
+		}
+		if declared := cmd.Flags().VarPF(flag, f.Name, f.Short, help); f.Type == catalog.Boolean {
+			declared.NoOptDefVal = "true"
+		}
+		if complete := a.completeField(f); complete != nil {
+			must(cmd.RegisterFlagCompletionFunc(f.Name, complete))
+			if f.Arg != "" && cmd.ValidArgsFunction == nil {
+				cmd.ValidArgsFunction = complete
+			}
+		}
+	}
+	return flags
 }
 
 // noRecordFlag is on every command that autoebiten had it on, but the help of
@@ -154,7 +163,11 @@ func (a *app) call(ctx context.Context, params catalog.Params) (json.RawMessage,
 	if err != nil {
 		return nil, err
 	}
-	switch params.(type) {
+	switch p := params.(type) {
+	case rpc.Frames:
+		if game.End != nil && game.History != "" && p.Action == "save" {
+			return launch.LastFrames(ctx, game.Record, p, a.deadline)
+		}
 	case rpc.Exit:
 		return game.Exit(ctx, a.deadline)
 	case rpc.Restart, rpc.Rewind, rpc.Reload, rpc.Checkpoint:

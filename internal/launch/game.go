@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -77,7 +78,9 @@ func (g *Game) begin(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	g.shared = rundir.Record{History: file.Name(), Control: strings.TrimSuffix(file.Name(), ".history") + ".ctl"}
-	g.history.path = file.Name()
+	if g.history.path = file.Name(); o.PrivateHome {
+		o.Home = home{Dir: filepath.Join(g.shared.Homes(), "home")}
+	}
 	if err := errors.Join(file.Close(), g.history.add(line{Options: &o})); err != nil {
 		return err
 	}

@@ -25,6 +25,7 @@ type history struct {
 type checkpoint struct {
 	Name string
 	Seed *int64
+	Home home
 	moment
 }
 

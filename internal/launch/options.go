@@ -50,6 +50,12 @@ type Options struct {
 
 	// Trace, if set, is a file for every tick's state and picture.
 	Trace string
+	// CoverDir, if set, is where a program built for coverage leaves its counters.
+	CoverDir string
+
+	// PrivateHome gives the game an empty home folder. Start makes it, and sets Home.
+	PrivateHome bool
+	Home        home
 }
 
 // CheckSeed refuses options that contradict each other.

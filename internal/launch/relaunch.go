@@ -12,7 +12,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/journal"
 	"github.com/ebipilot/ebipilot/internal/ingame/private"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
 	"github.com/ebipilot/ebipilot/internal/statediff"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -121,9 +120,20 @@ func (p *process) retire() {
 	select {
 	case <-p.done:
 	default:
+		if p.covered {
+			p.saveCoverage()
+		}
 		if p.kill(); p.wait() {
 			p.end.Cause = "the game was ended to be launched again, which failed"
 		}
+	}
+}
+
+// saveCoverage does what an exit would have. A game that cannot answer goes uncounted.
+func (p *process) saveCoverage() {
+	if client, err := p.connect(reapPatience); err == nil {
+		_, _ = rpc.Call(context.Background(), client, private.SaveCoverage{})
+		_ = client.Close()
 	}
 }
 
@@ -156,6 +166,11 @@ func (e errand) reset(p rpc.Restart) (rpc.Relaunched, error) {
 		paused = paused || status.Phase == rpc.Paused
 		_ = client.Close()
 	}
+	e.current.Load().retire()
+	var err error
+	if o.Home, err = o.Home.keep(); err != nil {
+		return rpc.Relaunched{}, rpc.AsError(err, rpc.KindIO)
+	}
 	r, _, err := e.replace(o, journal.Journal{}, paused, false)
 	return r, err
 }
@@ -164,7 +179,7 @@ func (e errand) checkpoint(p rpc.Checkpoint) (r rpc.CheckpointResult, err error)
 	now, err := e.look(p.Name != "")
 	if err == nil && p.Name != "" {
 		if err = now.trouble; err == nil {
-			err = e.history.add(line{Checkpoint: &checkpoint{p.Name, e.history.options.Seed, now.moment}})
+			err = e.history.add(line{Checkpoint: &checkpoint{p.Name, e.history.options.Seed, e.history.options.Home, now.moment}})
 		}
 	}
 	r.Tick, r.Checkpoints = now.Past.Tick, []rpc.Moment{}
@@ -184,7 +199,7 @@ func (e errand) rewind(p rpc.Rewind) (rpc.Relaunched, error) {
 			continue
 		}
 		o := e.history.options
-		o.Seed, o.NoSeed = c.Seed, c.Seed == nil
+		o.Seed, o.NoSeed, o.Home = c.Seed, c.Seed == nil, c.Home
 		if p.Unchecked {
 			c.State = nil
 		}
@@ -249,17 +264,14 @@ func (e errand) rewindToTick(tick int64, check bool) (rpc.Relaunched, error) {
 
 // witness plays past to a process that nobody else sees, and returns its state
 // if it has one. The game is ended first, as it may hold a port or a lock.
-func (e errand) witness(o Options, past journal.Journal) ([]byte, error) {
+func (e errand) witness(o Options, past journal.Journal) (state []byte, err error) {
 	e.current.Load().retire()
-	o.Name, o.Socket, o.Trace, o.Owner, o.Headless, o.Paused = "", "", "", rundir.OwnerTest, true, true
-	p, err := start(e.ctx, o, rundir.Record{}, past)
-	if err != nil {
-		return nil, err
-	}
-	defer p.discard()
-	defer p.kill()
-	mark, err := e.play(p, past.Tick, true)
-	return mark.State, err
+	err = unseen(e.ctx, o, past, func(p *process) error {
+		mark, err := e.play(p, past.Tick, true)
+		state = mark.State
+		return err
+	})
+	return state, err
 }
 
 func compare(r rpc.Relaunched, what string, was, now []byte) error {
@@ -283,7 +295,7 @@ func (e errand) reload() (rpc.Relaunched, error) {
 	o := e.history.options
 	source, name := o.Program.Source, o.Program.Target
 	var err error
-	if o.Program, err = build.Resolve(e.ctx, source.Target, build.Options{Dir: source.Dir, Tags: source.Tags, Race: source.Race}); err != nil {
+	if o.Program, err = build.Resolve(e.ctx, source.Target, build.Options{Dir: source.Dir, Tags: source.Tags, Race: source.Race, Cover: source.Cover}); err != nil {
 		return rpc.Relaunched{}, err
 	}
 	o.Program.Target = name

@@ -18,6 +18,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/build"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
 	"github.com/ebipilot/ebipilot/internal/ingame/journal"
+	"github.com/ebipilot/ebipilot/internal/ingame/private"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
 	"github.com/ebipilot/ebipilot/internal/locate"
@@ -31,6 +32,7 @@ type process struct {
 	Record   rundir.Record
 	Headless bool
 	seeded   *seeded.Settings // Nil if the game is of a release that keeps no journal.
+	covered  bool
 
 	dir      rundir.Dir
 	cmd      *exec.Cmd
@@ -155,7 +157,14 @@ func (p *process) spawn(o Options, shared rundir.Record, past journal.Journal) (
 	}
 	p.cmd = exec.Command(o.Program.Executable, o.Args...)
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = o.Dir, output, output
-	p.cmd.Env = slices.Concat(p.cmd.Environ(), o.Env, []string{
+	environ, err := o.Home.enter(p.cmd.Environ(), o.Program.Wrapper)
+	if err != nil {
+		return err
+	}
+	if p.covered = o.CoverDir != ""; p.covered {
+		environ = append(environ, private.EnvCoverDir+"="+o.CoverDir)
+	}
+	p.cmd.Env = slices.Concat(environ, o.Env, []string{
 		handoff.Env + "=" + string(encoded), seeded.Env + "=" + o.settings().Variable(!o.Paused),
 	})
 	proc.Detach(p.cmd)

@@ -65,8 +65,9 @@ type Agent struct {
 	meter          meter
 	recorder       recorder
 	replayFailures []string
-	prints         uint32 // As the log was last marked.
-	clock          stopwatch
+	prints         uint32    // As the log was last marked.
+	age            stopwatch // Game time.
+	rolling        *rolling  // Nil unless frames are kept.
 }
 
 // Start opens the game's socket. RunGame calls it, and then Stop.

@@ -3,11 +3,11 @@ package agent
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
+	"github.com/ebipilot/ebipilot/internal/ingame/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/state"
 )
@@ -148,13 +148,6 @@ func (a *Agent) wait(c caller, p rpc.Wait) (rpc.WaitResult, error) {
 		if pending {
 			actual = "the custom command had not answered"
 		}
-		return rpc.WaitResult{}, false, a.unmet(rpc.KindTimeout, p.Condition, actual, "after "+countTicks(ticks))
+		return rpc.WaitResult{}, false, a.unmet(rpc.KindTimeout, p.Condition, actual, "after "+words.Count(ticks, "tick"))
 	})
-}
-
-func countTicks(n int64) string {
-	if n == 1 {
-		return "1 tick"
-	}
-	return fmt.Sprintf("%d ticks", n)
 }

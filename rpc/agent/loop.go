@@ -72,6 +72,9 @@ func (a *Agent) Run(callback Callback, method func() error) error {
 		if a.journal != nil {
 			a.journal.SetTick(tick)
 		}
+		if !a.driven.Load() {
+			a.age.tick(a.ticksPerSecond())
+		}
 		a.meter.startTick(tick, a.engine.DrawCounts)
 	}
 	started := a.watch.enter(string(callback))
@@ -112,6 +115,9 @@ func (a *Agent) endTick() error {
 	if err := a.traceTick(); err != nil {
 		return err
 	}
+	if a.rolling.due(a.tick.Load()) {
+		a.shoot(a.rolling.Reel, a.engine.Screen(false))
+	}
 	a.catchUp()
 	a.advance()
 	return nil
@@ -134,7 +140,7 @@ func (a *Agent) runTick() error {
 	if a.launched() {
 		defer a.freezeOnPanic()
 	}
-	seeded.Tick(a.clock.tick(a.ticksPerSecond()))
+	seeded.Tick(a.age.tick(a.ticksPerSecond()))
 	if err := a.engine.Tick(); err != nil {
 		return err
 	}

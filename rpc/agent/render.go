@@ -1,6 +1,10 @@
 package agent
 
-import "github.com/ebipilot/ebipilot/internal/ingame/lazy"
+import (
+	"slices"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/lazy"
+)
 
 // RenderQueue is rendering that has been put off.
 type RenderQueue = lazy.Queue
@@ -29,6 +33,10 @@ func NewRenderQueue(device RenderDevice, stride int) *RenderQueue {
 // it has ended.
 func (a *Agent) SkipsDraw() (bool, error) {
 	if !a.config.SkipDraw || !a.drawn || a.late {
+		return false, nil
+	}
+	if a.rolling.due(a.tick.Load()) || slices.ContainsFunc(a.active, (*task).looking) {
+		a.stale = false
 		return false, nil
 	}
 	a.stale = true

@@ -32,6 +32,8 @@ type task struct {
 	result    chan outcome
 }
 
+func (t *task) looking() bool { return t.looks }
+
 type outcome struct {
 	tick int64
 	err  error
@@ -104,7 +106,7 @@ func (a *Agent) admit() error {
 	a.waiting.Store(false)
 	a.mu.Unlock()
 	a.meter.endRun()
-	if slices.ContainsFunc(inbox, func(t *task) bool { return t.looks }) {
+	if slices.ContainsFunc(inbox, (*task).looking) {
 		if err := a.drawIfStale(); err != nil {
 			return err
 		}

@@ -120,16 +120,25 @@ func (v *Verb) validate(params reflect.Value) error {
 	return v.check(params)
 }
 
-// Encode checks and prepares p, and returns the members to send for it.
-func (v *Verb) Encode(p Params) (map[string]json.RawMessage, error) {
+// Prepared returns p checked and prepared, as it is to be sent.
+func (v *Verb) Prepared(p Params) (Params, error) {
 	params := reflect.New(v.Params).Elem()
 	params.Set(reflect.Indirect(reflect.ValueOf(p)))
-	if err := v.validate(params); err != nil {
+	err := v.validate(params)
+	if err == nil {
+		err = v.prepare(params)
+	}
+	p, _ = params.Interface().(Params) // Declare admits nothing else.
+	return p, err
+}
+
+// Encode checks and prepares p, and returns the members to send for it.
+func (v *Verb) Encode(p Params) (map[string]json.RawMessage, error) {
+	p, err := v.Prepared(p)
+	if err != nil {
 		return nil, err
 	}
-	if err := v.prepare(params); err != nil {
-		return nil, err
-	}
+	params := reflect.ValueOf(p)
 	members := map[string]json.RawMessage{}
 	for _, f := range v.Fields {
 		field := params.Field(f.index)

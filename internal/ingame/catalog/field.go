@@ -111,7 +111,7 @@ func typeOf(t reflect.Type) Type {
 	switch zero := reflect.Zero(t); {
 	case t == reflect.TypeFor[time.Duration]():
 		return Duration
-	case t == reflect.TypeFor[[]string]():
+	case t == reflect.TypeFor[[]string](), t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Struct && t.Elem().Implements(reflect.TypeFor[fmt.Stringer]()):
 		return List
 	case reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
 		if t.Kind() == reflect.Slice {

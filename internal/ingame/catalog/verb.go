@@ -37,7 +37,8 @@ const (
 	GroupInput    Group = "Input"
 	GroupTime     Group = "Time"
 	GroupHistory  Group = "Recording and going back"
-	GroupObserve  Group = "State and pictures"
+	GroupObserve  Group = "State and sound"
+	GroupPictures Group = "Pictures"
 	GroupDiagnose Group = "Diagnosis"
 	GroupCustom   Group = "The game's own commands"
 )

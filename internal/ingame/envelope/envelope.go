@@ -34,7 +34,7 @@ func Answer(call wire.Call, adapt Adapter, tick func() int64, handle func(Reques
 		if detail.Tick == 0 {
 			detail.Tick = tick()
 		}
-		data, _ := json.Marshal(detail) // It holds only strings and a number.
+		data, _ := json.Marshal(detail) // It holds only strings and numbers.
 		return nil, &wire.Error{Code: code, Message: e.Message, Data: data}
 	}
 	r := Request{Verb: catalog.Find(call.Method), Deadline: rpc.DefaultDeadline}

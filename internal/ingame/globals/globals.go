@@ -120,9 +120,9 @@ func read(data *dwarf.Data) (map[string][]state.Variable, error) {
 		}
 		r.SkipChildren()
 		location, _ := e.Val(dwarf.AttrLocation).([]byte)
-		// The compiler's own variables have more dots in their names.
+		// The compiler's own variables have more dots in their names, and its coverage counters a prefix.
 		prefix, short := name[:strings.LastIndex(name, ".")+1], name[strings.LastIndex(name, ".")+1:]
-		if e.Tag != dwarf.TagVariable || len(location) < 5 || location[0] != opAddr || !isIdentifier(short) ||
+		if e.Tag != dwarf.TagVariable || len(location) < 5 || location[0] != opAddr || !isIdentifier(short) || strings.HasPrefix(short, "goCover_") ||
 			strings.Count(prefix[strings.LastIndex(prefix, "/")+1:], ".") != 1 {
 			continue
 		}

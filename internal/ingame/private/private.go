@@ -33,7 +33,14 @@ type WhereResult struct {
 	Socket string `json:"socket"`
 }
 
+// EnvCoverDir names the folder in which a program built for coverage leaves its counters.
+const EnvCoverDir = "GOCOVERDIR"
+
+// SaveCoverage has a game write those now, as it is about to be killed.
+type SaveCoverage struct{ catalog.Returns[struct{}] }
+
 func init() {
+	catalog.Declare(catalog.Spec[SaveCoverage, struct{}]{Doc: catalog.Doc{Name: "ebipilot.save_coverage", Private: true}})
 	catalog.Declare(catalog.Spec[Mark, MarkResult]{Doc: catalog.Doc{Name: "ebipilot.mark", Private: true}})
 	catalog.Declare(catalog.Spec[Where, WhereResult]{Doc: catalog.Doc{Name: "ebipilot.where", Private: true, ForOwner: true}})
 }

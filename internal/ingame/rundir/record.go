@@ -51,6 +51,9 @@ type Record struct {
 	End *End `json:"end,omitempty"`
 }
 
+// Homes returns the folder in which a launched game may have home folders of its own.
+func (r Record) Homes() string { return r.History + ".homes" }
+
 // End is how a game's process ended.
 type End struct {
 	Status string    `json:"status"` // Such as "exit status 2" or "signal: killed".
@@ -114,6 +117,7 @@ func (d Dir) Forget(r Record) {
 	files := []string{r.Log, r.Journal}
 	if r.History != "" && !Listening(r.Control) {
 		files = append(files, r.History)
+		_ = os.RemoveAll(r.Homes())
 	}
 	for _, file := range files {
 		if file != "" {

@@ -13,6 +13,12 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/ui"
 )
 
+func init() {
+	agent.OfferMocks(func() agent.MockEngine {
+		return ui.NewPilotMock((&gameForUI{}).UpdateInputState)
+	})
+}
+
 func pilotRun(g *gameForUI, options *ui.RunOptions) error {
 	return ui.Get().RunPiloted(&pilotGame{gameForUI: g}, options)
 }

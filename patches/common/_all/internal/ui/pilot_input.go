@@ -64,12 +64,17 @@ func (p *piloted) readInput(s *inputmode.Snapshot, state *InputState) {
 	p.switches.read(s, state, p.ui)
 }
 
+// writeDesk writes the keyboard and the mouse.
+func (s *pilotSwitches) writeDesk(dst *InputState, src *inputmode.Snapshot, u *UserInterface) {
+	s.write(dst, src, u)
+	pilotSetLockKeys(dst, src.CapsLock, src.NumLock)
+	dst.CursorX, dst.CursorY = src.CursorX, src.CursorY
+	dst.WheelX, dst.WheelY = src.WheelX, src.WheelY
+	dst.Runes = append(dst.Runes[:0], src.Chars...)
+}
+
 func (p *piloted) writeInput(state *InputState, s *inputmode.Snapshot) {
-	p.switches.write(state, s, p.ui)
-	pilotSetLockKeys(state, s.CapsLock, s.NumLock)
-	state.CursorX, state.CursorY = s.CursorX, s.CursorY
-	state.WheelX, state.WheelY = s.WheelX, s.WheelY
-	state.Runes = append(state.Runes[:0], s.Chars...)
+	p.switches.writeDesk(state, s, p.ui)
 	if s.HideReal {
 		state.Touches = state.Touches[:0]
 	}

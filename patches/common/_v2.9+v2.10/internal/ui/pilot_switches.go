@@ -70,3 +70,7 @@ func pilotStamp(pressed, released *InputTime, s inputmode.Switch, tick int64) {
 		}
 	}
 }
+
+func (u *UserInterface) pilotSetTick(tick int64) {
+	u.tick.Store(tick)
+}

@@ -64,3 +64,7 @@ func pilotSwitch(last, first, second bool) inputmode.Switch {
 	}
 	return 0
 }
+
+func (u *UserInterface) pilotSetTick(tick int64) {
+	u.tick.Store(uint64(tick))
+}

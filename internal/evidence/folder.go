@@ -1,0 +1,37 @@
+package evidence
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// suffix marks a folder as one that is ebipilot's to empty.
+const suffix = ".failed"
+
+// Folders gives each test of a run a folder for its failure. The zero value is
+// ready for use by any number of goroutines.
+type Folders struct{ taken sync.Map }
+
+// For returns a test's folder under root, less what an earlier run left there.
+// The folder is made by whatever first writes to it.
+func (f *Folders) For(root, test string) string {
+	plain := strings.FieldsFunc(test, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
+	name := strings.Join(plain, "-")
+	const longest = 120
+	name = strings.ToValidUTF8(name[max(0, len(name)-longest):], "")
+	for n := 1; ; n++ {
+		dir := filepath.Join(root, name+suffix)
+		if n > 1 {
+			dir = filepath.Join(root, fmt.Sprintf("%s.%d%s", name, n, suffix))
+		}
+		// Some file systems ignore case.
+		if _, taken := f.taken.LoadOrStore(strings.ToLower(dir), true); !taken {
+			_ = os.RemoveAll(dir) // If that fails, so will writing.
+			return dir
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package rpc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/layout"
+	"github.com/ebipilot/ebipilot/internal/ingame/words"
+)
+
+// Golden compares the last frame drawn with a picture on file.
+type Golden struct {
+	returns[GoldenResult]
+	Name      string `json:"name" arg:"word" required:"true" help:"the golden's name; its file is NAME.png in dir"`
+	Dir       string `json:"dir" help:"the folder of goldens; by default testdata, which for a script is beside it"`
+	Update    bool   `json:"update" help:"write the golden if it is missing or differs; EBIPILOT_UPDATE=1 does the same"`
+	Tolerance *int   `json:"tolerance" min:"0" max:"255" help:"how far each channel of a pixel may be off, alpha included; 2 by default"`
+	MaxPixels int    `json:"max_pixels" min:"0" help:"how many pixels may be further off than that"`
+	Region    *Rect  `json:"region" help:"keep and compare only this part, as X,Y,WIDTH,HEIGHT"`
+	Mask      Rects  `json:"mask" help:"a part of the screen to leave out, as X,Y,WIDTH,HEIGHT; may be repeated"`
+	Stage     string `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is the window after DrawFinalScreen"`
+	Results   string `json:"results" help:"the folder for the pictures of a mismatch; by default ebipilot-results"`
+}
+
+// GoldenResult is of a golden that matched or has been written.
+type GoldenResult struct {
+	Reply
+	Path    string `json:"path"`
+	Updated bool   `json:"updated"`
+	// Pixels is how many differed, of those that may.
+	Pixels int `json:"pixels"`
+}
+
+// Difference is how a picture differs from the one expected.
+type Difference struct {
+	// Pixels counts those beyond the tolerance, and Box holds them all.
+	Pixels int `json:"pixels"`
+	Box    Box `json:"box"`
+	// Region is the part of the screen that was compared.
+	Region Box `json:"region"`
+	// Golden is the golden's own file. The rest are the files that were written,
+	// of which a golden that is missing has only Actual.
+	Golden   string `json:"golden,omitempty"`
+	Expected string `json:"expected,omitempty"`
+	Actual   string `json:"actual,omitempty"`
+	Diff     string `json:"diff,omitempty"`
+}
+
+func init() {
+	catalog.Declare(catalog.Spec[Golden, GoldenResult]{
+		Doc: catalog.Doc{
+			Name: "golden", Group: catalog.GroupPictures, Summary: "Fail unless the screen matches a picture on file",
+			Help:    "A golden that is missing fails too. A mismatch writes the expected, actual and difference pictures.",
+			Example: "ebipilot golden title --update\nebipilot golden title\nebipilot golden level1 --mask 0,0,120,16",
+		},
+		Check:   checkGolden,
+		Prepare: prepareGolden,
+		Text: func(p Golden, r GoldenResult) string {
+			switch {
+			case r.Updated:
+				return fmt.Sprintf("OK: golden %s written to %s", p.Name, r.Path)
+			case r.Pixels > 0:
+				return fmt.Sprintf("OK: golden %s matches but for %s", p.Name, words.Count(r.Pixels, "pixel"))
+			}
+			return fmt.Sprintf("OK: golden %s matches", p.Name)
+		},
+	})
+}
+
+func checkGolden(p *Golden) error {
+	if err := checkRects(p.Region, p.Mask...); err != nil {
+		return err
+	}
+	for strings.EqualFold(filepath.Ext(p.Name), ".png") {
+		p.Name = p.Name[:len(p.Name)-len(".png")]
+	}
+	if !filepath.IsLocal(p.Name) || strings.HasSuffix(filepath.ToSlash(p.Name), "/") || filepath.Clean(p.Name) == "." {
+		return catalog.Errorf("name", "%q cannot name a golden: it must stay inside dir, as title or menu/options does", p.Name)
+	}
+	return nil
+}
+
+func prepareGolden(p *Golden) error {
+	update, err := layout.Updating()
+	if err != nil {
+		return err
+	}
+	p.Update = p.Update || update
+	var resultsErr error
+	p.Dir, err = filepath.Abs(cmp.Or(p.Dir, layout.Goldens))
+	p.Results, resultsErr = filepath.Abs(cmp.Or(p.Results, layout.Results))
+	// go test reuses a pass until a file that the test itself looked at has changed.
+	_, _ = os.Stat(layout.Golden(p.Dir, p.Name))
+	return errors.Join(err, resultsErr)
+}

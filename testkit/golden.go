@@ -1,0 +1,69 @@
+package testkit
+
+import (
+	"image"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/golden"
+	"github.com/ebipilot/ebipilot/internal/ingame/picture"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// GoldenOption loosens or narrows a comparison with a golden.
+type GoldenOption func(*rpc.Golden)
+
+// Tolerance lets each channel of a pixel be this far off, in place of 2.
+func Tolerance(levels int) GoldenOption { return func(p *rpc.Golden) { p.Tolerance = &levels } }
+
+// MaxPixels lets this many pixels be further off than the tolerance.
+func MaxPixels(n int) GoldenOption { return func(p *rpc.Golden) { p.MaxPixels = n } }
+
+// Region keeps and compares only a part of the picture.
+func Region(r image.Rectangle) GoldenOption { return func(p *rpc.Golden) { p.Region = new(rectOf(r)) } }
+
+// Mask leaves a part of the picture out. It may be given several times.
+func Mask(r image.Rectangle) GoldenOption {
+	return func(p *rpc.Golden) { p.Mask = append(p.Mask, rectOf(r)) }
+}
+
+func rectOf(r image.Rectangle) rpc.Rect { return rpc.Rect(golden.BoxOf(r)) }
+
+// Golden returns an error unless the last frame drawn matches testdata/NAME.png.
+// A golden that is missing is an error too. With EBIPILOT_UPDATE=1 in the
+// environment, one that is missing or differs is written instead.
+func (g *Game) Golden(name string, opts ...GoldenOption) error {
+	r, err := call(g, g.goldenParams(name, opts))
+	g.noteUpdate(r)
+	return err
+}
+
+// GoldenImage is [Game.Golden] for any image, such as one cut from a screenshot.
+// Regions and masks count from the image's top left corner.
+func (g *Game) GoldenImage(name string, img image.Image, opts ...GoldenOption) error {
+	if img == nil || img.Bounds().Empty() {
+		return rpc.Errorf(rpc.KindUsage, "the image for golden %q is empty", name)
+	}
+	params, err := catalog.Of(rpc.Golden{}).Prepared(g.goldenParams(name, opts))
+	if err != nil {
+		return rpc.AsError(err, rpc.KindUsage)
+	}
+	p, _ := params.(rpc.Golden) // It keeps its type.
+	r, err := golden.Check(p, picture.Of(img), "")
+	g.noteUpdate(r)
+	g.note(p, 0, err)
+	return err
+}
+
+func (g *Game) goldenParams(name string, opts []GoldenOption) rpc.Golden {
+	p := rpc.Golden{Name: name, Results: g.folder}
+	for _, opt := range opts {
+		opt(&p)
+	}
+	return p
+}
+
+func (g *Game) noteUpdate(r rpc.GoldenResult) {
+	if r.Updated {
+		g.t.Logf("testkit: wrote %s", r.Path)
+	}
+}
