@@ -1,15 +1,17 @@
 LINTER_VERSION := v2.15.0
 LINTER := $(CURDIR)/.tools/golangci-lint-$(LINTER_VERSION)
+ACTIONLINT_VERSION := v1.7.12
+ACTIONLINT := $(CURDIR)/.tools/actionlint-$(ACTIONLINT_VERSION)
 
 # Debian's packages for rendering without a display, and for testing with one.
 RENDER_PACKAGES := libegl1 libgles2 libegl-mesa0 libgl1-mesa-dri
-TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb xdotool imagemagick libglx-mesa0 \
+TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb xdotool imagemagick ffmpeg chromium libglx-mesa0 \
 	libgl1-mesa-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libasound2-dev pkg-config
 
-MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/api internal/tools/bench/peers
+MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/api internal/tools/bench/peers internal/outside
 MINOR ?= v2.10
 
-.PHONY: install demo test matrix corpus bench packages lint fork patches docs
+.PHONY: install demo test steady matrix corpus bench packages lint fork patches docs
 
 ## install: put the ebipilot command in GOBIN
 install:
@@ -25,6 +27,12 @@ demo:
 test: packages lint
 	go test -race -count=1 -timeout 60m ./...
 	cd examples && go test -count=1 ./...
+	cd internal/outside && go test -count=1 -timeout 60m ./...
+
+## steady: the example scripts 20 times in a row, beside two busy loops for each core
+steady: packages
+	go build -o out/ebipilot ./cmd/ebipilot
+	cd out && ../tools/under-load sh -ec 'for run in $$(seq 20); do ./ebipilot test ../examples; done'
 
 ## matrix: the end-to-end tests on every engine release listed, and on a downloaded toolchain
 matrix: packages
@@ -42,8 +50,8 @@ bench: packages
 packages:
 	@tools/install-packages $(TEST_PACKAGES)
 
-## lint: formatting, the type check and golangci-lint, on every module and on the patches
-lint: packages $(LINTER)
+## lint: formatting, the type check and golangci-lint, on every module and on the patches; actionlint on the docs' workflow
+lint: packages $(LINTER) $(ACTIONLINT)
 	@unformatted=$$(find . -name '*.go' -not -path './.*' | xargs gofmt -l); \
 		[ -z "$$unformatted" ] || { echo "gofmt would change:" $$unformatted; exit 1; }
 	@set -e; for module in $(MODULES); do \
@@ -51,6 +59,11 @@ lint: packages $(LINTER)
 		(cd $$module && go build -o /dev/null ./... && go vet ./... && $(LINTER) run --config $(CURDIR)/.golangci.yml ./...); \
 	done
 	tools/lint-adapters $(LINTER)
+	sed -n '/^```yaml/,/^```$$/{//!p}' docs/testing.md | $(ACTIONLINT) -stdin-filename docs/testing.md -
+
+$(ACTIONLINT):
+	GOBIN=$(CURDIR)/.tools go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
+	mv .tools/actionlint $@
 
 $(LINTER):
 	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)

@@ -159,7 +159,7 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 	if !t.byImportPath() {
 		// From the caller's folder, if the project covers it, so that the paths
 		// in a compile error are relative to it as they are for go build.
-		g.Dir, pkg = t.viewFrom(opts.Dir, p.Root)
+		g.Dir, pkg = t.view(p.Root)
 	}
 	program := Program{Executable: executable, Root: root, Built: true}
 	run := func(g gocmd.Go, overlay gocmd.Overlay) error {

@@ -76,11 +76,11 @@ func (t target) programName() string {
 	return filepath.Base(t.dir)
 }
 
-// viewFrom returns a folder to run the go command in, and the package's name
-// from there. That is the caller's folder if it is in the module at root.
-func (t target) viewFrom(caller, root string) (dir, pkg string) {
-	caller, _ = filepath.Abs(caller) // classify has done the same.
-	if moduleAround(caller) != root {
+// view returns a folder to run the go command in, and the package's name from
+// there. That is the current folder if it is in the module at root.
+func (t target) view(root string) (dir, pkg string) {
+	caller, err := os.Getwd()
+	if err != nil || moduleAround(caller) != root {
 		return t.dir, t.pkg
 	}
 	return caller, filepath.Join(t.dir, t.pkg)

@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"image"
 	"image/color"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -95,12 +97,31 @@ func goneWithoutTrace(t *testing.T, pid int, runtimeDir string) {
 	}
 }
 
+func TestGoldenImageAndPrivateHome(t *testing.T) {
+	saver := binary(t, newestEngine(t), "saver")
+	t.Chdir(t.TempDir())
+	g, other := testkit.Launch(t, saver, testkit.WithTimeout(patience)), testkit.Launch(t, saver, testkit.WithTimeout(patience))
+	if home := get[string](t, g, "home"); home == os.Getenv("HOME") || home == get[string](t, other, "home") {
+		t.Errorf("the home %s is shared", home)
+	}
+
+	whole := image.NewNRGBA(image.Rect(0, 0, 9, 9))
+	part := whole.SubImage(image.Rect(4, 4, 8, 8))
+	t.Setenv("EBIPILOT_UPDATE", "1")
+	ok(t, g.GoldenImage("part", part))
+	t.Setenv("EBIPILOT_UPDATE", "0")
+	whole.Pix[whole.PixOffset(5, 6)+3] = 3
+	failsWith(t, g.GoldenImage("part", part), rpc.KindExpectation, "1,2 is #00000003, not #00000000")
+	ok(t, errors.Join(g.GoldenImage("part", part, testkit.Tolerance(3)), g.GoldenImage("part", part, testkit.MaxPixels(1))))
+	failsWith(t, g.GoldenImage("part", part, testkit.Region(image.Rectangle{})), rpc.KindUsage, "is empty")
+}
+
 // userModule returns a module outside the checkout that has the probe game and
-// the tests in testdata/api/user, and that requires ebipilot.
-func userModule(t *testing.T, engine string) string {
+// a package of tests from testdata/api, and that requires ebipilot.
+func userModule(t *testing.T, engine, tests string) string {
 	t.Helper()
 	dir := copyOf(t, gamesModule(t, engine))
-	ok(t, os.CopyFS(filepath.Join(dir, "user"), os.DirFS("testdata/api/user")))
+	ok(t, os.CopyFS(filepath.Join(dir, tests), os.DirFS("testdata/api/"+tests)))
 	run(t, dir, nil, "go", "mod", "edit", "-go=1.26.0", "-require=github.com/ebipilot/ebipilot@v0.0.0", "-replace=github.com/ebipilot/ebipilot="+checkout)
 	run(t, dir, nil, "go", "mod", "tidy")
 	return dir
@@ -108,12 +129,12 @@ func userModule(t *testing.T, engine string) string {
 
 func TestTestkitInAUsersModule(t *testing.T) {
 	t.Parallel()
-	dir, runtimeDir := userModule(t, newestEngine(t)), shortTempDir(t)
+	dir, runtimeDir := userModule(t, newestEngine(t), "user"), shortTempDir(t)
 	env := []string{rundir.EnvDir + "=" + runtimeDir, "CGO_ENABLED=0"}
-	goTest := func(pattern string) (string, error) {
+	goTest := func(pattern string, more ...string) (string, error) {
 		cmd := exec.Command("go", "test", "-run", pattern, "./user")
 		cmd.Dir = dir
-		cmd.Env = append(cmd.Environ(), env...)
+		cmd.Env = slices.Concat(cmd.Environ(), env, more)
 		out, err := cmd.CombinedOutput()
 		return string(out), err
 	}
@@ -132,6 +153,31 @@ func TestTestkitInAUsersModule(t *testing.T) {
 		}
 		if left := must(os.ReadDir(runtimeDir))(t); len(left) > 0 {
 			t.Errorf("left behind: %v", left)
+		}
+	})
+
+	t.Run("a golden is written on request, and its failure leaves a report", func(t *testing.T) {
+		folder, golden := filepath.Join(dir, "user", "ebipilot-results", "TestGolden.failed"), filepath.Join(dir, "user", "testdata", "walked.png")
+		must(goTest("TestGolden", "STEPS=3", "EBIPILOT_UPDATE=1"))(t)
+		out, err := goTest("TestGolden", "STEPS=4")
+		if err == nil || !strings.Contains(out, "2 pixels differ") || !strings.Contains(out, "the report is "+filepath.Join(folder, "index.html")) {
+			t.Fatalf("got %v:\n%s", err, out)
+		}
+		page := string(must(os.ReadFile(filepath.Join(folder, "index.html")))(t))
+		for _, part := range []string{"<td>3,0</td>", "user_test.go:", "go test -run &#39;^TestGolden$&#39;", `<button type="button" data-tick="2">`, "x: 4"} {
+			if !strings.Contains(page, part) {
+				t.Errorf("the report lacks %s", part)
+			}
+		}
+
+		ok(t, os.Chtimes(golden, past, past))
+		must(goTest("TestGolden", "STEPS=3"))(t)
+		if _, err := os.Stat(folder); err == nil {
+			t.Error("a pass has left the last failure's folder")
+		}
+		ok(t, os.Remove(golden))
+		if out, err := goTest("TestGolden", "STEPS=3"); err == nil {
+			t.Errorf("a cached pass hides the missing golden:\n%s", out)
 		}
 	})
 

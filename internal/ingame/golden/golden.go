@@ -38,12 +38,10 @@ type stamp struct {
 func Check(p rpc.Golden, screen *image.RGBA, renderer string) (r rpc.GoldenResult, err error) {
 	rules := RulesOf(p)
 	actual, err := picture.Crop(screen, rules.Region)
-	if err == nil {
-		actual, err = picture.AsStored(actual)
-	}
 	if err != nil {
 		return r, rpc.AsError(err, rpc.KindRefused)
 	}
+	actual = picture.AsStored(actual)
 	if r.Path, err = filepath.Abs(layout.Golden(cmp.Or(p.Dir, layout.Goldens), p.Name)); err != nil {
 		return r, rpc.AsError(err, rpc.KindIO)
 	}

@@ -13,8 +13,9 @@ func Hex(c color.RGBA) string {
 	if c.A == 0xff {
 		return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B)
 	}
-	n, _ := color.NRGBAModel.Convert(c).(color.NRGBA) // The model gives nothing else.
-	return fmt.Sprintf("#%02x%02x%02x%02x", n.R, n.G, n.B, n.A)
+	pix := []byte{c.R, c.G, c.B, c.A}
+	recolor(pix, unpremultiplied)
+	return fmt.Sprintf("#%x", pix)
 }
 
 // Tally is a colour with the number of pixels that have it.

@@ -22,9 +22,30 @@ const headerEnd = 8 + 25
 // Of returns a copy of any image as a picture.
 func Of(src image.Image) *image.RGBA {
 	dst := image.NewRGBA(image.Rectangle{Max: src.Bounds().Size()})
-	draw.Draw(dst, dst.Rect, src, src.Bounds().Min, draw.Src)
+	straight, ok := src.(*image.NRGBA)
+	if !ok {
+		draw.Draw(dst, dst.Rect, src, src.Bounds().Min, draw.Src)
+		return dst
+	}
+	for y := range dst.Rect.Dy() {
+		copy(dst.Pix[y*dst.Stride:][:dst.Stride], straight.Pix[y*straight.Stride:])
+	}
+	recolor(dst.Pix, func(c, alpha int) int { return (c*alpha + 127) / 255 })
 	return dst
 }
+
+// recolor changes the colour of each pixel that is not opaque. Of and encode round
+// to nearest, as package image does not, so a PNG gives its picture back exactly.
+func recolor(pix []byte, change func(c, alpha int) int) {
+	for ; len(pix) > 0; pix = pix[4:] {
+		for i := 0; i < 3 && pix[3] != 0xff; i++ {
+			pix[i] = uint8(change(int(pix[i]), int(pix[3])))
+		}
+	}
+}
+
+// unpremultiplied caps a colour that is brighter than its alpha allows.
+func unpremultiplied(c, alpha int) int { return (min(c, alpha)*255 + alpha/2) / max(alpha, 1) }
 
 // Encode returns a PNG, quickly.
 func Encode(p *image.RGBA) ([]byte, error) { return encode(p, png.BestSpeed) }
@@ -34,7 +55,13 @@ func EncodeSmall(p *image.RGBA) ([]byte, error) { return encode(p, png.DefaultCo
 
 func encode(p *image.RGBA, level png.CompressionLevel) ([]byte, error) {
 	var b bytes.Buffer
-	err := (&png.Encoder{CompressionLevel: level}).Encode(&b, p)
+	var src image.Image = p
+	if !p.Opaque() {
+		straight := &image.NRGBA{Pix: slices.Clone(p.Pix), Stride: p.Stride, Rect: p.Rect}
+		recolor(straight.Pix, unpremultiplied)
+		src = straight
+	}
+	err := (&png.Encoder{CompressionLevel: level}).Encode(&b, src)
 	return b.Bytes(), err
 }
 
@@ -61,17 +88,12 @@ func checkSize(width, height float64) error {
 	return nil
 }
 
-// AsStored returns p as it would be read back from a PNG, which rounds the
-// colours of translucent pixels.
-func AsStored(p *image.RGBA) (*image.RGBA, error) {
-	if p.Opaque() {
-		return p, nil
-	}
-	data, err := Encode(p)
-	if err != nil {
-		return nil, err
-	}
-	return Decode(data)
+// AsStored returns p as it would be read back from a PNG, in which no colour is
+// brighter than its alpha. Additive blending can make it so.
+func AsStored(p *image.RGBA) *image.RGBA {
+	p = Of(p)
+	recolor(p.Pix, func(c, alpha int) int { return min(c, alpha) })
+	return p
 }
 
 // WithText returns a PNG with one more tEXt chunk.

@@ -5,6 +5,9 @@ package user
 import (
 	"errors"
 	"fmt"
+	"image"
+	"os"
+	"strconv"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/testkit"
@@ -41,4 +44,12 @@ func TestFails(t *testing.T) {
 func TestHangs(t *testing.T) {
 	fmt.Println(testkit.Launch(t, "../probe").PID())
 	select {}
+}
+
+func TestGolden(t *testing.T) {
+	game := testkit.Launch(t, "../probe")
+	steps, _ := strconv.Atoi(os.Getenv("STEPS"))
+	if err := errors.Join(game.HoldKey(ebiten.KeyD, int64(steps)), game.Golden("walked", testkit.Mask(image.Rect(100, 0, 160, 1)))); err != nil {
+		t.Fatal(err)
+	}
 }
