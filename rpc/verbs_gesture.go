@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
@@ -53,15 +54,18 @@ type Drag struct {
 // Touch works one finger.
 type Touch struct {
 	gesture[Ack]
-	Action        Action `json:"action" short:"a" enum:"tap,press,move,release,swipe" help:"what to do; swipe if there is a to, else tap"`
-	ID            int    `json:"id" min:"0" max:"1000000" help:"which finger, as the game's TouchID"`
-	X             *int   `json:"x" short:"x" min:"-1000000000" max:"1000000000" help:"where, in the game's logical pixels"`
-	Y             *int   `json:"y" short:"y" min:"-1000000000" max:"1000000000" help:"where, in the game's logical pixels"`
-	From          *Point `json:"from" help:"where, as X,Y, in place of x and y"`
-	To            *Point `json:"to" help:"where a swipe ends, as X,Y"`
-	Ticks         int64  `json:"ticks" short:"n" min:"0" max:"1000000000" help:"how many ticks a swipe's move takes; 0 means 10"`
-	DurationTicks int64  `json:"duration_ticks" short:"d" min:"0" max:"1000000000" help:"how many ticks a tap lasts; 0 means 6"`
-	Async         bool   `json:"async" help:"run no tick: the input starts on the next one"`
+	Action        Action         `json:"action" short:"a" enum:"tap,press,move,release,swipe" help:"what to do; swipe if there is a to, else tap"`
+	ID            int            `json:"id" min:"0" max:"1000000" help:"which finger, as the game's TouchID"`
+	X             *int           `json:"x" short:"x" min:"-1000000000" max:"1000000000" help:"where, in the game's logical pixels"`
+	Y             *int           `json:"y" short:"y" min:"-1000000000" max:"1000000000" help:"where, in the game's logical pixels"`
+	From          *Point         `json:"from" help:"where, as X,Y, in place of x and y"`
+	To            *Point         `json:"to" help:"where a swipe ends, as X,Y"`
+	Ticks         int64          `json:"ticks" short:"n" min:"0" max:"1000000000" help:"how many ticks a swipe's move takes; 0 means 10"`
+	DurationTicks int64          `json:"duration_ticks" short:"d" min:"0" max:"1000000000" help:"how many ticks a tap lasts; 0 means 6"`
+	Async         bool           `json:"async" help:"run no tick: the input starts on the next one"`
+	Text          string         `json:"text" short:"t" help:"the text on the screen to touch, in place of a position; an exact match wins over a part"`
+	Nth           int            `json:"nth" min:"0" help:"which of several matches, from 1 in reading order"`
+	Timeout       *time.Duration `json:"timeout" help:"the game time to wait for the text; 10s by default"`
 }
 
 // ReleaseAll lets go of everything.
@@ -107,7 +111,7 @@ func init() {
 			Name: "touch", Group: catalog.GroupInput, Summary: "Tap, press, move, release or swipe a finger",
 			Help: "A tap is timed as a key's hold, and a swipe as a drag. For several fingers at once, give each its\n" +
 				"own id, and all but the last --async.",
-			Example: "ebipilot touch -x 40 -y 30\nebipilot touch --id 1 --from 100,100 --to 50,100 --async\nebipilot touch --id 2 --from 120,100 --to 170,100",
+			Example: "ebipilot touch -x 40 -y 30\nebipilot touch --text Start\nebipilot touch --id 1 --from 100,100 --to 50,100 --async\nebipilot touch --id 2 --from 120,100 --to 170,100",
 		},
 		Check: checkTouch,
 		Text:  func(p Touch, _ Ack) string { return fmt.Sprintf("OK: touch %s with finger %d", p.Action, p.ID) },
@@ -130,14 +134,17 @@ func checkTouch(p *Touch) error {
 		}
 		p.From, p.X, p.Y = &Point{*p.X, *p.Y}, nil, nil
 	}
+	if err := checkAim(&p.Text, p.Nth, p.Timeout, p.From != nil); err != nil {
+		return err
+	}
 	if p.To != nil {
 		p.Action = cmp.Or(p.Action, Swipe)
 	}
 	switch p.Action = cmp.Or(p.Action, Tap); {
 	case (p.Action == Swipe) != (p.To != nil):
 		return catalog.Errorf("to", "a swipe, and nothing else, needs to, as in 200,120")
-	case p.From == nil && p.Action != Release:
-		return catalog.Errorf("action", "touch %s needs x and y", p.Action)
+	case p.From == nil && p.Text == "" && p.Action != Release:
+		return catalog.Errorf("action", "touch %s needs x and y, or text", p.Action)
 	case p.Action == Swipe:
 		p.Ticks = cmp.Or(p.Ticks, p.DurationTicks, defaultStrokeTicks)
 	case p.Action == Tap:

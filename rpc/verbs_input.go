@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
@@ -58,16 +59,19 @@ type Input struct {
 // Mouse moves the cursor, works a button, or both.
 type Mouse struct {
 	gesture[MouseResult]
-	Action        Action  `json:"action" short:"a" enum:"position,press,release,hold,double_click,reset" help:"what to do; hold if there is a button, else position"`
-	X             *int    `json:"x" short:"x" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only y is given"`
-	Y             *int    `json:"y" short:"y" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only x is given"`
-	SubX          float64 `json:"sub_x" help:"a fraction of a pixel to add to x, for CursorPositionF"`
-	SubY          float64 `json:"sub_y" help:"a fraction of a pixel to add to y"`
-	DX            int     `json:"dx" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of x, as for a captured cursor"`
-	DY            int     `json:"dy" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of y"`
-	Button        string  `json:"button" short:"b" complete:"mouse_buttons" help:"a button's name, such as left or MouseButtonRight"`
-	DurationTicks int64   `json:"duration_ticks" short:"d" min:"0" max:"1000000000" default:"6" help:"how many ticks a hold lasts; 0 means the default"`
-	Async         bool    `json:"async" help:"run no tick: the input starts on the next one"`
+	Action        Action         `json:"action" short:"a" enum:"position,press,release,hold,double_click,reset" help:"what to do; hold if there is a button, else position"`
+	X             *int           `json:"x" short:"x" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only y is given"`
+	Y             *int           `json:"y" short:"y" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only x is given"`
+	SubX          float64        `json:"sub_x" help:"a fraction of a pixel to add to x, for CursorPositionF"`
+	SubY          float64        `json:"sub_y" help:"a fraction of a pixel to add to y"`
+	DX            int            `json:"dx" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of x, as for a captured cursor"`
+	DY            int            `json:"dy" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of y"`
+	Button        string         `json:"button" short:"b" complete:"mouse_buttons" help:"a button's name, such as left or MouseButtonRight"`
+	DurationTicks int64          `json:"duration_ticks" short:"d" min:"0" max:"1000000000" default:"6" help:"how many ticks a hold lasts; 0 means the default"`
+	Async         bool           `json:"async" help:"run no tick: the input starts on the next one"`
+	Text          string         `json:"text" short:"t" help:"the text on the screen to click, in place of a position; an exact match wins over a part"`
+	Nth           int            `json:"nth" min:"0" help:"which of several matches, from 1 in reading order"`
+	Timeout       *time.Duration `json:"timeout" help:"the game time to wait for the text; 10s by default"`
 }
 
 // MouseResult has the last position injected.
@@ -144,8 +148,10 @@ func init() {
 		Doc: catalog.Doc{
 			Name: "mouse", Group: catalog.GroupInput, Summary: "Move the cursor, or work a mouse button",
 			Help: "Buttons are timed as keys are. With x or y the cursor moves on the same tick; with neither it\n" +
-				"stays. An injected position lasts until the action reset hands the cursor back to the real mouse.",
-			Example: "ebipilot mouse -x 40 -y 30\nebipilot mouse -x 40 -y 30 --button left\nebipilot mouse -x 40 -y 30 --action double_click\nebipilot mouse --dx 25",
+				"stays. An injected position lasts until the action reset hands the cursor back to the real mouse.\n" +
+				"With text, ticks run until that is on the screen; the cursor then moves there, and clicks a tick later.",
+			Example: "ebipilot mouse -x 40 -y 30\nebipilot mouse -x 40 -y 30 --button left\nebipilot mouse -x 40 -y 30 --action double_click\nebipilot mouse --dx 25\n" +
+				`ebipilot mouse --text "New game"`,
 		},
 		Check: checkMouse,
 		Text: func(p Mouse, r MouseResult) string {
@@ -216,7 +222,7 @@ func checkInput(p *Input) error {
 }
 
 func checkMouse(p *Mouse) error {
-	if p.Action == DoubleClick {
+	if p.Action == DoubleClick || p.Text != "" && p.Action != Position && p.Action != Reset {
 		p.Button = cmp.Or(p.Button, "left")
 	}
 	if p.Button != "" {
@@ -234,6 +240,9 @@ func checkMouse(p *Mouse) error {
 		p.X, p.Y = cmp.Or(p.X, new(int)), cmp.Or(p.Y, new(int))
 	}
 	nudges := p.DX != 0 || p.DY != 0
+	if err := checkAim(&p.Text, p.Nth, p.Timeout, moves || nudges); err != nil {
+		return err
+	}
 	switch usesButton := p.Action != Position && p.Action != Reset; {
 	case usesButton && p.Button == "":
 		return catalog.Errorf("action", "mouse %s needs a button, such as left", p.Action)
@@ -243,9 +252,9 @@ func checkMouse(p *Mouse) error {
 		return catalog.Errorf("sub_x", "sub_x and sub_y go with x and y, and must be between -1 and 1")
 	case moves && nudges:
 		return catalog.Errorf("dx", "mouse takes x and y, or dx and dy, but not both")
-	case p.Action == Position && !moves && !nudges:
-		return catalog.Errorf("x", "mouse needs x and y, or a button")
-	case p.Action == Reset && (moves || nudges):
+	case p.Action == Position && !moves && !nudges && p.Text == "":
+		return catalog.Errorf("x", "mouse needs x and y, or a button, or text")
+	case p.Action == Reset && (moves || nudges || p.Text != ""):
 		return catalog.Errorf("x", "mouse reset takes no position")
 	}
 	return nil

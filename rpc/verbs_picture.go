@@ -73,8 +73,10 @@ func init() {
 				"ebipilot screenshot --stage final --output window.png",
 		},
 		Check:   func(p *Screenshot) error { return checkScale(p.Scale) },
-		Prepare: prepareScreenshot,
-		Text:    screenshotText,
+		Prepare: func(p *Screenshot) error { return preparePicture(&p.Output, p.Base64) },
+		Text: func(p Screenshot, r ScreenshotResult) string {
+			return pictureText("screenshot", p.Scale != 0 || p.MaxSize != 0, r)
+		},
 	})
 	catalog.Declare(catalog.Spec[Pixels, PixelsResult]{
 		Doc: catalog.Doc{
@@ -92,33 +94,30 @@ func checkScale(scale float64) error {
 	return nil
 }
 
-// prepareScreenshot makes the output a path in the caller's folder.
-func prepareScreenshot(p *Screenshot) (err error) {
-	if p.Output == "" && p.Base64 {
+// preparePicture makes the output a path in the caller's folder.
+func preparePicture(output *string, base64 bool) (err error) {
+	if *output == "" && base64 {
 		return nil
 	}
-	if p.Output == "" {
-		p.Output = "." + string(filepath.Separator)
-	}
 	// A closing separator asks for the default name in that folder.
-	folder := strings.HasSuffix(filepath.ToSlash(p.Output), "/")
-	if p.Output, err = filepath.Abs(p.Output); folder {
-		p.Output += string(filepath.Separator)
+	folder := *output == "" || strings.HasSuffix(filepath.ToSlash(*output), "/")
+	if *output, err = filepath.Abs(*output); folder {
+		*output += string(filepath.Separator)
 	}
 	return err
 }
 
-func screenshotText(p Screenshot, r ScreenshotResult) string {
+func pictureText(noun string, scaled bool, r ScreenshotResult) string {
 	var lines []string
 	size := ""
-	if p.Scale != 0 || p.MaxSize != 0 {
+	if scaled {
 		size = fmt.Sprintf(" (%dx%d, scale %.3g)", r.Width, r.Height, r.Scale)
 	}
 	if r.Path != "" {
-		lines = append(lines, "OK: screenshot saved to "+r.Path+size)
+		lines = append(lines, fmt.Sprintf("OK: %s saved to %s%s", noun, r.Path, size))
 	}
 	if r.Data != "" {
-		lines = append(lines, "OK: screenshot captured (base64)", r.Data)
+		lines = append(lines, fmt.Sprintf("OK: %s captured (base64)", noun), r.Data)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -46,6 +46,13 @@ func ParseCondition(text string) (*Condition, error) {
 // String returns the condition as it was written.
 func (c *Condition) String() string { return c.text }
 
+// ReadsScreen reports whether it asks for the text on the screen.
+func (c *Condition) ReadsScreen() bool { return c.root.readsScreen() }
+
+func (n *node) readsScreen() bool {
+	return n.kind == callNode && n.name == "text" || slices.ContainsFunc(n.args, (*node).readsScreen)
+}
+
 // Verdict is the outcome of one check. Its methods describe the game as it
 // is, so call them before it runs another tick.
 type Verdict struct {

@@ -21,40 +21,65 @@ type Match struct {
 // also searches the package variables and the exporters. It returns up to
 // limit matches, shortest paths first, and whether there may be more.
 func (p Path) Find(root any, text string, limit int) (matches []Match, cut bool, err error) {
-	s := search{text: strings.ToLower(text), limit: limit, seen: map[identity]bool{}}
+	s := search{text: strings.ToLower(text), limit: limit}
 	s.number, s.isNumber = parseNumber(s.text)
+	cut, err = p.explore(root, s.look)
+	return s.matches, cut, err
+}
+
+// EachOpaque shows visit the pointers to what is not opened, such as the engine's
+// images, under all of a game's roots. Shorter paths come first.
+func EachOpaque(root any, visit func(path Path, pointer any)) {
+	// What cannot be read has no path.
+	_, _ = Path{}.explore(root, func(pl place, v value, _ bool) bool {
+		if c := v.composite; c.Kind() == reflect.Struct && c.CanAddr() && shapeOf(c.Type()).opaque {
+			visit(pl.path(), c.Addr().Interface())
+		}
+		return true
+	})
+}
+
+// explore goes through the values under p breadth first, until look returns false
+// or the budget is spent, which cut reports. named is false for an index.
+func (p Path) explore(root any, look func(pl place, v value, named bool) bool) (cut bool, err error) {
+	var queue []*place // The values that have others in them.
+	seen, looked := map[identity]bool{}, 0
+	step := func(pl place, named bool) {
+		v := valueOf(pl.value)
+		if looked++; looked > findBudget || !look(pl, v, named) {
+			cut = true
+		} else if id, known := identify(v.composite); v.kind == compositeValue && (!known || !seen[id]) {
+			seen[id] = true
+			queue = append(queue, &place{pl.start, pl.parent, pl.name, v.composite})
+		}
+	}
 	err = guard(func() error {
 		for i, start := range p.starts(root) {
 			if v, err := start.resolve(reflect.ValueOf(root), nil); err == nil {
-				s.look(place{start: &start, value: v}, false)
+				step(place{start: &start, value: v}, false)
 			} else if i == 0 {
 				return settle(err)
 			}
 		}
-		for next := 0; next < len(s.queue) && !s.cut; next++ {
-			parent := s.queue[next]
+		for next := 0; next < len(queue) && !cut; next++ {
+			parent := queue[next]
 			children(parent.value, func(name string, named bool, v reflect.Value) bool {
-				s.look(place{parent: parent, name: name, value: v}, named)
-				return !s.cut
+				step(place{parent: parent, name: name, value: v}, named)
+				return !cut
 			})
 		}
 		return nil
 	})
-	return s.matches, s.cut, err
+	return cut, err
 }
 
-// search goes through values breadth first.
+// search is what Find is after, and has found.
 type search struct {
 	text     string
 	number   number
 	isNumber bool
 	limit    int
-
-	queue   []*place // The values that have others in them.
-	seen    map[identity]bool
-	looked  int
-	matches []Match
-	cut     bool
+	matches  []Match
 }
 
 // place is a value with the way to it: a start, or a name in its parent.
@@ -72,27 +97,22 @@ func (pl place) path() Path {
 	return pl.parent.path().child(pl.name)
 }
 
-// look checks one value. named is false if its name is only an index.
-func (s *search) look(pl place, named bool) {
-	v := valueOf(pl.value)
+// look checks one value, and returns false for a match that there is no room for.
+func (s *search) look(pl place, v value, named bool) bool {
 	order, ordered := v.number.compare(s.number)
 	hit := named && strings.Contains(strings.ToLower(pl.name), s.text) ||
 		v.kind == stringValue && strings.Contains(strings.ToLower(v.text), s.text) ||
 		v.kind == numberValue && s.isNumber && ordered && order == 0 ||
 		v.kind == boolValue && v.String() == s.text
-	if s.looked++; s.looked > findBudget || hit && len(s.matches) == s.limit {
-		s.cut = true
-		return
+	if hit && len(s.matches) == s.limit {
+		return false
 	}
 	if hit {
 		w := writer{limits: Limits{Depth: 1, Items: 8}, budget: 16}
 		w.value(pl.value, 0)
 		s.matches = append(s.matches, Match{pl.path().String(), w.out})
 	}
-	if id, known := identify(v.composite); v.kind == compositeValue && (!known || !s.seen[id]) {
-		s.seen[id] = true
-		s.queue = append(s.queue, &place{pl.start, pl.parent, pl.name, v.composite})
-	}
+	return true
 }
 
 // starts returns p and, if it is the root of a Game, the other roots.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/events"
+	"github.com/ebipilot/ebipilot/internal/ingame/scene"
 )
 
 func (e *evaluator) call(n *node) (value, error) {
@@ -26,6 +27,11 @@ func (e *evaluator) call(n *node) (value, error) {
 	case "event", "events":
 		e.observed = e.observed[:observed]
 		return e.event(n, arg)
+	case "text":
+		if e.observed = e.observed[:observed]; arg.kind != stringValue {
+			return value{}, mismatch(n.args[0], arg, "a string")
+		}
+		return boolean(scene.Shows(arg.text)), nil
 	case "changed":
 		now := arg.canonical()
 		if n.baseline == nil {

@@ -47,7 +47,7 @@ var operators = [][]string{{"||"}, {"&&"}, comparisons, {"+", "-"}, {"*", "/", "
 var comparisons = []string{"==", "!=", "<=", ">=", "<", ">"}
 
 // arities gives each function's number of arguments.
-var arities = map[string]int{"abs": 1, "all": 2, "any": 2, "changed": 1, "contains": 2, "count": 2, "event": 1, "events": 1, "len": 1}
+var arities = map[string]int{"abs": 1, "all": 2, "any": 2, "changed": 1, "contains": 2, "count": 2, "event": 1, "events": 1, "len": 1, "text": 1}
 
 type parser struct {
 	rest  string

@@ -52,6 +52,14 @@ func (g *Game) DoubleClick(x, y int) error {
 	return do(g, rpc.Mouse{Action: rpc.DoubleClick, X: &x, Y: &y})
 }
 
+// ClickText runs ticks until text is on the screen, for up to 10 seconds of game
+// time, and clicks it. An exact match wins over a line that contains it. If there
+// are none or several, the error lists the candidates.
+func (g *Game) ClickText(text string) error { return do(g, rpc.Mouse{Text: text}) }
+
+// TapText is [Game.ClickText] with a finger.
+func (g *Game) TapText(text string) error { return g.Touch(rpc.Touch{Text: text}) }
+
 // Drag presses the left button at one point, moves to another over ticks ticks, and releases it.
 func (g *Game) Drag(from, to image.Point, ticks int64) error {
 	return do(g, rpc.Drag{From: (*rpc.Point)(&from), To: (*rpc.Point)(&to), Ticks: ticks})

@@ -71,6 +71,13 @@ func (g *Game) RunCustom(name, request string) (string, error) {
 	return r.Response, err
 }
 
+// Texts returns the lines of text on the screen, in reading order. To wait for
+// one or check it, use a condition such as `text("GAME OVER")`.
+func (g *Game) Texts() ([]rpc.Label, error) {
+	r, err := call(g, rpc.Text{})
+	return r.Texts, err
+}
+
 // Screenshot returns the last frame drawn, in the game's logical pixels.
 func (g *Game) Screenshot() (*image.RGBA, error) {
 	data, err := g.ScreenshotBase64()

@@ -31,6 +31,8 @@ type Engine struct {
 	// Screen returns the last picture drawn: what Draw drew, or with final set
 	// what DrawFinalScreen made of it. It is called in a frame.
 	Screen func(final bool) *image.RGBA
+	// LayerOf returns the Layer of a value that is a whole *ebiten.Image, or else nil.
+	LayerOf func(value any) *Layer
 	// Resize leaves fullscreen and sets the window's size. Start may call it too.
 	Resize func(width, height int)
 

@@ -24,6 +24,8 @@ type gesture struct {
 	undo func()
 	// container is set for a timeline, which release_all leaves to go on.
 	container bool
+	// looks is set if it reads the screen.
+	looks bool
 	// unrecorded leaves it out of the recording.
 	unrecorded bool
 
@@ -120,7 +122,7 @@ var errPassthrough = rpc.Errorf(rpc.KindRefused,
 func inject[R any](a *Agent, c caller, g *gesture, async bool, result func() R) (R, error) {
 	var value, zero R
 	g.unrecorded = c.unrecorded
-	_, err := a.perform(c, &task{undo: func() { a.cut(g) }, poll: func(ticks int64) (bool, error) {
+	_, err := a.perform(c, &task{looks: g.looks, undo: func() { a.cut(g) }, poll: func(ticks int64) (bool, error) {
 		if ticks == 0 {
 			if g.err = cmp.Or(a.canTick(), a.canAct()); inputmode.Get() == inputmode.Passthrough {
 				g.err = errPassthrough
@@ -167,7 +169,11 @@ func (a *Agent) timeline(p rpc.Timeline) *gesture {
 	waiting := slices.Clone(p.Events)
 	slices.SortStableFunc(waiting, func(x, y rpc.Scheduled) int { return cmp.Compare(x.At, y.At) })
 	var started []*gesture
-	line := &gesture{ticks: p.Ticks, container: true}
+	line := &gesture{ticks: p.Ticks, container: true, looks: slices.ContainsFunc(waiting, func(e rpc.Scheduled) bool {
+		mouse, _ := e.Input.(rpc.Mouse)
+		touch, _ := e.Input.(rpc.Touch)
+		return mouse.Text != "" || touch.Text != ""
+	})}
 	if p.Ticks == 0 && len(waiting) > 0 {
 		line.ticks = waiting[len(waiting)-1].At + 1
 	}

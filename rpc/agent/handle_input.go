@@ -16,6 +16,9 @@ func init() {
 	onGesture((*Agent).drag, func(p rpc.Drag) bool { return p.Async })
 	asGesture((*Agent).mouse)
 	on(func(a *Agent, c caller, p rpc.Mouse) (rpc.MouseResult, error) {
+		if err := a.awaitText(c, aim{p.Text, p.Nth}, p.Timeout, p.Async); err != nil {
+			return rpc.MouseResult{}, err
+		}
 		return inject(a, c, a.mouse(p), p.Async, a.mouseResult)
 	})
 	on(func(a *Agent, c caller, _ rpc.GetMousePosition) (rpc.MouseResult, error) {
@@ -105,6 +108,15 @@ func (a *Agent) typing(p rpc.Type) *gesture {
 }
 
 func (a *Agent) mouse(p rpc.Mouse) *gesture {
+	if target := (aim{p.Text, p.Nth}); p.Text != "" {
+		// The cursor gets there a tick early, as many interfaces take a click only on what is hovered.
+		var x, y int
+		g := a.mouse(rpc.Mouse{Action: rpc.Position, X: &x, Y: &y})
+		if p.Text = ""; p.Button != "" {
+			g = after(g, a.mouse(p))
+		}
+		return aimed(g, target, &x, &y)
+	}
 	g := simple(func() {})
 	if p.Button != "" {
 		button, _ := keys.ParseButton(p.Button)

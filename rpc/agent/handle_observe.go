@@ -23,11 +23,13 @@ func stateError(err error) error {
 
 // checker returns a function that checks a condition on the game loop. It
 // returns state.ErrPending while a custom command in it has yet to answer.
-func (a *Agent) checker(c caller, text string) (func() (state.Verdict, error), error) {
+// If it reads the screen, so from then on does c.
+func (a *Agent) checker(c *caller, text string) (func() (state.Verdict, error), error) {
 	condition, err := state.ParseCondition(text)
 	if err != nil {
 		return nil, err
 	}
+	c.looks = condition.ReadsScreen()
 	source := state.Source{Root: a.root, Custom: (&commandCall{agent: a, deadline: c.deadline}).poll}
 	return func() (state.Verdict, error) {
 		verdict, err := condition.Check(source)
@@ -36,7 +38,10 @@ func (a *Agent) checker(c caller, text string) (func() (state.Verdict, error), e
 }
 
 // unmet is the error for a condition that did not hold.
-func (a *Agent) unmet(kind rpc.Kind, condition, actual, when string) error {
+func (a *Agent) unmet(c caller, kind rpc.Kind, condition, actual, when string) error {
+	if c.looks {
+		when += "; " + screenShows()
+	}
 	return &rpc.Error{
 		Kind: kind, Tick: a.tick.Load(), Expected: condition, Actual: actual,
 		Message: fmt.Sprintf("expected %s; %s %s", condition, actual, when),
@@ -44,7 +49,7 @@ func (a *Agent) unmet(kind rpc.Kind, condition, actual, when string) error {
 }
 
 func (a *Agent) expect(c caller, p rpc.Expect) (rpc.Ack, error) {
-	check, err := a.checker(c, p.Condition)
+	check, err := a.checker(&c, p.Condition)
 	if err != nil {
 		return rpc.Ack{}, err
 	}
@@ -57,7 +62,7 @@ func (a *Agent) expect(c caller, p rpc.Expect) (rpc.Ack, error) {
 		case verdict.Missing() != nil:
 			return true, stateError(verdict.Missing())
 		default:
-			return true, a.unmet(rpc.KindExpectation, p.Condition, verdict.Actual(), fmt.Sprintf("at tick %d", a.tick.Load()))
+			return true, a.unmet(c, rpc.KindExpectation, p.Condition, verdict.Actual(), fmt.Sprintf("at tick %d", a.tick.Load()))
 		}
 	}}))
 }

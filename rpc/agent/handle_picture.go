@@ -30,17 +30,21 @@ func init() {
 	on((*Agent).pixels)
 }
 
-// look reads the pixels on the game loop, so that the rest can be done off it.
-func (a *Agent) look(c caller, stage string) (*image.RGBA, rpc.Reply, error) {
-	var screen *image.RGBA
-	reply, err := a.perform(c, &task{looks: true, poll: func(int64) (bool, error) {
-		screen = a.engine.Screen(stage == "final")
-		return true, nil
-	}})
-	if err != nil {
-		return nil, reply, err
+// capture reads pixels on the game loop, so that the rest can be done off it.
+func (a *Agent) capture(c caller, pixels func() (*image.RGBA, error)) (*image.RGBA, rpc.Reply, error) {
+	type captured struct {
+		pixels *image.RGBA
+		reply  rpc.Reply
 	}
-	return screen, reply, nil
+	got, err := glance(a, c, func(reply rpc.Reply) (captured, error) {
+		p, err := pixels()
+		return captured{p, reply}, err
+	})
+	return got.pixels, got.reply, err
+}
+
+func (a *Agent) look(c caller, stage string) (*image.RGBA, rpc.Reply, error) {
+	return a.capture(c, func() (*image.RGBA, error) { return a.engine.Screen(stage == "final"), nil })
 }
 
 func (a *Agent) screenshot(c caller, p rpc.Screenshot) (rpc.ScreenshotResult, error) {

@@ -108,7 +108,7 @@ func (a *Agent) delay(c caller, p rpc.Delay) (rpc.Ack, error) {
 }
 
 func (a *Agent) wait(c caller, p rpc.Wait) (rpc.WaitResult, error) {
-	check, err := a.checker(c, p.Condition)
+	check, err := a.checker(&c, p.Condition)
 	if err != nil {
 		return rpc.WaitResult{}, err
 	}
@@ -148,6 +148,6 @@ func (a *Agent) wait(c caller, p rpc.Wait) (rpc.WaitResult, error) {
 		if pending {
 			actual = "the custom command had not answered"
 		}
-		return rpc.WaitResult{}, false, a.unmet(rpc.KindTimeout, p.Condition, actual, "after "+words.Count(ticks, "tick"))
+		return rpc.WaitResult{}, false, a.unmet(c, rpc.KindTimeout, p.Condition, actual, "after "+words.Count(ticks, "tick"))
 	})
 }

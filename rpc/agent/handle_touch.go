@@ -7,9 +7,21 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-func init() { onGesture((*Agent).touch, func(p rpc.Touch) bool { return p.Async }) }
+func init() {
+	asGesture((*Agent).touch)
+	on(func(a *Agent, c caller, p rpc.Touch) (rpc.Ack, error) {
+		if err := a.awaitText(c, aim{p.Text, p.Nth}, p.Timeout, p.Async); err != nil {
+			return rpc.Ack{}, err
+		}
+		return ack(inject(a, c, a.touch(p), p.Async, a.now))
+	})
+}
 
 func (a *Agent) touch(p rpc.Touch) *gesture {
+	if target := (aim{p.Text, p.Nth}); p.Text != "" {
+		p.Text, p.From = "", &rpc.Point{}
+		return aimed(a.touch(p), target, &p.From.X, &p.From.Y)
+	}
 	lift := func() { a.devices.LiftFinger(p.ID) }
 	if p.Action == rpc.Release {
 		return simple(lift)

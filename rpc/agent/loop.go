@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+	"github.com/ebipilot/ebipilot/internal/ingame/scene"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -66,6 +67,10 @@ func (a *Agent) Busy() bool {
 
 // Run calls one of the game's methods, whoever paces it.
 func (a *Agent) Run(callback Callback, method func() error) error {
+	// When the engine sets the pace, an Update need not lead to a frame.
+	if driven := a.driven.Load(); driven && callback == Update || !driven && callback == Draw {
+		scene.BeginFrame()
+	}
 	if callback == Update {
 		a.markLog()
 		tick := a.tick.Add(1)

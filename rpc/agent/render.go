@@ -35,7 +35,7 @@ func (a *Agent) SkipsDraw() (bool, error) {
 	if !a.config.SkipDraw || !a.drawn || a.late {
 		return false, nil
 	}
-	if a.rolling.due(a.tick.Load()) || slices.ContainsFunc(a.active, (*task).looking) {
+	if a.rolling.due(a.tick.Load()) || slices.ContainsFunc(a.active, (*task).looking) || slices.ContainsFunc(a.gestures, func(g *gesture) bool { return g.looks }) {
 		a.stale = false
 		return false, nil
 	}

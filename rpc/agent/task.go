@@ -14,6 +14,7 @@ import (
 type caller struct {
 	deadline   time.Duration
 	unrecorded bool // What it does is left out of the recording.
+	looks      bool // Each of its tasks does.
 	gone       func() bool
 }
 
@@ -24,7 +25,7 @@ type task struct {
 	poll func(ticks int64) (done bool, err error)
 	// undo, if set, runs when the task ends early after it has been polled.
 	undo func()
-	// looks is set if it reads the picture.
+	// looks is set if it reads the picture, so that no Draw may be skipped.
 	looks bool
 
 	ticks     int64
@@ -47,6 +48,12 @@ func read[R any](a *Agent, c caller, f func(rpc.Reply) (R, error)) (R, error) {
 	})
 }
 
+// glance is read for an f that needs the last tick to have been drawn.
+func glance[R any](a *Agent, c caller, f func(rpc.Reply) (R, error)) (R, error) {
+	c.looks = true
+	return read(a, c, f)
+}
+
 // await performs a task whose poll has a result.
 func await[R any](a *Agent, c caller, poll func(ticks int64) (result R, done bool, err error)) (R, error) {
 	var result, zero R
@@ -64,7 +71,7 @@ func await[R any](a *Agent, c caller, poll func(ticks int64) (result R, done boo
 // is there and ticks keep passing. What t's functions write may be read only
 // if it succeeds.
 func (a *Agent) perform(c caller, t *task) (rpc.Reply, error) {
-	t.result = make(chan outcome, 1)
+	t.result, t.looks = make(chan outcome, 1), t.looks || c.looks
 	a.mu.Lock()
 	a.inbox = append(slices.DeleteFunc(a.inbox, func(t *task) bool { return t.abandoned.Load() }), t)
 	a.waiting.Store(true)

@@ -30,7 +30,7 @@ func changed(x, y, channel, by int) *image.RGBA {
 	return p
 }
 
-func failure(t *testing.T, err error, kind rpc.Kind, parts ...string) *rpc.Error {
+func failure(t *testing.T, err error, kind rpc.Kind, parts ...string) *rpc.Difference {
 	t.Helper()
 	var e *rpc.Error
 	if !errors.As(err, &e) || e.Kind != kind {
@@ -41,7 +41,7 @@ func failure(t *testing.T, err error, kind rpc.Kind, parts ...string) *rpc.Error
 			t.Errorf("the error lacks %q:\n%s", part, e.Message)
 		}
 	}
-	return e
+	return e.Difference
 }
 
 func TestAStoredGoldenOfVersion1(t *testing.T) {
@@ -52,12 +52,12 @@ func TestAStoredGoldenOfVersion1(t *testing.T) {
 		}
 	}
 	_, err := Check(p, changed(3, 2, 3, 3), "first")
-	if e := failure(t, err, rpc.KindExpectation, "1 pixel differs: 3,2 is #"); strings.Contains(e.Message, "rendered by") {
-		t.Errorf("the renderer is the same, but: %v", e)
+	if failure(t, err, rpc.KindExpectation, "1 pixel differs: 3,2 is #"); strings.Contains(err.Error(), "rendered by") {
+		t.Errorf("the renderer is the same, but: %v", err)
 	}
 
 	_, err = Check(p, changed(3, 2, 1, 3), "other")
-	d := failure(t, err, rpc.KindExpectation, "3,2 is #5f6132, not #5f6432", "rendered by first and this by other").Difference
+	d := failure(t, err, rpc.KindExpectation, "3,2 is #5f6132, not #5f6432", "rendered by first and this by other")
 	for file, want := range map[string]color.RGBA{d.Expected: {0x5f, 100, 50, 0xff}, d.Actual: {0x5f, 97, 50, 0xff}, d.Diff: picture.Marked} {
 		if p, err := Read(file); err != nil || p.RGBAAt(3, 2) != want {
 			t.Errorf("%s lacks the pixel: %v", file, err)
@@ -87,7 +87,7 @@ func TestWhatIsOptedIntoIsAllowed(t *testing.T) {
 		p.Update = false
 		if _, err := Check(p, changed(5, 4, 1, 9), ""); c.passes != (err == nil) {
 			t.Errorf("%s: %v", name, err)
-		} else if !c.passes && failure(t, err, rpc.KindExpectation).Difference.Box != (rpc.Box{X: 5, Y: 4, Width: 1, Height: 1}) {
+		} else if !c.passes && failure(t, err, rpc.KindExpectation).Box != (rpc.Box{X: 5, Y: 4, Width: 1, Height: 1}) {
 			t.Errorf("%s: the box is not in the screen's terms: %v", name, err)
 		}
 	}

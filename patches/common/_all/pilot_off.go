@@ -5,6 +5,7 @@
 package ebiten
 
 import (
+	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 	"github.com/hajimehoshi/ebiten/v2/internal/ui"
 )
 
@@ -25,4 +26,10 @@ func pilotMonitorSize(width, height int) (int, int) {
 }
 
 func pilotVibrate(options *VibrateOptions) {
+}
+
+func (i *Image) pilotDrawImage(src *Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, recolors, triangles bool) {
+}
+
+func (i *Image) pilotDrawShader(srcs *[4]*Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend) {
 }

@@ -67,6 +67,10 @@ func (g *pilotGame) Root() any {
 	return g.game
 }
 
+func (g *pilotGame) Settle() {
+	g.offscreen.pilotSettle()
+}
+
 func (g *pilotGame) DrawsFinalScreen() bool {
 	_, ok := g.game.(FinalScreenDrawer)
 	return ok
@@ -80,6 +84,7 @@ func (g *pilotGame) ComposeFinal(scale, offsetX, offsetY float64) {
 	}
 	if g.final == nil {
 		g.final = newImage(screen.Bounds(), atlas.ImageTypeUnmanaged)
+		g.final.image.PilotLayer().Ignore()
 	}
 	g.final.Clear()
 

@@ -4,7 +4,7 @@
 
 package ebiten
 
-// Settle does the drawing that package vector puts off until an image is used.
-func (g *pilotGame) Settle() {
-	g.offscreen.invokeUsageCallbacks()
+// pilotSettle does the drawing that package vector puts off until an image is used.
+func (i *Image) pilotSettle() {
+	i.invokeUsageCallbacks()
 }

@@ -4,6 +4,6 @@
 
 package ebiten
 
-// Settle does nothing, as this version puts off no drawing.
-func (g *pilotGame) Settle() {
+// pilotSettle does nothing, as this version puts off no drawing.
+func (i *Image) pilotSettle() {
 }

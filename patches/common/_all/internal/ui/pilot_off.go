@@ -4,6 +4,10 @@
 
 package ui
 
+import (
+	"image"
+)
+
 // These are the hooks of a build without the agent.
 
 const pilotHeadless = false
@@ -34,4 +38,16 @@ func pilotFrame(view pilotView) (handled bool, err error) {
 
 func (u *UserInterface) pilotInitHeadless() bool {
 	return false
+}
+
+type pilotLayer struct{}
+
+func newPilotLayer(width, height int) pilotLayer {
+	return pilotLayer{}
+}
+
+func (pilotLayer) Fill(region image.Rectangle, alpha float32) {
+}
+
+func (pilotLayer) WritePixels(region image.Rectangle, pixels []byte) {
 }

@@ -40,6 +40,9 @@ type PilotGame interface {
 
 	// Pixels reads the offscreen, or the image of ComposeFinal.
 	Pixels(final bool) *image.RGBA
+
+	// LayerOf returns the layer of a value that is a whole *ebiten.Image, or else nil.
+	LayerOf(value any) *agent.Layer
 }
 
 // pilotHeadless is set before any code of the game's runs.
@@ -97,6 +100,7 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) (err err
 		Present:     p.present,
 		InFrame:     p.inFrame,
 		Screen:      p.screen,
+		LayerOf:     game.LayerOf,
 		Resize:      p.resize,
 		Window:      p.window,
 		DrawCounts:  pilot.DrawCounts,

@@ -1,0 +1,155 @@
+package rpc
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/words"
+)
+
+// Text reads the text on the screen.
+type Text struct {
+	returns[TextResult]
+	Find   string `json:"find" arg:"rest" help:"only the lines that are this, or if none is, that contain it"`
+	Region *Rect  `json:"region" help:"only those that reach into this part, as X,Y,WIDTH,HEIGHT"`
+}
+
+// TextResult has the lines of text in the last frame drawn, in reading order.
+type TextResult struct {
+	Reply
+	Texts []Label `json:"texts"`
+}
+
+// Label is a line of text, with the box of its glyphs on the screen.
+type Label struct {
+	Text string `json:"text"`
+	Box
+}
+
+// String returns the text in quotes, and its box.
+func (l Label) String() string { return fmt.Sprintf("%q %v", l.Text, l.Box) }
+
+// Scene lists the draws of the last frame.
+type Scene struct {
+	returns[SceneResult]
+	Source string `json:"source" arg:"word" help:"only the draws of images whose name contains this"`
+	Region *Rect  `json:"region" help:"only those that reach into this part of their target, as X,Y,WIDTH,HEIGHT"`
+	Limit  int    `json:"limit" min:"0" help:"how many to show; 0 means 100"`
+	Offset int    `json:"offset" min:"0" help:"how many to pass over, for paging"`
+}
+
+// SceneResult has draws in the order that they were made.
+type SceneResult struct {
+	Reply
+	Draws []Draw `json:"draws"`
+	// Total is how many there are, with those not shown.
+	Total int `json:"total"`
+	// Lost counts the frame's last draws, if there were too many to keep.
+	Lost int `json:"lost,omitempty"`
+}
+
+// Draw is one draw, and the box that it covers. An image is named by a state
+// path that leads to it, or else by a number and its size.
+type Draw struct {
+	// Kind is image, triangles, shader, text, fill or pixels.
+	Kind string `json:"kind"`
+	Box
+	Source string `json:"source,omitempty"`
+	// Region is the part of the source that was read.
+	Region *Box   `json:"region,omitempty"`
+	Text   string `json:"text,omitempty"`
+	// Target is the image that was drawn on, unless that is the screen.
+	Target string `json:"target,omitempty"`
+}
+
+// Image saves an image of the game's.
+type Image struct {
+	returns[ScreenshotResult]
+	Path    string  `json:"path" arg:"word" required:"true" help:"the state path of an *ebiten.Image or another image.Image, such as main.tilesImage"`
+	Output  string  `json:"output" short:"o" arg:"word" help:"the PNG file to write; without this or base64, screenshot_YYYYMMDDhhmmss.png"`
+	Name    string  `json:"name" help:"the state exporter to start from"`
+	Base64  bool    `json:"base64" help:"return the PNG as base64"`
+	Region  *Rect   `json:"region" help:"only this part, as X,Y,WIDTH,HEIGHT"`
+	Scale   float64 `json:"scale" help:"multiply the size by this, by nearest neighbour"`
+	MaxSize int     `json:"max_size" min:"0" help:"shrink it until no side is longer than this"`
+}
+
+func init() {
+	catalog.Declare(catalog.Spec[Text, TextResult]{
+		Doc: catalog.Doc{
+			Name: "text", Group: catalog.GroupPictures, Summary: "List the text on the screen, with its boxes",
+			Help: "It has each line that text/v2, text or DebugPrint drew, also by way of other images. It cannot read\n" +
+				"a game's own bitmap font, and may list text that a later draw has covered.",
+			Example: "ebipilot text\nebipilot text Score --json",
+		},
+		Text: func(_ Text, r TextResult) string {
+			lines := []string{"OK: " + words.Count(len(r.Texts), "line")}
+			for _, l := range r.Texts {
+				lines = append(lines, l.String())
+			}
+			return strings.Join(lines, "\n")
+		},
+	})
+	catalog.Declare(catalog.Spec[Scene, SceneResult]{
+		Doc: catalog.Doc{
+			Name: "scene", Group: catalog.GroupPictures, Summary: "List the last frame's draws",
+			Help:    "These are the draws onto the screen, and those onto images that were then drawn there.",
+			Example: "ebipilot scene\nebipilot scene --source gopher\nebipilot scene --region 100,80",
+		},
+		Text: sceneText,
+	})
+	catalog.Declare(catalog.Spec[Image, ScreenshotResult]{
+		Doc: catalog.Doc{
+			Name: "image", Group: catalog.GroupPictures, Summary: "Save one of the game's images as a PNG",
+			Example: "ebipilot image main.tilesImage tiles.png --scale 4",
+		},
+		Check:   func(p *Image) error { return cmp.Or(checkRootedPath(p.Name, p.Path), checkScale(p.Scale)) },
+		Prepare: func(p *Image) error { return preparePicture(&p.Output, p.Base64) },
+		Text: func(p Image, r ScreenshotResult) string {
+			return pictureText("image", p.Scale != 0 || p.MaxSize != 0, r)
+		},
+	})
+}
+
+func sceneText(p Scene, r SceneResult) string {
+	lines := []string{"OK: " + words.Count(r.Total, "draw")}
+	for _, d := range r.Draws {
+		line := d.Kind
+		switch {
+		case d.Text != "":
+			line += fmt.Sprintf(" %q", d.Text)
+		case d.Region != nil:
+			line += fmt.Sprintf(" %s [%v]", d.Source, d.Region)
+		}
+		if line += " -> " + d.Box.String(); d.Target != "" {
+			line += " on " + d.Target
+		}
+		lines = append(lines, line)
+	}
+	if next := p.Offset + len(r.Draws); next < r.Total {
+		lines = append(lines, fmt.Sprintf("… %d more; --offset %d has the next", r.Total-next, next))
+	}
+	if r.Lost > 0 {
+		lines = append(lines, fmt.Sprintf("(the frame's last %d draws were not kept)", r.Lost))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// checkAim checks the fields with which an input finds its place by text.
+func checkAim(text *string, nth int, timeout *time.Duration, placed bool) error {
+	switch given := *text; {
+	case given == "" && (nth != 0 || timeout != nil):
+		return catalog.Errorf("text", "nth and timeout go with text")
+	case given == "":
+		return nil
+	case placed:
+		return catalog.Errorf("text", "text gives the position, so it does not go with another")
+	}
+	if *text = strings.TrimSpace(*text); *text == "" || strings.ContainsAny(*text, "\r\n") {
+		return catalog.Errorf("text", "text must be all or part of one line")
+	}
+	return nil
+}
