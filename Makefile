@@ -48,7 +48,7 @@ bench: packages
 	go test -run '^$$' -bench . -count 3 ./state
 
 packages:
-	@tools/install-packages $(TEST_PACKAGES)
+	@tools/install-packages $(TEST_PACKAGES) $(if $(shell command -v npm),,nodejs npm)
 
 ## lint: formatting, the type check and golangci-lint, on every module and on the patches; actionlint on the docs' workflow
 lint: packages $(LINTER) $(ACTIONLINT)

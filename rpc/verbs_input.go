@@ -59,7 +59,7 @@ type Input struct {
 // Mouse moves the cursor, works a button, or both.
 type Mouse struct {
 	gesture[MouseResult]
-	Action        Action         `json:"action" short:"a" enum:"position,press,release,hold,double_click,reset" help:"what to do; hold if there is a button, else position"`
+	Action        Action         `json:"action" short:"a" enum:"position,press,release,hold,double_click,reset" help:"what to do; hold if there is a button or text, else position"`
 	X             *int           `json:"x" short:"x" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only y is given"`
 	Y             *int           `json:"y" short:"y" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only x is given"`
 	SubX          float64        `json:"sub_x" help:"a fraction of a pixel to add to x, for CursorPositionF"`

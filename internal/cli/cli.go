@@ -103,7 +103,7 @@ func (a *app) root() *cobra.Command {
 		root.AddCommand(a.verbCommand(verb))
 	}
 	root.AddCommand(a.diffCommand(), a.replayCommand(), a.verifyCommand(), a.runCommand(), a.testCommand(), a.schemaCommand())
-	root.AddCommand(a.buildCommand(), a.patchCommand(), a.execCommand(), a.doctorCommand(), a.superviseCommand())
+	root.AddCommand(a.mcpCommand(), a.initCommand(), a.buildCommand(), a.patchCommand(), a.execCommand(), a.doctorCommand(), a.superviseCommand())
 	return root
 }
 

@@ -30,7 +30,7 @@ func (a *app) completeField(f catalog.Field) cobra.CompletionFunc {
 		case "pad_axes":
 			values = slices.Clone(keys.PadAxisNames)
 		case "checkpoints":
-			if client, err := a.connect(glance); err == nil {
+			if client, err := a.connect(locate.Glance); err == nil {
 				list, _ := rpc.Call(cmd.Context(), client, rpc.Checkpoint{}) // As below.
 				for _, moment := range list.Checkpoints {
 					values = append(values, moment.Name)
@@ -38,7 +38,7 @@ func (a *app) completeField(f catalog.Field) cobra.CompletionFunc {
 				_ = client.Close()
 			}
 		case "list_custom":
-			if client, err := a.connect(glance); err == nil {
+			if client, err := a.connect(locate.Glance); err == nil {
 				list, _ := rpc.Call(cmd.Context(), client, rpc.ListCustom{}) // With no answer there is nothing to offer.
 				values = list.Commands
 				_ = client.Close()

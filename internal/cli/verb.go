@@ -205,7 +205,7 @@ func (a *app) version(ctx context.Context) (json.RawMessage, error) {
 		rpc.VersionResult
 		CLI string `json:"cli_version"`
 	}{CLI: version.Release}
-	if client, err := a.connect(min(a.deadline, glance)); err == nil {
+	if client, err := a.connect(min(a.deadline, locate.Glance)); err == nil {
 		result.VersionResult, _ = rpc.Call(ctx, client, rpc.Version{}) // A failure reads as "not connected".
 		_ = client.Close()
 	}

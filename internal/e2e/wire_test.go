@@ -75,6 +75,7 @@ func TestEveryVerbAnswersWithItsTick(t *testing.T) {
 		"gamepad": `{"button": 0}`, "drop": `{"path": "."}`, "window": `{"action": "focus"}`, "resize": `{"size": "99x99"}`, "timeline": `{"events": []}`,
 		"wait": `{"changed": "updates"}`, "expect": `{"condition": "updates > 0"}`, "custom": `{"name": "echo"}`, "watch": `{"path": "updates"}`,
 		"golden": fmt.Sprintf(`{"name": "g", "update": true, "dir": %q}`, t.TempDir()), "video": fmt.Sprintf(`{"ticks": 2, "output": %q}`, filepath.Join(t.TempDir(), "v.gif")),
+		"image":   `{"path": "sprite", "base64": true}`,
 		"desktop": `{"scale": 2}`, "rewind": `{"to": 1}`,
 		"set": `{"path": "updates", "value": 5}`, "screenshot": `{"base64": true}`, "profile": fmt.Sprintf(`{"output": %q}`, filepath.Join(t.TempDir(), "p")),
 	}

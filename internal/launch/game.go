@@ -121,7 +121,7 @@ func (g *Game) listen() (err error) {
 			case private.Where:
 				return private.WhereResult{Socket: g.Record().Socket}, nil
 			}
-			return g.do(g.closing, r.Params, r.Deadline)
+			return g.do(g.closing, r.Params, r.Deadline, call.Gone)
 		})
 	}
 	g.listener, err = rundir.Listen(g.shared.Control)

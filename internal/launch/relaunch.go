@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/journal"
 	"github.com/ebipilot/ebipilot/internal/ingame/private"
+	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
 	"github.com/ebipilot/ebipilot/internal/statediff"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -25,9 +27,11 @@ type errand struct {
 	*Game
 	ctx      context.Context
 	deadline time.Duration
+	// gone reports whether the caller has hung up.
+	gone func() bool
 }
 
-func (g *Game) do(ctx context.Context, params catalog.Params, deadline time.Duration) (result any, err error) {
+func (g *Game) do(ctx context.Context, params catalog.Params, deadline time.Duration, gone func() bool) (result any, err error) {
 	g.busy.Lock()
 	defer g.busy.Unlock()
 	if g.closing.Err() != nil {
@@ -36,7 +40,7 @@ func (g *Game) do(ctx context.Context, params catalog.Params, deadline time.Dura
 	if p := g.current.Load(); p.cmd != nil && p.seeded == nil {
 		return nil, rpc.Errorf(rpc.KindMismatch, `the game was built with a release of ebipilot that keeps no journal; update it, or run "ebipilot patch" again`)
 	}
-	e := errand{g, ctx, deadline}
+	e := errand{g, ctx, deadline, gone}
 	switch p := params.(type) {
 	case rpc.Restart:
 		return e.reset(p)
@@ -294,8 +298,15 @@ func mismatch(r rpc.Relaunched, what string, lines []string) error {
 func (e errand) reload() (rpc.Relaunched, error) {
 	o := e.history.options
 	source, name := o.Program.Source, o.Program.Target
+	// Until the build is done nothing has changed, so the caller may still give up.
+	building, built := context.WithCancel(e.ctx)
+	defer built()
+	go func() {
+		realtime.Poll(math.MaxInt64/2, 50*time.Millisecond, func() bool { return building.Err() != nil || e.gone() })
+		built()
+	}()
 	var err error
-	if o.Program, err = build.Resolve(e.ctx, source.Target, build.Options{Dir: source.Dir, Tags: source.Tags, Race: source.Race, Cover: source.Cover}); err != nil {
+	if o.Program, err = build.Resolve(building, source.Target, build.Options{Dir: source.Dir, Tags: source.Tags, Race: source.Race, Cover: source.Cover}); err != nil {
 		return rpc.Relaunched{}, err
 	}
 	o.Program.Target = name

@@ -140,7 +140,7 @@ func (o order) carryOut(ctx context.Context) (g *Game, r report, err error) {
 	if err != nil {
 		return nil, r, err
 	}
-	result, err := g.do(ctx, params, o.Deadline)
+	result, err := g.do(ctx, params, o.Deadline, func() bool { return false })
 	if r.Stays = g.Record().PID != o.Ended.PID; err == nil {
 		r.Result, err = json.Marshal(result)
 	}

@@ -60,6 +60,7 @@ type Agent struct {
 	pace           pace
 	devices        inputmode.Devices
 	gestures       []*gesture
+	strayFailure   error               // Of an async timeline, in this tick.
 	seen           *inputmode.Snapshot // The last tick's input.
 	lastWheel      rpc.XY
 	meter          meter

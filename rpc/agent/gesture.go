@@ -24,6 +24,8 @@ type gesture struct {
 	undo func()
 	// container is set for a timeline, which release_all leaves to go on.
 	container bool
+	// detached is set if no request waits for it.
+	detached bool
 	// looks is set if it reads the screen.
 	looks bool
 	// unrecorded leaves it out of the recording.
@@ -107,6 +109,9 @@ func (a *Agent) Input(s *inputmode.Snapshot) {
 		if g.err != nil {
 			a.cut(g)
 		}
+		if g.err != nil && g.container && g.detached && mode != inputmode.Passthrough {
+			a.strayFailure = g.err
+		}
 		g.done++
 	}
 	a.gestures = slices.DeleteFunc(a.gestures, func(g *gesture) bool { return g.done >= g.ticks })
@@ -121,7 +126,7 @@ var errPassthrough = rpc.Errorf(rpc.KindRefused,
 // It then returns what result gives on the game loop.
 func inject[R any](a *Agent, c caller, g *gesture, async bool, result func() R) (R, error) {
 	var value, zero R
-	g.unrecorded = c.unrecorded
+	g.unrecorded, g.detached = c.unrecorded, async
 	_, err := a.perform(c, &task{looks: g.looks, undo: func() { a.cut(g) }, poll: func(ticks int64) (bool, error) {
 		if ticks == 0 {
 			if g.err = cmp.Or(a.canTick(), a.canAct()); inputmode.Get() == inputmode.Passthrough {

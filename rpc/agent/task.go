@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -136,6 +137,9 @@ func (a *Agent) begin(inbox []*task) {
 
 // advance polls the active tasks after a tick.
 func (a *Agent) advance() {
+	if a.strayFailure != nil {
+		a.reportStray()
+	}
 	a.active = slices.DeleteFunc(a.active, func(t *task) bool {
 		if t.abandoned.Load() {
 			if t.undo != nil {
@@ -146,6 +150,23 @@ func (a *Agent) advance() {
 		t.ticks++
 		return a.poll(t)
 	})
+}
+
+// reportStray tells of a timeline that has failed with nobody waiting for it. It
+// fails the requests whose ticks it ran in, and with none goes in the game's log.
+func (a *Agent) reportStray() {
+	failure := *rpc.AsError(a.strayFailure, rpc.KindRefused)
+	failure.Message = "a timeline that was started earlier failed: " + failure.Message
+	if len(a.active) == 0 {
+		fmt.Fprintln(os.Stderr, "ebipilot:", failure.Message)
+	}
+	for _, t := range a.active {
+		if t.undo != nil {
+			t.undo()
+		}
+		a.finish(t, &failure)
+	}
+	a.active, a.strayFailure = nil, nil
 }
 
 // poll reports whether t has finished.
