@@ -124,7 +124,7 @@ func sceneText(p Scene, r SceneResult) string {
 		case d.Region != nil:
 			line += fmt.Sprintf(" %s [%v]", d.Source, d.Region)
 		}
-		if line += " -> " + d.Box.String(); d.Target != "" {
+		if line += " -> " + d.String(); d.Target != "" {
 			line += " on " + d.Target
 		}
 		lines = append(lines, line)

@@ -91,6 +91,21 @@ func (c *Condition) Check(src Source) (Verdict, error) {
 // or nil.
 func (v Verdict) Missing() error { return settle(v.missing) }
 
+// Observe shows what the paths and calls of the condition came to: numbers, and
+// the rest as they would be in a message. Lists, maps and structs count by their length or not at all.
+func (v Verdict) Observe(number func(text string, n float64), other func(text, value string)) {
+	for _, o := range v.observed {
+		switch {
+		case o.value.kind == numberValue:
+			number(o.text, o.value.number.asFloat())
+		case o.value.isCollection():
+			number(o.text, float64(o.value.composite.Len()))
+		case o.value.kind != compositeValue:
+			other(o.text, o.value.String())
+		}
+	}
+}
+
 // Actual says what the check found, such as "score was 0".
 func (v Verdict) Actual() string {
 	var parts []string

@@ -2,11 +2,15 @@ package build
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/gocmd"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 const coverTemplate = `{{if not .Standard}}{{.ImportPath}}{{with .Module}} {{.Path}} {{.Main}}{{end}}{{"\n"}}{{end}}`
@@ -36,9 +40,31 @@ func coverFlags(ctx context.Context, g gocmd.Go, args []string) ([]string, error
 	return []string{"-cover", "-covermode=atomic", "-coverpkg=" + strings.Join(own, ",")}, nil
 }
 
-// Profile writes the counters that runs of programs have left in dir to a file, in the
-// format of "go test -coverprofile". p is any of those programs.
-func (p Program) Profile(ctx context.Context, dir, file string) error {
-	_, err := p.goCommand.Run(ctx, "tool", "covdata", "textfmt", "-i="+dir, "-o="+file)
-	return err
+// Coverage is how much of some programs has run.
+type Coverage struct {
+	// Profile is in the format of "go test -coverprofile".
+	Profile             []byte
+	Blocks              int
+	Statements, Covered int
+}
+
+// Coverage reads the counters that runs have left in dir. p is any of their programs.
+func (p Program) Coverage(ctx context.Context, dir string) (c Coverage, err error) {
+	file := filepath.Join(dir, "profile")
+	if _, err = p.goCommand.Run(ctx, "tool", "covdata", "textfmt", "-i="+dir, "-o="+file); err == nil {
+		c.Profile, err = os.ReadFile(file)
+	}
+	if err != nil {
+		return c, rpc.Errorf(rpc.KindIO, "cannot read the coverage counters: %v", err)
+	}
+	for line := range strings.Lines(string(c.Profile)) {
+		// A block's line ends with its number of statements, and how often it ran.
+		if fields := strings.Fields(line); len(fields) >= 3 {
+			n, _ := strconv.Atoi(fields[len(fields)-2])
+			if c.Blocks, c.Statements = c.Blocks+1, c.Statements+n; fields[len(fields)-1] != "0" {
+				c.Covered += n
+			}
+		}
+	}
+	return c, nil
 }

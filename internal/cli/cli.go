@@ -102,7 +102,7 @@ func (a *app) root() *cobra.Command {
 	for _, verb := range catalog.Verbs() {
 		root.AddCommand(a.verbCommand(verb))
 	}
-	root.AddCommand(a.diffCommand(), a.replayCommand(), a.verifyCommand(), a.runCommand(), a.testCommand(), a.schemaCommand())
+	root.AddCommand(a.diffCommand(), a.replayCommand(), a.verifyCommand(), a.runCommand(), a.testCommand(), a.exploreCommand(), a.schemaCommand())
 	root.AddCommand(a.mcpCommand(), a.initCommand(), a.buildCommand(), a.patchCommand(), a.execCommand(), a.doctorCommand(), a.superviseCommand())
 	return root
 }

@@ -41,6 +41,17 @@ func (a *app) printText(text string) error {
 	return nil
 }
 
+// conclude follows the printing of a result that, with --json, has its failure in it. Either may be nil.
+func (a *app) conclude(printing error, failure *rpc.Error) error {
+	switch {
+	case printing != nil || failure == nil:
+		return printing
+	case a.json:
+		return exitStatus(failure.Kind.ExitCode())
+	}
+	return failure
+}
+
 // say tells the user of slow work, on stderr.
 func (a *app) say(text string) { _, _ = fmt.Fprintln(a.stderr, "ebipilot:", plain.Text(text)) }
 

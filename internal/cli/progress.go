@@ -82,9 +82,9 @@ func (p *progress) printTest(t report.Test) {
 	_ = p.printText(line)
 }
 
-// conclude prints the failures in full, and where the files are. A summary that
+// sumUp prints the failures in full, and where the files are. A summary that
 // is an error is left to the caller.
-func (p *progress) conclude(r testResult, summary string) (err error) {
+func (p *progress) sumUp(r testResult, summary string) (err error) {
 	p.set("")
 	var lines, annotations []string
 	told := map[string]bool{}

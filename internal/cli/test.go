@@ -228,11 +228,5 @@ func (a *app) test(ctx context.Context, run report.Run, f *testFlags) error {
 	if outputErr != nil {
 		r.Error.Message += ", but " + outputErr.Error()
 	}
-	if err := p.conclude(r, summary); err != nil || r.Error == nil {
-		return err
-	}
-	if a.json {
-		return exitStatus(r.Error.Kind.ExitCode())
-	}
-	return r.Error
+	return a.conclude(p.sumUp(r, summary), r.Error)
 }

@@ -215,6 +215,13 @@ func (g *Game) Stop(deadline time.Duration) {
 	g.current.Load().stop(deadline)
 }
 
+// Kill ends the game at once, and lets it save nothing.
+func (g *Game) Kill() {
+	g.busy.Lock()
+	defer g.busy.Unlock()
+	g.current.Load().kill()
+}
+
 // Close stops the game and removes its traces. One that "launch" started and
 // that ended unasked stays on record, with its files, for the next command.
 func (g *Game) Close(deadline time.Duration) {

@@ -30,13 +30,21 @@ func (r *Recording) Save(path string, speed float64) (text []byte, err error) {
 // Script returns the recording as plain JSON, a step to a line, for a file in
 // dir. The waits between inputs are divided by speed.
 func (r *Recording) Script(dir string, speed float64) ([]byte, error) {
+	return r.ScriptOf(dir, r.steps(speed))
+}
+
+// Steps returns the steps of that script.
+func (r *Recording) Steps() []catalog.Params { return r.steps(1) }
+
+// ScriptOf is Script for any steps on the same game.
+func (r *Recording) ScriptOf(dir string, steps []catalog.Params) ([]byte, error) {
 	var b bytes.Buffer
 	var recorded object
 	for _, m := range [][2]string{{"os", r.platform.OS}, {"arch", r.platform.Arch}, {"engine", r.platform.Engine}, {"go", r.platform.Go}} {
 		recorded.add(m[0], m[1])
 	}
 	fmt.Fprintf(&b, "{\n  \"version\": \"1.0\",\n  \"recorded\": %s,\n  \"launch\": %s,\n  \"commands\": [", recorded, r.launchBlock(dir))
-	for i, step := range r.steps(speed) {
+	for i, step := range steps {
 		fields, err := fieldsOf(step, dir)
 		if err != nil {
 			return nil, err
@@ -118,7 +126,10 @@ func fieldsOf(params catalog.Params, dir string) (fields object, err error) {
 		}
 	}
 	for _, f := range verb.Fields {
-		if value, ok := members[f.Name]; ok {
+		var text string
+		if value, ok := members[f.Name]; ok && value[0] == '"' && json.Unmarshal(value, &text) == nil {
+			fields.add(f.Name, text) // Now without its < > and & escaped.
+		} else if ok {
 			fields.add(f.Name, value)
 		}
 	}

@@ -3,6 +3,7 @@ package suite
 
 import (
 	"context"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -65,22 +66,20 @@ type runner struct {
 // tests are broken and none is played. The error is about the coverage profile.
 func Run(ctx context.Context, tests []report.Test, o Options) (covered *Coverage, err error) {
 	r := &runner{Options: o, subjects: map[string]*subject{}, goldens: map[string]string{}}
-	var counters *counters
-	if o.CoverProfile != "" && len(tests) > 0 {
-		if counters, err = newCounters(); err != nil {
-			return nil, err
+	if r.Given.Build.Cover = o.CoverProfile != "" && len(tests) > 0; r.Given.Build.Cover {
+		if r.Given.Start.CoverDir, err = os.MkdirTemp("", "ebipilot-cover-"); err != nil {
+			return nil, rpc.AsError(err, rpc.KindIO)
 		}
-		defer counters.remove()
-		r.Given.Build.Cover, r.Given.Start.CoverDir = true, counters.dir
+		defer func() { _ = os.RemoveAll(r.Given.Start.CoverDir) }()
 	}
 	if !r.prepare(ctx, tests) {
 		return nil, nil
 	}
 	r.playAll(ctx, tests)
-	if counters == nil || ctx.Err() != nil {
+	if !r.Given.Build.Cover || ctx.Err() != nil {
 		return nil, nil
 	}
-	return counters.save(ctx, r.subjects[tests[0].File].options.Program, o.CoverProfile)
+	return saveCoverage(ctx, r.subjects[tests[0].File].options.Program, r.Given.Start.CoverDir, o.CoverProfile)
 }
 
 // inParallel calls work with each number below n, in order, until ctx ends.

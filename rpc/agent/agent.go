@@ -14,6 +14,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/globals"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
 	"github.com/ebipilot/ebipilot/internal/ingame/journal"
+	"github.com/ebipilot/ebipilot/internal/ingame/probe"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
@@ -63,6 +64,7 @@ type Agent struct {
 	strayFailure   error               // Of an async timeline, in this tick.
 	seen           *inputmode.Snapshot // The last tick's input.
 	lastWheel      rpc.XY
+	counters       probe.Counters
 	meter          meter
 	recorder       recorder
 	replayFailures []string

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
+	"github.com/ebipilot/ebipilot/internal/ingame/probe"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/internal/ingame/scene"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
@@ -84,7 +85,9 @@ func (a *Agent) Run(callback Callback, method func() error) error {
 	}
 	started := a.watch.enter(string(callback))
 	seeded.Enter()
+	probe.Listen(true)
 	err := method()
+	probe.Listen(false)
 	a.watch.leave()
 	if callback != Layout {
 		a.meter.after(callback, span{started, realtime.Elapsed() - started}, a.engine.DrawCounts)

@@ -1,0 +1,54 @@
+// Package probe is the game's side of explore: the verb that runs some input and
+// says what came of it. It is no part of the protocol that users rely on.
+package probe
+
+import (
+	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// Play runs ticks with inputs, as a timeline does, and checks conditions before
+// the first and after each. It stops early if one settles the run.
+type Play struct {
+	catalog.Returns[Result]
+	Ticks      int64        `json:"ticks"`
+	Events     rpc.Schedule `json:"events"`
+	Invariants []string     `json:"invariants"`
+	Goal       string       `json:"goal"`
+	// Watched are conditions that matter only for the values in them.
+	Watched []string `json:"watched"`
+	// Curious also stops it when the game first asks about a control. The inputs yet to start are then dropped.
+	Curious bool `json:"curious"`
+}
+
+// Result is what happened in those ticks.
+type Result struct {
+	Tick int64 `json:"tick"`
+	// Broken is the invariant that does not hold now.
+	Broken  string `json:"broken,omitempty"`
+	Reached bool   `json:"reached,omitempty"`
+
+	// Hits has what this process's coverage counters have newly come to.
+	Hits []Hit `json:"hits,omitempty"`
+	// Asked has the input that the game has looked for.
+	Asked []Question `json:"asked,omitempty"`
+	// Peaks has the highest and the lowest of each number in the conditions, and Values what else they had.
+	Peaks  []Peak   `json:"peaks,omitempty"`
+	Values []string `json:"values,omitempty"`
+
+	Texts  []rpc.Label `json:"texts,omitempty"`
+	Screen rpc.Size    `json:"screen"`
+}
+
+// Peak is the furthest that a number went in one direction.
+type Peak struct {
+	Name string `json:"name"`
+	// Low is set for the lowest, which Height then has negated.
+	Low    bool    `json:"low,omitempty"`
+	Height float64 `json:"height"`
+	Tick   int64   `json:"tick"`
+}
+
+func init() {
+	catalog.Declare(catalog.Spec[Play, Result]{Doc: catalog.Doc{Name: "ebipilot.probe", Private: true}})
+}

@@ -1,0 +1,14 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+
+package pilot
+
+import (
+	"github.com/ebipilot/ebipilot/rpc/agent"
+)
+
+// Ask tells the agent that a control is being looked at, so that it can explore with it.
+func Ask(device Device, index int) {
+	agent.Ask(string(device), index)
+}
