@@ -11,7 +11,7 @@ TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb xdotool imagemagick f
 MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/api internal/tools/bench/peers internal/outside
 MINOR ?= v2.10
 
-.PHONY: install demo test steady matrix corpus bench packages lint fork patches docs
+.PHONY: install demo test steady matrix corpus bench explore packages lint fork patches docs
 
 ## install: put the ebipilot command in GOBIN
 install:
@@ -46,6 +46,10 @@ corpus: packages
 bench: packages
 	go run ./internal/tools/bench
 	go test -run '^$$' -bench . -count 3 ./state
+
+## explore: how soon explore finds planted bugs and goals, and what it finds in the engine's examples; it leaves out/explore
+explore: packages
+	go run ./internal/tools/hunt
 
 packages:
 	@tools/install-packages $(TEST_PACKAGES) $(if $(shell command -v npm),,nodejs npm)

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"cmp"
-
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -18,82 +17,86 @@ const (
 	// maxForms is how many such lines and paths there may be.
 	maxForms = 2000
 	// startCost is about how many ticks take as long as starting a game does.
-	startCost = 2000
+	startCost = 4000
 )
 
-// feature is something that a run can be the first to reach. It has one field set.
+// feature is something that a run can reach: code, a question, or else words.
 type feature struct {
 	hit   probe.Hit
 	asked probe.Question
 	words string
 }
 
-// entry is a plan that is worth going on from.
-type entry struct {
+// way is a plan, with the mood that made the end of it.
+type way struct {
 	plan
-	// features counts those that it is the quickest known way to.
-	features int
-	// promise falls each time that it is tried to no avail.
-	promise float64
+	mood mood
 }
 
-// summit is the furthest that a number has gone, and the way there.
-type summit struct {
-	probe.Peak
-	way   plan
-	tries int
+// landmark is a feature that has been reached, and the quickest known way there.
+type landmark struct {
+	*way
+	// other is some other way, since the quickest may lack what matters beyond it, such as an item.
+	other *way
+	// worth is more for what is new in kind than for what is new in number.
+	worth float64
+	// visits counts the runs that have reached it or set out from it. last is the latest of them.
+	visits int
+	last   int64
 }
 
-// archive is the plans that have reached something new. Any goroutine may use it.
+// archive is the ways to all that runs have reached. Any goroutine may use it.
 type archive struct {
-	mu       sync.Mutex
-	entries  []*entry
-	reached  map[feature]*entry
-	variants map[string]int
-	blocks   map[uint64]bool
-	summits  []*summit
+	mu        sync.Mutex
+	reached   map[feature]*landmark
+	landmarks []*landmark // The same, in a fixed order.
+	variants  map[string]int
+	blocks    map[uint64]bool
+	summits   []*summit
 }
 
 func newArchive() *archive {
-	return &archive{reached: map[feature]*entry{}, variants: map[string]int{}, blocks: map[uint64]bool{}}
+	return &archive{reached: map[feature]*landmark{}, variants: map[string]int{}, blocks: map[uint64]bool{}}
 }
 
-// note takes in what a plan's last stretch led to, and reports whether any of that is new.
-// origin is the game's tick at the plan's start.
-func (a *archive) note(p plan, r probe.Result, origin int64) (fresh bool) {
+// note takes in what a run's last stretch led to, and reports whether any of that is new.
+// origin is the game's tick at the plan's start, and replayed is set if the stretch was no new one.
+func (a *archive) note(run int64, w way, r probe.Result, origin int64, replayed bool) (fresh bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	e := &entry{plan: p.until(p.Ticks)}
-	claim := func(f feature, promise float64) {
-		old := a.reached[f]
-		if old != nil && p.Ticks+stretch > old.Ticks*3/4 {
+	kept := sync.OnceValue(func() *way { return &way{w.plan, w.mood.clone()} })
+	claim := func(f feature, worth float64) {
+		l := a.reached[f]
+		if l == nil {
+			l, fresh = &landmark{way: kept(), worth: worth}, true
+			a.reached[f], a.landmarks = l, append(a.landmarks, l)
+		} else if w.Ticks+stretch < l.Ticks*3/4 {
+			l.way = kept()
+		}
+		if l.last == run {
 			return
 		}
-		if old == nil {
-			fresh = true
-		} else {
-			old.features--
-			promise = max(old.promise, promise/8)
+		if l.last, l.visits = run, l.visits+1; l.other == nil || !replayed && l.worth > 1 && w.Ticks < 2*l.Ticks+startCost {
+			l.other = kept()
 		}
-		a.reached[f], e.features, e.promise = e, e.features+1, max(e.promise, promise)
 	}
 	claimWords := func(words, form string) {
-		if f := (feature{words: words}); a.reached[f] != nil {
-			claim(f, 1)
-		} else if n := a.variants[form]; n < maxVariants && (n > 0 || len(a.variants) < maxForms) {
+		if f, n := (feature{words: words}), a.variants[form]; a.reached[f] != nil {
+			claim(f, 0)
+		} else if n < maxVariants && (n > 0 || len(a.variants) < maxForms) {
 			a.variants[form]++
-			claim(f, 2)
+			claim(f, 3)
 		}
 	}
 	for _, hit := range r.Hits {
-		promise := 1.0
+		worth := 1.0
 		if !a.blocks[hit.Block()] {
-			a.blocks[hit.Block()], promise = true, 4
+			a.blocks[hit.Block()], worth = true, 8
 		}
-		claim(feature{hit: hit + 1}, promise)
+		claim(feature{hit: hit}, worth)
 	}
 	for _, q := range r.Asked {
-		claim(feature{asked: q}, 4)
+		claim(feature{asked: q}, 8)
 	}
 	for _, l := range r.Texts {
 		claimWords(l.Text, labelled(l.Text).Name)
@@ -102,59 +105,59 @@ func (a *archive) note(p plan, r probe.Result, origin int64) (fresh bool) {
 		name, _, _ := strings.Cut(value, "=")
 		claimWords(value, name)
 	}
-	if e.features > 0 {
-		a.entries = append(slices.DeleteFunc(a.entries, func(e *entry) bool { return e.features == 0 }), e)
-	}
 	for _, peak := range r.Peaks {
-		fresh = a.climb(peak, p.until(peak.Tick-origin)) || fresh
+		i := slices.IndexFunc(a.summits, func(s *summit) bool { return s.of(peak) })
+		there := func() way { return way{w.until(peak.Tick - origin), kept().mood} }
+		switch {
+		case i < 0:
+			a.summits = append(a.summits, &summit{Peak: peak, way: there(), base: peak.Height})
+		case peak.Height > a.summits[i].Height:
+			a.summits[i], fresh = &summit{Peak: peak, way: there(), base: a.summits[i].base}, true
+		case peak.Height == a.summits[i].Height:
+			s := a.summits[i]
+			if peak.Tick-origin < s.Ticks*3/4 {
+				s.way = there()
+			}
+			fresh = s.Height > s.base && peak.Holds && s.note(r.Places, w.Ticks, kept) || fresh
+		}
 	}
 	return fresh
 }
 
-func (a *archive) climb(peak probe.Peak, way plan) (higher bool) {
-	i := slices.IndexFunc(a.summits, func(s *summit) bool { return s.Name == peak.Name && s.Low == peak.Low })
-	switch {
-	case i < 0:
-		a.summits = append(a.summits, &summit{Peak: peak, way: way})
-	case peak.Height > a.summits[i].Height:
-		a.summits[i] = &summit{Peak: peak, way: way}
-		return true
-	case peak.Height == a.summits[i].Height && way.Ticks < a.summits[i].way.Ticks*3/4:
-		a.summits[i].way = way
-	}
-	return false
-}
-
-// choose returns a plan to go on from. climbing is set if the user is after some number.
-func (a *archive) choose(r *rand.Rand, climbing bool) plan {
+// choose returns a way to go on from: to what is seldom reached, or to a summit.
+// climbing is set if the user is after some number. c is nil but for a summit.
+func (a *archive) choose(r *rand.Rand, climbing bool) (from way, c *climb) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	// A number that is furthest at the very start has not moved.
-	summits := slices.DeleteFunc(slices.Clone(a.summits), func(s *summit) bool { return s.way.Ticks == 0 })
-	var from plan
+	summits := slices.DeleteFunc(slices.Clone(a.summits), func(s *summit) bool { return s.Height == s.base })
 	switch dice := r.IntN(20); {
-	case dice < 2 || len(a.entries) == 0:
-		return plan{}
-	case (dice < 5 || climbing && dice < 16) && len(summits) > 0:
+	case dice < 1 || len(a.landmarks) == 0:
+		return way{}, nil
+	case (dice < 4 || climbing && dice < 18) && len(summits) > 0:
 		s := summits[pick(r, len(summits), func(i int) float64 { return 1 / math.Sqrt(float64(1+summits[i].tries)) })]
 		// One that has stood for long, such as the most that there can be, gives way.
-		if s.tries++; r.IntN(100+s.tries) < 100 {
-			from = s.way
+		if s.tries++; r.IntN(1000+s.tries) < 1000 {
+			from, c = s.choose(r)
 			break
 		}
 		fallthrough
 	default:
-		e := a.entries[pick(r, len(a.entries), func(i int) float64 { return a.entries[i].promise / float64(startCost+a.entries[i].Ticks) })]
-		from, e.promise = e.plan, 1/(1/e.promise+0.5)
+		l := a.landmarks[pick(r, len(a.landmarks), func(i int) float64 {
+			l := a.landmarks[i]
+			return l.worth / math.Pow(float64(l.visits), 1.5) / float64(startCost+l.Ticks)
+		})]
+		if from, l.visits = *l.way, l.visits+1; r.IntN(3) == 0 {
+			from = *l.other
+		}
 	}
 	// Where it ends may be past saving, as in a fall, so it is often left earlier.
-	if r.IntN(5) < 2 {
-		from = from.until(max(0, from.Ticks-int64(10*math.Pow(30, r.Float64()))))
+	if r.IntN(5) < 2 || c != nil && r.IntN(3) == 0 {
+		from.plan = from.until(max(0, from.Ticks-int64(10*math.Pow(30, r.Float64()))))
 	}
-	if r.IntN(3) > 0 {
-		from = from.released()
+	if r.IntN(2) == 0 {
+		from.plan = from.released()
 	}
-	return from
+	return from, c
 }
 
 // covered returns how many blocks of code have run.
@@ -164,22 +167,25 @@ func (a *archive) covered() int {
 	return len(a.blocks)
 }
 
-// best returns at most n plans to start a later search with.
+// best returns at most n plans to start a later search with, those to the rarest first.
 func (a *archive) best(n int) (plans []plan) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	for _, s := range a.summits {
-		plans = append(plans, s.way)
-	}
-	for _, e := range slices.SortedStableFunc(slices.Values(a.entries), func(a, b *entry) int { return cmp.Compare(b.Ticks, a.Ticks) }) {
-		// Playing a longer one passes through it.
+	add := func(p plan) {
+		// Playing a longer one may pass through it.
 		within := func(long plan) bool {
-			return long.Ticks >= e.Ticks && slices.Equal(long.until(e.Ticks).Actions, e.Actions)
+			return long.Ticks >= p.Ticks && slices.Equal(long.until(p.Ticks).Actions, p.Actions)
 		}
-		if e.features > 0 && !slices.ContainsFunc(plans, within) {
-			plans = append(plans, e.plan)
+		if len(plans) < n && !slices.ContainsFunc(plans, within) {
+			plans = append(plans, p)
 		}
 	}
-	slices.SortStableFunc(plans, func(a, b plan) int { return cmp.Compare(a.Ticks, b.Ticks) })
-	return plans[:min(n, len(plans))]
+	for _, s := range a.summits {
+		add(s.plan)
+	}
+	rarity := func(l *landmark) float64 { return l.worth / float64(l.visits) }
+	for _, l := range slices.SortedStableFunc(slices.Values(a.landmarks), func(a, b *landmark) int { return cmp.Compare(rarity(b), rarity(a)) }) {
+		add(l.plan)
+	}
+	return plans
 }

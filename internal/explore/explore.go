@@ -95,6 +95,7 @@ type explorer struct {
 	counted launch.Options
 	prelude *recording.Recording
 	watched []string
+	scores  scores
 	blocks  int
 	stored  store
 	fixed   []string
@@ -115,7 +116,7 @@ type explorer struct {
 // Explore searches until it is told to stop or ctx ends, and writes what it has
 // found. Every error is an *rpc.Error, and may come with findings.
 func Explore(ctx context.Context, o Options) (Result, error) {
-	e := &explorer{Options: o, archive: newArchive(), lore: newLore(o.Bounds)}
+	e := &explorer{Options: o, archive: newArchive(), lore: newLore(o.Bounds), scores: scoresIn(o.Goal)}
 	counters, err := os.MkdirTemp("", "ebipilot-explore-")
 	if err != nil {
 		return Result{}, rpc.AsError(err, rpc.KindIO)

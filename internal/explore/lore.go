@@ -14,38 +14,41 @@ type lore struct {
 
 	mu    sync.Mutex
 	known []control
-	// ends counts the runs that a control, or a label, was the last thing to happen in.
-	ends map[control]int
 	// asks counts, of all the stretches, those in which a control was asked for.
 	asks      map[control]int
 	stretches int
+	// uses counts the runs that had a control or a label, and ends those that it was the last thing in.
+	uses, ends map[control]int
 }
 
 func newLore(b Bounds) *lore {
-	return &lore{bounds: b, known: b.named(), ends: map[control]int{}, asks: map[control]int{}}
+	return &lore{bounds: b, known: b.named(), asks: map[control]int{}, uses: map[control]int{}, ends: map[control]int{}}
 }
 
-// controls returns those that answer some questions, or with all set any that has been asked.
-func (l *lore) controls(asked []probe.Question, all bool) []control {
+// answers returns the controls that answer a stretch's questions.
+func (l *lore) answers(asked []probe.Question) []control {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	now := l.bounds.named()
 	l.stretches++
+	now := l.bounds.named()
 	for _, q := range asked {
 		for _, c := range controlsFor(q) {
 			if !l.bounds.allow(c) || slices.Contains(now, c) {
 				continue
 			}
-			l.asks[c]++
-			if now = append(now, c); !slices.Contains(l.known, c) {
+			if now, l.asks[c] = append(now, c), l.asks[c]+1; l.asks[c] == 1 {
 				l.known = append(l.known, c)
 			}
 		}
 	}
-	if all || len(now) == 0 {
-		return slices.Clone(l.known)
-	}
 	return now
+}
+
+// all returns every control that has been asked for.
+func (l *lore) all() []control {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.known)
 }
 
 // rare reports whether the game asks for a control only at times.
@@ -60,25 +63,28 @@ var digits = regexp.MustCompile(`\d+`)
 // labelled stands for pressing a line of text, whatever numbers it has.
 func labelled(text string) control { return control{Name: digits.ReplaceAllString(text, "#")} }
 
-// appeal is 1, or less for what tends to end a run, as "Quit" does.
+// appeal is 1, or less for what tends to end a run, as "Quit" and the way to a known crash do.
 func (l *lore) appeal(c control) float64 {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return max(1/float64(1+l.ends[c]), 0.02)
+	return 1 / (1 + 10*float64(l.ends[c])/float64(1+l.uses[c]))
 }
 
-// ended notes a run that stopped early. Only a quit is put down to a key, since
-// the last key before a crash is often one that the game cannot be played without.
-func (l *lore) ended(p plan, quit bool) {
-	const soon = 10 // Ticks.
-	if len(p.Actions) == 0 || p.Ticks-p.Actions[len(p.Actions)-1].At > soon {
-		return
-	}
+// played notes a run's own input, which cut says has ended it early.
+func (l *lore) played(actions []action, cut bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if last := p.Actions[len(p.Actions)-1]; last.Text != "" && last.Kind != typeKind {
-		l.ends[labelled(last.Text)]++
-	} else if quit && last.Kind == keyKind {
-		l.ends[last.control]++
+	used := map[control]bool{}
+	for i, a := range actions {
+		c := a.control
+		if a.Text != "" && a.Kind != typeKind {
+			c = labelled(a.Text)
+		}
+		if !used[c] {
+			used[c], l.uses[c] = true, l.uses[c]+1
+		}
+		if cut && i == len(actions)-1 {
+			l.ends[c]++
+		}
 	}
 }

@@ -151,14 +151,18 @@ func (p plan) steps() (steps []catalog.Params) {
 // longestHold bounds the holds that are made up.
 const longestHold = 500
 
-// busy reports whether a control is down at a tick after all of the plan's actions, or only just up.
+// busy reports whether a control cannot be worked at a tick after all of the plan's
+// actions: it is down or only just up, or the same pointer is doing something else.
 func (p plan) busy(c control, at int64) bool {
+	finger := func(k kind) bool { return k == tapKind || k == swipeKind }
+	mouse := func(k kind) bool { return k == clickKind || k == moveKind || k == dragKind }
 	for _, a := range slices.Backward(p.Actions) {
-		if a.At+longestHold+2 < at {
+		if a.At+longestHold+3 < at {
 			break
 		}
-		if a.control == c {
-			return a.At+a.Ticks+2 > at
+		same := a.control == c || finger(a.Kind) && finger(c.Kind) || a.Kind == dragKind && mouse(c.Kind)
+		if same && a.At+a.Ticks+2 > at {
+			return true
 		}
 	}
 	return false

@@ -1,8 +1,10 @@
 package explore
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 	"github.com/ebipilot/ebipilot/internal/ingame/probe"
@@ -14,18 +16,30 @@ const stretch = 32
 
 var typed = []string{"a", "Z", "7", " ", "hello world", "-1", "0", "99999999999999999999", "é", "世界", "%s\\\"'"}
 
-// player makes up input, in moods. A mood leaves many of the controls alone
-// and has its own tempo, so that input which undoes other input is often absent.
+// player makes up input, in one mood after another.
 type player struct {
 	*rand.Rand
 	lore *lore
+	mood
 
+	stretch        int64
 	next, moodEnds int64
-	planned        int64   // The end of the last stretch.
-	gap            float64 // The mean, between two inputs.
-	steady         bool
-	share          float64 // Of the controls, that it uses.
-	habits         map[control]habit
+	offered        []control // What the game asked for in the last stretch.
+	planned        int64     // The end of the last stretch.
+}
+
+// mood is a way to play. It leaves many of the controls alone, so that input which
+// undoes other input is often absent. The zero value is none.
+type mood struct {
+	gap    float64 // The mean, between two inputs.
+	steady bool
+	share  float64 // Of the controls, that it uses.
+	habits map[control]habit
+}
+
+func (m mood) clone() mood {
+	m.habits = maps.Clone(m.habits)
+	return m
 }
 
 type habit struct {
@@ -34,8 +48,21 @@ type habit struct {
 	shortest, longest float64
 }
 
-func newPlayer(r *rand.Rand, l *lore) *player {
-	return &player{Rand: r, lore: l}
+// newPlayer returns one that goes on from a way, as often as not in much the mood that got there.
+func newPlayer(r *rand.Rand, l *lore, from way) *player {
+	p := &player{Rand: r, lore: l, stretch: stretch}
+	if from.mood.habits == nil || r.IntN(2) == 0 {
+		return p
+	}
+	p.changeMood(from.Ticks)
+	p.mood = from.mood.clone()
+	p.gap, p.share = max(3, p.gap*p.between(0.7, 1.4)), 0.6
+	for _, c := range l.all() {
+		if r.IntN(4) == 0 {
+			delete(p.habits, c)
+		}
+	}
+	return p
 }
 
 // between returns a number whose logarithm is uniform.
@@ -52,7 +79,7 @@ func (p *player) habitFor(c control) habit {
 	if !ok {
 		h = []habit{{0, 1, 4}, {0, 1, 4}, {0, 4, 30}, {0, 20, longestHold}}[p.IntN(4)]
 		// What the game seldom asks for is likely to do something when it does.
-		if h.weight = 1e-4; p.Float64() < p.share || p.lore.rare(c) && p.IntN(3) > 0 {
+		if h.weight = 1e-4; (p.Float64() < p.share || p.lore.rare(c) && p.IntN(3) > 0) && p.Float64() < p.lore.appeal(c) {
 			h.weight = p.ExpFloat64()
 		}
 		p.habits[c] = h
@@ -77,10 +104,25 @@ func (p *player) extend(pl plan, seen probe.Result) plan {
 	if pl.Ticks >= p.moodEnds {
 		p.changeMood(pl.Ticks)
 	}
-	end, controls := pl.Ticks+stretch, p.lore.controls(seen.Asked, p.IntN(8) == 0)
+	end, controls := pl.Ticks+p.stretch, p.lore.answers(seen.Asked)
+	var chances []control
+	for _, c := range controls {
+		if !slices.Contains(p.offered, c) && p.lore.rare(c) && !pl.busy(c, pl.Ticks) {
+			chances = append(chances, c)
+		}
+	}
+	// The moment for one of those may soon have passed.
+	if len(chances) > 0 {
+		if c := chances[p.IntN(len(chances))]; p.Float64() < 0.6*p.lore.appeal(c) {
+			pl.Actions = append(pl.Actions, p.act(c, pl.Ticks, seen))
+		}
+	}
+	if p.offered = controls; len(controls) == 0 || p.IntN(16) == 0 {
+		controls = p.lore.all()
+	}
 	for p.next = max(p.resume(pl), pl.Ticks); p.next < end && len(controls) > 0; {
 		c := controls[pick(p.Rand, len(controls), func(i int) float64 { return p.weigh(controls[i], seen) })]
-		a := p.act(c, seen)
+		a := p.act(c, p.next, seen)
 		// To press a key that is down would only change when it is let go.
 		if !pl.busy(c, a.At) {
 			pl.Actions = append(pl.Actions, a)
@@ -109,7 +151,7 @@ func (p *player) resume(pl plan) int64 {
 }
 
 func (p *player) weigh(c control, seen probe.Result) float64 {
-	w := p.habitFor(c).weight * p.lore.appeal(c)
+	w := p.habitFor(c).weight
 	switch c.Kind {
 	case clickKind, tapKind:
 		// A screen has many places to press, and all of them share this control.
@@ -132,9 +174,9 @@ func (p *player) point(screen rpc.Size) rpc.Point {
 	return rpc.Point{X: along(screen.Width), Y: along(screen.Height)}
 }
 
-func (p *player) act(c control, seen probe.Result) action {
+func (p *player) act(c control, at int64, seen probe.Result) action {
 	h := p.habitFor(c)
-	a := action{control: c, At: p.next, Ticks: int64(p.between(h.shortest, h.longest+1))}
+	a := action{control: c, At: at, Ticks: int64(p.between(h.shortest, h.longest+1))}
 	switch c.Kind {
 	case clickKind, tapKind, moveKind:
 		a.From, a.Hover = p.point(seen.Screen), c.Kind == clickKind

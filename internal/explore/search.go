@@ -14,12 +14,14 @@ import (
 
 const (
 	// A run goes on for between these many ticks, and one in longRuns for up to maxTicks.
-	shortestRun, longestRun = 400, 4000
+	shortestRun, longestRun = 600, 8000
 	longRuns                = 16
 	// maxTicks bounds a plan, at 20 minutes of a usual game.
 	maxTicks = 72_000
 	// encore is how long a run goes on for once it has found something new.
 	encore = 400
+	// An input that comes as soon as this before a run's end is taken to have caused it.
+	soon = 3
 	// glimpse is the deadline after which a tick is first looked at as a stall.
 	glimpse = 500 * time.Millisecond
 )
@@ -53,17 +55,23 @@ func (e *explorer) deadline() time.Duration {
 // run replays a plan that is worth it, and makes up the rest.
 func (e *explorer) run(ctx context.Context, n int64) error {
 	r := rand.New(rand.NewPCG(uint64(*e.counted.Seed), uint64(e.stored.Runs+n)))
-	var p plan
+	var from way
+	var ascent *climb
+	climbing := e.Goal != "" || len(e.Maximize) > 0
 	// What an earlier search kept is played in stretches, to learn anew what each leads to.
 	step := int64(math.MaxInt32)
 	if kept := e.stored.Plans; n <= int64(len(kept)) {
-		p, step = kept[n-1], 4*stretch
+		from.plan, step = kept[n-1], 4*stretch
 	} else if !e.Blind {
-		p = e.archive.choose(r, e.Goal != "" || len(e.Maximize) > 0)
+		from, ascent = e.archive.choose(r, climbing)
 	}
-	p.Ticks = max(p.Ticks, 1)
-	player, known, limit := newPlayer(r, e.lore), p.Ticks, p.Ticks
-	if limit += int64(player.between(shortestRun, longestRun)); r.IntN(longRuns) == 0 {
+	p := from.until(max(from.Ticks, 1))
+	player, known, limit := newPlayer(r, e.lore, from), p.Ticks, p.Ticks
+	if ascent != nil {
+		limit, player.stretch = limit+3*encore, stretch/3
+	} else if climbing { // Every later run must replay the way up, so that had better be short.
+		limit += int64(player.between(shortestRun, longestRun/4))
+	} else if limit += int64(player.between(shortestRun, longestRun)); r.IntN(longRuns) == 0 {
 		limit += int64(player.between(longestRun, maxTicks))
 	}
 	extend := player.extend
@@ -76,6 +84,12 @@ func (e *explorer) run(ctx context.Context, n int64) error {
 		return err
 	}
 	defer t.close()
+	var end *ending
+	// cut notes the run's own input, up to a tick at which the game may have put an end to it.
+	cut := func(ticks int64, early bool) {
+		own := p.until(ticks).Actions[len(p.until(min(known, ticks)).Actions):]
+		e.lore.played(own, early && len(own) > 0 && ticks-own[len(own)-1].At <= soon)
+	}
 	for seen := (probe.Result{}); t.played < min(limit, maxTicks); {
 		replaying, to := t.played < known, t.played+step
 		if !replaying {
@@ -83,7 +97,6 @@ func (e *explorer) run(ctx context.Context, n int64) error {
 		} else if t.played < known-1 {
 			to = min(to, known-1) // The last tick alone says what the game asks for now.
 		}
-		var end *ending
 		switch seen, end, err = t.play(p, min(p.Ticks, to), !replaying && !e.Blind); {
 		case errors.Is(err, errSlow):
 			e.slow.Store(true)
@@ -92,18 +105,25 @@ func (e *explorer) run(ctx context.Context, n int64) error {
 			return err
 		case end != nil:
 			t.game.Kill()
+			cut(end.ticks, true)
 			return e.ended(ctx, p.until(end.ticks), *end)
 		}
-		if e.archive.note(p.until(t.played), seen, t.origin) && !e.Blind {
-			limit = max(limit, t.played+encore)
+		seen.Peaks = append(seen.Peaks, e.scores.peaks(seen)...)
+		if e.archive.note(n, way{p.until(t.played), player.mood}, seen, t.origin, replaying) && !e.Blind && !replaying {
+			limit, player.moodEnds = max(limit, t.played+encore), max(player.moodEnds, t.played+encore/4)
+		}
+		if tick, fallen := ascent.fallen(seen); fallen && !replaying {
+			cut(tick-t.origin, true)
+			return nil
 		}
 	}
+	cut(t.played, false)
 	return nil
 }
 
 // ended takes in a run that has stopped early.
 func (e *explorer) ended(ctx context.Context, p plan, end ending) error {
-	if e.lore.ended(p, end.Kind == ""); end.Kind == "" {
+	if end.Kind == "" {
 		return nil
 	}
 	if end.Kind == Stall && e.deadline() < e.Stall && !e.knows(end.cause) {

@@ -120,7 +120,7 @@ func fieldsOf(params catalog.Params, dir string) (fields object, err error) {
 		}
 		members["path"] = encode(paths)
 	}
-	if action := string(members["action"]); action != `"hold"` {
+	if action := string(members["action"]); action != `"hold"` && action != `"tap"` {
 		if delete(members, "duration_ticks"); action == `"position"` {
 			delete(members, "action")
 		}

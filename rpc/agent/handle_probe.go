@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"slices"
 
@@ -66,8 +67,22 @@ func (a *Agent) probe(c caller, p probe.Play) (probe.Result, error) {
 				q.Texts = append(q.Texts, labelOf(l))
 			}
 		}
+		if p.Goal != "" || len(p.Watched) > 0 {
+			q.Places = places(a.engine.Describe().Screen)
+		}
 		return q.Result, true, nil
 	})
+}
+
+func places(screen image.Point) (list []probe.Place) {
+	const most = 500
+	draws, _ := scene.Draws()
+	for _, d := range draws {
+		list = append(list, probe.PlaceOf(d.Box, screen))
+	}
+	slices.Sort(list)
+	list = slices.Compact(list)
+	return list[:min(len(list), most)]
 }
 
 // check asks each condition. An invariant about something that is not there now is not broken.
@@ -110,10 +125,12 @@ func (q *inquiry) climb(name string, low bool, height float64) {
 	if math.IsNaN(height) || math.IsInf(height, 0) {
 		return
 	}
-	peak := probe.Peak{Name: name, Low: low, Height: height, Tick: q.Tick}
+	peak := probe.Peak{Name: name, Low: low, Height: height, Tick: q.Tick, Holds: true}
 	if i := slices.IndexFunc(q.Peaks, func(p probe.Peak) bool { return p.Name == name && p.Low == low }); i < 0 {
 		q.Peaks = append(q.Peaks, peak)
 	} else if height > q.Peaks[i].Height {
 		q.Peaks[i] = peak
+	} else {
+		q.Peaks[i].Holds = height == q.Peaks[i].Height
 	}
 }

@@ -37,11 +37,14 @@ type Question struct {
 var asked struct {
 	// wanted is set by the first probe, and listening while the game's own code then runs.
 	wanted, listening atomic.Bool
+	// calls counts those into the game, of which a tick has three.
+	calls atomic.Int64
 
 	mu sync.Mutex
-	// questions has all that the process has asked, and true for those since TakeAsked.
-	questions map[Question]bool
-	// novel is set if one of those had never been asked before.
+	// questions has when each was last asked, and taken when TakeAsked was last called, by calls.
+	questions map[Question]int64
+	taken     int64
+	// novel is set if one since then had not been asked for a while.
 	novel bool
 }
 
@@ -49,6 +52,9 @@ var asked struct {
 func Listen(on bool) {
 	if asked.wanted.Load() {
 		asked.listening.Store(on)
+		if on {
+			asked.calls.Add(1)
+		}
 	}
 }
 
@@ -56,14 +62,15 @@ func Listen(on bool) {
 func Ask(device Device, index int) {
 	if asked.listening.Load() {
 		asked.mu.Lock()
-		before := len(asked.questions)
-		asked.questions[Question{device, index}] = true
-		asked.novel = asked.novel || len(asked.questions) > before
+		const aWhile = 3 * 60
+		q, now := Question{device, index}, asked.calls.Load()
+		last, ever := asked.questions[q]
+		asked.questions[q], asked.novel = now, asked.novel || !ever || now-last > aWhile
 		asked.mu.Unlock()
 	}
 }
 
-// Novel reports whether the game has asked something for the first time since TakeAsked.
+// Novel reports whether, since TakeAsked, the game has asked something that it had not for a while.
 func Novel() bool {
 	asked.mu.Lock()
 	defer asked.mu.Unlock()
@@ -74,13 +81,13 @@ func Novel() bool {
 func TakeAsked() (questions []Question) {
 	asked.mu.Lock()
 	defer asked.mu.Unlock()
-	for q, lately := range asked.questions {
-		if lately {
-			questions, asked.questions[q] = append(questions, q), false
+	for q, when := range asked.questions {
+		if when > asked.taken {
+			questions = append(questions, q)
 		}
 	}
-	if asked.novel = false; asked.questions == nil {
-		asked.questions = map[Question]bool{}
+	if asked.novel, asked.taken = false, asked.calls.Load(); asked.questions == nil {
+		asked.questions = map[Question]int64{}
 	}
 	asked.wanted.Store(true)
 	slices.SortFunc(questions, func(a, b Question) int { return cmp.Or(cmp.Compare(a.Device, b.Device), cmp.Compare(a.Index, b.Index)) })

@@ -3,6 +3,9 @@
 package probe
 
 import (
+	"image"
+	"math/bits"
+
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -17,7 +20,7 @@ type Play struct {
 	Goal       string       `json:"goal"`
 	// Watched are conditions that matter only for the values in them.
 	Watched []string `json:"watched"`
-	// Curious also stops it when the game first asks about a control. The inputs yet to start are then dropped.
+	// Curious also stops it when the game starts to ask about a control. The inputs yet to start are then dropped.
 	Curious bool `json:"curious"`
 }
 
@@ -36,8 +39,21 @@ type Result struct {
 	Peaks  []Peak   `json:"peaks,omitempty"`
 	Values []string `json:"values,omitempty"`
 
+	// These are of the last frame.
+	Places []Place     `json:"places,omitempty"`
 	Texts  []rpc.Label `json:"texts,omitempty"`
 	Screen rpc.Size    `json:"screen"`
+}
+
+// Place is roughly how large something was drawn, and where.
+type Place uint32
+
+// PlaceOf returns that of a box on a screen.
+func PlaceOf(box image.Rectangle, screen image.Point) Place {
+	const cells = 48 // A side.
+	cell := func(at, side int) int { return min(max(at*cells/max(side, 1), -1), cells) + 1 }
+	middle := box.Min.Add(box.Max).Div(2)
+	return Place(bits.Len(uint(box.Dx()))<<24 | bits.Len(uint(box.Dy()))<<16 | cell(middle.X, screen.X)<<8 | cell(middle.Y, screen.Y))
 }
 
 // Peak is the furthest that a number went in one direction.
@@ -47,6 +63,8 @@ type Peak struct {
 	Low    bool    `json:"low,omitempty"`
 	Height float64 `json:"height"`
 	Tick   int64   `json:"tick"`
+	// Holds is set if it is still there.
+	Holds bool `json:"holds,omitempty"`
 }
 
 func init() {

@@ -47,7 +47,7 @@ func (h hunt) examples() error {
 			row(name, "", "", "not played: it downloads a file")
 			continue
 		}
-		r, err := h.explore(name, example(name), 1, explore.Options{Time: 10 * time.Second})
+		r, err := h.explore(name, example(name), 1, explore.Options{Time: 10 * time.Second, ShrinkTime: briefly})
 		if h.ctx.Err() != nil {
 			return err
 		}

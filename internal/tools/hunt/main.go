@@ -27,6 +27,7 @@ const (
 	vault   = "./internal/e2e/testdata/games/vault"
 	seeds   = 5
 	allowed = 2 * time.Minute
+	briefly = 15 * time.Second
 )
 
 // bugs are those of the vault, each with a part of its finding's script's name and the fewest inputs that reach it.
@@ -71,14 +72,11 @@ func run(wanted []string) error {
 	return nil
 }
 
-// explore searches afresh, with the command's defaults.
+// explore searches afresh, on every core.
 func (h hunt) explore(name, target string, seed int64, o explore.Options) (explore.Result, error) {
 	o.Given.Target, o.Given.Start.Seed, o.Given.Build.Say = target, &seed, func(string) {}
 	o.Jobs, o.Stall, o.Out = runtime.GOMAXPROCS(0), explore.DefaultStall, filepath.Join(h.out, fmt.Sprint(name, "-", seed))
 	o.Found, o.Progress = func(explore.Finding) {}, func(explore.Status) {}
-	if !o.Blind {
-		o.ShrinkTime = explore.DefaultShrinkTime
-	}
 	if err := os.RemoveAll(o.Out); err != nil {
 		return explore.Result{}, err
 	}
@@ -109,6 +107,9 @@ func (h hunt) planted(blind bool) error {
 			found, began = found+1, time.Now().Add(-time.Duration(f.Seconds*float64(time.Second)))
 			return found == len(bugs)
 		}}
+		if !blind {
+			o.ShrinkTime = explore.DefaultShrinkTime
+		}
 		r, err := h.explore(map[bool]string{false: "planted", true: "random"}[blind], vault, seed, o)
 		if err != nil {
 			return err
@@ -141,7 +142,7 @@ func (h hunt) goals() error {
 	for _, g := range [][2]string{{"snake", "score >= 3"}, {"flappy", `text("0003")`}} {
 		cells := []string{g[0], "`" + g[1] + "`"}
 		for seed := int64(1); seed <= 3; seed++ {
-			r, err := h.explore(g[0], example(g[0]), seed, explore.Options{Goal: g[1], Time: allowed})
+			r, err := h.explore(g[0], example(g[0]), seed, explore.Options{Goal: g[1], Time: allowed, ShrinkTime: briefly})
 			if err != nil {
 				return err
 			}
