@@ -14,9 +14,8 @@ type lore struct {
 
 	mu    sync.Mutex
 	known []control
-	// asks counts, of all the stretches, those in which a control was asked for.
-	asks      map[control]int
-	stretches int
+	// asks counts the stretches in which a control was asked for.
+	asks map[control]int
 	// uses counts the runs that had a control or a label, and ends those that it was the last thing in.
 	uses, ends map[control]int
 }
@@ -29,7 +28,6 @@ func newLore(b Bounds) *lore {
 func (l *lore) answers(asked []probe.Question) []control {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.stretches++
 	now := l.bounds.named()
 	for _, q := range asked {
 		for _, c := range controlsFor(q) {
@@ -51,11 +49,11 @@ func (l *lore) all() []control {
 	return slices.Clone(l.known)
 }
 
-// rare reports whether the game asks for a control only at times.
-func (l *lore) rare(c control) bool {
+// rare reports whether the game asks for a control far less often than for another of those that it is asking for.
+func (l *lore) rare(c control, among []control) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.asks[c] > 0 && l.asks[c] < l.stretches/5
+	return l.asks[c] > 0 && slices.ContainsFunc(among, func(other control) bool { return l.asks[c] < l.asks[other]/4 })
 }
 
 var digits = regexp.MustCompile(`\d+`)

@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -21,6 +20,8 @@ type player struct {
 	*rand.Rand
 	lore *lore
 	mood
+	// greedy is set if it goes for the controls that the game seldom asks for. They may well end what it is doing.
+	greedy bool
 
 	stretch        int64
 	next, moodEnds int64
@@ -28,33 +29,12 @@ type player struct {
 	planned        int64     // The end of the last stretch.
 }
 
-// mood is a way to play. It leaves many of the controls alone, so that input which
-// undoes other input is often absent. The zero value is none.
-type mood struct {
-	gap    float64 // The mean, between two inputs.
-	steady bool
-	share  float64 // Of the controls, that it uses.
-	habits map[control]habit
-}
-
-func (m mood) clone() mood {
-	m.habits = maps.Clone(m.habits)
-	return m
-}
-
-type habit struct {
-	weight float64
-	// A hold lasts from shortest to longest ticks.
-	shortest, longest float64
-}
-
 // newPlayer returns one that goes on from a way, as often as not in much the mood that got there.
 func newPlayer(r *rand.Rand, l *lore, from way) *player {
-	p := &player{Rand: r, lore: l, stretch: stretch}
-	if from.mood.habits == nil || r.IntN(2) == 0 {
+	p := &player{Rand: r, lore: l, stretch: stretch, greedy: r.IntN(2) == 0}
+	if p.changeMood(from.Ticks); from.mood.habits == nil || r.IntN(2) == 0 {
 		return p
 	}
-	p.changeMood(from.Ticks)
 	p.mood = from.mood.clone()
 	p.gap, p.share = max(3, p.gap*p.between(0.7, 1.4)), 0.6
 	for _, c := range l.all() {
@@ -67,25 +47,6 @@ func newPlayer(r *rand.Rand, l *lore, from way) *player {
 
 // between returns a number whose logarithm is uniform.
 func (p *player) between(low, high float64) float64 { return low * math.Pow(high/low, p.Float64()) }
-
-func (p *player) changeMood(now int64) {
-	p.moodEnds, p.habits = now+int64(p.between(150, 3000)), map[control]habit{}
-	p.gap, p.steady, p.share = p.between(3, 90), p.IntN(3) == 0, p.between(0.12, 0.8)
-	p.next = now + p.Int64N(int64(p.gap))
-}
-
-func (p *player) habitFor(c control) habit {
-	h, ok := p.habits[c]
-	if !ok {
-		h = []habit{{0, 1, 4}, {0, 1, 4}, {0, 4, 30}, {0, 20, longestHold}}[p.IntN(4)]
-		// What the game seldom asks for is likely to do something when it does.
-		if h.weight = 1e-4; (p.Float64() < p.share || p.lore.rare(c) && p.IntN(3) > 0) && p.Float64() < p.lore.appeal(c) {
-			h.weight = p.ExpFloat64()
-		}
-		p.habits[c] = h
-	}
-	return h
-}
 
 // pick returns an index, each as likely as its weight says.
 func pick(r *rand.Rand, n int, weight func(i int) float64) (chosen int) {
@@ -105,26 +66,15 @@ func (p *player) extend(pl plan, seen probe.Result) plan {
 		p.changeMood(pl.Ticks)
 	}
 	end, controls := pl.Ticks+p.stretch, p.lore.answers(seen.Asked)
-	var chances []control
-	for _, c := range controls {
-		if !slices.Contains(p.offered, c) && p.lore.rare(c) && !pl.busy(c, pl.Ticks) {
-			chances = append(chances, c)
-		}
-	}
-	// The moment for one of those may soon have passed.
-	if len(chances) > 0 {
-		if c := chances[p.IntN(len(chances))]; p.Float64() < 0.6*p.lore.appeal(c) {
-			pl.Actions = append(pl.Actions, p.act(c, pl.Ticks, seen))
-		}
-	}
-	if p.offered = controls; len(controls) == 0 || p.IntN(16) == 0 {
+	pl = p.press(p.seize(pl, pl.Ticks, controls, seen), controls)
+	if len(controls) == 0 || p.IntN(16) == 0 {
 		controls = p.lore.all()
 	}
 	for p.next = max(p.resume(pl), pl.Ticks); p.next < end && len(controls) > 0; {
 		c := controls[pick(p.Rand, len(controls), func(i int) float64 { return p.weigh(controls[i], seen) })]
 		a := p.act(c, p.next, seen)
 		// To press a key that is down would only change when it is let go.
-		if !pl.busy(c, a.At) {
+		if !pl.busy(c, a.At) && (p.habitFor(c).weight > unused || p.IntN(10) == 0) {
 			pl.Actions = append(pl.Actions, a)
 			if a.Text != "" && a.Kind != typeKind {
 				end = a.At + a.Ticks + 3 // The screen is about to change.
@@ -139,6 +89,24 @@ func (p *player) extend(pl plan, seen probe.Result) plan {
 		}
 	}
 	pl.Ticks, p.planned = end, end
+	return pl
+}
+
+// seize may add, at a tick of a plan, a use of a control that the game has just
+// begun to ask for and seldom does. The moment for that may soon have passed.
+func (p *player) seize(pl plan, at int64, controls []control, seen probe.Result) plan {
+	past := pl.until(at)
+	chances := slices.DeleteFunc(slices.Clone(controls), func(c control) bool {
+		// A pointer may have other work ahead of it.
+		pointer := c.Kind != keyKind && c.Kind != padKind
+		return slices.Contains(p.offered, c) || !p.lore.rare(c, controls) || past.busy(c, at) || pointer && at < pl.Ticks
+	})
+	if p.offered = controls; !p.greedy || len(chances) == 0 {
+		return pl
+	}
+	if c := chances[p.IntN(len(chances))]; p.Float64() < 0.6*p.lore.appeal(c) {
+		pl.Actions = slices.Concat(past.Actions, []action{p.act(c, at, seen)}, pl.Actions[len(past.Actions):])
+	}
 	return pl
 }
 

@@ -23,11 +23,11 @@ import (
 )
 
 const (
-	engine  = "v2.10.6"
-	vault   = "./internal/e2e/testdata/games/vault"
-	seeds   = 5
-	allowed = 2 * time.Minute
-	briefly = 15 * time.Second
+	engine            = "v2.10.6"
+	vault             = "./internal/e2e/testdata/games/vault"
+	seeds, fewerSeeds = 5, 3
+	allowed           = 2 * time.Minute
+	briefly           = 15 * time.Second
 )
 
 // bugs are those of the vault, each with a part of its finding's script's name and the fewest inputs that reach it.
@@ -100,7 +100,7 @@ func (h hunt) planted(blind bool) error {
 		names = append(names, fmt.Sprintf("%s (%d)", b.name, b.fewest))
 	}
 	header(append(names, "Search", "Shrinking")...)
-	for seed := int64(1); seed <= seeds; seed++ {
+	for seed := int64(1); seed <= map[bool]int64{false: seeds, true: fewerSeeds}[blind]; seed++ {
 		found := 0
 		var began time.Time
 		o := explore.Options{Invariants: []string{"player.hp >= 0"}, Time: allowed, Blind: blind, Enough: func(f explore.Finding) bool {
@@ -141,7 +141,7 @@ func (h hunt) goals() error {
 	header("Game", "Goal", "Seed 1", "Seed 2", "Seed 3")
 	for _, g := range [][2]string{{"snake", "score >= 3"}, {"flappy", `text("0003")`}} {
 		cells := []string{g[0], "`" + g[1] + "`"}
-		for seed := int64(1); seed <= 3; seed++ {
+		for seed := int64(1); seed <= fewerSeeds; seed++ {
 			r, err := h.explore(g[0], example(g[0]), seed, explore.Options{Goal: g[1], Time: allowed, ShrinkTime: briefly})
 			if err != nil {
 				return err
