@@ -196,16 +196,16 @@ func (s *shrinker) dropPairs() {
 	}
 }
 
-// shortenWaits takes out all that it can of the time between two actions, or else half, and so on.
+// shortenWaits takes out the time before each action, or else halves and then quarters of it for as long as it can.
 func (s *shrinker) shortenWaits() {
-	for i := len(s.best.Actions); i >= 0; i = min(i, len(s.best.Actions)+1) - 1 {
-		for share := int64(1); share <= 4; share *= 2 {
+	for i := len(s.best.Actions); i >= 0; i-- {
+		for share := int64(1); share <= 4 && i <= len(s.best.Actions); {
 			from, to := int64(0), s.best.startOf(i)
-			if i > 0 && i <= len(s.best.Actions) {
+			if i > 0 {
 				from = s.best.Actions[i-1].At + 3 // It takes that long to press, release and be seen to.
 			}
-			if from = to - (to-from)/share; i > len(s.best.Actions) || to-from < 2 || s.try(s.best.skipping(from, to)) && share == 1 {
-				break
+			if cut := (to - from) / share; cut < 2 || !s.try(s.best.skipping(to-cut, to)) {
+				share *= 2
 			}
 		}
 	}

@@ -50,7 +50,7 @@ func vaulted(p plan) (ticks int64, fails bool) {
 
 func TestShrinkingKeepsTheFailureAndComesNearTheFewestInputs(t *testing.T) {
 	shrunk := 0
-	for seed := range uint64(60) {
+	for seed := range uint64(100) {
 		p := madeUp(seed, 3000, Bounds{}, keysAsked(0, 1, 2, 3, 4, 5)...)
 		ticks, fails := vaulted(p)
 		if !fails {
