@@ -83,11 +83,11 @@ func shrink(p plan, ends func(plan) (int64, bool), over func() bool) plan {
 		s.dropHolds()
 		s.dropPairs()
 		if len(s.best.Actions) == len(before.Actions) {
+			s.simplify()
 			s.shortenWaits()
 		}
 	}
-	s.simplify()
-	return s.best
+	return s.best.released()
 }
 
 func (s *shrinker) try(p plan) (better bool) {
@@ -211,12 +211,11 @@ func (s *shrinker) shortenWaits() {
 	}
 }
 
-// simplify makes a click one step, and a hold a tap, or no longer than the plan.
+// simplify makes a click one step, and a hold a tap.
 func (s *shrinker) simplify() {
 	for i := len(s.best.Actions) - 1; i >= 0; i = min(i, len(s.best.Actions)) - 1 {
 		if s.try(s.best.changing(i, func(a *action) { a.Hover = false })); i < len(s.best.Actions) {
 			s.try(s.best.changing(i, func(a *action) { a.Ticks = min(a.Ticks, 1) }))
 		}
 	}
-	s.best = s.best.released()
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/layout"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 const (
@@ -101,7 +102,9 @@ func (e *explorer) resume(ctx context.Context) (err error) {
 			e.stored.Plans = slices.Insert(e.stored.Plans, 0, old.Plan)
 			continue
 		}
-		if f.Repeats, err = e.confirm(ctx, f); err != nil {
+		if f.Repeats, err = e.confirm(ctx, f); ctx.Err() != nil {
+			return rpc.Errorf(rpc.KindInterrupted, "interrupted")
+		} else if err != nil {
 			return err
 		}
 		if f.Repeats {
