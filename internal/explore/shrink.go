@@ -78,6 +78,7 @@ func shrink(p plan, ends func(plan) (int64, bool), over func() bool) plan {
 		before = s.best
 		s.dropControls()
 		s.joinAll()
+		s.bunchAll()
 		s.dropRuns()
 		s.join()
 		s.dropHolds()
@@ -160,6 +161,26 @@ func (s *shrinker) joinAll() {
 		uses := s.best.usesOf(c)
 		for n := len(uses); n > 1 && !s.try(s.best.joined(uses[len(uses)-n], uses[len(uses)-1])); {
 			n /= 2
+		}
+	}
+}
+
+// bunchAll tries all of a control's uses as quick taps, in place of whatever comes
+// after one of them. A game that counts presses may not care what lies between.
+func (s *shrinker) bunchAll() {
+	const tries, apart = 6, 2
+	for _, c := range s.controls() {
+		uses := s.best.usesOf(c)
+		for n := 0; n < min(tries, len(uses)-2); n++ {
+			first := s.best.Actions[uses[n]]
+			bunched := s.best.until(first.At).released()
+			for range uses[n:] {
+				first.At, first.Ticks = bunched.Ticks, 1
+				bunched.Actions, bunched.Ticks = append(bunched.Actions, first), bunched.Ticks+apart
+			}
+			if s.try(bunched) {
+				break
+			}
 		}
 	}
 }
