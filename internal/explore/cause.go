@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ebipilot/ebipilot/internal/evidence"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
@@ -117,6 +118,19 @@ var standard = strings.Fields(`archive bufio bytes cmp compress container contex
 	go hash html image index internal io iter log maps math mime net os panic path plugin reflect regexp runtime slices sort strconv strings
 	sync syscall testing text time unicode unique weak`)
 
+// The words with which an error says that the game is over on purpose, and those that may go with them.
+var (
+	quitWords   = strings.Fields("quit quitting exit exited exiting end ended close closed terminate terminated termination bye goodbye")
+	harmlessToo = strings.Fields("the game app application program window was has by user player requested request regular normal normally clean escape esc pressed")
+)
+
+// meansQuit reports whether an error from Update, such as "game ended by player", stands in for ebiten.Termination.
+func meansQuit(message string) bool {
+	all := strings.FieldsFunc(strings.ToLower(message), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
+	rest := slices.DeleteFunc(all, func(word string) bool { return slices.Contains(harmlessToo, word) })
+	return len(rest) == 1 && slices.Contains(quitWords, rest[0])
+}
+
 // causeOf returns the cause of a game's failure. A quit, or an error that is not the game's fault, has none.
 func causeOf(e *rpc.Error) (c cause, headline string, found bool) {
 	if e.Kind != rpc.KindCrashed {
@@ -128,6 +142,8 @@ func causeOf(e *rpc.Error) (c cause, headline string, found bool) {
 		c.Kind, headline, traceback = Panic, panicked[1], e.Stack
 	case traceback != "":
 		c.Kind, headline = Panic, strings.TrimPrefix(traceback, "panic: ")
+	case failed != nil && meansQuit(failed[1]):
+		return c, "", false
 	case failed != nil:
 		c.Kind, headline = Fatal, failed[1]
 	case strings.Contains(e.Message, "the game exited at tick"):

@@ -24,6 +24,8 @@ func TestFailuresAreGroupedByCause(t *testing.T) {
 		{frozen(`no item "key"`, "12"), frozen(`no item "map"`, "12")},
 		{died("the game died (pid 4, exit status 1)", "a\n2025/07/24 05:38:49 level 2 is missing"), died("the game died (pid 5, exit status 1)", "2025/07/24 05:39:00 level 3 is missing")},
 		{died("RunGame failed at tick 5: bad save (pid 4, exit status 1)", "x"), died("RunGame failed at tick 8: bad save (pid 6, exit status 1)", "y")},
+		{died("RunGame failed at tick 5: the game has no exit (pid 4, exit status 1)", "x")},
+		{died("RunGame failed at tick 5: file already closed (pid 4, exit status 1)", "x")},
 	}
 	for i, group := range groups {
 		for _, e := range group {
@@ -38,7 +40,9 @@ func TestFailuresAreGroupedByCause(t *testing.T) {
 	if c, headline, _ := causeOf(&groups[0][0]); headline != "index [3] with length 3 (bag.go:12)" || c.name()[:10] != "panic-add-" {
 		t.Errorf("got %q, named %s", headline, c.name())
 	}
-	for _, quit := range []rpc.Error{{Kind: rpc.KindExited, Message: "the game exited (pid 4, exit status 0)"}, died("the game exited at tick 5 (pid 4, exit status 1)", "2025/07/24 <nil>")} {
+	for _, quit := range []rpc.Error{{Kind: rpc.KindExited, Message: "the game exited (pid 4, exit status 0)"}, died("the game exited at tick 5 (pid 4, exit status 1)", "2025/07/24 <nil>"),
+		died("RunGame failed at tick 5: game ended by player (pid 4, exit status 1)", "x"), died("RunGame failed at tick 5: Quit! (pid 4, exit status 1)", "x"),
+	} {
 		if c, _, found := causeOf(&quit); found {
 			t.Errorf("a quit has the cause %+v", c)
 		}
