@@ -45,7 +45,7 @@ corpus: packages
 ## bench: speed beside the engine's exp/vmhost, and what reading and filtering state costs
 bench: packages
 	go run ./internal/tools/bench
-	go test -run '^$$' -bench . -count 3 ./state
+	go test -run '^$$' -bench . -count 3 ./internal/ingame/state
 
 ## explore: how soon explore finds planted bugs and goals, and what it finds in the engine's examples; it leaves out/explore
 explore: packages

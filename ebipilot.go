@@ -13,7 +13,7 @@ import (
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/custom"
 	"github.com/ebipilot/ebipilot/internal/ingame/events"
-	"github.com/ebipilot/ebipilot/state"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 )
 
 // CommandContext is one call of a custom command. Request returns the caller's

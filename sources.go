@@ -12,7 +12,7 @@ import (
 // a game that does not require this module. It is embedded here because only
 // the root package can reach all of these folders.
 //
-//go:embed LICENSE ebipilot.go inputmode/*.go state/*.go rpc/*.go rpc/agent/*.go internal/ingame/*/*.go
+//go:embed LICENSE ebipilot.go inputmode/*.go rpc/*.go rpc/agent/*.go internal/ingame/*/*.go
 var sources embed.FS
 
 func init() { embedded.Sources = sources }

@@ -1,8 +1,5 @@
-// Package inputmode holds the virtual input devices, and the rules by which
-// they merge with the real ones.
-//
-// Games choose a mode through the root package. The rest of this package is
-// what the agent and the engine patches share.
+// Package inputmode says whose input a game sees: the real devices', the virtual
+// ones', or both. The root package offers the same under autoebiten's names.
 package inputmode
 
 import (

@@ -1,17 +1,8 @@
 package rpc
 
 import (
-	"fmt"
-	"strconv"
-	"strings"
-
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-)
-
-const (
-	minScale, maxScale = 0.25, 8
-	maxMonitorSide     = 1 << 16
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 )
 
 // Desktop sets what the game is told of its surroundings.
@@ -38,35 +29,9 @@ func init() {
 			if *p == (Desktop{Async: p.Async}) {
 				return catalog.Errorf("size", "desktop needs something to set, such as scale")
 			}
-			_, err := p.View()
+			_, err := virtual.ParseView(p.Size, p.Scale, p.Monitor)
 			return err
 		},
 		Text: func(Desktop, Ack) string { return "OK: desktop set" },
 	})
-}
-
-// View returns the size, the scale and the monitor as numbers.
-func (p Desktop) View() (v inputmode.View, err error) {
-	if v.Scale = p.Scale; p.Scale != 0 && (p.Scale < minScale || p.Scale > maxScale) {
-		return v, catalog.Errorf("scale", "scale must be from %v to %v, but is %v", minScale, maxScale, p.Scale)
-	}
-	if v.Width, v.Height, err = parseSides(p.Size, 2*maxSide); err != nil {
-		return v, catalog.InField("size", err)
-	}
-	width, height, err := parseSides(p.Monitor, maxMonitorSide)
-	v.MonitorWidth, v.MonitorHeight = int(width), int(height)
-	return v, catalog.InField("monitor", err)
-}
-
-func parseSides(text string, limit float64) (width, height float64, err error) {
-	if text == "" {
-		return 0, 0, nil
-	}
-	w, h, _ := strings.Cut(strings.ToLower(text), "x")
-	width, errW := strconv.ParseFloat(strings.TrimSpace(w), 64)
-	height, errH := strconv.ParseFloat(strings.TrimSpace(h), 64)
-	if sound := min(width, height) > 0 && max(width, height) <= limit; errW != nil || errH != nil || !sound {
-		return 0, 0, fmt.Errorf("a size is WIDTHxHEIGHT, each up to %v, as in 800x600; not %q", limit, text)
-	}
-	return width, height, nil
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/state"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 )
 
 // A tree shows this much unless told otherwise.

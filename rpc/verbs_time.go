@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/state"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 )
 
 // Pause stops the game between two ticks.

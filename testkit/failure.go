@@ -18,9 +18,9 @@ import (
 	"github.com/ebipilot/ebipilot/internal/evidence"
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/layout"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
-	"github.com/ebipilot/ebipilot/internal/plain"
 	"github.com/ebipilot/ebipilot/internal/report"
 	"github.com/ebipilot/ebipilot/rpc"
 )

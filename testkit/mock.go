@@ -7,6 +7,7 @@ import (
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 	"github.com/ebipilot/ebipilot/internal/ingame/mock"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 )
 
 // Updater is the part of an ebiten.Game that a [Mock] calls.
@@ -23,7 +24,7 @@ type Mock struct {
 	t       testing.TB
 	game    Updater
 	engine  mock.Engine
-	devices inputmode.Devices
+	devices virtual.Devices
 	ticks   int64
 	ended   bool
 }
@@ -104,7 +105,7 @@ func (m *Mock) Ticks(n int) {
 	engineTurn.Lock()
 	defer engineTurn.Unlock()
 	for ; n > 0 && !m.ended; n-- {
-		input := inputmode.Snapshot{NumLock: true}
+		input := virtual.Snapshot{NumLock: true}
 		m.devices.Merge(&input, inputmode.InjectionOnly)
 		m.ticks++
 		var err error
@@ -117,7 +118,7 @@ func (m *Mock) Ticks(n int) {
 // Ended reports whether Update has returned ebiten.Termination.
 func (m *Mock) Ended() bool { return m.ended }
 
-func (m *Mock) chord(key Key) (controls []inputmode.Control) {
+func (m *Mock) chord(key Key) (controls []virtual.Control) {
 	m.t.Helper()
 	var chord []keys.Key
 	name, err := nameOf(key, "Key")
@@ -128,12 +129,12 @@ func (m *Mock) chord(key Key) (controls []inputmode.Control) {
 		m.t.Fatalf("testkit: %v", err)
 	}
 	for _, k := range chord {
-		controls = append(controls, inputmode.Key(k))
+		controls = append(controls, virtual.Key(k))
 	}
 	return controls
 }
 
-func (m *Mock) button(button MouseButton) inputmode.Control {
+func (m *Mock) button(button MouseButton) virtual.Control {
 	m.t.Helper()
 	var b keys.Button
 	name, err := nameOf(button, "MouseButton")
@@ -143,5 +144,5 @@ func (m *Mock) button(button MouseButton) inputmode.Control {
 	if err != nil {
 		m.t.Fatalf("testkit: %v", err)
 	}
-	return inputmode.Button(b)
+	return virtual.Button(b)
 }

@@ -25,9 +25,9 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/build"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/launch"
-	"github.com/ebipilot/ebipilot/internal/plain"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

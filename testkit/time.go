@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/evidence"
-	"github.com/ebipilot/ebipilot/internal/plain"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )

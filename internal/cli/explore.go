@@ -13,11 +13,11 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/explore"
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
 	"github.com/ebipilot/ebipilot/internal/report"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
-	"github.com/ebipilot/ebipilot/state"
 )
 
 // plainEvery is how often a search says how far it has got, where there is no terminal.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/gamelog"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/locate"
-	"github.com/ebipilot/ebipilot/internal/plain"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

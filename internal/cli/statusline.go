@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
-	"github.com/ebipilot/ebipilot/internal/plain"
 )
 
 const (

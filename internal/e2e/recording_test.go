@@ -12,11 +12,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/journal"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
 )
@@ -103,36 +103,36 @@ func TestAnyCommandsReplayAndRewindExactly(t *testing.T) {
 func randomRealInput(r *rand.Rand, ticks int64) journal.Journal {
 	j, tracker, s := journal.Journal{Tick: ticks}, journal.NewTracker(), journal.Untouched()
 	view := func(tick int64) {
-		j.Entries = append(j.Entries, journal.Entry{Tick: tick, View: &inputmode.View{
+		j.Entries = append(j.Entries, journal.Entry{Tick: tick, View: &virtual.View{
 			Width: 200 + 100*r.Float64(), Height: 150.5, Scale: oneOf(r, 1.25, 2), MonitorWidth: 1000 + r.IntN(2), MonitorHeight: 700,
 		}})
 	}
 	view(0)
 	for tick := int64(1); tick < ticks; tick++ {
-		for c := range inputmode.Control(inputmode.ControlCount) {
-			*s.Switch(c) &= inputmode.Down
+		for c := range virtual.Control(virtual.ControlCount) {
+			*s.Switch(c) &= virtual.Down
 		}
 		s.Chars, s.WheelY = nil, 0
 		for range r.IntN(3) {
 			k, _ := keys.Parse(oneOf(r, "A", "Q", "ShiftLeft", "CapsLock", "Numpad1"))
-			c := s.Switch(oneOf(r, inputmode.Key(k), inputmode.Key(k), inputmode.Button(0)))
+			c := s.Switch(oneOf(r, virtual.Key(k), virtual.Key(k), virtual.Button(0)))
 			switch r.IntN(12) {
 			case 0:
-				*c |= inputmode.Pressed | inputmode.Released
+				*c |= virtual.Pressed | virtual.Released
 			case 1:
 				s.Chars = append(s.Chars, oneOf(r, 'a', 'q', 'ß'))
 			case 2:
 				s.CursorX, s.CursorY, s.WheelY = 200*r.Float64()-20, 99*r.Float64(), r.Float64()
 			case 3:
-				s.Focus, s.CapsLock = oneOf(r, inputmode.Focused, inputmode.Blurred), !s.CapsLock
+				s.Focus, s.CapsLock = oneOf(r, virtual.Focused, virtual.Blurred), !s.CapsLock
 			case 4:
 				view(tick)
 			case 5, 6:
-				pad := inputmode.Pad{ID: 1, Name: "Pad", SDLID: strings.Repeat("1", 32), Standard: true, Copy: true, RawButtons: 15, RawAxes: 6}
+				pad := virtual.Pad{ID: 1, Name: "Pad", SDLID: strings.Repeat("1", 32), Standard: true, Copy: true, RawButtons: 15, RawAxes: 6}
 				pad.Buttons[r.IntN(15)], pad.Axes[5], pad.StandardButtons[6], pad.StandardAxes[1] = 1, -r.Float64(), r.Float64(), r.Float64()
-				s.Pads = oneOf(r, []inputmode.Pad{pad}, []inputmode.Pad{pad}, nil)
+				s.Pads = oneOf(r, []virtual.Pad{pad}, []virtual.Pad{pad}, nil)
 			default:
-				*c ^= inputmode.Down
+				*c ^= virtual.Down
 			}
 		}
 		if change := tracker.Note(&s); change != nil {

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/build"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -38,7 +38,7 @@ type Options struct {
 	Timeout  time.Duration
 	GPU      bool
 	Size     rpc.Size // The window's; zero leaves it to the game.
-	Desktop  inputmode.View
+	Desktop  virtual.View
 
 	RenderAll bool // Also what nobody sees.
 	SkipDraw  bool

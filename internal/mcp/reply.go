@@ -9,8 +9,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
-	"github.com/ebipilot/ebipilot/internal/plain"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

@@ -4,26 +4,26 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // samePad reports whether two ticks have one pad, whatever its controls are doing.
-func samePad(a, b inputmode.Pad) bool {
+func samePad(a, b virtual.Pad) bool {
 	a.PadValues = b.PadValues
 	return a == b
 }
 
-func (p *player) pads(want []inputmode.Pad) {
+func (p *player) pads(want []virtual.Pad) {
 	for _, old := range p.last.Pads {
-		if !slices.ContainsFunc(want, func(pad inputmode.Pad) bool { return samePad(pad, old) }) {
+		if !slices.ContainsFunc(want, func(pad virtual.Pad) bool { return samePad(pad, old) }) {
 			p.add(rpc.Gamepad{Action: rpc.Disconnect, ID: &old.ID, Async: true})
 		}
 	}
 	for _, pad := range want {
-		var before inputmode.PadValues
-		if i := slices.IndexFunc(p.last.Pads, func(old inputmode.Pad) bool { return samePad(pad, old) }); i >= 0 {
+		var before virtual.PadValues
+		if i := slices.IndexFunc(p.last.Pads, func(old virtual.Pad) bool { return samePad(pad, old) }); i >= 0 {
 			before = p.last.Pads[i].PadValues
 		} else {
 			p.add(connection(pad))
@@ -39,7 +39,7 @@ func (p *player) pads(want []inputmode.Pad) {
 	}
 }
 
-func connection(pad inputmode.Pad) rpc.Gamepad {
+func connection(pad virtual.Pad) rpc.Gamepad {
 	g := rpc.Gamepad{Action: rpc.Connect, ID: &pad.ID, Name: pad.Name, SDLID: pad.SDLID, Async: true}
 	if !pad.Standard {
 		g.Layout = "raw"

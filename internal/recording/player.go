@@ -11,6 +11,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/journal"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -18,25 +19,25 @@ import (
 // tick's input to the next one's.
 type player struct {
 	fine bool // The game reads fractions of the cursor's position.
-	last inputmode.Snapshot
-	view inputmode.View
+	last virtual.Snapshot
+	view virtual.View
 	// keyboard has had the key presses so far, and so knows what one more types.
-	keyboard inputmode.Devices
+	keyboard virtual.Devices
 	// pressed has the place in events of each press that may yet become a hold.
-	pressed map[inputmode.Control]int
+	pressed map[virtual.Control]int
 
 	tick   int64
 	events []event
 }
 
-func newPlayer(view inputmode.View, fine bool) *player {
-	return &player{fine: fine, last: journal.Untouched(), view: view, pressed: map[inputmode.Control]int{}}
+func newPlayer(view virtual.View, fine bool) *player {
+	return &player{fine: fine, last: journal.Untouched(), view: view, pressed: map[virtual.Control]int{}}
 }
 
 func (p *player) add(params catalog.Params) { p.events = append(p.events, event{p.tick, params}) }
 
 // reach appends the inputs that make the tick after tick see want.
-func (p *player) reach(events []event, tick int64, want *inputmode.Snapshot, view inputmode.View) []event {
+func (p *player) reach(events []event, tick int64, want *virtual.Snapshot, view virtual.View) []event {
 	p.events, p.tick = events, tick
 	if !p.fine {
 		want.CursorX, want.CursorY = math.Trunc(want.CursorX), math.Trunc(want.CursorY)
@@ -64,7 +65,7 @@ func (p *player) reach(events []event, tick int64, want *inputmode.Snapshot, vie
 	return p.events
 }
 
-func (p *player) surroundings(want *inputmode.Snapshot, view inputmode.View) rpc.Desktop {
+func (p *player) surroundings(want *virtual.Snapshot, view virtual.View) rpc.Desktop {
 	if view.Width == p.view.Width && view.Height == p.view.Height {
 		view.Width = 0
 	}
@@ -76,12 +77,12 @@ func (p *player) surroundings(want *inputmode.Snapshot, view inputmode.View) rpc
 	}
 	d := desktopOf(view)
 	if want.Focus != p.last.Focus {
-		d.Focused = new(want.Focus == inputmode.Focused)
+		d.Focused = new(want.Focus == virtual.Focused)
 	}
 	return d
 }
 
-func desktopOf(v inputmode.View) rpc.Desktop {
+func desktopOf(v virtual.View) rpc.Desktop {
 	d := rpc.Desktop{Scale: v.Scale}
 	if v.Width > 0 {
 		d.Size = strconv.FormatFloat(v.Width, 'f', -1, 64) + "x" + strconv.FormatFloat(v.Height, 'f', -1, 64)
@@ -93,10 +94,10 @@ func desktopOf(v inputmode.View) rpc.Desktop {
 }
 
 // edges returns the presses and releases that take a switch from one tick to the next.
-func edges(before, after inputmode.Switch) (actions []rpc.Action) {
-	const bounce = inputmode.Pressed | inputmode.Released
-	down, flips := before&inputmode.Down != 0, 0
-	if (before^after)&inputmode.Down != 0 {
+func edges(before, after virtual.Switch) (actions []rpc.Action) {
+	const bounce = virtual.Pressed | virtual.Released
+	down, flips := before&virtual.Down != 0, 0
+	if (before^after)&virtual.Down != 0 {
 		flips++
 	}
 	if after&bounce == bounce {
@@ -113,7 +114,7 @@ func edges(before, after inputmode.Switch) (actions []rpc.Action) {
 }
 
 // work adds a control's edges. A plain release turns its press into a hold.
-func (p *player) work(c inputmode.Control, actions []rpc.Action, input func(rpc.Action) catalog.Params) {
+func (p *player) work(c virtual.Control, actions []rpc.Action, input func(rpc.Action) catalog.Params) {
 	if len(actions) == 0 {
 		return
 	}
@@ -137,7 +138,7 @@ func (p *player) work(c inputmode.Control, actions []rpc.Action, input func(rpc.
 	}
 }
 
-func (p *player) mouse(want *inputmode.Snapshot) {
+func (p *player) mouse(want *virtual.Snapshot) {
 	var move rpc.Mouse
 	if want.CursorX != p.last.CursorX || want.CursorY != p.last.CursorY {
 		x, subX := math.Modf(max(-1e9, min(want.CursorX, 1e9)))
@@ -145,7 +146,7 @@ func (p *player) mouse(want *inputmode.Snapshot) {
 		move = rpc.Mouse{X: new(int(x)), Y: new(int(y)), SubX: subX, SubY: subY}
 	}
 	for b := range keys.Button(keys.ButtonCount) {
-		p.work(inputmode.Button(b), edges(p.last.Buttons[b], want.Buttons[b]), func(action rpc.Action) catalog.Params {
+		p.work(virtual.Button(b), edges(p.last.Buttons[b], want.Buttons[b]), func(action rpc.Action) catalog.Params {
 			click := move
 			click.Action, click.Button, click.Async, move = action, b.String(), true, rpc.Mouse{}
 			return click
@@ -170,16 +171,16 @@ var keyOrder = func() []keys.Key {
 
 // keys leaves the typing to the key presses if a US keyboard gives just what the
 // game saw. For another layout, the presses are silent and the text is typed apart.
-func (p *player) keys(want *inputmode.Snapshot, desktop *rpc.Desktop) {
+func (p *player) keys(want *virtual.Snapshot, desktop *rpc.Desktop) {
 	if want.Keys == p.last.Keys && len(want.Chars) == 0 && want.CapsLock == p.last.CapsLock && want.NumLock == p.last.NumLock &&
-		!slices.ContainsFunc(want.Keys[:], func(s inputmode.Switch) bool { return s&^inputmode.Down != 0 }) {
+		!slices.ContainsFunc(want.Keys[:], func(s virtual.Switch) bool { return s&^virtual.Down != 0 }) {
 		return
 	}
-	try := func(silent bool) (inputmode.Devices, inputmode.Snapshot) {
+	try := func(silent bool) (virtual.Devices, virtual.Snapshot) {
 		keyboard, got := p.keyboard, journal.Untouched()
 		for _, k := range keyOrder {
 			for _, action := range edges(p.last.Keys[k], want.Keys[k]) {
-				if c := inputmode.Key(k); action == rpc.Release {
+				if c := virtual.Key(k); action == rpc.Release {
 					keyboard.Release(c)
 				} else if keyboard.Press(c); silent {
 					keyboard.Silence(c)
@@ -205,7 +206,7 @@ func (p *player) keys(want *inputmode.Snapshot, desktop *rpc.Desktop) {
 	p.keyboard = keyboard
 
 	for _, k := range keyOrder {
-		p.work(inputmode.Key(k), edges(p.last.Keys[k], want.Keys[k]), func(action rpc.Action) catalog.Params {
+		p.work(virtual.Key(k), edges(p.last.Keys[k], want.Keys[k]), func(action rpc.Action) catalog.Params {
 			return rpc.Input{Key: k.String(), Action: action, Silent: silent && action == rpc.Press, Async: true}
 		})
 	}
@@ -215,7 +216,7 @@ func (p *player) keys(want *inputmode.Snapshot, desktop *rpc.Desktop) {
 }
 
 // touches keeps the fingers in their order, which a game can see.
-func (p *player) touches(want []inputmode.Touch) {
+func (p *player) touches(want []virtual.Touch) {
 	kept := 0
 	for _, old := range p.last.Touches {
 		if kept == len(want) || want[kept].ID != old.ID {

@@ -7,6 +7,7 @@ import (
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/journal"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -14,7 +15,7 @@ import (
 type transcript struct {
 	platform *journal.Platform
 	// view is what the game is to be launched with.
-	view   inputmode.View
+	view   virtual.View
 	events []event
 	// It covers the ticks after start, up to end.
 	start, end, cleared int64
@@ -29,15 +30,15 @@ type event struct {
 // transcribe works out what the game saw on each tick, or would have without
 // the inputs that are not to be recorded, and then which inputs give that.
 // desktop is what the game was launched with.
-func transcribe(j journal.Journal, desktop inputmode.View) (transcript, error) {
+func transcribe(j journal.Journal, desktop virtual.View) (transcript, error) {
 	t := transcript{start: 1, end: j.Tick}
 	fine := slices.ContainsFunc(j.Entries, func(e journal.Entry) bool { return e.FineCursor })
 	var (
-		devices inputmode.Devices
+		devices virtual.Devices
 		tracker = journal.NewTracker()
 		mode    inputmode.Mode
-		window  inputmode.View
-		seen    inputmode.Snapshot
+		window  virtual.View
+		seen    virtual.Snapshot
 		player  *player
 	)
 	devices.SetView(desktop)
@@ -85,7 +86,7 @@ func transcribe(j journal.Journal, desktop inputmode.View) (transcript, error) {
 	return t, nil
 }
 
-func (t *transcript) addCall(tick int64, call journal.Call, window inputmode.View) error {
+func (t *transcript) addCall(tick int64, call journal.Call, window virtual.View) error {
 	params, err := call.Decode()
 	switch p := params.(type) {
 	case rpc.Custom:

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/plain"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 )
 
 var (

@@ -13,8 +13,8 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/evidence"
 	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
-	"github.com/ebipilot/ebipilot/internal/plain"
 )
 
 var (

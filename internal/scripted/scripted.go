@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/build"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/internal/launch"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -44,7 +45,7 @@ func (g Given) Options(ctx context.Context, s *script.Script, builds *build.Once
 	o.Size, o.GPU, o.RealClock = cmp.Or(o.Size, block.Size), o.GPU || block.GPU, o.RealClock || block.RealClock
 	o.SkipDraw = o.SkipDraw || block.SkipDraw
 	o.RenderAll = o.RenderAll || block.Render == "all" && !g.RenderSet
-	o.Desktop, _ = block.Desktop.View() // The script has been checked.
+	o.Desktop, _ = virtual.ParseView(block.Desktop.Size, block.Desktop.Scale, block.Desktop.Monitor) // The script has been checked.
 	if !o.NoSeed {
 		o.NoSeed = block.NoSeed && o.Seed == nil && !o.SeedCrypto
 		o.Seed, o.SeedCrypto = cmp.Or(o.Seed, block.Seed), o.SeedCrypto || block.SeedCrypto

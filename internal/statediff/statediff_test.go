@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/state"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 )
 
 type node struct {

@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/globals"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
 	"github.com/ebipilot/ebipilot/internal/ingame/journal"
@@ -18,9 +17,10 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/internal/ingame/wire"
 	"github.com/ebipilot/ebipilot/rpc"
-	"github.com/ebipilot/ebipilot/state"
 )
 
 // Agent controls one run of RunGame.
@@ -59,10 +59,10 @@ type Agent struct {
 	ready          bool // The first frame is done with, and the game is up.
 	resized        bool // The size that the engine read for this frame is out of date.
 	pace           pace
-	devices        inputmode.Devices
+	devices        virtual.Devices
 	gestures       []*gesture
-	strayFailure   error               // Of an async timeline, in this tick.
-	seen           *inputmode.Snapshot // The last tick's input.
+	strayFailure   error             // Of an async timeline, in this tick.
+	seen           *virtual.Snapshot // The last tick's input.
 	lastWheel      rpc.XY
 	counters       probe.Counters
 	meter          meter
@@ -79,7 +79,7 @@ type Agent struct {
 // would on the stock engine. A launched game would be of no use, so it fails.
 func Start(engine Engine) (*Agent, error) {
 	a := &Agent{
-		process: thisProcess(), engine: engine, seen: &inputmode.Snapshot{},
+		process: thisProcess(), engine: engine, seen: &virtual.Snapshot{},
 		closing: make(chan struct{}), wake: make(chan struct{}, 1),
 	}
 	a.root = &state.Game{Value: engine.Root, Variables: globals.Packages}

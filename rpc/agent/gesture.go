@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -91,7 +92,7 @@ func (a *Agent) cut(g *gesture) {
 
 // Input turns what the real devices did in the tick that is starting into what
 // the game is to see. The agent keeps s, to report on it.
-func (a *Agent) Input(s *inputmode.Snapshot) {
+func (a *Agent) Input(s *virtual.Snapshot) {
 	a.noteSettings()
 	a.takeReal(s)
 	mode := a.recorder.mode

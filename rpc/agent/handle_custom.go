@@ -10,9 +10,9 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/custom"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
 	"github.com/ebipilot/ebipilot/rpc"
-	"github.com/ebipilot/ebipilot/state"
 )
 
 func init() {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -38,7 +38,7 @@ func (a *Agent) gamepad(p rpc.Gamepad, id *int) *gesture {
 	}
 	g.begin = func() error {
 		pads := a.devices.Pads()
-		i := slices.IndexFunc(pads, func(pad inputmode.Pad) bool { return p.ID == nil || pad.ID == *p.ID })
+		i := slices.IndexFunc(pads, func(pad virtual.Pad) bool { return p.ID == nil || pad.ID == *p.ID })
 		switch {
 		case p.Action == rpc.Connect && p.ID != nil && i >= 0:
 			return fmt.Errorf("gamepad %d is already connected", *p.ID)
@@ -75,12 +75,12 @@ func (a *Agent) gamepad(p rpc.Gamepad, id *int) *gesture {
 	return g
 }
 
-func (a *Agent) connect(p rpc.Gamepad) inputmode.Pad {
-	pad := inputmode.Pad{Name: cmp.Or(p.Name, defaultPadName), SDLID: cmp.Or(p.SDLID, defaultPadSDLID), Standard: p.Layout != "raw"}
+func (a *Agent) connect(p rpc.Gamepad) virtual.Pad {
+	pad := virtual.Pad{Name: cmp.Or(p.Name, defaultPadName), SDLID: cmp.Or(p.SDLID, defaultPadSDLID), Standard: p.Layout != "raw"}
 	if pad.Copy = p.Buttons != nil; pad.Copy {
 		pad.RawButtons, pad.RawAxes = *p.Buttons, *p.Axes
 	}
-	for slices.Contains(a.seen.RealPads, pad.ID) || slices.ContainsFunc(a.devices.Pads(), func(other inputmode.Pad) bool { return other.ID == pad.ID }) {
+	for slices.Contains(a.seen.RealPads, pad.ID) || slices.ContainsFunc(a.devices.Pads(), func(other virtual.Pad) bool { return other.ID == pad.ID }) {
 		pad.ID++
 	}
 	if p.ID != nil {
@@ -91,7 +91,7 @@ func (a *Agent) connect(p rpc.Gamepad) inputmode.Pad {
 }
 
 // workPad has g move the controls that p names, after wait ticks.
-func (a *Agent) workPad(g *gesture, p rpc.Gamepad, pad inputmode.Pad, wait int64) error {
+func (a *Agent) workPad(g *gesture, p rpc.Gamepad, pad virtual.Pad, wait int64) error {
 	values, err := padValues(p, pad)
 	if err != nil {
 		return err
@@ -118,10 +118,10 @@ func (a *Agent) workPad(g *gesture, p rpc.Gamepad, pad inputmode.Pad, wait int64
 	return g.then(0)
 }
 
-func padValues(p rpc.Gamepad, pad inputmode.Pad) (map[inputmode.PadControl]float64, error) {
+func padValues(p rpc.Gamepad, pad virtual.Pad) (map[virtual.PadControl]float64, error) {
 	if p.Stick != "" {
 		first := map[string]int{"left": 0, "right": 2}[p.Stick]
-		return map[inputmode.PadControl]float64{
+		return map[virtual.PadControl]float64{
 			{Axis: true, Index: first, Standard: true}: p.X, {Axis: true, Index: first + 1, Standard: true}: p.Y,
 		}, nil
 	}
@@ -138,5 +138,5 @@ func padValues(p rpc.Gamepad, pad inputmode.Pad) (map[inputmode.PadControl]float
 	if p.Value != nil {
 		value = *p.Value
 	}
-	return map[inputmode.PadControl]float64{{Axis: p.Axis != "", Index: index, Standard: named}: value}, nil
+	return map[virtual.PadControl]float64{{Axis: p.Axis != "", Index: index, Standard: named}: value}, nil
 }

@@ -3,8 +3,8 @@ package agent
 import (
 	"math"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -38,8 +38,8 @@ func init() {
 }
 
 // work returns the gesture that presses, releases or holds some controls together.
-func (a *Agent) work(action rpc.Action, holdTicks int64, controls ...inputmode.Control) *gesture {
-	each := func(do func(inputmode.Control)) func() {
+func (a *Agent) work(action rpc.Action, holdTicks int64, controls ...virtual.Control) *gesture {
+	each := func(do func(virtual.Control)) func() {
 		return func() {
 			for _, c := range controls {
 				do(c)
@@ -52,7 +52,7 @@ func (a *Agent) work(action rpc.Action, holdTicks int64, controls ...inputmode.C
 	case rpc.Release:
 		return simple(each(a.devices.Release))
 	default:
-		g := simple(each(func(c inputmode.Control) { a.devices.Hold(c, holdTicks) }))
+		g := simple(each(func(c virtual.Control) { a.devices.Hold(c, holdTicks) }))
 		g.ticks, g.undo = holdTicks+1, each(a.devices.Release)
 		return g
 	}
@@ -60,9 +60,9 @@ func (a *Agent) work(action rpc.Action, holdTicks int64, controls ...inputmode.C
 
 func (a *Agent) key(p rpc.Input) *gesture {
 	chord, _, _ := keys.ParseChord(p.Key)
-	controls := make([]inputmode.Control, len(chord))
+	controls := make([]virtual.Control, len(chord))
 	for i, k := range chord {
-		controls[i] = inputmode.Key(k)
+		controls[i] = virtual.Key(k)
 	}
 	g := a.work(p.Action, p.DurationTicks, controls...)
 	if work := g.begin; p.Silent {
@@ -120,7 +120,7 @@ func (a *Agent) mouse(p rpc.Mouse) *gesture {
 	g := simple(func() {})
 	if p.Button != "" {
 		button, _ := keys.ParseButton(p.Button)
-		g = a.work(p.Action, p.DurationTicks, inputmode.Button(button))
+		g = a.work(p.Action, p.DurationTicks, virtual.Button(button))
 	}
 	click := g.begin
 	if first := g.ticks; p.Action == rpc.DoubleClick {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -65,7 +66,7 @@ func (a *Agent) inputState(reply rpc.Reply) (rpc.InputStateResult, error) {
 		Cursor: rpc.XY{X: finite(s.CursorX), Y: finite(s.CursorY)}, Wheel: rpc.XY{X: finite(s.WheelX), Y: finite(s.WheelY)}, Chars: string(s.Chars),
 		RealGamepads: slices.Clone(s.RealPads), CursorMode: window.CursorMode, Focused: window.Focused, Mode: inputmode.Get().String(),
 	}
-	const down = inputmode.Down | inputmode.Pressed
+	const down = virtual.Down | virtual.Pressed
 	for k, state := range s.Keys {
 		if state&down != 0 {
 			r.Keys = append(r.Keys, keys.Key(k).String())

@@ -8,9 +8,9 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/probe"
 	"github.com/ebipilot/ebipilot/internal/ingame/scene"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
 	"github.com/ebipilot/ebipilot/rpc"
-	"github.com/ebipilot/ebipilot/state"
 )
 
 // probedTexts is how many lines of text, and how many values, a probe reports.

@@ -10,8 +10,8 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/golden"
 	"github.com/ebipilot/ebipilot/internal/ingame/picture"
 	"github.com/ebipilot/ebipilot/internal/ingame/scene"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 	"github.com/ebipilot/ebipilot/rpc"
-	"github.com/ebipilot/ebipilot/state"
 )
 
 const defaultDraws = 100

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/events"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 	"github.com/ebipilot/ebipilot/rpc"
-	"github.com/ebipilot/ebipilot/state"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
 	"github.com/ebipilot/ebipilot/rpc"
-	"github.com/ebipilot/ebipilot/state"
 )
 
 const defaultWaitTimeout = 10 * time.Second

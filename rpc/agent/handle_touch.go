@@ -3,7 +3,7 @@ package agent
 import (
 	"fmt"
 
-	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -26,7 +26,7 @@ func (a *Agent) touch(p rpc.Touch) *gesture {
 	if p.Action == rpc.Release {
 		return simple(lift)
 	}
-	put := func(x, y int) { a.devices.PutFinger(inputmode.Touch{ID: p.ID, X: x, Y: y}) }
+	put := func(x, y int) { a.devices.PutFinger(virtual.Touch{ID: p.ID, X: x, Y: y}) }
 	g := &gesture{ticks: 1, begin: func() error {
 		switch _, down := a.devices.Touching(p.ID); {
 		case p.Action == rpc.Move && !down:

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -67,9 +67,9 @@ func (a *Agent) window(p rpc.Window) *gesture {
 	case rpc.Blur:
 		return simple(a.devices.Blur)
 	case rpc.Focus:
-		return simple(func() { a.devices.SetFocus(inputmode.Focused) })
+		return simple(func() { a.devices.SetFocus(virtual.Focused) })
 	default:
-		return simple(func() { a.devices.SetFocus(inputmode.FocusReal) })
+		return simple(func() { a.devices.SetFocus(virtual.FocusReal) })
 	}
 }
 

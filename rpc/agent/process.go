@@ -13,7 +13,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/events"
 	"github.com/ebipilot/ebipilot/internal/ingame/gamelog"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
@@ -24,6 +23,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/sound"
 	"github.com/ebipilot/ebipilot/internal/ingame/trace"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 )
 
 // envLogs, set to 0, leaves the output of a game started by hand alone.
@@ -42,7 +42,7 @@ type process struct {
 	replay  *replay
 	trace   *trace.Writer
 
-	pinned     atomic.Pointer[inputmode.View]
+	pinned     atomic.Pointer[virtual.View]
 	fineCursor atomic.Bool
 
 	agent atomic.Pointer[Agent]
@@ -53,7 +53,7 @@ type process struct {
 // is tied to its owner before its own code runs.
 var thisProcess = sync.OnceValue(func() *process {
 	p := &process{}
-	p.pin(inputmode.View{})
+	p.pin(virtual.View{})
 	events.Enable(p.currentTick)
 	_ = os.Unsetenv(seeded.Env) // The runtime has read it.
 	if config := os.Getenv(handoff.Env); config != "" {

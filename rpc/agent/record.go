@@ -8,6 +8,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/journal"
 	"github.com/ebipilot/ebipilot/internal/ingame/private"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -18,7 +19,7 @@ type recorder struct {
 	unrecorded bool
 
 	// These are as the journal has them.
-	view inputmode.View
+	view virtual.View
 	mode inputmode.Mode
 	fine bool
 }
@@ -50,7 +51,7 @@ func (a *Agent) note(e journal.Entry) {
 	}
 }
 
-func (a *Agent) noteOp(op inputmode.Op) {
+func (a *Agent) noteOp(op virtual.Op) {
 	a.note(journal.Entry{Op: &op, Unrecorded: a.recorder.unrecorded})
 }
 
@@ -81,7 +82,7 @@ func (a *Agent) noteSettings() {
 
 // takeReal notes what the real devices did in the tick that is starting, or in
 // a replay replaces it.
-func (a *Agent) takeReal(s *inputmode.Snapshot) {
+func (a *Agent) takeReal(s *virtual.Snapshot) {
 	switch {
 	case a.journal == nil:
 	case a.replay != nil:
@@ -100,7 +101,7 @@ func (a *Agent) takeReal(s *inputmode.Snapshot) {
 
 // View is called before each tick that the agent runs, with the real window's
 // view or, if there is none, zero. It returns the parts to be replaced.
-func (a *Agent) View(actual inputmode.View) inputmode.View {
+func (a *Agent) View(actual virtual.View) virtual.View {
 	pinned := a.devices.View()
 	if a.replay != nil {
 		pinned = pinned.Over(a.recorder.view)
@@ -117,9 +118,9 @@ func (a *Agent) View(actual inputmode.View) inputmode.View {
 
 // Pinned returns what View last did, or will first. Any goroutine may call it,
 // also before RunGame.
-func Pinned() inputmode.View { return *thisProcess().pinned.Load() }
+func Pinned() virtual.View { return *thisProcess().pinned.Load() }
 
-func (p *process) pin(v inputmode.View) { p.pinned.Store(&v) }
+func (p *process) pin(v virtual.View) { p.pinned.Store(&v) }
 
 func (a *Agent) mark(c caller, p private.Mark) (private.MarkResult, error) {
 	if a.journal == nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ebipilot/ebipilot/state"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 )
 
 // statePrefix starts the name under which each state exporter also answers as

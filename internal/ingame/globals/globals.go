@@ -23,8 +23,8 @@ import (
 	"unicode"
 	"unsafe"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
-	"github.com/ebipilot/ebipilot/state"
 )
 
 const (

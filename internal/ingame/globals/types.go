@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
-	"github.com/ebipilot/ebipilot/state"
+	"github.com/ebipilot/ebipilot/internal/ingame/state"
 )
 
 // The attributes that Go's linker adds to DWARF.

@@ -11,8 +11,8 @@ import (
 	"os"
 	"runtime"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 )
 
 // Env is the environment variable that carries a Config as JSON.
@@ -41,7 +41,7 @@ type Config struct {
 	SkipDraw  bool `json:"skip_draw,omitempty"`
 
 	// Desktop has what the game is told from the start, whatever is so.
-	Desktop inputmode.View `json:"desktop"`
+	Desktop virtual.View `json:"desktop"`
 	// Journal is the file to play, as far as it has anything, and then to add to.
 	Journal string `json:"journal,omitempty"`
 	// Trace, if set, is a file to add every tick's state and picture to.

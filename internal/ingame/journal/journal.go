@@ -18,6 +18,7 @@ import (
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 )
 
 // The header is magic, the game's tick, and the tick to replay up to.
@@ -36,9 +37,9 @@ type Entry struct {
 	Unrecorded bool `json:"unrecorded,omitempty"`
 
 	Platform *Platform       `json:"platform,omitempty"`
-	Op       *inputmode.Op   `json:"op,omitempty"`
+	Op       *virtual.Op     `json:"op,omitempty"`
 	Real     *Real           `json:"real,omitempty"`
-	View     *inputmode.View `json:"view,omitempty"` // A real window's.
+	View     *virtual.View   `json:"view,omitempty"` // A real window's.
 	Mode     *inputmode.Mode `json:"mode,omitempty"`
 	Call     *Call           `json:"call,omitempty"`
 	// FineCursor says that the game has read the cursor to a fraction of a pixel.

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 )
 
 func check(t *testing.T, err error) {
@@ -24,7 +24,7 @@ func TestEveryPrefixReads(t *testing.T) {
 	check(t, os.WriteFile(path, empty, 0o600))
 	w, err := Open(path)
 	check(t, err)
-	want := []Entry{{Tick: 1, Op: &inputmode.Op{Kind: "hold", Ticks: 3}}, {Tick: 4, Real: &Real{Chars: "é\n"}}, {Tick: 9, Clear: true}}
+	want := []Entry{{Tick: 1, Op: &virtual.Op{Kind: "hold", Ticks: 3}}, {Tick: 4, Real: &Real{Chars: "é\n"}}, {Tick: 9, Clear: true}}
 	ends := map[int64]int{}
 	for i, e := range want {
 		w.Add(e)

@@ -3,40 +3,40 @@ package journal
 import (
 	"slices"
 
-	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
 )
 
 // Real is how the real devices differed in a tick from having been left alone.
 type Real struct {
-	Switches map[inputmode.Control]inputmode.Switch `json:"switches,omitempty"`
-	Cursor   *[2]float64                            `json:"cursor,omitempty"`
-	Wheel    *[2]float64                            `json:"wheel,omitempty"`
-	Chars    string                                 `json:"chars,omitempty"`
-	Locks    *[2]bool                               `json:"locks,omitempty"` // Caps and Num.
-	Pads     *[]inputmode.Pad                       `json:"pads,omitempty"`
-	Dropped  []string                               `json:"dropped,omitempty"`
-	Closing  bool                                   `json:"closing,omitempty"`
-	Focus    inputmode.Focus                        `json:"focus,omitempty"`
+	Switches map[virtual.Control]virtual.Switch `json:"switches,omitempty"`
+	Cursor   *[2]float64                        `json:"cursor,omitempty"`
+	Wheel    *[2]float64                        `json:"wheel,omitempty"`
+	Chars    string                             `json:"chars,omitempty"`
+	Locks    *[2]bool                           `json:"locks,omitempty"` // Caps and Num.
+	Pads     *[]virtual.Pad                     `json:"pads,omitempty"`
+	Dropped  []string                           `json:"dropped,omitempty"`
+	Closing  bool                               `json:"closing,omitempty"`
+	Focus    virtual.Focus                      `json:"focus,omitempty"`
 }
 
 // Untouched is what a game with no real devices gets from them.
-func Untouched() inputmode.Snapshot {
-	return inputmode.Snapshot{NumLock: true, Focus: inputmode.Focused}
+func Untouched() virtual.Snapshot {
+	return virtual.Snapshot{NumLock: true, Focus: virtual.Focused}
 }
 
 // Tracker follows the real devices from tick to tick, for writing or for playing.
 type Tracker struct {
 	// rest is what the next tick has if nothing is touched.
-	rest inputmode.Snapshot
+	rest virtual.Snapshot
 }
 
 // NewTracker starts with the devices untouched.
 func NewTracker() *Tracker { return &Tracker{Untouched()} }
 
 // Note takes the next tick's real input, and returns nil if nothing was touched.
-func (t *Tracker) Note(s *inputmode.Snapshot) *Real {
+func (t *Tracker) Note(s *virtual.Snapshot) *Real {
 	rest := &t.rest
-	samePads := slices.EqualFunc(s.Pads, rest.Pads, func(a, b inputmode.Pad) bool {
+	samePads := slices.EqualFunc(s.Pads, rest.Pads, func(a, b virtual.Pad) bool {
 		a.Real = b.Real
 		return a == b
 	})
@@ -47,8 +47,8 @@ func (t *Tracker) Note(s *inputmode.Snapshot) *Real {
 		return nil
 	}
 
-	r := &Real{Switches: map[inputmode.Control]inputmode.Switch{}, Chars: string(s.Chars), Dropped: slices.Clone(s.Dropped), Closing: s.Closing}
-	for c := range inputmode.Control(inputmode.ControlCount) {
+	r := &Real{Switches: map[virtual.Control]virtual.Switch{}, Chars: string(s.Chars), Dropped: slices.Clone(s.Dropped), Closing: s.Closing}
+	for c := range virtual.Control(virtual.ControlCount) {
 		if *s.Switch(c) != *rest.Switch(c) {
 			r.Switches[c] = *s.Switch(c)
 		}
@@ -63,7 +63,7 @@ func (t *Tracker) Note(s *inputmode.Snapshot) *Real {
 		r.Locks = &[2]bool{s.CapsLock, s.NumLock}
 	}
 	if !samePads {
-		pads := append([]inputmode.Pad{}, s.Pads...)
+		pads := append([]virtual.Pad{}, s.Pads...)
 		r.Pads = &pads
 	}
 	if s.Focus != rest.Focus {
@@ -76,7 +76,7 @@ func (t *Tracker) Note(s *inputmode.Snapshot) *Real {
 // keep takes what lasts of r.
 func (t *Tracker) keep(r *Real) {
 	for c, state := range r.Switches {
-		*t.rest.Switch(c) = state & inputmode.Down
+		*t.rest.Switch(c) = state & virtual.Down
 	}
 	if r.Cursor != nil {
 		t.rest.CursorX, t.rest.CursorY = r.Cursor[0], r.Cursor[1]
@@ -87,13 +87,13 @@ func (t *Tracker) keep(r *Real) {
 	if r.Pads != nil {
 		t.rest.Pads = *r.Pads
 	}
-	if r.Focus != inputmode.FocusReal {
+	if r.Focus != virtual.FocusReal {
 		t.rest.Focus = r.Focus
 	}
 }
 
 // Play sets s to the next tick's real input, given what Note returned for it.
-func (t *Tracker) Play(r *Real, s *inputmode.Snapshot) {
+func (t *Tracker) Play(r *Real, s *virtual.Snapshot) {
 	if r == nil {
 		r = &Real{}
 	}

@@ -2,7 +2,9 @@
 // patched one that its test has linked.
 package mock
 
-import "github.com/ebipilot/ebipilot/inputmode"
+import (
+	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
+)
 
 // Engine is the engine's input and tick count for one mock. The engine has room
 // for one at a time, so only one goroutine may be using any of them.
@@ -11,7 +13,7 @@ type Engine interface {
 	Enter()
 	// Tick shows some input and calls update, as the engine's loop would. It
 	// reports whether that asked for the game to end, which is no error.
-	Tick(input *inputmode.Snapshot, update func() error) (ended bool, err error)
+	Tick(input *virtual.Snapshot, update func() error) (ended bool, err error)
 }
 
 // New returns an Engine at tick 0 with nothing pressed. It is nil unless the

@@ -3,7 +3,7 @@ package version
 
 const (
 	// Release is the version of the command, the testkit and the agent.
-	Release = "0.2.0"
+	Release = "0.3.0"
 
 	// Protocol changes when an owner and a game of different releases can no
 	// longer work together. New methods and fields do not change it.

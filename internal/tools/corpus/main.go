@@ -25,8 +25,8 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/fork"
 	"github.com/ebipilot/ebipilot/internal/gocmd"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
-	"github.com/ebipilot/ebipilot/internal/plain"
 )
 
 const (

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/gamepaddb"
@@ -18,14 +17,14 @@ import (
 // thePilotPads is kept apart from theGamepads, whose platform code takes every
 // entry for one of its own. A virtual pad hides a real one with its ID.
 var thePilotPads struct {
-	states   []inputmode.Pad
+	states   []agent.Pad
 	pads     map[ID]*Gamepad
 	hideReal bool
 	m        sync.Mutex
 }
 
 // SetPilotPads sets the virtual gamepads for a tick.
-func SetPilotPads(states []inputmode.Pad, hideReal bool) {
+func SetPilotPads(states []agent.Pad, hideReal bool) {
 	p := &thePilotPads
 	p.m.Lock()
 	defer p.m.Unlock()
@@ -58,15 +57,15 @@ func AppendRealIDs(ids []int) []int {
 }
 
 // AppendRealPad appends a copy of a real gamepad, as the engine's functions show it.
-func AppendRealPad(pads []inputmode.Pad, id int) []inputmode.Pad {
+func AppendRealPad(pads []agent.Pad, id int) []agent.Pad {
 	if g := theGamepads.get(ID(id)); g != nil {
 		pads = append(pads, g.pilotCopy(id))
 	}
 	return pads
 }
 
-func (g *Gamepad) pilotCopy(id int) inputmode.Pad {
-	p := inputmode.Pad{ID: id, Name: g.Name(), SDLID: g.SDLID(), Standard: g.IsStandardLayoutAvailable(), Copy: true, Real: true}
+func (g *Gamepad) pilotCopy(id int) agent.Pad {
+	p := agent.Pad{ID: id, Name: g.Name(), SDLID: g.SDLID(), Standard: g.IsStandardLayoutAvailable(), Copy: true, Real: true}
 	buttons := g.ButtonCount()
 	p.RawButtons, p.RawAxes = min(buttons+4*g.HatCount(), len(p.Buttons)), min(g.AxisCount(), len(p.Axes))
 	for b := range p.RawButtons {
@@ -128,7 +127,7 @@ func (g *Gamepad) pilotSDLID() string {
 
 // pilotPad is a nativeGamepad that never changes.
 type pilotPad struct {
-	inputmode.Pad
+	agent.Pad
 }
 
 func (*pilotPad) update(*gamepads) error {
@@ -181,12 +180,12 @@ func (p *pilotPad) axisValue(axis int) float64 {
 	if !p.isAxisReady(axis) {
 		return 0
 	}
-	return *p.Value(inputmode.PadControl{Axis: true, Index: axis % pilotStandardBase, Standard: axis >= pilotStandardBase})
+	return *p.Value(agent.PadControl{Axis: true, Index: axis % pilotStandardBase, Standard: axis >= pilotStandardBase})
 }
 
 func (p *pilotPad) buttonValue(button int) float64 {
 	if standard := button - pilotStandardBase; standard >= 0 && standard < len(p.StandardButtons) {
-		return *p.Value(inputmode.PadControl{Index: standard, Standard: true})
+		return *p.Value(agent.PadControl{Index: standard, Standard: true})
 	}
 	if button < 0 || button >= p.buttonCount() {
 		return 0

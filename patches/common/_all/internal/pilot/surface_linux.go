@@ -27,6 +27,7 @@ const (
 	eglPbufferBit           = 0x0001
 	eglRenderableType       = 0x3040
 	eglOpenGLES3Bit         = 0x0040
+	eglExtensions           = 0x3055
 	eglHeight               = 0x3056
 	eglWidth                = 0x3057
 	eglOpenGLESAPI          = 0x30A0
@@ -40,6 +41,7 @@ const installHint = `install them with one of:
 
 var egl struct {
 	getProcAddress       func(name string) uintptr
+	queryString          func(display uintptr, name int32) string
 	getError             func() int32
 	getPlatformDisplay   func(platform uint32, native uintptr, attributes *uintptr) uintptr
 	initialize           func(display uintptr, major, minor *int32) uint32
@@ -127,6 +129,7 @@ func loadLibraries() error {
 	}
 	for name, function := range map[string]any{
 		"eglGetProcAddress":       &egl.getProcAddress,
+		"eglQueryString":          &egl.queryString,
 		"eglGetError":             &egl.getError,
 		"eglGetPlatformDisplay":   &egl.getPlatformDisplay,
 		"eglInitialize":           &egl.initialize,
@@ -146,8 +149,10 @@ func loadLibraries() error {
 }
 
 func devices() []uintptr {
+	// An address alone does not say that a function may be called. The older extension includes the newer.
+	offered := strings.Fields(egl.queryString(0, eglExtensions))
 	symbol := egl.getProcAddress("eglQueryDevicesEXT")
-	if symbol == 0 {
+	if symbol == 0 || !slices.Contains(offered, "EGL_EXT_device_enumeration") && !slices.Contains(offered, "EGL_EXT_device_base") {
 		return nil
 	}
 	var query func(size int32, devices *uintptr, count *int32) uint32

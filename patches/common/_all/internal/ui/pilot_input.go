@@ -5,7 +5,7 @@
 package ui
 
 import (
-	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/rpc/agent"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/file"
 	"github.com/hajimehoshi/ebiten/v2/internal/gamepad"
@@ -18,10 +18,10 @@ func (p *piloted) UpdateInputState(read func(*InputState)) {
 	}
 	p.PilotGame.UpdateInputState(read)
 	// This is outside the callback, which holds a lock that the window's thread may want.
-	p.input.Focus = inputmode.FocusReal
+	p.input.Focus = agent.FocusReal
 	if p.agent.Drives() {
-		if p.input.Focus = inputmode.Blurred; pilotHeadless || p.ui.IsFocused() {
-			p.input.Focus = inputmode.Focused
+		if p.input.Focus = agent.Blurred; pilotHeadless || p.ui.IsFocused() {
+			p.input.Focus = agent.Focused
 		}
 	}
 	p.PilotGame.UpdateInputState(theInputMerger)
@@ -39,13 +39,13 @@ var theInputMerger = func(state *InputState) {
 var theBareInputMerger = func(state *InputState) {
 	p := thePilot.Load()
 	s := &p.input
-	*s = inputmode.Snapshot{Chars: s.Chars[:0], Touches: s.Touches, Pads: s.Pads[:0], NumLock: true, Focus: inputmode.Focused}
+	*s = agent.Snapshot{Chars: s.Chars[:0], Touches: s.Touches, Pads: s.Pads[:0], NumLock: true, Focus: agent.Focused}
 	state.Touches, state.WindowBeingClosed = state.Touches[:0], false
 	p.agent.Input(s)
 	p.writeInput(state, s)
 }
 
-func (p *piloted) readInput(s *inputmode.Snapshot, state *InputState) {
+func (p *piloted) readInput(s *agent.Snapshot, state *InputState) {
 	s.CursorX, s.CursorY = state.CursorX, state.CursorY
 	s.WheelX, s.WheelY = state.WheelX, state.WheelY
 	s.Chars = append(s.Chars[:0], state.Runes...)
@@ -65,7 +65,7 @@ func (p *piloted) readInput(s *inputmode.Snapshot, state *InputState) {
 }
 
 // writeDesk writes the keyboard and the mouse.
-func (s *pilotSwitches) writeDesk(dst *InputState, src *inputmode.Snapshot, u *UserInterface) {
+func (s *pilotSwitches) writeDesk(dst *InputState, src *agent.Snapshot, u *UserInterface) {
 	s.write(dst, src, u)
 	pilotSetLockKeys(dst, src.CapsLock, src.NumLock)
 	dst.CursorX, dst.CursorY = src.CursorX, src.CursorY
@@ -73,7 +73,7 @@ func (s *pilotSwitches) writeDesk(dst *InputState, src *inputmode.Snapshot, u *U
 	dst.Runes = append(dst.Runes[:0], src.Chars...)
 }
 
-func (p *piloted) writeInput(state *InputState, s *inputmode.Snapshot) {
+func (p *piloted) writeInput(state *InputState, s *agent.Snapshot) {
 	p.switches.writeDesk(state, s, p.ui)
 	if s.HideReal {
 		state.Touches = state.Touches[:0]
@@ -99,8 +99,8 @@ func PilotTyped() []rune {
 
 // PilotFocused returns the focus that this tick has been given, or else actual.
 func PilotFocused(actual bool) bool {
-	if p := thePilot.Load(); p != nil && inputmode.Focus(p.focus.Load()) != inputmode.FocusReal {
-		return inputmode.Focus(p.focus.Load()) == inputmode.Focused
+	if p := thePilot.Load(); p != nil && agent.Focus(p.focus.Load()) != agent.FocusReal {
+		return agent.Focus(p.focus.Load()) == agent.Focused
 	}
 	return actual
 }

@@ -7,7 +7,6 @@ package ui
 import (
 	"errors"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/hook"
@@ -46,7 +45,7 @@ func (m *pilotMock) Enter() {
 	}
 }
 
-func (m *pilotMock) Tick(input *inputmode.Snapshot, update func() error) (ended bool, err error) {
+func (m *pilotMock) Tick(input *agent.Snapshot, update func() error) (ended bool, err error) {
 	Get().pilotSetTick(m.tick)
 	m.switches.writeDesk(&m.state, input, Get())
 	m.Enter()

@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"sync/atomic"
 
-	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
@@ -64,7 +63,7 @@ type piloted struct {
 	view  pilotView
 
 	// pinned is what the agent last replaced of the view.
-	pinned inputmode.View
+	pinned agent.View
 
 	// told is the view that the last tick had.
 	told pilotView
@@ -73,7 +72,7 @@ type piloted struct {
 	flushedDraws int64
 	unflushed    int
 
-	input    inputmode.Snapshot
+	input    agent.Snapshot
 	switches pilotSwitches
 	focus    atomic.Uint32
 
@@ -113,7 +112,7 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) (err err
 		return err
 	}
 	if p.agent.Drives() {
-		p.focus.Store(uint32(inputmode.Focused))
+		p.focus.Store(uint32(agent.Focused))
 	}
 	thePilot.Store(p)
 
@@ -223,9 +222,9 @@ func (p *piloted) compose() {
 
 // viewForTick returns the window as the game is to find it.
 func (p *piloted) viewForTick() pilotView {
-	v, actual := p.view, inputmode.View{}
+	v, actual := p.view, agent.View{}
 	if !pilotIsBare {
-		actual = inputmode.View{Width: v.outsideWidth, Height: v.outsideHeight, Scale: v.deviceScaleFactor}
+		actual = agent.View{Width: v.outsideWidth, Height: v.outsideHeight, Scale: v.deviceScaleFactor}
 		if m := p.ui.Monitor(); m != nil {
 			actual.MonitorWidth, actual.MonitorHeight = m.Size()
 		}
@@ -235,7 +234,7 @@ func (p *piloted) viewForTick() pilotView {
 		p.ui.Window().SetSize(max(1, int(pinned.Width)), max(1, int(pinned.Height)))
 	}
 	p.pinned = pinned
-	told := inputmode.View{Width: v.outsideWidth, Height: v.outsideHeight, Scale: v.deviceScaleFactor}
+	told := agent.View{Width: v.outsideWidth, Height: v.outsideHeight, Scale: v.deviceScaleFactor}
 	if over := pinned.Over(told); over.Width != told.Width || over.Height != told.Height || over.Scale != told.Scale {
 		v.outsideWidth, v.outsideHeight, v.deviceScaleFactor = over.Width, over.Height, over.Scale
 		v.screenWidth, v.screenHeight = max(1, int(math.Round(over.Width*over.Scale))), max(1, int(math.Round(over.Height*over.Scale)))

@@ -7,7 +7,7 @@ package ui
 import (
 	"io/fs"
 
-	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/rpc/agent"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
 	"github.com/hajimehoshi/ebiten/v2/internal/file"
@@ -58,7 +58,7 @@ func pilotLockKeys(*InputState) (capsLock, numLock bool) {
 func pilotSetLockKeys(_ *InputState, capsLock, numLock bool) {
 }
 
-func pilotTouch(t inputmode.Touch) Touch {
+func pilotTouch(t agent.Touch) Touch {
 	return Touch{ID: TouchID(t.ID), X: t.X, Y: t.Y}
 }
 

@@ -5,7 +5,7 @@
 package ui
 
 import (
-	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/rpc/agent"
 )
 
 // pilotSwitches translates keys and buttons to and from the agent's terms. It
@@ -19,7 +19,7 @@ type pilotEdges struct {
 	released InputTime
 }
 
-func (*pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserInterface) {
+func (*pilotSwitches) read(dst *agent.Snapshot, src *InputState, u *UserInterface) {
 	tick := u.Tick()
 	for k := range dst.Keys {
 		dst.Keys[k] = pilotEdges{src.KeyPressedTimes[k], src.KeyReleasedTimes[k]}.at(tick)
@@ -29,7 +29,7 @@ func (*pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserInte
 	}
 }
 
-func (s *pilotSwitches) write(dst *InputState, src *inputmode.Snapshot, u *UserInterface) {
+func (s *pilotSwitches) write(dst *InputState, src *agent.Snapshot, u *UserInterface) {
 	if shown, tick := &s.shown, u.Tick(); !src.AtRest() {
 		for k, state := range &src.Keys {
 			pilotStamp(&shown.KeyPressedTimes[k], &shown.KeyReleasedTimes[k], state, tick)
@@ -44,28 +44,28 @@ func (s *pilotSwitches) write(dst *InputState, src *inputmode.Snapshot, u *UserI
 	dst.MouseButtonPressedTimes, dst.MouseButtonReleasedTimes = s.shown.MouseButtonPressedTimes, s.shown.MouseButtonReleasedTimes
 }
 
-func (e pilotEdges) at(tick int64) (s inputmode.Switch) {
+func (e pilotEdges) at(tick int64) (s agent.Switch) {
 	if e.released < e.pressed {
-		s |= inputmode.Down
+		s |= agent.Down
 	}
 	if inputStateJustPressed(e.pressed, tick) {
-		s |= inputmode.Pressed
+		s |= agent.Pressed
 	}
 	if inputStateJustReleased(e.released, tick) {
-		s |= inputmode.Released
+		s |= agent.Released
 	}
 	return s
 }
 
 // pilotStamp stamps a tick's edges, in the order that leaves the switch as it ends.
-func pilotStamp(pressed, released *InputTime, s inputmode.Switch, tick int64) {
+func pilotStamp(pressed, released *InputTime, s agent.Switch, tick int64) {
 	start := NewInputTimeFromTick(tick)
-	if s&inputmode.Pressed != 0 {
+	if s&agent.Pressed != 0 {
 		*pressed = start + 2
 	}
-	if s&inputmode.Released != 0 {
+	if s&agent.Released != 0 {
 		*released = start + 3
-		if s&inputmode.Down != 0 {
+		if s&agent.Down != 0 {
 			*released = start + 1
 		}
 	}

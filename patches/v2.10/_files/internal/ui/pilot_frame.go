@@ -7,7 +7,7 @@ package ui
 import (
 	"io/fs"
 
-	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/rpc/agent"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
 	"github.com/hajimehoshi/ebiten/v2/internal/file"
@@ -54,7 +54,7 @@ func pilotSetLockKeys(state *InputState, capsLock, numLock bool) {
 	state.CapsLock, state.NumLock = NewLockKeyStateFromBool(capsLock), NewLockKeyStateFromBool(numLock)
 }
 
-func pilotTouch(t inputmode.Touch) Touch {
+func pilotTouch(t agent.Touch) Touch {
 	return Touch{ID: TouchID(t.ID), X: float64(t.X), Y: float64(t.Y)}
 }
 

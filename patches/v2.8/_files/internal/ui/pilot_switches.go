@@ -5,7 +5,7 @@
 package ui
 
 import (
-	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/rpc/agent"
 )
 
 // pilotSwitches translates keys and buttons to and from the agent's terms. This
@@ -20,7 +20,7 @@ type pilotLevels struct {
 	buttons [MouseButtonMax + 1]bool
 }
 
-func (s *pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserInterface) {
+func (s *pilotSwitches) read(dst *agent.Snapshot, src *InputState, u *UserInterface) {
 	// GLFW's keys are sticky: the first read after a release still says down. The
 	// engine reads every frame, but under the agent only a tick does, so a
 	// release would come a tick late however long ago it was. Read again.
@@ -41,26 +41,26 @@ func (s *pilotSwitches) read(dst *inputmode.Snapshot, src *InputState, u *UserIn
 }
 
 // write shows a press and a release within one tick as a press for that tick.
-func (*pilotSwitches) write(dst *InputState, src *inputmode.Snapshot, _ *UserInterface) {
+func (*pilotSwitches) write(dst *InputState, src *agent.Snapshot, _ *UserInterface) {
 	if src.AtRest() {
 		clear(dst.KeyPressed[:])
 		clear(dst.MouseButtonPressed[:])
 		return
 	}
 	for k, s := range src.Keys {
-		dst.KeyPressed[k] = s&(inputmode.Down|inputmode.Pressed) != 0
+		dst.KeyPressed[k] = s&(agent.Down|agent.Pressed) != 0
 	}
 	for b, s := range src.Buttons {
-		dst.MouseButtonPressed[b] = s&(inputmode.Down|inputmode.Pressed) != 0
+		dst.MouseButtonPressed[b] = s&(agent.Down|agent.Pressed) != 0
 	}
 }
 
-func pilotSwitch(last, first, second bool) inputmode.Switch {
+func pilotSwitch(last, first, second bool) agent.Switch {
 	switch {
 	case second:
-		return inputmode.Down
+		return agent.Down
 	case first && !last:
-		return inputmode.Pressed | inputmode.Released
+		return agent.Pressed | agent.Released
 	}
 	return 0
 }

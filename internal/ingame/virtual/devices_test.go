@@ -1,10 +1,11 @@
-package inputmode
+package virtual
 
 import (
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 )
 
@@ -21,7 +22,7 @@ func key(t *testing.T, name string) keys.Key {
 func run(d *Devices, ticks int) (seen []Switch) {
 	for range ticks {
 		var s Snapshot
-		d.Merge(&s, InjectionFallback)
+		d.Merge(&s, inputmode.InjectionFallback)
 		seen = append(seen, s.Keys[0])
 	}
 	return seen
@@ -40,7 +41,7 @@ func TestTiming(t *testing.T) {
 		"a hold of a pressed key":    {func(d *Devices) { d.Press(a); run(d, 1); d.Hold(a, 1) }, []Switch{Down, Released}},
 		"a hold straight after one":  {func(d *Devices) { d.Hold(a, 1); run(d, 1); d.Hold(a, 1) }, []Switch{Down | Pressed | Released, Released}},
 		"a press after a cut hold":   {func(d *Devices) { d.Hold(a, 2); d.Release(a); run(d, 1); d.Press(a) }, []Switch{Down | Pressed, Down, Down}},
-		"a press undone by the mode": {func(d *Devices) { d.Press(a); d.Merge(&Snapshot{}, Passthrough) }, []Switch{0}},
+		"a press undone by the mode": {func(d *Devices) { d.Press(a); d.Merge(&Snapshot{}, inputmode.Passthrough) }, []Switch{0}},
 	} {
 		var d Devices
 		c.play(&d)
@@ -63,7 +64,7 @@ func TestTyping(t *testing.T) {
 		}
 	}
 	s := Snapshot{Chars: []rune("real:"), NumLock: true}
-	if d.Merge(&s, InjectionFallback); string(s.Chars) != "real:aB@C3d4" || !s.CapsLock || s.NumLock {
+	if d.Merge(&s, inputmode.InjectionFallback); string(s.Chars) != "real:aB@C3d4" || !s.CapsLock || s.NumLock {
 		t.Errorf("typed %q with CapsLock %t and NumLock %t", string(s.Chars), s.CapsLock, s.NumLock)
 	}
 }
@@ -74,10 +75,10 @@ func TestMergedSwitchIsAlwaysCoherent(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	var d Devices
 	var realDown, virtualDown, shownDown bool
-	mode := InjectionFallback
+	mode := inputmode.InjectionFallback
 	for tick := range 20_000 {
 		if random.IntN(20) == 0 {
-			mode = Mode(random.IntN(3))
+			mode = inputmode.Mode(random.IntN(3))
 		}
 		var s Snapshot
 		for range random.IntN(5) / 2 {
@@ -94,12 +95,12 @@ func TestMergedSwitchIsAlwaysCoherent(t *testing.T) {
 				d.Release(Button(1))
 			}
 		}
-		virtualDown = virtualDown && mode != Passthrough
+		virtualDown = virtualDown && mode != inputmode.Passthrough
 
 		d.Merge(&s, mode)
 		got := s.Buttons[1]
 		down, pressed, released := got&Down != 0, got&Pressed != 0, got&Released != 0
-		if down != (virtualDown || realDown && mode != InjectionOnly) {
+		if down != (virtualDown || realDown && mode != inputmode.InjectionOnly) {
 			t.Fatalf("tick %d in %v: down is %t with real %t and virtual %t", tick, mode, down, realDown, virtualDown)
 		}
 		if down && !shownDown && !pressed || !down && shownDown && !released || down == shownDown && pressed != released {

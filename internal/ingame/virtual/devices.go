@@ -1,9 +1,12 @@
-package inputmode
+// Package virtual holds the virtual input devices, and the rules by which they
+// merge with the real ones.
+package virtual
 
 import (
 	"cmp"
 	"unicode"
 
+	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 )
 
@@ -114,13 +117,13 @@ func (d *Devices) View() View { return d.view }
 
 // Merge turns s from what the real devices did in a tick into what the game
 // is to see, and moves the virtual devices on by that tick.
-func (d *Devices) Merge(s *Snapshot, mode Mode) {
+func (d *Devices) Merge(s *Snapshot, mode inputmode.Mode) {
 	switch mode {
-	case InjectionOnly:
+	case inputmode.InjectionOnly:
 		*s = Snapshot{Chars: s.Chars[:0], Touches: s.Touches, Pads: s.Pads[:0], NumLock: true, Closing: s.Closing, Focus: s.Focus, HideReal: true}
-	case Passthrough:
+	case inputmode.Passthrough:
 		*d = Devices{Log: d.Log, shown: d.shown, view: d.view}
-	case InjectionFallback:
+	case inputmode.InjectionFallback:
 	}
 
 	d.typeInto(s)

@@ -1,4 +1,4 @@
-package inputmode
+package virtual
 
 import "github.com/ebipilot/ebipilot/internal/ingame/keys"
 
@@ -60,26 +60,4 @@ func (s *Snapshot) Switch(c Control) *Switch {
 // AtRest reports whether no key or button is down or has moved.
 func (s *Snapshot) AtRest() bool {
 	return s.Keys == [keys.Count]Switch{} && s.Buttons == [keys.ButtonCount]Switch{}
-}
-
-// View is what a game is told of its window and its monitor, in
-// device-independent pixels. A part that is zero is left as it is.
-type View struct {
-	Width, Height               float64 // What Layout is given.
-	Scale                       float64
-	MonitorWidth, MonitorHeight int
-}
-
-// Over returns under with the parts that v has.
-func (v View) Over(under View) View {
-	if v.Width > 0 {
-		under.Width, under.Height = v.Width, v.Height
-	}
-	if v.Scale > 0 {
-		under.Scale = v.Scale
-	}
-	if v.MonitorWidth > 0 {
-		under.MonitorWidth, under.MonitorHeight = v.MonitorWidth, v.MonitorHeight
-	}
-	return under
 }

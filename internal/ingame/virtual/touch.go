@@ -1,4 +1,4 @@
-package inputmode
+package virtual
 
 import "slices"
 

@@ -1,0 +1,37 @@
+package state_test
+
+import (
+	"errors"
+	"fmt"
+	"log"
+
+	"github.com/ebipilot/ebipilot/state"
+)
+
+type enemy struct {
+	kind string
+	hp   int
+}
+
+var game = &struct{ enemies []enemy }{[]enemy{{"bat", 2}, {"troll", 9}}}
+
+func ExampleExpect() {
+	fmt.Println(state.Expect(game, "any(enemies, it.hp < 5)"))
+	fmt.Println(state.Expect(game, "len(enemies) == 0"))
+	fmt.Println(errors.Is(state.Expect(game, "enemies[2].hp == 1"), state.ErrPathNotFound))
+	// Output:
+	// <nil>
+	// expected len(enemies) == 0; len(enemies) was 2
+	// true
+}
+
+func ExamplePath() {
+	path, err := state.ParsePath("enemies.1")
+	if err != nil {
+		log.Fatal(err)
+	}
+	value, _ := path.Query(game)
+	text, _ := path.JSON(game)
+	fmt.Println(path, value, string(text))
+	// Output: enemies[1] {troll 9} {"kind":"troll","hp":9}
+}
