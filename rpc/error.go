@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/state"
 )
 
@@ -84,7 +85,8 @@ func AsError(err error, fallback Kind) *Error {
 	return &Error{Kind: fallback, Message: err.Error()}
 }
 
-// Error returns the message, followed by the stack and the output if any.
+// Error returns the message, followed by the stack and the output if any. Control
+// characters are spelled out, so that a game's text cannot act on a terminal.
 func (e *Error) Error() string {
 	text := e.Message
 	if e.Stack != "" {
@@ -93,7 +95,7 @@ func (e *Error) Error() string {
 	if e.Output != "" {
 		text += "\n\nIts last output:\n" + strings.TrimRight(e.Output, "\n")
 	}
-	return text
+	return plain.Text(text)
 }
 
 // Is makes an unknown path match ErrPathNotFound, as it does inside the game.

@@ -1,7 +1,6 @@
 package rpc
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -114,10 +113,11 @@ func init() {
 	catalog.Declare(catalog.Spec[Version, VersionResult]{
 		Doc: catalog.Doc{
 			Name: "version", Group: catalog.GroupGames, Summary: "Show the release of ebipilot here and in the game",
+			Help:    "The command's is its tag, or else its release and commit. --json has all that is known of its build.",
 			Example: "ebipilot version",
 		},
 		Text: func(_ Version, r VersionResult) string {
-			return fmt.Sprintf("CLI version:    %s\nGame version:   %s", version.Release, cmp.Or(r.Version, "not connected"))
+			return version.Text(version.Release, r.Version)
 		},
 	})
 	catalog.Declare(catalog.Spec[Exit, ExitResult]{

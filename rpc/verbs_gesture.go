@@ -7,12 +7,16 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 )
 
-const defaultStrokeTicks = 10
+const (
+	defaultStrokeTicks = 10
+	maxTyped           = 100_000
+)
 
 // Point is a position in the game's logical pixels. In JSON it is "X,Y".
 type Point struct{ X, Y int }
@@ -84,6 +88,9 @@ func init() {
 		},
 		Check: func(p *Type) error {
 			p.Text = strings.ReplaceAll(p.Text, "\r\n", "\n")
+			if n := utf8.RuneCountInString(p.Text); n > maxTyped {
+				return catalog.Errorf("text", "text has %d characters, which is over the limit of %d", n, maxTyped)
+			}
 			for _, char := range p.Text {
 				if _, _, hasKey := keys.ForChar(char); !unicode.IsPrint(char) && (p.AtOnce || !hasKey) {
 					return catalog.Errorf("text", "%U cannot be typed: the engine passes on only printable characters", char)

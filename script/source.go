@@ -12,12 +12,15 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
 const (
 	maxNesting = 200
-	maxFaults  = 10
+	// maxValues bounds the memory that parsing takes. Ordinary steps reach the limit on size first.
+	maxValues = 2_000_000
+	maxFaults = 10
 )
 
 // source is a script's text, and the faults found in it.
@@ -65,7 +68,7 @@ func (s *source) checkText() bool {
 		s.fault(0, `the script is empty; the least it needs is {"commands": []}`)
 		return false
 	}
-	depth, closer := 0, ""
+	depth, values, closer := 0, 0, ""
 	for i := 0; i < len(s.text); {
 		r, size := utf8.DecodeRune(s.text[i:])
 		next := string(s.text[i:min(i+2, len(s.text))])
@@ -85,13 +88,19 @@ func (s *source) checkText() bool {
 			closer = "\n"
 		case next == "/*":
 			closer, size = "*/", 2
+		case r == ',':
+			values++
 		case r == '}' || r == ']':
 			depth--
 		case r == '{' || r == '[':
-			if depth++; depth > maxNesting {
+			if depth, values = depth+1, values+1; depth > maxNesting {
 				s.fault(i, "the script is nested more than %d levels deep", maxNesting)
 				return false
 			}
+		}
+		if values > maxValues {
+			s.fault(i, "the script has more than the limit of %d million values", maxValues/1_000_000)
+			return false
 		}
 		i += size
 	}
@@ -131,7 +140,7 @@ func (s *source) fault(offset int, format string, args ...any) {
 	}
 	line := s.line(offset)
 	column := 1 + utf8.RuneCount(s.text[s.lines[line-1]:offset])
-	s.faults = append(s.faults, fmt.Sprintf("%s:%d:%d: %s", s.name, line, column, fmt.Sprintf(format, args...)))
+	s.faults = append(s.faults, fmt.Sprintf("%s:%d:%d: %s", s.name, line, column, words.Clip(fmt.Sprintf(format, args...), 1000)))
 }
 
 func (s *source) err() error {

@@ -3,10 +3,12 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"debug/buildinfo"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -82,7 +84,7 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 		program, err = compile(ctx, t, opts)
 	}
 	switch {
-	case ctx.Err() != nil:
+	case ctx.Err() != nil, errors.Is(err, context.Canceled):
 		return Program{}, rpc.Errorf(rpc.KindInterrupted, "interrupted while building %s", name)
 	case err != nil:
 		return Program{}, rpc.AsError(err, rpc.KindBuild)
@@ -96,10 +98,17 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 	return program, nil
 }
 
+var errRelease = rpc.Errorf(rpc.KindUsage, `the "release" tag leaves the agent out, so the game could not be controlled; ship with a plain go build`)
+
 func compile(ctx context.Context, t target, opts Options) (Program, error) {
 	if slices.Contains(opts.Tags, "release") {
-		return Program{}, rpc.Errorf(rpc.KindUsage, `the "release" tag leaves the agent out, so the game could not be controlled; ship with a plain go build`)
+		return Program{}, errRelease
 	}
+	done, err := cache.Use(ctx)
+	if err != nil {
+		return Program{}, err
+	}
+	defer done()
 	root := ""
 	if t.version != "" {
 		scratch, err := t.fetch(ctx, opts.Say)
@@ -136,7 +145,7 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 	}
 	// A package keeps its place, where the go command finds it up to date.
 	key := fork.Files{"build": fmt.Append(nil, p.Platform, t.dir, t.pkg, args, opts.Cover)}.Hash()
-	dir, err := cache.Path("game", key)
+	dir, err := cache.Path(cache.Game, key)
 	if err != nil {
 		return Program{}, err
 	}
@@ -154,6 +163,15 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 		return Program{}, err
 	}
 	defer unlock()
+	// The go command would take a damaged program for up to date, and leaves its temporary files if it is interrupted.
+	if !cache.Intact(dir) {
+		err = os.RemoveAll(dir)
+	}
+	temporary, draftErr := cache.Draft(dir)
+	if err := errors.Join(err, draftErr); err != nil {
+		return Program{}, err
+	}
+	defer func() { _ = os.RemoveAll(temporary) }()
 	g := gocmd.Go{Dir: t.dir, Env: arranged.Env}
 	pkg := t.pkg
 	if !t.byImportPath() {
@@ -174,6 +192,7 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 				return err
 			}
 		}
+		g.Env = append(slices.Clone(g.Env), "TMPDIR="+temporary, "TMP="+temporary)
 		_, err = g.Run(ctx, slices.Concat([]string{"build", "-o", executable}, cover, program.goArgs)...)
 		return err
 	}
@@ -193,7 +212,7 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 		}
 		return Program{}, fmt.Errorf("cannot build %s:\n%w", t.name, err)
 	}
-	return program, checkBuilt(executable, t.name)
+	return program, cmp.Or(checkBuilt(executable, t.name), cache.Seal(dir))
 }
 
 func checkBuilt(executable, name string) error {
@@ -203,6 +222,10 @@ func checkBuilt(executable, name string) error {
 		return rpc.Errorf(rpc.KindUsage, "%s is not a program; name the package that has func main", name)
 	case !links(info, version.EngineModule):
 		return rpc.Errorf(rpc.KindUsage, "%s is not a game: it does not import Ebitengine", name)
+	case slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool {
+		return s.Key == "-tags" && slices.Contains(strings.Split(s.Value, ","), "release")
+	}):
+		return rpc.Errorf(rpc.KindUsage, "GOFLAGS has -tags=release, and %v", errRelease)
 	}
 	return nil
 }

@@ -88,7 +88,7 @@ func (t target) view(root string) (dir, pkg string) {
 
 // fetch makes a module that requires the target's version, and returns its folder.
 func (t target) fetch(ctx context.Context, say func(string)) (string, error) {
-	return cache.Folder(ctx, "fetched", fork.Files{t.name: nil}.Hash(), func(dir string) error {
+	return cache.Folder(ctx, cache.Fetched, fork.Files{t.name: nil}.Hash(), func(dir string) error {
 		say("downloading " + t.name)
 		if err := (fork.Files{"go.mod": []byte("module fetched\n")}).Write(dir); err != nil {
 			return err

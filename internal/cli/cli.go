@@ -61,6 +61,10 @@ func Main(args []string) int {
 		args = args[:end]
 	}
 	a.json = a.json || slices.Contains(args, "--json")
+	// Whatever a Ctrl-C has made of a build, that is not the cause.
+	if e := new(rpc.Error); ctx.Err() != nil && errors.As(err, &e) && (e.Kind == rpc.KindBuild || e.Kind == rpc.KindIO) {
+		err = ctx.Err()
+	}
 	return a.fail(cmd, err)
 }
 
@@ -73,6 +77,7 @@ func (a *app) root() *cobra.Command {
 			"and takes screenshots, with or without a display.",
 		Example: indent("ebipilot launch --headless --paused ./cmd/mygame\n" +
 			"ebipilot input --key KeyD --duration_ticks 10\nebipilot state --path player.x\nebipilot exit"),
+		Version:       thisBuild().Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -103,7 +108,7 @@ func (a *app) root() *cobra.Command {
 		root.AddCommand(a.verbCommand(verb))
 	}
 	root.AddCommand(a.diffCommand(), a.replayCommand(), a.verifyCommand(), a.runCommand(), a.testCommand(), a.exploreCommand(), a.schemaCommand())
-	root.AddCommand(a.mcpCommand(), a.initCommand(), a.buildCommand(), a.patchCommand(), a.execCommand(), a.doctorCommand(), a.superviseCommand())
+	root.AddCommand(a.mcpCommand(), a.initCommand(), a.buildCommand(), a.patchCommand(), a.execCommand(), a.doctorCommand(), a.cleanCommand(), a.superviseCommand())
 	return root
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/locate"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -62,5 +63,7 @@ func completeGames(_ *cobra.Command, _ []string, typed string) ([]string, cobra.
 }
 
 func startingWith(values []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return slices.DeleteFunc(values, func(v string) bool { return !strings.HasPrefix(v, typed) }), cobra.ShellCompDirectiveNoFileComp
+	return slices.DeleteFunc(values, func(v string) bool {
+		return !strings.HasPrefix(v, typed) || plain.Text(v) != v || strings.ContainsAny(v, "\n\t")
+	}), cobra.ShellCompDirectiveNoFileComp
 }

@@ -5,12 +5,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ebipilot/ebipilot/internal/cache"
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
+	"github.com/ebipilot/ebipilot/internal/proc"
 	"github.com/ebipilot/ebipilot/internal/project"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -41,6 +42,11 @@ func (a *app) execCommand() *cobra.Command {
 		if err != nil {
 			return rpc.AsError(err, rpc.KindBuild)
 		}
+		done, err := cache.Use(cmd.Context())
+		if err != nil {
+			return rpc.AsError(err, rpc.KindBuild)
+		}
+		defer done()
 		arranged, err := p.Arrange(cmd.Context(), "", a.say)
 		if err != nil {
 			return rpc.AsError(err, rpc.KindBuild)
@@ -60,8 +66,8 @@ func (a *app) execCommand() *cobra.Command {
 		var exit *exec.ExitError
 		switch err := child.Run(); {
 		case errors.As(err, &exit):
-			if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-				return exitStatus(128 + int(status.Signal()))
+			if signal := proc.Signal(exit.ProcessState); signal != 0 {
+				return exitStatus(128 + int(signal))
 			}
 			return exitStatus(exit.ExitCode())
 		case err != nil && child.Process == nil:

@@ -84,6 +84,9 @@ func checkExplore(cmd *cobra.Command, o *explore.Options) error {
 			return usage(cmd, "--%s must be positive", name)
 		}
 	}
+	if o.Jobs > maxJobs {
+		return usage(cmd, "--jobs must be at most %d, not %d", maxJobs, o.Jobs)
+	}
 	if o.Out == "" || given("goal") && o.Goal == "" {
 		return usage(cmd, "--out and --goal cannot be empty")
 	}

@@ -31,7 +31,11 @@ func (a *app) logs(ctx context.Context, p rpc.Logs, follow bool) error {
 		defer func() { _ = client.Close() }()
 	}
 	if follow || client == nil {
-		return (&logPrinter{app: a, ticks: true}).follow(ctx, client, game.Log, p)
+		printer := logPrinter{app: a, ticks: true}
+		if game.End != nil {
+			printer.tick = game.End.Tick
+		}
+		return printer.follow(ctx, client, game.Log, p)
 	}
 	result, err := client.Do(ctx, p)
 	if err != nil {
@@ -43,8 +47,9 @@ func (a *app) logs(ctx context.Context, p rpc.Logs, follow bool) error {
 // logPrinter prints output as it comes.
 type logPrinter struct {
 	*app
-	ticks bool // Whether lines get their tick.
-	open  bool // The last line printed has not ended.
+	ticks bool  // Whether lines get their tick.
+	tick  int64 // The game's, as last known.
+	open  bool  // The last line printed has not ended.
 }
 
 // follow prints a game's output until it ends, and then the last of it from the
@@ -57,7 +62,6 @@ func (a *logPrinter) follow(ctx context.Context, client *rpc.Client, logPath str
 	}
 	ticker := time.NewTicker(followInterval)
 	defer ticker.Stop()
-	var last rpc.LogsResult
 	for ; client != nil; <-ticker.C {
 		batch, err := rpc.Call(ctx, client, p)
 		if err != nil {
@@ -66,7 +70,7 @@ func (a *logPrinter) follow(ctx context.Context, client *rpc.Client, logPath str
 			}
 			break
 		}
-		if last, p.Cursor = batch, batch.Cursor; len(batch.Lines) > 0 {
+		if a.tick, p.Cursor = batch.Tick, batch.Cursor; len(batch.Lines) > 0 {
 			if err := a.printBatch(batch); err != nil {
 				return err
 			}
@@ -75,13 +79,13 @@ func (a *logPrinter) follow(ctx context.Context, client *rpc.Client, logPath str
 	if fileErr != nil {
 		return nil
 	}
-	lines, cursor, _, err := file.Read(last.Tick, 0, p.Cursor)
+	lines, cursor, dropped, err := file.Read(a.tick, 0, p.Cursor)
 	if err != nil {
 		return rpc.AsError(err, rpc.KindIO)
 	}
 	// The game took the ticks of these lines with it.
 	a.ticks = false
-	rest := rpc.LogsResult{Reply: last.Reply, Cursor: cursor, Lines: []rpc.LogLine{}}
+	rest := rpc.LogsResult{Reply: rpc.Reply{Tick: a.tick}, Cursor: cursor, Dropped: dropped, Lines: []rpc.LogLine{}}
 	for _, l := range lines {
 		rest.Lines = append(rest.Lines, rpc.LogLine(l))
 	}

@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"os"
 	"strings"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
@@ -21,7 +21,7 @@ func (a *app) mcpCommand() *cobra.Command {
 	readOnly := cmd.Flags().Bool("read_only", false, "offer only the tools that change no game and no file")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		a.json = false // Standard output is the protocol's.
-		err := mcp.Serve(cmd.Context(), &sdk.StdioTransport{}, mcp.Options{ReadOnly: *readOnly, Deadline: a.deadline})
+		err := mcp.Serve(cmd.Context(), mcp.Stdio(os.Stdin, os.Stdout), mcp.Options{ReadOnly: *readOnly, Deadline: a.deadline})
 		if err != nil && cmd.Context().Err() == nil {
 			return rpc.AsError(err, rpc.KindIO)
 		}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -69,8 +71,8 @@ func (a *app) patchCommand() *cobra.Command {
 			result, err = intree.Patch(cmd.Context(), here, *dir, *force)
 		}
 		switch {
-		case err != nil && cmd.Context().Err() != nil:
-			return cmd.Context().Err()
+		case errors.Is(err, context.Canceled):
+			return err
 		case err != nil:
 			return rpc.AsError(err, rpc.KindBuild)
 		case *undo && result.Changed:

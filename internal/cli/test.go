@@ -24,6 +24,7 @@ import (
 const (
 	updateHelp       = "write the goldens that are missing or differ; EBIPILOT_UPDATE=1 does the same"
 	defaultTimeLimit = 2 * time.Minute
+	maxJobs          = 1024
 	defaultProfile   = "coverage.out"
 )
 
@@ -98,8 +99,8 @@ func (f *testFlags) selection(cmd *cobra.Command) (s suite.Selection, err error)
 		return s, err
 	}
 	flags := cmd.Flags()
-	if flags.Changed("jobs") && f.Jobs < 1 {
-		return s, usage(cmd, "--jobs must be at least 1, not %d", f.Jobs)
+	if flags.Changed("jobs") && (f.Jobs < 1 || f.Jobs > maxJobs) {
+		return s, usage(cmd, "--jobs must be at least 1 and at most %d, not %d", maxJobs, f.Jobs)
 	}
 	for _, name := range []string{"report", "junit", "results", "coverprofile"} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/keys"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
 	"github.com/ebipilot/ebipilot/internal/launch"
 	"github.com/ebipilot/ebipilot/internal/locate"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -71,8 +70,11 @@ func (a *app) verbCommand(verb *catalog.Verb) *cobra.Command {
 		if err != nil {
 			return rpc.AsError(err, rpc.KindUsage)
 		}
-		if logs, ok := params.(rpc.Logs); ok {
-			return a.logs(cmd.Context(), logs, follow)
+		switch p := params.(type) {
+		case rpc.Logs:
+			return a.logs(cmd.Context(), p, follow)
+		case rpc.Version:
+			return a.version(cmd.Context())
 		}
 		result, err := a.call(cmd.Context(), params)
 		if err != nil {
@@ -156,8 +158,6 @@ func (a *app) call(ctx context.Context, params catalog.Params) (json.RawMessage,
 		return json.Marshal(rpc.KeysResult{Keys: keys.Names()})
 	case rpc.MouseButtons:
 		return json.Marshal(rpc.MouseButtonsResult{Buttons: keys.ButtonNames()})
-	case rpc.Version:
-		return a.version(ctx)
 	}
 	game, err := locate.Find(a.selector)
 	if err != nil {
@@ -197,17 +197,4 @@ func (a *app) connectTo(game locate.Game, deadline time.Duration) (*rpc.Client, 
 		client.NoRecord = a.noRecord
 	}
 	return client, err
-}
-
-// version succeeds with or without a game.
-func (a *app) version(ctx context.Context) (json.RawMessage, error) {
-	result := struct {
-		rpc.VersionResult
-		CLI string `json:"cli_version"`
-	}{CLI: version.Release}
-	if client, err := a.connect(min(a.deadline, locate.Glance)); err == nil {
-		result.VersionResult, _ = rpc.Call(ctx, client, rpc.Version{}) // A failure reads as "not connected".
-		_ = client.Close()
-	}
-	return json.Marshal(result)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/launch"
 	"github.com/ebipilot/ebipilot/internal/verify"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -49,11 +50,11 @@ func (a *app) verifyCommand() *cobra.Command {
 }
 
 func (a *app) verify(ctx context.Context, s *script.Script, o launch.Options, runs int) error {
-	dir, err := os.MkdirTemp("", "ebipilot-verify-")
+	dir, remove, err := rundir.Scratch()
 	if err != nil {
 		return rpc.AsError(err, rpc.KindIO)
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer remove()
 	first, other := filepath.Join(dir, "first"), filepath.Join(dir, "other")
 
 	// A step that fails in one run is most likely explained by where the runs part.

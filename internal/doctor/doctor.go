@@ -80,6 +80,9 @@ func (r *Report) examineProject(ctx context.Context, dir string) {
 	}
 	r.Engine = p.Engine.Version
 
+	if done, err := cache.Use(ctx); err == nil { // Arrange will say what is wrong with the cache.
+		defer done()
+	}
 	arranged, err := p.Arrange(ctx, "", func(string) {})
 	if err != nil {
 		r.fail("engine", err.Error(), "go get "+version.EngineModule+"@VERSION, with one of those versions")
@@ -183,7 +186,7 @@ func (r *Report) examineMachine() {
 	} else {
 		r.pass("sockets", string(dir))
 	}
-	path, err := cache.Path("game", "")
+	path, err := cache.Path(cache.Game, "")
 	if err == nil {
 		var probe *os.File
 		if probe, err = os.CreateTemp(path, "probe"); err == nil {

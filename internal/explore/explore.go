@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ebipilot/ebipilot/internal/build"
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/launch"
 	"github.com/ebipilot/ebipilot/internal/recording"
 	"github.com/ebipilot/ebipilot/internal/scripted"
@@ -117,11 +118,11 @@ type explorer struct {
 // found. Every error is an *rpc.Error, and may come with findings.
 func Explore(ctx context.Context, o Options) (Result, error) {
 	e := &explorer{Options: o, archive: newArchive(), lore: newLore(o.Bounds), scores: scoresIn(o.Goal)}
-	counters, err := os.MkdirTemp("", "ebipilot-explore-")
+	counters, remove, err := rundir.Scratch()
 	if err != nil {
 		return Result{}, rpc.AsError(err, rpc.KindIO)
 	}
-	defer func() { _ = os.RemoveAll(counters) }()
+	defer remove()
 	if err := e.prepare(ctx, counters); err != nil {
 		return Result{}, rpc.AsError(err, rpc.KindUsage)
 	}

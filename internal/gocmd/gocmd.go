@@ -10,9 +10,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
+
+	"github.com/ebipilot/ebipilot/internal/proc"
 )
 
 // envOutside holds, under "ebipilot exec", the settings that exec has replaced.
@@ -34,6 +38,8 @@ type Go struct {
 	Env []string // On top of this process's.
 	// Program is the command's file; empty for the one on PATH.
 	Program string
+	// Detached keeps it from Ctrl-C and from ending with this process, for work that must not be left half done.
+	Detached bool
 }
 
 // Run returns the command's standard output. The error of a failed run is what
@@ -42,7 +48,14 @@ func (g Go) Run(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, cmp.Or(g.Program, "go"), args...)
 	cmd.Dir = g.Dir
 	cmd.Env = slices.Concat(cmd.Environ(), outsideExec(), g.Env)
-	// An interrupt lets it remove its temporary files.
+	if g.Detached {
+		proc.Detach(cmd)
+	} else {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		proc.Tie(cmd)
+	}
+	// An interrupt lets it stop the programs that it has started.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 5 * time.Second
 	var stderr bytes.Buffer
@@ -53,6 +66,8 @@ func (g Go) Run(ctx context.Context, args ...string) ([]byte, error) {
 		return out, nil
 	case ctx.Err() != nil:
 		return out, ctx.Err()
+	case cmd.ProcessState != nil && proc.Signal(cmd.ProcessState) == syscall.SIGINT:
+		return out, context.Canceled // The same Ctrl-C is on its way to this process.
 	case errors.Is(err, exec.ErrNotFound):
 		return out, errors.New("the go command is not on PATH; install Go from https://go.dev/dl")
 	case stderr.Len() == 0:

@@ -14,14 +14,8 @@ type overlayFile struct{ Replace Overlay }
 
 // ReadOverlay reads the file of an -overlay flag, whose paths start from dir.
 func ReadOverlay(dir, path string) (Overlay, error) {
-	absolute := func(path string) string {
-		if path == "" || filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(dir, path)
-	}
 	var file overlayFile
-	data, err := os.ReadFile(absolute(path))
+	data, err := os.ReadFile(From(dir, path))
 	if err == nil {
 		err = json.Unmarshal(data, &file)
 	}
@@ -30,7 +24,7 @@ func ReadOverlay(dir, path string) (Overlay, error) {
 	}
 	overlay := Overlay{}
 	for from, to := range file.Replace {
-		overlay[absolute(from)] = absolute(to)
+		overlay[From(dir, from)] = From(dir, to)
 	}
 	return overlay, nil
 }
@@ -39,4 +33,15 @@ func ReadOverlay(dir, path string) (Overlay, error) {
 func (o Overlay) JSON() []byte {
 	data, _ := json.Marshal(overlayFile{o}) // Strings always encode.
 	return data
+}
+
+// From returns a path that the go command was given in dir as one that holds anywhere. The empty path stays so.
+func From(dir, path string) string {
+	switch {
+	case path == "":
+		return ""
+	case filepath.IsAbs(path):
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
 }

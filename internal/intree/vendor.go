@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/ebipilot/ebipilot/internal/fork"
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 )
 
 // checkVendor refuses to go on if the vendor folder has edits of its own,
@@ -15,11 +16,11 @@ func (m *module) checkVendor(ctx context.Context) error {
 	if m.Vendor == "" {
 		return nil
 	}
-	scratch, err := os.MkdirTemp("", "ebipilot-vendor-")
+	scratch, remove, err := rundir.Scratch()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
+	defer remove()
 	fresh := filepath.Join(scratch, "vendor")
 	if _, err := m.Go.Run(ctx, m.vendorCommand(), "vendor", "-o", fresh); err != nil {
 		return fmt.Errorf("cannot check the vendor folder:\n%w", err)
@@ -45,7 +46,9 @@ func (m *module) revendor(ctx context.Context) error {
 		return nil
 	}
 	// Once go.mod has changed, stopping here would leave a module that does not build.
-	_, err := m.Go.Run(context.WithoutCancel(ctx), m.vendorCommand(), "vendor")
+	g := m.Go
+	g.Detached = true
+	_, err := g.Run(context.WithoutCancel(ctx), m.vendorCommand(), "vendor")
 	return err
 }
 

@@ -5,11 +5,8 @@ package launch
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net"
-	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -73,18 +70,16 @@ func (g *Game) begin(ctx context.Context, o Options) (err error) {
 	if g.dir, err = rundir.Open(); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(string(g.dir), "*.history")
+	claim, err := g.dir.Claim()
 	if err != nil {
 		return err
 	}
-	g.shared = rundir.Record{History: file.Name(), Control: strings.TrimSuffix(file.Name(), ".history") + ".ctl"}
-	if g.history.path = file.Name(); o.PrivateHome {
+	g.answerOn(claim.Listener)
+	g.shared = rundir.Record{History: claim.Stem + rundir.HistorySuffix, Control: claim.Socket}
+	if g.history.path = g.shared.History; o.PrivateHome {
 		o.Home = home{Dir: filepath.Join(g.shared.Homes(), "home")}
 	}
-	if err := errors.Join(file.Close(), g.history.add(line{Options: &o})); err != nil {
-		return err
-	}
-	if err := g.listen(); err != nil {
+	if err := g.history.add(line{Options: &o}); err != nil {
 		return err
 	}
 	p, err := start(ctx, o, g.shared, journal.Journal{})
@@ -104,14 +99,18 @@ func adopt(r rundir.Record) (g *Game, err error) {
 	p := &process{Record: r, dir: g.dir, done: make(chan struct{}), end: *r.End}
 	close(p.done)
 	g.current.Store(p)
-	if err := g.listen(); err != nil {
+	listener, err := rundir.Listen(r.Control)
+	if err != nil {
 		return nil, err
 	}
+	g.answerOn(listener)
 	go g.server.Serve(g.listener)
 	return g, nil
 }
 
-func (g *Game) listen() (err error) {
+// answerOn readies the server for the owner's verbs.
+func (g *Game) answerOn(listener net.Listener) {
+	g.listener = listener
 	g.closing, g.cancel = context.WithCancel(context.Background())
 	g.server.Handle = func(call wire.Call) (json.RawMessage, *wire.Error) {
 		return envelope.Answer(call, nil, func() int64 { return 0 }, func(r envelope.Request) (any, error) {
@@ -124,8 +123,6 @@ func (g *Game) listen() (err error) {
 			return g.do(g.closing, r.Params, r.Deadline, call.Gone)
 		})
 	}
-	g.listener, err = rundir.Listen(g.shared.Control)
-	return err
 }
 
 // hangUp takes no more verbs, and gives the last reply time to leave.

@@ -52,7 +52,7 @@ func (h *history) take(l line) {
 }
 
 func (h *history) add(l line) error {
-	file, err := os.OpenFile(h.path, os.O_WRONLY, 0)
+	file, err := os.OpenFile(h.path, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return rpc.AsError(err, rpc.KindIO)
 	}

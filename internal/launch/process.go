@@ -8,7 +8,9 @@ import (
 	"os"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/gamelog"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
+	"github.com/ebipilot/ebipilot/internal/ingame/journal"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
 	"github.com/ebipilot/ebipilot/internal/locate"
@@ -36,8 +38,17 @@ func (p *process) supervise(reaped <-chan struct{}) {
 		}
 		close(over)
 	}()
+	logCheck := time.NewTicker(50 * time.Millisecond)
+	defer logCheck.Stop()
 	for open := 0; over != nil || open > 0; {
+		// A game keeps its log within bounds. A wrapper, before or after it, does not.
+		var unwatched <-chan time.Time
+		if open == 0 {
+			unwatched = logCheck.C
+		}
 		select {
+		case <-unwatched:
+			gamelog.Bound(p.Record.Log)
 		case e := <-events:
 			p.note(e)
 		case change := <-opened:
@@ -46,6 +57,7 @@ func (p *process) supervise(reaped <-chan struct{}) {
 			over = nil
 		}
 	}
+	p.end.Tick = journal.LastTick(p.Record.Journal)
 	p.end.Status, p.end.Failed, p.end.Time = p.cmd.ProcessState.String(), !p.cmd.ProcessState.Success(), time.Now()
 }
 
@@ -126,9 +138,7 @@ func (p *process) explain(e *rpc.Error) *rpc.Error {
 	if !p.wait() {
 		return e
 	}
-	ended := p.ended()
-	ended.Tick = e.Tick
-	return ended
+	return p.ended()
 }
 
 func (p *process) connect(deadline time.Duration) (*rpc.Client, error) {

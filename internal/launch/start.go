@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -114,24 +113,20 @@ func (p *process) spawn(o Options, shared rundir.Record, past journal.Journal) (
 	if err := makeRoom(p.dir, o); err != nil {
 		return err
 	}
-	log, err := os.CreateTemp(string(p.dir), "*.log")
+	claim, err := p.dir.Claim()
 	if err != nil {
 		return err
 	}
-	stem := strings.TrimSuffix(log.Name(), ".log")
-	p.Record = rundir.Record{
-		Name: o.Name, Target: o.Program.Target, Owner: o.Owner, Started: time.Now(),
-		Log: log.Name(), OwnerSocket: stem + ".own", Journal: stem + ".journal", History: shared.History, Control: shared.Control,
+	p.listener, p.Record = claim.Listener, rundir.Record{
+		Name: o.Name, Target: o.Program.Target, Program: o.Program.Executable, Owner: o.Owner, Started: time.Now(), OwnerSocket: claim.Socket,
+		Log: claim.Stem + rundir.LogSuffix, Journal: claim.Stem + rundir.JournalSuffix, History: shared.History, Control: shared.Control,
 	}
 	// Appending lets the game empty the file when it grows large.
-	output, err := os.OpenFile(log.Name(), os.O_WRONLY|os.O_APPEND, 0)
-	if err := errors.Join(err, log.Close()); err != nil {
+	output, err := os.OpenFile(p.Record.Log, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
 		return err
 	}
 	defer func() { _ = output.Close() }()
-	if p.listener, err = rundir.Listen(p.Record.OwnerSocket); err != nil {
-		return err
-	}
 	entries, err := past.Encode()
 	if err == nil {
 		err = os.WriteFile(p.Record.Journal, entries, 0o600)

@@ -54,6 +54,8 @@ func Games(dir rundir.Dir) ([]Game, error) {
 	ended := 0
 	for _, r := range records {
 		g := Game{Record: r, dir: dir, Alive: r.End == nil && proc.Alive(r.PID) && rundir.Listening(r.Socket)}
+		// If a later game has its socket, the pid is another process's by now.
+		g.Alive = g.Alive && !slices.ContainsFunc(games, func(later Game) bool { return later.Alive && later.Socket == r.Socket })
 		if r.End == nil && !g.Alive && !rundir.Listening(r.OwnerSocket) {
 			// Its owner may have written the End and left since it was read.
 			if g.Record, _ = dir.Load(r.PID); g.End == nil {
@@ -69,6 +71,7 @@ func Games(dir rundir.Dir) ([]Game, error) {
 		}
 		games = append(games, g)
 	}
+	sweep(dir)
 	slices.Reverse(games)
 	return games, nil
 }
@@ -134,6 +137,9 @@ func (s Selector) notFound(games []Game) error {
 	message := "no game is running"
 	switch {
 	case s.Socket != "":
+		if err := rundir.CheckSocket(s.Socket); err != nil {
+			return rpc.AsError(err, rpc.KindNoGame)
+		}
 		message = "no game is listening on " + s.Socket
 	case s.Name != "":
 		message = fmt.Sprintf("no game is named %q%s", s.Name, suggest.Hint(s.Name, names))

@@ -1,7 +1,10 @@
 // Package proc is what differs between platforms in starting and ending processes.
 package proc
 
-import "os"
+import (
+	"os"
+	"syscall"
+)
 
 // Kill ends one process, if it exists.
 func Kill(pid int) {
@@ -9,4 +12,12 @@ func Kill(pid int) {
 		_ = p.Kill()
 		_ = p.Release()
 	}
+}
+
+// Signal returns the signal that ended a process, or 0.
+func Signal(state *os.ProcessState) syscall.Signal {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return status.Signal()
+	}
+	return 0
 }

@@ -41,7 +41,7 @@ func (p *Project) Flags(ctx context.Context, a Arrangement, extra gocmd.Overlay)
 	}
 	maps.Copy(overlay, a.overlay)
 	maps.Copy(overlay, extra)
-	dir, err := cacheFiles(ctx, "mod", fork.Files{"overlay.json": overlay.JSON()})
+	dir, err := cacheFiles(ctx, cache.Mod, fork.Files{"overlay.json": overlay.JSON()})
 	return append(slices.Clone(a.flags), "-overlay="+filepath.Join(dir, "overlay.json")), err
 }
 
@@ -124,59 +124,6 @@ func (p *Project) planFork(ctx context.Context, say func(string)) (plan, error) 
 	return plan{redirects: []Redirect{{Path: version.EngineModule, Dir: dir}}}, err
 }
 
-// cachedFork returns the fork's folder, and calls fit only if it has to make
-// it. localDir is the engine's folder if that is one that can be edited.
-func (p *Project) cachedFork(ctx context.Context, patches fs.FS, localDir string, say func(string), fit func() (fs.FS, fork.Files, error)) (string, error) {
-	// The key covers all that the fork is made from, without reading the engine.
-	inputs := fork.Files{"engine": []byte(p.DescribeEngine() + localDir)}
-	sets, err := fork.Sets(patches)
-	if err != nil {
-		return "", err
-	}
-	for _, set := range sets {
-		if p.hasOwnEngine() || strings.HasPrefix(p.Engine.Version, set.Minor+".") {
-			inputs[set.Minor] = append([]byte(set.Added.Hash()), set.Hooks...)
-		}
-	}
-	if localDir != "" {
-		if inputs["files"], err = stamp(localDir); err != nil {
-			return "", fmt.Errorf("cannot read the engine in %s: %w", localDir, err)
-		}
-	}
-	return cache.Folder(ctx, "engine", p.Engine.Version+"-"+inputs.Hash(), func(dir string) error {
-		engine, changes, err := fit()
-		if err != nil {
-			return err
-		}
-		say("patching a copy of Ebitengine " + p.DescribeEngine())
-		return fork.Copy(dir, engine, changes)
-	})
-}
-
-// stamp lists an engine's files with their sizes and times.
-func stamp(dir string) (list []byte, err error) {
-	err = fork.Walk(os.DirFS(dir), func(name string, d fs.DirEntry) error {
-		info, err := d.Info()
-		if err == nil {
-			list = fmt.Appendln(list, name, info.Size(), info.ModTime().UnixNano())
-		}
-		return err
-	})
-	return list, err
-}
-
-func cachedAgent(ctx context.Context) (string, error) {
-	files, err := fork.Agent()
-	if err != nil {
-		return "", err
-	}
-	return cacheFiles(ctx, "agent", files)
-}
-
-func cacheFiles(ctx context.Context, kind string, files fork.Files) (string, error) {
-	return cache.Folder(ctx, kind, files.Hash(), files.Write)
-}
-
 // arrangeModule gives the go command a copy of go.mod with the replacements.
 func (p *Project) arrangeModule(ctx context.Context, pl plan, foreign string) (Arrangement, error) {
 	m := p.modules[0]
@@ -198,7 +145,7 @@ func (p *Project) arrangeModule(ctx context.Context, pl plan, foreign string) (A
 		// The go command edits this copy, so each package has its own.
 		files["for"], flags = []byte(foreign), append(flags, "-mod=mod")
 	}
-	dir, err := cacheFiles(ctx, "mod", files)
+	dir, err := cacheCopy(ctx, files, "go.mod", "go.sum")
 	return Arrangement{flags: append(flags, "-modfile="+filepath.Join(dir, "go.mod")), overlay: pl.overlay}, err
 }
 
@@ -224,7 +171,7 @@ func (p *Project) arrangeWorkspace(ctx context.Context, pl plan) (Arrangement, e
 	for _, r := range p.work.Replace {
 		to := r.New
 		if to.Version == "" {
-			to.Path = absolute(filepath.Dir(p.workPath), to.Path)
+			to.Path = gocmd.From(filepath.Dir(p.workPath), to.Path)
 		}
 		errs = append(errs, work.AddReplace(r.Old.Path, r.Old.Version, to.Path, to.Version))
 	}
@@ -240,7 +187,7 @@ func (p *Project) arrangeWorkspace(ctx context.Context, pl plan) (Arrangement, e
 	if err := errors.Join(append(errs, err)...); err != nil {
 		return Arrangement{}, err
 	}
-	dir, err := cacheFiles(ctx, "mod", fork.Files{"go.work": modfile.Format(work.Syntax), "go.work.sum": sums})
+	dir, err := cacheCopy(ctx, fork.Files{"go.work": modfile.Format(work.Syntax), "go.work.sum": sums}, "go.work", "go.work.sum")
 	return Arrangement{flags: pl.flags, overlay: pl.overlay, Env: []string{"GOWORK=" + filepath.Join(dir, "go.work")}}, err
 }
 

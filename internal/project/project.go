@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	goversion "go/version"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -65,13 +67,13 @@ func (d Dependency) Required() bool { return d.Version != "" || d.Dir != "" }
 // Inspect reads the project that covers dir. It changes nothing.
 func Inspect(ctx context.Context, dir string) (*Project, error) {
 	p := &Project{Go: gocmd.Go{Dir: dir}}
-	out, err := p.Go.Run(ctx, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOOS", "GOARCH", "GOROOT", "GOVERSION", "GOMODCACHE")
+	out, err := p.Go.Run(ctx, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOOS", "GOARCH", "GOROOT", "GOVERSION", "GOMODCACHE", "GO111MODULE")
 	if err != nil {
 		return nil, err
 	}
 	var env struct {
 		stdpatch.Toolchain
-		GOMOD, GOWORK, GOFLAGS, GOOS, GOARCH string
+		GOMOD, GOWORK, GOFLAGS, GOOS, GOARCH, GO111MODULE string
 	}
 	if err := json.Unmarshal(out, &env); err != nil {
 		return nil, fmt.Errorf("go env: %w", err)
@@ -79,12 +81,14 @@ func Inspect(ctx context.Context, dir string) (*Project, error) {
 	p.Platform, p.Toolchain, p.goflags = env.GOOS+"_"+env.GOARCH, env.Toolchain, env.GOFLAGS
 	inModule := env.GOMOD != "" && env.GOMOD != os.DevNull
 	switch {
+	case env.GO111MODULE == "off":
+		err = errors.New("GO111MODULE is off, and the engine can be patched only in a module; unset it")
 	case env.GOWORK != "" && env.GOWORK != "off":
 		p.Root, err = filepath.Dir(env.GOWORK), p.readWorkspace(env.GOWORK)
 	case inModule:
 		goMod := env.GOMOD
 		if other := p.goflag("modfile"); other != "" {
-			goMod = absolute(dir, other)
+			goMod = gocmd.From(dir, other)
 		}
 		err = p.readModule(filepath.Dir(env.GOMOD), goMod)
 	default:
@@ -129,7 +133,7 @@ func (p *Project) readWorkspace(path string) error {
 	}
 	p.workPath = path
 	for _, use := range p.work.Use {
-		dir := absolute(filepath.Dir(path), use.Path)
+		dir := gocmd.From(filepath.Dir(path), use.Path)
 		if err := p.readModule(dir, filepath.Join(dir, "go.mod")); err != nil {
 			return err
 		}
@@ -137,10 +141,13 @@ func (p *Project) readWorkspace(path string) error {
 	return nil
 }
 
+// goflagWord is a word of GOFLAGS, which may be in quotes as a whole.
+var goflagWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
+
 // goflag returns the value of a flag in GOFLAGS.
 func (p *Project) goflag(name string) (value string) {
-	for flag := range strings.FieldsSeq(p.goflags) {
-		if v, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), name+"="); ok {
+	for _, m := range goflagWord.FindAllStringSubmatch(p.goflags, -1) {
+		if v, ok := strings.CutPrefix(strings.TrimLeft(m[1]+m[2]+m[3], "-"), name+"="); ok {
 			value = v
 		}
 	}
@@ -148,7 +155,10 @@ func (p *Project) goflag(name string) (value string) {
 }
 
 func (p *Project) findVendor() {
-	if mode := p.goflag("mod"); mode != "" && mode != "vendor" {
+	// Unasked, the go command reads the folder only for a module of go 1.14 or later.
+	switch mode := p.goflag("mod"); {
+	case mode == "vendor":
+	case mode != "", p.work == nil && (p.modules[0].file.Go == nil || goversion.Compare("go"+p.modules[0].file.Go.Version, "go1.14") < 0):
 		return
 	}
 	dir := filepath.Join(p.Root, "vendor")
@@ -191,7 +201,7 @@ func (d Dependency) replaced(path, dir string, replaces []*modfile.Replace) Depe
 			switch {
 			case r.Old.Path != path || r.Old.Version != exact:
 			case r.New.Version == "":
-				d.Dir, d.Replacement = absolute(dir, r.New.Path), module.Version{}
+				d.Dir, d.Replacement = gocmd.From(dir, r.New.Path), module.Version{}
 			default:
 				d.Dir, d.Replacement = "", r.New
 			}
@@ -255,11 +265,4 @@ func (p *Project) WithGoMod(goMod []byte) (*Project, error) {
 		q.Engine.Version = p.Engine.Version
 	}
 	return &q, nil
-}
-
-func absolute(base, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(base, path)
 }

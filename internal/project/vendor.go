@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/cache"
 	"github.com/ebipilot/ebipilot/internal/fork"
 	"github.com/ebipilot/ebipilot/internal/gocmd"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
@@ -63,10 +64,10 @@ func (p *Project) planVendor(ctx context.Context, say func(string)) (plan, error
 		case m.path == version.Module:
 			dir, err = completeAgent(ctx, m, dir)
 		case missing != nil: // It is required, but none of its packages is used.
-			dir, err = cacheFiles(ctx, "mod", fork.Files{"go.mod": m.goMod()})
+			dir, err = cacheFiles(ctx, cache.Mod, fork.Files{"go.mod": m.goMod()})
 		default:
 			var stub string
-			stub, err = cacheFiles(ctx, "mod", fork.Files{"go.mod": m.goMod()})
+			stub, err = cacheFiles(ctx, cache.Mod, fork.Files{"go.mod": m.goMod()})
 			pl.overlay[filepath.Join(dir, "go.mod")] = filepath.Join(stub, "go.mod")
 		}
 		if err != nil {
@@ -101,5 +102,5 @@ func completeAgent(ctx context.Context, m vendored, dir string) (string, error) 
 	files, _ := fork.Read(os.DirFS(dir)) // With no package in use, there is no folder.
 	maps.Copy(files, agent)
 	files["go.mod"] = m.goMod()
-	return cacheFiles(ctx, "agent", files)
+	return cacheFiles(ctx, cache.Agent, files)
 }

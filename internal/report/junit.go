@@ -4,8 +4,10 @@ import (
 	"encoding/xml"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/layout"
 	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 )
 
@@ -55,7 +57,7 @@ func (r Run) JUnit() ([]byte, error) {
 	suite := junitSuite{junitCounts: counts, Skipped: r.Count(Skipped), Timestamp: r.Started.UTC().Format("2006-01-02T15:04:05")}
 	for _, t := range r.Tests {
 		file := plain.Text(filepath.ToSlash(t.File))
-		c := junitCase{Name: plain.Text(t.Name), Class: file, File: file, Line: t.Line, Time: seconds(t.Seconds)}
+		c := junitCase{Name: plain.Text(t.Name), Class: className(file), File: file, Line: t.Line, Time: seconds(t.Seconds)}
 		var detail *junitDetail
 		if t.Error != nil {
 			headline, _, _ := strings.Cut(t.Error.Message, "\n")
@@ -76,4 +78,11 @@ func (r Run) JUnit() ([]byte, error) {
 	}
 	data, err := xml.MarshalIndent(junitSuites{junitCounts: counts, Suite: suite}, "", "  ")
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, data), err
+}
+
+// className spells a script's path as a Java class, which readers split at its last dot.
+func className(file string) string {
+	parts := strings.FieldsFunc(strings.TrimSuffix(file, layout.ScriptSuffix), func(r rune) bool { return r == '/' })
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "." || part == ".." })
+	return strings.NewReplacer(".", "_", "/", ".").Replace(strings.Join(parts, "/"))
 }

@@ -15,7 +15,7 @@ import (
 func TestJUnitHasEveryTestAndKeepsTextAsText(t *testing.T) {
 	const hostile = "]]></failure><testcase name=\"x\"/>&\x00\x1b\xff\ufffe"
 	data, err := Run{Tests: []Test{
-		{Name: "a", Status: Passed}, {Name: "b", Status: Skipped}, {Name: "c", Status: Broken, Error: rpc.Errorf(rpc.KindBuild, "no")},
+		{Name: "a", File: "../v1.2/menu/a.pilot.json", Status: Passed}, {Name: "b", Status: Skipped}, {Name: "c", Status: Broken, Error: rpc.Errorf(rpc.KindBuild, "no")},
 		{Name: hostile, Status: Failed, Error: rpc.Errorf(rpc.KindCrashed, "%s\nmore", hostile), Evidence: &evidence.Evidence{Log: hostile}},
 	}}.JUnit()
 	var got junitSuites
@@ -23,7 +23,8 @@ func TestJUnitHasEveryTestAndKeepsTextAsText(t *testing.T) {
 		t.Fatalf("%v:\n%s", err, data)
 	}
 	s, want := got.Suite, `]]></failure><testcase name="x"/>&\u0000\u001b`+"\ufffd\ufffd"
-	if s.Tests != 4 || s.Failures != 1 || s.Errors != 1 || s.Skipped != 1 || len(s.Cases) != 4 || s.Cases[1].Skipped == nil || s.Cases[2].Error == nil {
+	if s.Tests != 4 || s.Failures != 1 || s.Errors != 1 || s.Skipped != 1 || len(s.Cases) != 4 || s.Cases[0].Class != "v1_2.menu.a" ||
+		s.Cases[1].Skipped == nil || s.Cases[2].Error == nil {
 		t.Fatalf("got:\n%s", data)
 	}
 	if c := s.Cases[3]; c.Name != want || c.Output != want || c.Failure.Message != want || c.Failure.Text != want+"\nmore" {

@@ -9,7 +9,6 @@ package stdpatch
 import (
 	"context"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -81,8 +80,8 @@ func For(ctx context.Context, g gocmd.Go, t Toolchain) (Patch, error) {
 	if rel, err := filepath.Rel(t.GOMODCACHE, root); err == nil && filepath.IsLocal(rel) {
 		// The go command refuses to overlay the module cache, where a downloaded
 		// toolchain lives, but does not see through a link.
-		links, err := cache.Folder(ctx, "goroot", fork.Files{root: nil}.Hash(), func(dir string) error {
-			return errors.Join(os.Mkdir(dir, 0o777), os.Symlink(t.GOROOT, filepath.Join(dir, "go")))
+		links, err := cache.Folder(ctx, cache.GoRoot, fork.Files{root: nil}.Hash(), func(dir string) error {
+			return os.Symlink(t.GOROOT, filepath.Join(dir, "go"))
 		})
 		if err != nil {
 			return Patch{}, &UnfitError{t.GOVERSION, "it is in the module cache: " + err.Error()}
@@ -91,7 +90,7 @@ func For(ctx context.Context, g gocmd.Go, t Toolchain) (Patch, error) {
 		g.Program = filepath.Join(root, "bin", "go")
 		g.Env = append(slices.Clone(g.Env), "GOROOT="+root, "GOTOOLCHAIN=local")
 	}
-	dir, err := cache.Folder(ctx, "std", t.shortVersion()+"-"+key, func(dir string) error {
+	dir, err := cache.Folder(ctx, cache.Std, t.shortVersion()+"-"+key, func(dir string) error {
 		changes, err := Changes(os.DirFS(filepath.Join(root, "src")))
 		if err != nil {
 			return &UnfitError{t.GOVERSION, err.Error()}

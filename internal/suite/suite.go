@@ -3,7 +3,6 @@ package suite
 
 import (
 	"context"
-	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/build"
 	"github.com/ebipilot/ebipilot/internal/evidence"
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/launch"
 	"github.com/ebipilot/ebipilot/internal/report"
 	"github.com/ebipilot/ebipilot/internal/scripted"
@@ -67,10 +67,11 @@ type runner struct {
 func Run(ctx context.Context, tests []report.Test, o Options) (covered *Coverage, err error) {
 	r := &runner{Options: o, subjects: map[string]*subject{}, goldens: map[string]string{}}
 	if r.Given.Build.Cover = o.CoverProfile != "" && len(tests) > 0; r.Given.Build.Cover {
-		if r.Given.Start.CoverDir, err = os.MkdirTemp("", "ebipilot-cover-"); err != nil {
+		var remove func()
+		if r.Given.Start.CoverDir, remove, err = rundir.Scratch(); err != nil {
 			return nil, rpc.AsError(err, rpc.KindIO)
 		}
-		defer func() { _ = os.RemoveAll(r.Given.Start.CoverDir) }()
+		defer remove()
 	}
 	if !r.prepare(ctx, tests) {
 		return nil, nil

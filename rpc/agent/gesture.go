@@ -25,8 +25,8 @@ type gesture struct {
 	undo func()
 	// container is set for a timeline, which release_all leaves to go on.
 	container bool
-	// detached is set if no request waits for it.
-	detached bool
+	// awaited is set if a request waits for it.
+	awaited bool
 	// looks is set if it reads the screen.
 	looks bool
 	// unrecorded leaves it out of the recording.
@@ -110,7 +110,7 @@ func (a *Agent) Input(s *virtual.Snapshot) {
 		if g.err != nil {
 			a.cut(g)
 		}
-		if g.err != nil && g.container && g.detached && mode != inputmode.Passthrough {
+		if g.err != nil && g.container && !g.awaited && mode != inputmode.Passthrough {
 			a.strayFailure = g.err
 		}
 		g.done++
@@ -123,11 +123,13 @@ func (a *Agent) Input(s *virtual.Snapshot) {
 var errPassthrough = rpc.Errorf(rpc.KindRefused,
 	`the game is in Passthrough mode, so it sees only real input; "ebipilot mode InjectionFallback" changes that`)
 
+var errReleased = rpc.Errorf(rpc.KindRefused, "release_all cut this input short")
+
 // inject starts g and, unless async is set, waits until the game has seen it.
 // It then returns what result gives on the game loop.
 func inject[R any](a *Agent, c caller, g *gesture, async bool, result func() R) (R, error) {
 	var value, zero R
-	g.unrecorded, g.detached = c.unrecorded, async
+	g.unrecorded, g.awaited = c.unrecorded, !async
 	_, err := a.perform(c, &task{looks: g.looks, undo: func() { a.cut(g) }, poll: func(ticks int64) (bool, error) {
 		if ticks == 0 {
 			if g.err = cmp.Or(a.canTick(), a.canAct()); inputmode.Get() == inputmode.Passthrough {
@@ -162,9 +164,14 @@ func init() {
 	onGesture(func(a *Agent, _ rpc.ReleaseAll) *gesture {
 		return simple(func() {
 			for _, g := range a.gestures {
-				if !g.container {
-					a.cut(g)
+				if g.container {
+					continue
 				}
+				// In its last tick, there is nothing left for it to do but let go.
+				if g.awaited && g.done < g.ticks-1 {
+					g.err = errReleased
+				}
+				a.cut(g)
 			}
 			a.devices.ReleaseAll()
 		})

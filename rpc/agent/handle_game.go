@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
@@ -117,5 +118,6 @@ func (a *Agent) forceExit(deadline time.Duration) {
 	why := fmt.Sprintf("the game did not exit when asked at tick %d, and has been ended", a.tick.Load())
 	fmt.Fprintln(os.Stderr, "ebipilot:", why)
 	a.end(why)
+	atomicfile.Stop()
 	os.Exit(1)
 }

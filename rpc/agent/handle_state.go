@@ -12,7 +12,7 @@ import (
 
 const (
 	defaultMatches = 100
-	maxWatchBytes  = 32 << 20
+	maxSampleBytes = 32 << 20
 )
 
 // These verbs have checked their paths and conditions.
@@ -115,15 +115,20 @@ func (a *Agent) set(c caller, p rpc.Set) (rpc.StateResult, error) {
 }
 
 func (a *Agent) sample(paths []state.Path) ([]json.RawMessage, error) {
-	values := make([]json.RawMessage, len(paths))
+	values, size := make([]json.RawMessage, len(paths)), 0
 	for i, path := range paths {
 		var err error
 		if values[i], err = path.Sample(a.root); err != nil {
 			return nil, stateError(err)
 		}
+		if size += len(values[i]); size > maxSampleBytes {
+			return nil, errTooManySamples
+		}
 	}
 	return values, nil
 }
+
+var errTooManySamples = fmt.Errorf("the samples are over the limit of %d MiB; take smaller values, or fewer", maxSampleBytes>>20)
 
 func (a *Agent) sampleTicks(c caller, p rpc.Watch) (rpc.WatchResult, error) {
 	paths, r, size := parsePaths(p.Path), rpc.WatchResult{Paths: p.Path}, 0
@@ -132,10 +137,10 @@ func (a *Agent) sampleTicks(c caller, p rpc.Watch) (rpc.WatchResult, error) {
 			values, err := a.sample(paths)
 			s := rpc.Sample{Tick: r.Tick, Values: map[string]json.RawMessage{}}
 			for i, value := range values {
-				s.Values[p.Path[i]], size = value, size+len(value)
+				s.Values[p.Path[i]], size = value, size+len(p.Path[i])+len(value)
 			}
-			if size > maxWatchBytes {
-				err = fmt.Errorf("the samples are over the limit of %d MiB; watch smaller values, or less often", maxWatchBytes>>20)
+			if size > maxSampleBytes {
+				err = errTooManySamples
 			}
 			if r.Samples = append(r.Samples, s); err != nil {
 				return r, false, err

@@ -12,6 +12,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 	"github.com/ebipilot/ebipilot/internal/ingame/scene"
 	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
+	"github.com/ebipilot/ebipilot/internal/ingame/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -176,12 +177,13 @@ func (a *Agent) freezeOnPanic() {
 	if where == "" {
 		where = "the engine"
 	}
+	said := words.Clip(fmt.Sprint(value), words.MaxMessage)
 	crash := &rpc.Error{
 		Kind:    rpc.KindCrashed,
-		Message: fmt.Sprintf("the game panicked in %s at tick %d: %v", where, a.tick.Load(), value),
+		Message: fmt.Sprintf("the game panicked in %s at tick %d: %s", where, a.tick.Load(), said),
 		Stack:   gameFrames(string(debug.Stack())),
 	}
-	fmt.Fprintf(os.Stderr, "panic: %v\n\n%s\n", value, crash.Stack)
+	fmt.Fprintf(os.Stderr, "panic: %s\n\n%s\n", said, crash.Stack)
 	a.crash.Store(crash)
 	a.paused.Store(true)
 	if !a.ready {

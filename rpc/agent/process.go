@@ -11,8 +11,10 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
 	"github.com/ebipilot/ebipilot/internal/ingame/events"
 	"github.com/ebipilot/ebipilot/internal/ingame/gamelog"
 	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
@@ -60,6 +62,9 @@ var thisProcess = sync.OnceValue(func() *process {
 		_ = os.Unsetenv(handoff.Env) // What the game starts is not the game.
 		if err := p.join(config); err != nil {
 			fmt.Fprintln(os.Stderr, "ebipilot: cannot join the process that launched this game:", err)
+			if errors.Is(err, errNoOwner) {
+				p.leave()
+			}
 			os.Exit(1)
 		}
 	} else {
@@ -79,12 +84,16 @@ func Launched() bool { return thisProcess().launched() }
 
 func (p *process) launched() bool { return p.owner != nil }
 
+var errNoOwner = errors.New("it is gone")
+
 func (p *process) join(config string) error {
 	err := json.Unmarshal([]byte(config), &p.config)
-	if err == nil {
-		p.owner, err = net.Dial("unix", p.config.OwnerSocket)
-	}
 	if err != nil {
+		return err
+	}
+	if p.owner, err = net.Dial("unix", p.config.OwnerSocket); errors.Is(err, syscall.ECONNREFUSED) {
+		return errNoOwner
+	} else if err != nil {
 		return err
 	}
 	p.log, p.logErr = gamelog.Open(p.config.Log)
@@ -122,6 +131,13 @@ func (p *process) report(e handoff.Event) {
 
 func (p *process) dieWithOwner() {
 	_, _ = io.Copy(io.Discard, p.owner)
+	p.leave()
+	os.Exit(1)
+}
+
+// leave tidies up after an owner that is gone.
+func (p *process) leave() {
+	atomicfile.Stop()
 	c := p.config
 	record := rundir.Record{PID: os.Getpid(), Log: c.Log, Journal: c.Journal, History: c.History, Control: c.Control, OwnerSocket: c.OwnerSocket}
 	if a := p.agent.Load(); a != nil {
@@ -130,7 +146,6 @@ func (p *process) dieWithOwner() {
 	// The owner's listener may be closed a moment after this connection.
 	realtime.Poll(time.Second, time.Millisecond, func() bool { return !rundir.Listening(c.OwnerSocket) && !rundir.Listening(c.Control) })
 	rundir.Dir(p.config.RuntimeDir).Forget(record)
-	os.Exit(1)
 }
 
 // trimLog keeps the log bounded while no tick runs to do so.

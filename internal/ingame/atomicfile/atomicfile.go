@@ -7,12 +7,24 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 )
+
+// writing is shared by the writes that are under way.
+var writing sync.RWMutex
+
+// Stop lets those finish, and holds up any later one for good. It is for a process
+// that is about to exit, and would otherwise leave a temporary file.
+func Stop() { stop.Do(writing.Lock) }
+
+var stop sync.Once
 
 // Write puts data at path through a temporary file and a rename, making
 // missing folders. An existing file keeps its permissions and a symbolic link
 // keeps pointing at it; a new file gets perm.
 func Write(path string, data []byte, perm fs.FileMode) error {
+	writing.RLock()
+	defer writing.RUnlock()
 	err := write(path, data, perm)
 	if err == nil {
 		return nil

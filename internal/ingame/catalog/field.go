@@ -28,6 +28,9 @@ const (
 	JSON     Type = "json" // Any value. On a command line, text that is not JSON is a string.
 )
 
+// MaxList is how many items a field of the type List may have.
+const MaxList = 1000
+
 // Field is one parameter of a verb. It comes from a struct field's tags, which
 // are named in the comments. A pointer field is one for which being absent
 // differs from being zero.
@@ -219,6 +222,8 @@ func (f Field) check(params reflect.Value) error {
 		return Errorf(f.Name, "%s must not be negative, but is %v", f.Name, time.Duration(v.Int()))
 	case f.Type == Number && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
 		return Errorf(f.Name, "%s must be a number, not %v", f.Name, v.Float())
+	case f.Type == List && v.Len() > MaxList:
+		return Errorf(f.Name, "%s has %d items, which is over the limit of %d", f.Name, v.Len(), MaxList)
 	case f.Min != nil && v.Int() < *f.Min:
 		return Errorf(f.Name, "%s must be at least %d, but is %d", f.Name, *f.Min, v.Int())
 	case f.Max != nil && v.Int() > *f.Max:

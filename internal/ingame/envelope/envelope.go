@@ -12,6 +12,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
 	"github.com/ebipilot/ebipilot/internal/ingame/wire"
+	"github.com/ebipilot/ebipilot/internal/ingame/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -31,11 +32,12 @@ type Adapter func(*catalog.Verb, []catalog.Member) []catalog.Member
 func Answer(call wire.Call, adapt Adapter, tick func() int64, handle func(Request) (result any, err error)) (json.RawMessage, *wire.Error) {
 	fail := func(code int, e *rpc.Error) (json.RawMessage, *wire.Error) {
 		detail := *e
+		detail.Message = words.Clip(e.Message, words.MaxMessage)
 		if detail.Tick == 0 {
 			detail.Tick = tick()
 		}
 		data, _ := json.Marshal(detail) // It holds only strings and numbers.
-		return nil, &wire.Error{Code: code, Message: e.Message, Data: data}
+		return nil, &wire.Error{Code: code, Message: detail.Message, Data: data}
 	}
 	r := Request{Verb: catalog.Find(call.Method), Deadline: rpc.DefaultDeadline}
 	if r.Verb == nil {

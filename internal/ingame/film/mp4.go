@@ -10,15 +10,17 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 )
 
 // encodeMP4 feeds ffmpeg at the rate of the shortest frame, and repeats longer ones.
 func encodeMP4(c cut) ([]byte, error) {
-	dir, err := os.MkdirTemp("", "ebipilot-video-")
+	dir, remove, err := rundir.Scratch()
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer remove()
 	shortest := c.end(0)
 	for i := 1; i < len(c.frames); i++ {
 		shortest = min(shortest, c.end(i)-c.end(i-1))

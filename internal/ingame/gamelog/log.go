@@ -19,6 +19,8 @@ const (
 	// its end then stays in memory.
 	maxFile = 8 << 20
 	keep    = 2 << 20
+	// maxLines is how many of the latest lines one read gives.
+	maxLines = 100_000
 )
 
 // Line is one line of output.
@@ -39,6 +41,7 @@ type Log struct {
 	settle func() // Waits for output that is on its way to the file; may be nil.
 
 	base  int64  // The offset of the file's first byte.
+	size  int64  // The file's, when it was last seen.
 	kept  []byte // What came just before that.
 	marks []mark
 }
@@ -50,6 +53,13 @@ func Open(path string) (*Log, error) {
 		return nil, err
 	}
 	return &Log{file: file}, nil
+}
+
+// Bound empties a file that has grown far beyond where a Log would have.
+func Bound(path string) {
+	if info, err := os.Stat(path); err == nil && info.Size() > 4*maxFile {
+		_ = os.Truncate(path, 0) // There is nobody to tell.
+	}
 }
 
 // Close closes the file.
@@ -68,6 +78,10 @@ func (l *Log) mark(tick int64) int64 {
 	if err != nil {
 		return 0
 	}
+	if size < l.size { // Someone else has emptied it.
+		l.base, l.kept = l.base+l.size, nil
+	}
+	l.size = size
 	switch n, end := len(l.marks), l.base+size; {
 	case n > 0 && l.marks[n-1].tick == tick:
 		l.marks[n-1].end = end
@@ -82,7 +96,7 @@ func (l *Log) mark(tick int64) int64 {
 		return size
 	}
 	_, l.kept, _ = bytes.Cut(tail, []byte("\n"))
-	l.base += size
+	l.base, l.size = l.base+size, 0
 	l.marks = slices.Delete(l.marks, 0, l.markAt(l.base-keep))
 	return 0
 }
@@ -112,9 +126,12 @@ func (l *Log) Read(now, since, cursor int64) (lines []Line, next int64, dropped 
 		return nil, 0, false, err
 	}
 	text := slices.Concat(l.kept[min(start, l.base)-oldest:], fromFile)
-	for offset := start; len(text) > 0; {
+	excess := bytes.Count(text, []byte("\n")) - maxLines
+	for offset := start; len(text) > 0; excess-- {
 		line, rest, ended := bytes.Cut(text, []byte("\n"))
-		if tick := l.marks[l.markAt(offset)].tick; tick >= since {
+		if tick := l.marks[l.markAt(offset)].tick; tick >= since && excess > 0 {
+			dropped = true
+		} else if tick >= since {
 			lines = append(lines, Line{tick, string(bytes.TrimSuffix(line, []byte("\r"))), !ended})
 		}
 		offset += int64(len(line)) + 1

@@ -65,3 +65,25 @@ func TestEndlessOutputIsBoundedAndSaysSo(t *testing.T) {
 		t.Errorf("the last two ticks gave %d lines, dropped %t", len(lines), dropped)
 	}
 }
+
+func TestOneReadHasOnlyTheLatestLines(t *testing.T) {
+	log, say, _ := newLog(t)
+	say(strings.Repeat("\n", 3*maxLines) + "last\n")
+	if lines, _, dropped, err := log.Read(1, 0, 0); err != nil || !dropped || len(lines) != maxLines || lines[maxLines-1].Text != "last" {
+		t.Errorf("got %d lines, dropped %t, %v", len(lines), dropped, err)
+	}
+}
+
+func TestTheFileMayBeEmptiedFromOutside(t *testing.T) {
+	log, say, path := newLog(t)
+	say("a long first line\n")
+	log.Mark(1)
+	if err := os.Truncate(path, 5*maxFile); err != nil {
+		t.Fatal(err)
+	}
+	Bound(path)
+	say("next\n")
+	if lines, _, dropped, err := log.Read(2, 0, 0); err != nil || !dropped || !slices.Equal(lines, []Line{{2, "next", false}}) {
+		t.Errorf("got %.100v, dropped %t, %v", lines, dropped, err)
+	}
+}

@@ -76,10 +76,23 @@ func Check(p rpc.Golden, screen *image.RGBA, renderer string) (r rpc.GoldenResul
 	return r, failure
 }
 
+// readFile refuses what is too large for any picture, or has no end.
+func readFile(path string) ([]byte, error) {
+	const limit = 5 * picture.MaxPixels
+	switch info, err := os.Stat(path); {
+	case err != nil:
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > limit:
+		return nil, fmt.Errorf("%s is over the limit of %d MiB for a picture", path, limit>>20)
+	}
+	return os.ReadFile(path)
+}
+
 var errNotPNG = errors.New("is not a PNG that can be read")
 
 func read(path string) (_ *image.RGBA, renderer string, err error) {
-	data, err := os.ReadFile(path)
+	data, err := readFile(path)
 	if err != nil {
 		return nil, "", err
 	}
@@ -99,7 +112,7 @@ func read(path string) (_ *image.RGBA, renderer string, err error) {
 
 // Read returns the picture in a golden, or in any other PNG.
 func Read(path string) (*image.RGBA, error) {
-	data, err := os.ReadFile(path)
+	data, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}

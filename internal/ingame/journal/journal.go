@@ -29,6 +29,13 @@ const (
 	headerSize = untilAt + 8
 )
 
+const (
+	// maxSize is the size at which a game stops adding to its file.
+	maxSize = 256 << 20
+	// cut is set in the header's tick once an entry has been lost.
+	cut = 1 << 62
+)
+
 // Entry is one event. It has Tick, perhaps Unrecorded, and one other field.
 type Entry struct {
 	// Tick is how many ticks had run.
@@ -102,6 +109,9 @@ func Read(path string, size int64) (Journal, error) {
 	if len(data) < headerSize || !bytes.HasPrefix(data, []byte(magic)) {
 		return Journal{}, fmt.Errorf("%s is not a journal of this release of ebipilot", path)
 	}
+	if tick := binary.NativeEndian.Uint64(data[tickAt:]); tick&cut != 0 {
+		return Journal{}, fmt.Errorf("the game's input has not been kept since tick %d: the disk was full, or it passed the limit of %d MiB", tick&^cut, maxSize>>20)
+	}
 	if size > 0 && size < int64(len(data)) {
 		data = data[:size]
 	}
@@ -119,6 +129,18 @@ func Read(path string, size int64) (Journal, error) {
 			j.Tick = max(j.Tick, e.Tick+1) // It was written as that tick started.
 		}
 	}
+}
+
+// LastTick returns the last tick that a game has started, or 0 if its file does not say.
+func LastTick(path string) int64 {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer func() { _ = file.Close() }()
+	var tick [8]byte
+	_, _ = file.ReadAt(tick[:], int64(tickAt))
+	return int64(binary.NativeEndian.Uint64(tick[:]) &^ cut)
 }
 
 // Before returns the journal as it was the moment that a tick had run.

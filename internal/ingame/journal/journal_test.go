@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
@@ -57,5 +58,25 @@ func TestAFailedWriteIsReported(t *testing.T) {
 	w.Add(Entry{Tick: 5, Clear: true})
 	if _, err := w.Size(); err == nil {
 		t.Error("the loss goes unreported")
+	}
+}
+
+// A recording must not pass for whole, also once its game is gone.
+func TestAJournalOverItsLimitSaysSo(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "journal")
+	empty, err := Journal{}.Encode()
+	check(t, err)
+	check(t, os.WriteFile(path, empty, 0o600))
+	w, err := Open(path)
+	check(t, err)
+	w.size = maxSize - 1
+	w.Add(Entry{Tick: 5, Clear: true})
+	w.SetTick(9)
+	_, live := w.Size()
+	_, dead := Read(path, 0)
+	for _, err := range []error{live, dead} {
+		if err == nil || !strings.Contains(err.Error(), "since tick 5") || !strings.Contains(err.Error(), "256 MiB") {
+			t.Errorf("got %v", err)
+		}
 	}
 }

@@ -37,11 +37,15 @@ func (w *Writer) Add(e Entry) {
 		return
 	}
 	line, err := json.Marshal(e)
+	if w.size+int64(len(line)) >= maxSize {
+		err = fmt.Errorf("it is over the limit of %d MiB", maxSize>>20)
+	}
 	if err == nil {
 		_, err = w.file.WriteAt(append(line, '\n'), w.size)
 	}
 	if err != nil {
 		w.err = fmt.Errorf("the game's input has not been kept since tick %d: %w", e.Tick, err)
+		w.setTick(e.Tick | cut)
 		return
 	}
 	w.size += int64(len(line)) + 1

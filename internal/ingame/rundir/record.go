@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -38,6 +39,9 @@ type Record struct {
 	Owner   Owner     `json:"owner"`
 	Started time.Time `json:"started"`
 
+	// Program is the executable, which a relaunch needs.
+	Program string `json:"program,omitempty"`
+
 	// Journal has the process's input. History has how the game was launched and
 	// its checkpoints; it and the Control socket last through a relaunch.
 	Journal string `json:"journal,omitempty"`
@@ -52,11 +56,17 @@ type Record struct {
 }
 
 // Homes returns the folder in which a launched game may have home folders of its own.
-func (r Record) Homes() string { return r.History + ".homes" }
+func (r Record) Homes() string { return r.History + homesSuffix }
+
+// Names reports whether a file is one of the game's.
+func (r Record) Names(path string) bool {
+	return slices.Contains([]string{r.Socket, r.OwnerSocket, r.Control, r.Log, r.Journal, r.History, r.Homes()}, path)
+}
 
 // End is how a game's process ended.
 type End struct {
-	Status string    `json:"status"` // Such as "exit status 2" or "signal: killed".
+	Status string    `json:"status"`         // Such as "exit status 2" or "signal: killed".
+	Tick   int64     `json:"tick,omitempty"` // The last that was started.
 	Failed bool      `json:"failed"`
 	Cause  string    `json:"cause,omitempty"` // The game's own account, if it gave one.
 	Time   time.Time `json:"time"`

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 )
 
 // The environment variables that say where games listen.
@@ -51,6 +52,21 @@ func (d Dir) Socket(pid int) string {
 	return filepath.Join(string(d), strconv.Itoa(pid)+".sock")
 }
 
+// PIDOf undoes Socket.
+func (d Dir) PIDOf(socket string) (pid int, ok bool) {
+	pid, err := strconv.Atoi(strings.TrimSuffix(filepath.Base(socket), ".sock"))
+	return pid, err == nil && pid > 0 && d.Socket(pid) == socket
+}
+
+// CheckSocket refuses a path that is too long for a socket.
+func CheckSocket(path string) error {
+	if len(path) > maxSocketPath {
+		return fmt.Errorf("the socket path %s is %d bytes long and the limit is %d; set %s or %s to a shorter one",
+			path, len(path), maxSocketPath, EnvDir, EnvSocket)
+	}
+	return nil
+}
+
 // SocketFromEnv returns the socket path that the environment names, or "".
 func SocketFromEnv() string {
 	if path := os.Getenv(EnvSocket); path != "" {
@@ -62,9 +78,8 @@ func SocketFromEnv() string {
 // Listen opens a socket that only this user can reach. It takes the place of
 // a socket that nothing listens on, and of nothing else.
 func Listen(path string) (net.Listener, error) {
-	if len(path) > maxSocketPath {
-		return nil, fmt.Errorf("the socket path %s is %d bytes long and the limit is %d; set %s or %s to a shorter one",
-			path, len(path), maxSocketPath, EnvDir, EnvSocket)
+	if err := CheckSocket(path); err != nil {
+		return nil, err
 	}
 	if info, err := os.Lstat(path); err == nil {
 		if info.Mode()&fs.ModeSocket == 0 {

@@ -31,6 +31,9 @@ type Condition struct {
 // `len(enemies) == 0 && items[0].name == "key"`, or one of the forms
 // `state:NAME:PATH == JSON` and `custom:NAME:REQUEST == JSON`.
 func ParseCondition(text string) (*Condition, error) {
+	if err := checkLength("condition", text); err != nil {
+		return nil, err
+	}
 	text = strings.TrimSpace(text)
 	parse := parseExpression
 	if strings.HasPrefix(text, "state:") || strings.HasPrefix(text, "custom:") {

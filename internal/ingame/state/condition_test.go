@@ -104,7 +104,8 @@ func TestBadConditions(t *testing.T) {
 		`scroe == 7`:               `did you mean "score"?`,
 		`any(enemies, it.hpp > 1)`: `did you mean "hp"?`,
 
-		strings.Repeat("(", 1e6): `more than 1000 parts`,
+		strings.Repeat("(", 1e4): `more than 1000 parts`,
+		strings.Repeat("(", 1e6): `over the limit of 16 KiB`,
 	} {
 		if _, err := check(text, newWorld()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %.200v, want %s", text, err, want)

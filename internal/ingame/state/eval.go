@@ -20,6 +20,8 @@ type evaluator struct {
 	bareFields bool
 
 	observed []observation
+	// visits counts the elements that functions have gone through.
+	visits int
 }
 
 func (e *evaluator) eval(n *node) (value, error) {

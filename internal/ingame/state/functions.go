@@ -9,6 +9,9 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/scene"
 )
 
+// maxVisits keeps loops within loops from holding the game up for good.
+const maxVisits = 20_000_000
+
 func (e *evaluator) call(n *node) (value, error) {
 	observed := len(e.observed)
 	arg, err := e.eval(n.args[0])
@@ -53,10 +56,13 @@ func (e *evaluator) call(n *node) (value, error) {
 	if !arg.isCollection() {
 		return value{}, mismatch(n.args[0], arg, "a list or a map")
 	}
-	switch n.name {
-	case "len":
+	if n.name == "len" {
 		return integer(arg.composite.Len()), nil
-	case "contains":
+	}
+	if e.visits += arg.composite.Len(); e.visits > maxVisits {
+		return value{}, fmt.Errorf("one check of %s goes through more than the limit of %d million elements", n.text, maxVisits/1_000_000)
+	}
+	if n.name == "contains" {
 		return e.contains(arg.composite, n)
 	}
 	matches, err := e.count(arg.composite, n.args[1])

@@ -17,6 +17,9 @@ type Path struct {
 // skills["fire ball"] or @stats.score. A backslash makes the next character
 // part of a name. The empty path and "." are the root.
 func ParsePath(text string) (Path, error) {
+	if err := checkLength("path", text); err != nil {
+		return Path{}, err
+	}
 	rest := strings.TrimSpace(text)
 	if rest == "" || rest == "." {
 		return Path{}, nil
@@ -29,6 +32,16 @@ func ParsePath(text string) (Path, error) {
 		return Path{}, fmt.Errorf("bad path %q: %w", text, err)
 	}
 	return p, nil
+}
+
+// maxText is the length in bytes of the longest path or condition.
+const maxText = 16 << 10
+
+func checkLength(noun, text string) error {
+	if len(text) > maxText {
+		return fmt.Errorf("the %s %.40q… is over the limit of %d KiB", noun, text, maxText>>10)
+	}
+	return nil
 }
 
 // In returns p as a path into the named exporter; for "" it returns p.

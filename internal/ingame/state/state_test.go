@@ -112,7 +112,7 @@ func TestSnapshot(t *testing.T) {
 		"count":               `3`,
 		"mu":                  `{"$opaque":"sync.Mutex"}`,
 		"when":                `"2020-01-02T03:04:05Z"`,
-		"onDeath":             `{"$func":"github.com/ebipilot/ebipilot/state.runtimeName"}`,
+		"onDeath":             `{"$func":"github.com/ebipilot/ebipilot/internal/ingame/state.runtimeName"}`,
 		"events":              `{"$opaque":"chan int"}`,
 		"odd":                 `[{"$float":"-Inf"},-9223372036854775808,18446744073709551615,{"$complex":"(1+2i)"},1e+21,null]`,
 

@@ -1,6 +1,8 @@
 // Package version identifies this copy of ebipilot.
 package version
 
+import "cmp"
+
 const (
 	// Release is the version of the command, the testkit and the agent.
 	Release = "0.3.0"
@@ -15,3 +17,8 @@ const (
 	// EngineModule is Ebitengine's module path.
 	EngineModule = "github.com/hajimehoshi/ebiten/v2"
 )
+
+// Text is what the verb version prints. game is empty if there is none.
+func Text(command, game string) string {
+	return "CLI version:    " + command + "\nGame version:   " + cmp.Or(game, "not connected")
+}

@@ -2,7 +2,10 @@
 // knows nothing of verbs.
 package wire
 
-import "encoding/json"
+import (
+	"bytes"
+	"encoding/json"
+)
 
 // The error codes of JSON-RPC 2.0, and the one used for every other failure.
 const (
@@ -24,6 +27,9 @@ type Request struct {
 	Method  string          `json:"method"`
 	Params  json.RawMessage `json:"params,omitempty"`
 }
+
+// HasSoundID reports whether the ID is absent, or of a type that one may have.
+func (r Request) HasSoundID() bool { return len(r.ID) == 0 || !bytes.ContainsAny(r.ID[:1], "{[tf") }
 
 // Response has a Result or an Error.
 type Response struct {

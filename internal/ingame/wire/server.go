@@ -13,9 +13,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 )
 
-// MaxRequest is the size in bytes of the largest request or batch.
-const MaxRequest = 16 << 20
-
 // Call is one request as a handler sees it.
 type Call struct {
 	Method string
@@ -61,73 +58,72 @@ func (s *Server) serve(conn net.Conn) {
 		_, err := conn.Write(nil)
 		return err != nil
 	}
-	out := json.NewEncoder(conn)
-	out.SetEscapeHTML(false)
-	limited := &io.LimitedReader{R: conn}
-	unread := bytes.NewReader(nil)
-	in := json.NewDecoder(limited)
-	for {
-		limited.N = MaxRequest
-		var message json.RawMessage
-		var syntax *json.SyntaxError
-		switch err := in.Decode(&message); {
+	for in := newReader(conn); ; {
+		message, bad, err := in.next()
+		switch {
+		case bad != nil:
+			err = send(conn, "", Response{JSONRPC: Version, Error: bad}, "\n")
 		case err == nil:
-			if s.reply(out, message, gone) != nil {
-				return
-			}
-		case errors.As(err, &syntax):
-			if out.Encode(failure(nil, CodeParse, "not JSON: "+err.Error())) != nil {
-				return
-			}
-			// Give up on the line that the bad value starts on, and keep the rest.
-			rest, _ := io.ReadAll(io.MultiReader(in.Buffered(), unread)) // Both are in memory.
-			_, rest, _ = bytes.Cut(bytes.TrimLeft(rest, " \t\r\n"), []byte("\n"))
-			unread = bytes.NewReader(rest)
-			in = json.NewDecoder(io.MultiReader(unread, limited))
-		case limited.N <= 0:
-			_ = out.Encode(failure(nil, CodeInvalidRequest, fmt.Sprintf("the request is over the limit of %d MiB", MaxRequest>>20)))
-			return
-		case errors.Is(err, io.ErrUnexpectedEOF):
-			_ = out.Encode(failure(nil, CodeParse, "not JSON: the input ends inside a value"))
-			return
-		default:
+			err = s.reply(conn, message, gone)
+		}
+		if err != nil {
 			return
 		}
 	}
 }
 
-// reply answers one request or batch. Notifications get no answer.
-func (s *Server) reply(out *json.Encoder, message json.RawMessage, gone func() bool) error {
+// send writes a response between two marks.
+func send(out io.Writer, before string, r Response, after string) error {
+	b := bytes.NewBufferString(before)
+	enc := json.NewEncoder(b)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(r); err != nil {
+		return err
+	}
+	_, err := out.Write(append(b.Bytes()[:b.Len()-1], after...))
+	return err
+}
+
+// reply answers one request or batch. Notifications get no answer. A batch's
+// answers leave one by one, so that it takes no more memory than the longest.
+func (s *Server) reply(out io.Writer, message json.RawMessage, gone func() bool) error {
 	s.inFlight.Add(1)
 	defer s.inFlight.Add(-1)
 
-	var batch []json.RawMessage
-	if message[0] != '[' || json.Unmarshal(message, &batch) != nil || len(batch) == 0 {
+	if message[0] != '[' || bytes.TrimSpace(message[1:])[0] == ']' {
 		if response, due := s.answer(message, gone); due {
-			return out.Encode(response)
+			return send(out, "", response, "\n")
 		}
 		return nil
 	}
-	var responses []Response
-	for _, m := range batch {
-		if response, due := s.answer(m, gone); due {
-			responses = append(responses, response)
+	batch, mark := json.NewDecoder(bytes.NewReader(message)), "["
+	_, err := batch.Token()
+	for err == nil && batch.More() {
+		var request json.RawMessage
+		if err := batch.Decode(&request); err != nil {
+			return err
+		}
+		if response, due := s.answer(request, gone); due {
+			err, mark = send(out, mark, response, ""), ","
 		}
 	}
-	if responses == nil {
-		return nil
+	if err == nil && mark == "," {
+		_, err = io.WriteString(out, "]\n")
 	}
-	return out.Encode(responses)
+	return err
 }
 
 func (s *Server) answer(message json.RawMessage, gone func() bool) (response Response, due bool) {
 	var req Request
 	err := json.Unmarshal(message, &req)
-	if len(req.ID) > 0 && bytes.ContainsAny(req.ID[:1], "{[tf") {
+	if !req.HasSoundID() {
 		return failure(nil, CodeInvalidRequest, "id must be a number or a string"), true
 	}
 	if err != nil || req.Method == "" {
 		return failure(req.ID, CodeInvalidRequest, `a request is an object with a "method" string`), true
+	}
+	if len(req.Params) > 0 && !bytes.ContainsAny(req.Params[:1], "{[n") {
+		return failure(req.ID, CodeInvalidRequest, "params must be an object"), true
 	}
 	if req.JSONRPC != Version && req.JSONRPC != "" {
 		return failure(req.ID, CodeInvalidRequest, `jsonrpc must be "2.0"`), true

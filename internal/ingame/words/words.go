@@ -3,6 +3,9 @@ package words
 
 import "fmt"
 
+// MaxMessage is how many characters of an error are kept, as it may quote input or a panic of any size.
+const MaxMessage = 20_000
+
 // Count returns a number with its noun, as in "1 tick" and "2 ticks".
 func Count[N int | int64](n N, noun string) string {
 	if n == 1 {

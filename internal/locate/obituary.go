@@ -1,0 +1,60 @@
+package locate
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// Obituary says how a game's process ended, with its last output.
+func Obituary(r rundir.Record) *rpc.Error {
+	e := &rpc.Error{Kind: rpc.KindExited, Tick: r.End.Tick, Output: Tail(r.Log)}
+	if r.End.Failed {
+		e.Kind = rpc.KindCrashed
+	}
+	switch {
+	case r.End.Cause != "":
+		e.Message = fmt.Sprintf("%s (pid %d, %s)", r.End.Cause, r.PID, r.End.Status)
+	case r.End.Failed:
+		e.Message = fmt.Sprintf("the game died (pid %d, %s)", r.PID, r.End.Status)
+	default:
+		e.Message = fmt.Sprintf("the game exited (pid %d, %s)", r.PID, r.End.Status)
+	}
+	return e
+}
+
+const (
+	tailLines = 30
+	tailBytes = 256 << 10
+	lineRunes = 500
+)
+
+// Tail returns the last lines of a log. If the process died with a traceback,
+// it returns the start of that instead, where the cause is.
+func Tail(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	_, _ = file.Seek(-tailBytes, io.SeekEnd) // A shorter file is read whole.
+	data, _ := io.ReadAll(io.LimitReader(file, tailBytes))
+	lines := strings.Split(strings.TrimRight(string(data), "\n"), "\n")
+	start := max(0, len(lines)-tailLines)
+	for i := len(lines) - 1; i >= 0; i-- {
+		if strings.HasPrefix(lines[i], "panic: ") || strings.HasPrefix(lines[i], "fatal error: ") {
+			start = min(start, max(0, i-5))
+			break
+		}
+	}
+	lines = lines[start:min(start+tailLines, len(lines))]
+	for i, line := range lines {
+		lines[i] = words.Clip(line, lineRunes)
+	}
+	return strings.Join(lines, "\n")
+}
