@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [matrix]
+  build-tags: [matrix, soak]
 
 linters:
   default: standard

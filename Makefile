@@ -10,12 +10,20 @@ TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb xdotool imagemagick f
 
 MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/api internal/tools/bench/peers internal/outside
 MINOR ?= v2.10
+DIST ?= out/dist
+PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
+CYCLES ?= 500
+FUZZTIME ?= 1m
 
-.PHONY: install demo test steady matrix corpus bench explore packages lint fork patches docs
+.PHONY: install dist demo test steady soak fuzz matrix corpus bench scale explore packages lint fork patches docs
 
 ## install: put the ebipilot command in GOBIN
 install:
 	go install ./cmd/ebipilot
+
+## dist: an archive for each platform, and their checksums, in out/dist
+dist:
+	go run ./internal/tools/dist $(DIST) $(PLATFORMS)
 
 ## demo: play the engine's 2048 with no display, and leave out/2048.png
 demo:
@@ -34,6 +42,17 @@ steady: packages
 	go build -o out/ebipilot ./cmd/ebipilot
 	cd out && ../tools/under-load sh -ec 'for run in $$(seq 20); do ./ebipilot test ../examples; done'
 
+## soak: launch, play and end 500 games beside two busy loops for each core, and check that nothing is left
+soak: packages
+	go test -tags soak -c -o out/soak.test ./internal/e2e
+	cd internal/e2e && ../../tools/under-load ../../out/soak.test -test.v -test.run TestSoak -cycles $(CYCLES)
+
+## fuzz: each parser's fuzzer in turn; what one finds it saves under testdata/fuzz, as a test to commit
+fuzz:
+	set -e; for target in internal/ingame/state:Path internal/ingame/state:Condition script:Parse internal/ingame/wire:Server internal/ingame/catalog:Members; do \
+		go test ./$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5s; \
+	done
+
 ## matrix: the end-to-end tests on every engine release listed, and on a downloaded toolchain
 matrix: packages
 	go test -tags matrix -count=1 -timeout 120m ./internal/e2e ./internal/stdpatch
@@ -46,6 +65,10 @@ corpus: packages
 bench: packages
 	go run ./internal/tools/bench
 	go test -run '^$$' -bench . -count 3 ./internal/ingame/state
+
+## scale: time and memory for work of some size, and for ten times as much
+scale: packages
+	go test -run '^$$' -bench Scale -benchtime 3x -timeout 60m ./internal/e2e
 
 ## explore: how soon explore finds planted bugs and goals, and what it finds in the engine's examples; it leaves out/explore
 explore: packages
@@ -81,6 +104,6 @@ fork:
 patches:
 	go run ./internal/tools/patchset save
 
-## docs: regenerate docs/commands.md
+## docs: regenerate docs/commands.md, and add what is new to api.txt
 docs:
-	go test ./internal/cli -run TestReferenceIsCurrent -update
+	go test ./internal/cli -run 'TestReferenceIsCurrent|TestNothingPublicIsRemoved' -update

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/wire"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -20,7 +21,7 @@ import (
 const formatVersion = "1.0"
 
 // maxSize is the size in bytes of the largest script.
-const maxSize = 16 << 20
+const maxSize = wire.MaxRequest
 
 // Script is a script that has passed its checks.
 type Script struct {

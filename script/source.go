@@ -12,15 +12,14 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/wire"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
 const (
 	maxNesting = 200
-	// maxValues bounds the memory that parsing takes. Ordinary steps reach the limit on size first.
-	maxValues = 2_000_000
-	maxFaults = 10
+	maxFaults  = 10
 )
 
 // source is a script's text, and the faults found in it.
@@ -98,8 +97,8 @@ func (s *source) checkText() bool {
 				return false
 			}
 		}
-		if values > maxValues {
-			s.fault(i, "the script has more than the limit of %d million values", maxValues/1_000_000)
+		if values > wire.MaxValues {
+			s.fault(i, "the script has more than the limit of %d million values", wire.MaxValues/1_000_000)
 			return false
 		}
 		i += size

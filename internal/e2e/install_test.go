@@ -1,49 +1,101 @@
 package e2e
 
 import (
+	"archive/zip"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/cache"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/fork"
+	"github.com/ebipilot/ebipilot/internal/ingame/version"
 )
 
 const walkScript = `{"commands": [{"input": {"key": "D", "duration_ticks": 10}}, {"expect": {"condition": "x == 10"}}]}`
 
-// The installed command, without cgo, works from an empty cache that several
-// first runs share, after its source is gone.
-func TestInstalledCommandStandsAlone(t *testing.T) {
+// cloneOfCheckout returns a git repository whose one commit has the files as they are now.
+func cloneOfCheckout(t *testing.T) (dir, commit string) {
+	t.Helper()
+	files := fork.Files{}
+	ok(t, fs.WalkDir(os.DirFS(checkout), ".", func(name string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+		case d.IsDir() && (strings.HasPrefix(name, ".") || name == "out" || d.Name() == "node_modules"):
+			return fs.SkipDir
+		case d.Type().IsRegular() && name != ".git":
+			files[name], err = os.ReadFile(filepath.Join(checkout, name))
+		}
+		return err
+	}))
+	dir = t.TempDir()
+	ok(t, files.Write(dir))
+	// With one date, the same files give the same version, which the go command has then compiled before.
+	env := []string{"GIT_CONFIG_GLOBAL=" + os.DevNull}
+	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
+		env = append(env, role+"_NAME=test", role+"_EMAIL=test@example.com", role+"_DATE=2026-01-02T03:04:05Z")
+	}
+	return dir, run(t, dir, env, "sh", "-ec", "git init -q -b main; git add -A; git commit -qm test; git rev-parse HEAD")[:12]
+}
+
+func TestArchivesStandAlone(t *testing.T) {
 	t.Parallel()
-	source, bin := t.TempDir(), t.TempDir()
-	for _, name := range []string{"cmd", "inputmode", "internal", "patches", "rpc", "script", "state"} {
-		ok(t, os.CopyFS(filepath.Join(source, name), os.DirFS(filepath.Join(checkout, name))))
-	}
-	for _, name := range []string{"go.mod", "go.sum", "LICENSE", "ebipilot.go", "sources.go"} {
-		ok(t, os.WriteFile(filepath.Join(source, name), must(os.ReadFile(filepath.Join(checkout, name)))(t), 0o600))
-	}
-	run(t, source, []string{"GOBIN=" + bin, "CGO_ENABLED=0"}, "go", "install", "./cmd/ebipilot")
+	source, commit := cloneOfCheckout(t)
+	w, stem := newWorld(t), "ebipilot_"+version.Release+"_"
+	run(t, source, nil, "make", "dist", "DIST="+w.dir, "PLATFORMS=linux/"+runtime.GOARCH+" darwin/arm64 windows/amd64")
 	ok(t, os.RemoveAll(source))
 
-	module, fresh, runtimeDir := gamesModule(t, newestEngine(t)), t.TempDir(), shortTempDir(t)
-	outputs := make([]string, 4)
-	var runs sync.WaitGroup
-	for i := range outputs {
-		runs.Go(func() {
-			cmd := exec.Command(filepath.Join(bin, "ebipilot"), "run", "--launch", "./probe", "--timeout", patience.String(), "--inline", walkScript)
-			cmd.Dir = module
-			cmd.Env = append(cmd.Environ(), cache.EnvDir+"="+fresh, rundir.EnvDir+"="+runtimeDir)
-			out, err := cmd.CombinedOutput()
-			if outputs[i] = string(out); err != nil || !strings.HasSuffix(outputs[i], "OK: executed 2 commands\n") {
-				t.Errorf("%v:\n%s", err, out)
-			}
-		})
+	if checked := run(t, w.dir, nil, "sha256sum", "-c", "SHA256SUMS"); strings.Count(checked, ": OK") != 3 {
+		t.Errorf("got %s", checked)
 	}
-	runs.Wait()
-	if n := strings.Count(strings.Join(outputs, ""), "patching a copy of Ebitengine"); n != 1 {
-		t.Errorf("the fork was made %d times:\n%s", n, strings.Join(outputs, "\n"))
+	windows := must(zip.OpenReader(filepath.Join(w.dir, stem+"windows_amd64.zip")))(t)
+	defer func() { _ = windows.Close() }()
+	for _, name := range []string{"ebipilot.exe", "LICENSE", "docs/tutorial.md", "licenses/github.com/spf13/cobra/LICENSE.txt"} {
+		must(fs.Stat(windows, stem+"windows_amd64/"+name))(t)
 	}
+	run(t, w.dir, nil, "tar", "xzf", stem+"linux_"+runtime.GOARCH+".tar.gz")
+	w.command = []string{filepath.Join(w.dir, stem+"linux_"+runtime.GOARCH, "ebipilot")}
+	w.start("version").exits(0, "CLI version:    "+version.Release+"+"+commit+"\n")
+
+	// Several first runs share an empty cache.
+	w.env = append(w.env, cache.EnvDir+"="+t.TempDir())
+	var jobs []*job
+	for range 4 {
+		jobs = append(jobs, w.start("run", "--launch", filepath.Join(gamesModule(t, newestEngine(t)), "probe"), "--timeout", patience.String(), "--inline", walkScript))
+	}
+	var outputs string
+	for _, j := range jobs {
+		outputs += j.exits(0, "OK: executed 2 commands")
+	}
+	if n := strings.Count(outputs, "patching a copy of Ebitengine"); n != 1 {
+		t.Errorf("the fork was made %d times:\n%s", n, outputs)
+	}
+	w.tidy()
+}
+
+// This follows docs/install.md, with a module cache of its own that is filled from the usual one.
+func TestInstallingFromAGitURL(t *testing.T) {
+	t.Parallel()
+	source, commit := cloneOfCheckout(t)
+	w, module := newWorld(t), copyOf(t, gamesModule(t, newestEngine(t)))
+	usual := strings.Fields(run(t, "", nil, "go", "env", "GOMODCACHE", "GOPROXY"))
+	w.env = append(w.env,
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+source+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+version.Module, "GOPRIVATE=github.com/ebipilot",
+		"GOBIN="+w.dir, "CGO_ENABLED=0", "GOFLAGS="+os.Getenv("GOFLAGS")+" -modcacherw", "GOMODCACHE="+t.TempDir(), cache.EnvDir+"="+t.TempDir(),
+		"GOPROXY=file://"+filepath.Join(usual[0], "cache", "download")+","+usual[1], "GOSUMDB=off",
+	)
+	run(t, w.dir, w.env, "go", "install", version.Module+"/cmd/ebipilot@main")
+	ok(t, os.CopyFS(filepath.Join(module, "user"), os.DirFS("testdata/api/user")))
+	run(t, module, w.env, "go", "get", version.Module+"/testkit@main")
+	ok(t, os.RemoveAll(source))
+
+	w.command = []string{filepath.Join(w.dir, "ebipilot")}
+	w.start("version").exits(0, "CLI version:    "+version.Release+"+"+commit+"\n")
+	w.start("run", "--launch", filepath.Join(gamesModule(t, newestEngine(t)), "probe"), "--timeout", patience.String(), "--inline", walkScript).exits(0)
+	if out := run(t, module, w.env, "go", "test", "-v", "-run", "TestWalk", "./user"); strings.Count(out, "--- PASS") != 5 {
+		t.Errorf("got:\n%s", out)
+	}
+	w.tidy()
 }

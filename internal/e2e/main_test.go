@@ -73,7 +73,7 @@ func (m isolated) Run() int {
 var everyRelease bool
 
 // engines returns the engine versions to test, oldest first.
-func engines(t *testing.T) []string {
+func engines(t testing.TB) []string {
 	t.Helper()
 	var versions []string
 	for _, set := range must(fork.Sets(fork.Embedded()))(t) {
@@ -86,7 +86,7 @@ func engines(t *testing.T) []string {
 	return versions
 }
 
-func newestEngine(t *testing.T) string {
+func newestEngine(t testing.TB) string {
 	t.Helper()
 	versions := engines(t)
 	return versions[len(versions)-1]
@@ -105,24 +105,24 @@ func onEngines(t *testing.T, test func(t *testing.T, engine string)) {
 
 // gamesModule returns a tidy module with the games in testdata/games, on an
 // engine version and with that version's go line. It is shared: do not change it.
-func gamesModule(t *testing.T, engine string) string {
+func gamesModule(t testing.TB, engine string) string {
 	t.Helper()
 	files := must(fork.Read(os.DirFS("testdata/games")))(t)
 	files["go.mod"] = fmt.Appendf(nil, "module example.com/games\n\ngo 1.21\n\nrequire %s %s\n", version.EngineModule, engine)
 	delete(files, "go.sum")
-	return must(cache.Folder(t.Context(), "fixture", files.Hash(), func(dir string) error {
+	return must(cache.Editable(t.Context(), "fixture", files.Hash(), func(dir string) error {
 		if err := files.Write(dir); err != nil {
 			return err
 		}
 		_, err := gocmd.Go{Dir: dir}.Run(t.Context(), "mod", "tidy")
 		return err
-	}))(t)
+	}, func(string) bool { return true }))(t)
 }
 
 var built sync.Map
 
 // binary returns one of the games in testdata/games, built against the fork.
-func binary(t *testing.T, engine, game string) string {
+func binary(t testing.TB, engine, game string) string {
 	t.Helper()
 	dir := filepath.Join(gamesModule(t, engine), game)
 	once, _ := built.LoadOrStore(dir, sync.OnceValues(func() (build.Program, error) {
@@ -131,39 +131,39 @@ func binary(t *testing.T, engine, game string) string {
 	return must(once.(func() (build.Program, error))())(t).Executable
 }
 
-func launchProbe(t *testing.T, engine string, opts ...testkit.Option) *testkit.Game {
+func launchProbe(t testing.TB, engine string, opts ...testkit.Option) *testkit.Game {
 	t.Helper()
 	return testkit.Launch(t, binary(t, engine, "probe"), append([]testkit.Option{testkit.WithTimeout(patience)}, opts...)...)
 }
 
 // must turns a value and an error into the value, or the end of the test.
-func must[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
 		t.Helper()
 		ok(t, err)
 		return value
 	}
 }
 
-func ok(t *testing.T, err error) {
+func ok(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func get[T any](t *testing.T, g *testkit.Game, path string) T {
+func get[T any](t testing.TB, g *testkit.Game, path string) T {
 	t.Helper()
 	return must(testkit.State[T](g, path))(t)
 }
 
-func call[R any](t *testing.T, c *rpc.Client, req rpc.Request[R]) R {
+func call[R any](t testing.TB, c *rpc.Client, req rpc.Request[R]) R {
 	t.Helper()
 	return must(rpc.Call(t.Context(), c, req))(t)
 }
 
 // failsWith checks an error's kind and that its text has each of parts.
-func failsWith(t *testing.T, err error, kind rpc.Kind, parts ...string) {
+func failsWith(t testing.TB, err error, kind rpc.Kind, parts ...string) {
 	t.Helper()
 	var e *rpc.Error
 	if !errors.As(err, &e) || e.Kind != kind {
@@ -177,7 +177,7 @@ func failsWith(t *testing.T, err error, kind rpc.Kind, parts ...string) {
 }
 
 // eventually waits for a fact about another process.
-func eventually(t *testing.T, what string, holds func() bool) {
+func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	if !realtime.Poll(patience, 2*time.Millisecond, holds) {
 		t.Fatalf("gave up waiting until %s", what)
@@ -185,7 +185,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 }
 
 // run returns the output of a command that must succeed.
-func run(t *testing.T, dir string, env []string, command ...string) string {
+func run(t testing.TB, dir string, env []string, command ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
 	cmd.Dir = dir
@@ -200,7 +200,7 @@ func run(t *testing.T, dir string, env []string, command ...string) string {
 }
 
 // copyOf returns a copy of a folder that the test may change.
-func copyOf(t *testing.T, dir string) string {
+func copyOf(t testing.TB, dir string) string {
 	t.Helper()
 	dst := t.TempDir()
 	ok(t, os.CopyFS(dst, os.DirFS(dir)))
@@ -208,14 +208,14 @@ func copyOf(t *testing.T, dir string) string {
 }
 
 // shortTempDir returns a folder whose path leaves room for a socket's name.
-func shortTempDir(t *testing.T) string {
+func shortTempDir(t testing.TB) string {
 	t.Helper()
 	dir := must(os.MkdirTemp("", "ep"))(t)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	return dir
 }
 
-func decoded[T any](t *testing.T, data []byte) (value T) {
+func decoded[T any](t testing.TB, data []byte) (value T) {
 	t.Helper()
 	ok(t, json.Unmarshal(data, &value))
 	return value

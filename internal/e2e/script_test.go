@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/color"
 	"image/png"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -158,12 +159,10 @@ func ended(pid int) bool {
 	return err != nil || strings.Contains(string(stat), ") Z ")
 }
 
-// tidy checks that no socket, record or log is left in the runtime folder.
+// tidy checks that no socket, record, log or temporary file is left, and then that no process is.
 func cmdTidy(ts *testscript.TestScript, _ bool, _ []string) {
-	left, err := filepath.Glob(filepath.Join(ts.Getenv(rundir.EnvDir), "*"))
-	if ts.Check(err); len(left) > 0 {
-		ts.Fatalf("left behind: %v", left)
-	}
+	ts.Check(noFileIn(ts.Getenv(rundir.EnvDir), ts.Getenv("TMPDIR")))
+	ts.Check(noProcessIn(ts.Getenv(rundir.EnvDir)))
 }
 
 // copydir FROM TO copies a folder.
@@ -173,13 +172,22 @@ func cmdCopyDir(ts *testscript.TestScript, _ bool, args []string) {
 
 // hashdir DIR prints a digest of everything in a folder.
 func cmdHashDir(ts *testscript.TestScript, _ bool, args []string) {
-	files, root := fork.Files{}, ts.MkAbs(args[0])
-	ts.Check(filepath.WalkDir(root, func(path string, d os.DirEntry, err error) error {
-		if files[path[len(root):]] = nil; err == nil && !d.IsDir() {
-			files[path[len(root):]], err = os.ReadFile(path)
+	files, err := readAll(ts.MkAbs(args[0]))
+	ts.Check(err)
+	_, err = fmt.Fprintln(ts.Stdout(), files.Hash())
+	ts.Check(err)
+}
+
+// readAll returns all that is in a folder. The folders in it have no contents.
+func readAll(root string) (fork.Files, error) {
+	files := fork.Files{}
+	return files, fs.WalkDir(os.DirFS(root), ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		if files[name] = nil; !d.IsDir() {
+			files[name], err = os.ReadFile(filepath.Join(root, name))
 		}
 		return err
-	}))
-	_, err := fmt.Fprintln(ts.Stdout(), files.Hash())
-	ts.Check(err)
+	})
 }

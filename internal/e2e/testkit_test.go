@@ -92,9 +92,7 @@ func TestGameDiesWithItsSupervisor(t *testing.T) {
 func goneWithoutTrace(t *testing.T, pid int, runtimeDir string) {
 	t.Helper()
 	eventually(t, "the game has ended", func() bool { return ended(pid) })
-	if left := must(os.ReadDir(runtimeDir))(t); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
-	}
+	ok(t, errors.Join(noFileIn(runtimeDir), noProcessIn(runtimeDir)))
 }
 
 func TestGoldenImageAndPrivateHome(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/keys"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
 )
@@ -67,9 +68,9 @@ func TestCompatibleWire(t *testing.T) {
 	}
 }
 
-func TestEveryVerbAnswersWithItsTick(t *testing.T) {
-	t.Parallel()
-	g := testkit.Launch(t, "testdata/api", testkit.WithDir(t.TempDir()), testkit.WithTimeout(patience))
+// everyVerb returns a call of each that suits the game in testdata/api, with exit last.
+func everyVerb(t *testing.T) (calls []catalog.Params) {
+	t.Helper()
 	needs := map[string]string{
 		"input": `{"key": "A"}`, "type": `{"text": "a"}`, "mouse": `{"x": 1}`, "drag": `{"from": "0,0", "to": [1, 1]}`, "touch": `{"x": 1, "y": 1}`,
 		"gamepad": `{"button": 0}`, "drop": `{"path": "."}`, "window": `{"action": "focus"}`, "resize": `{"size": "99x99"}`, "timeline": `{"events": []}`,
@@ -82,9 +83,17 @@ func TestEveryVerbAnswersWithItsTick(t *testing.T) {
 	exit := catalog.Find("exit")
 	for _, verb := range append(slices.DeleteFunc(catalog.Verbs(), func(v *catalog.Verb) bool { return v == exit }), exit) {
 		members := must(catalog.Members([]byte(needs[verb.Name])))(t)
-		result, err := g.Client().Do(t.Context(), must(verb.Decode(members))(t))
-		if err != nil || !regexp.MustCompile(`^\{"tick":[1-9]`).Match(result) {
-			t.Errorf("%s: %.100s, %v", verb.Name, result, err)
+		calls = append(calls, must(verb.Decode(members))(t))
+	}
+	return calls
+}
+
+func TestEveryVerbAnswersWithItsTick(t *testing.T) {
+	t.Parallel()
+	g := testkit.Launch(t, "testdata/api", testkit.WithDir(t.TempDir()), testkit.WithTimeout(patience))
+	for _, params := range everyVerb(t) {
+		if result, err := g.Client().Do(t.Context(), params); err != nil || !regexp.MustCompile(`^\{"tick":[1-9]`).Match(result) {
+			t.Errorf("%T: %.100s, %v", params, result, err)
 		}
 	}
 }
@@ -126,11 +135,16 @@ func TestManyClientsAtOnce(t *testing.T) {
 	// One client asks for far more than it will ever read.
 	must(io.WriteString(dialRaw(t, g), strings.Repeat(`{"id":1,"method":"keys"}`, 2000)))(t)
 
+	// Another leaves in the middle of what it sends.
+	leaver := dialRaw(t, g)
+	must(io.WriteString(leaver, `{"id":1,"method":"st`))(t)
+	ok(t, leaver.Close())
+
 	var clients sync.WaitGroup
-	for i := range 16 {
+	for i := range 32 {
 		clients.Go(func() {
 			for _, params := range []catalog.Params{
-				rpc.Step{Ticks: 3}, rpc.Input{Key: string(rune('A' + i))}, rpc.State{}, rpc.Status{}, rpc.Resume{}, rpc.Ping{},
+				rpc.Step{Ticks: 3}, rpc.Input{Key: keys.Key(i).String()}, rpc.State{}, rpc.Status{}, rpc.Resume{}, rpc.Ping{},
 				rpc.Screenshot{Base64: true}, rpc.Logs{}, rpc.Mouse{X: &i}, rpc.Wait{Condition: "changed(updates)"},
 				rpc.Custom{Name: "echo"}, rpc.Pause{}, rpc.GetMousePosition{}, rpc.Gamepad{Button: "0"}, rpc.InputState{},
 				rpc.Touch{ID: i, X: &i, Y: &i}, rpc.Perf{}, rpc.Events{}, rpc.State{Find: "score"}, rpc.Watch{Path: []string{"updates"}, Ticks: 2},

@@ -15,8 +15,12 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 )
 
-// MaxRequest is the size in bytes of the largest request or batch.
-const MaxRequest = 16 << 20
+const (
+	// MaxRequest is the size in bytes of the largest request or batch.
+	MaxRequest = 16 << 20
+	// MaxValues bounds the memory that decoding one takes. Ordinary requests reach MaxRequest first.
+	MaxValues = 2_000_000
+)
 
 const (
 	// A value may span lines, so a line that lacks a bracket is known to be bad only once nothing has followed it for linePatience.
@@ -57,6 +61,8 @@ func (r *reader) next() (value json.RawMessage, bad *Error, err error) {
 	switch err := r.decoder.Decode(&value); {
 	case err == nil && !utf8.Valid(value):
 		return nil, &Error{Code: CodeParse, Message: "not JSON: it is not UTF-8"}, nil
+	case err == nil && len(value) > MaxValues && countValues(value) > MaxValues:
+		return nil, &Error{Code: CodeInvalidRequest, Message: fmt.Sprintf("the request has more than the limit of %d million values", MaxValues/1_000_000)}, nil
 	case err == nil:
 		return value, nil, nil
 	case errors.As(err, &syntax):
@@ -77,6 +83,21 @@ func (r *reader) next() (value json.RawMessage, bad *Error, err error) {
 	default:
 		return nil, nil, err
 	}
+}
+
+// countValues is exact but for empty lists and objects, which count twice.
+func countValues(valid []byte) (n int) {
+	for i, quoted := 0, false; i < len(valid); i++ {
+		switch c := valid[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case !quoted && (c == ',' || c == '[' || c == '{'):
+			n++
+		}
+	}
+	return n
 }
 
 // buffered returns what the decoder has read and not used, from its first byte that is no space.

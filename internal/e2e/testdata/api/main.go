@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"image/color"
 	"log"
+	"os"
 	"strconv"
 
-	"github.com/ebipilot/ebipilot"
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/ebipilot/ebipilot"
 )
 
 type stats struct {
@@ -23,10 +25,21 @@ type game struct {
 
 	deferred ebipilot.CommandContext
 	answerAt int
+	// breaks is how the next Update is to fail: by a hang, an exit, or else a panic with this text.
+	breaks string
 }
 
 func (g *game) Update() error {
 	g.updates++
+	switch g.breaks {
+	case "":
+	case "hang":
+		select {}
+	case "exit":
+		os.Exit(9)
+	default:
+		panic(g.breaks)
+	}
 	if ebiten.IsKeyPressed(ebiten.KeyD) {
 		g.stats.Score++
 		ebipilot.Emit("scored", &g.stats)
@@ -51,6 +64,10 @@ func main() {
 		c.Respond(fmt.Sprintf(`{"found": %t}`, c.Request() == "id=ok"))
 	})
 	ebipilot.Register("later", func(c ebipilot.CommandContext) { g.deferred, g.answerAt = c, g.updates+5 })
+	ebipilot.Register("break", func(c ebipilot.CommandContext) {
+		g.breaks = c.Request()
+		c.Respond("")
+	})
 	ebipilot.Register("never", func(ebipilot.CommandContext) {})
 	ebipilot.Register("panic", func(ebipilot.CommandContext) { panic("bad handler") })
 	ebipilot.Register("pixel", func(c ebipilot.CommandContext) { c.Respond(fmt.Sprint(g.sprite.At(0, 0))) })

@@ -10,6 +10,7 @@ import (
 	"image/color"
 	"log"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -21,7 +22,7 @@ var (
 	watchful = flag.Bool("watchful", false, "add the window and the monitor to that")
 	calm     = flag.Bool("calm", false, "ignore the function keys")
 	title    = flag.String("title", "probe", "the window's title")
-	start    = flag.String("start", "", "misbehave at the start: exit, hang or panic")
+	start    = flag.String("start", "", "misbehave at the start: exit, quit, hang or panic")
 )
 
 type point struct{ x, y int }
@@ -38,8 +39,8 @@ type game struct {
 	env, dir                string
 	fps                     float64
 
-	zoo       *zoo
-	breakDraw bool
+	zoo                    *zoo
+	breakDraw, breakLayout bool
 }
 
 func (g *game) Update() error {
@@ -99,6 +100,14 @@ func (g *game) obey(key ebiten.Key) error {
 	case ebiten.KeyF10:
 		ebiten.SetWindowClosingHandled(!ebiten.IsWindowClosingHandled())
 		ebiten.SetCursorMode(ebiten.CursorModeCaptured)
+	case ebiten.KeyF11:
+		g.breakLayout = true
+	case ebiten.KeyF12:
+		go func() {
+			for line := strings.Repeat("more and ", 1000); ; {
+				fmt.Println(line)
+			}
+		}()
 	case ebiten.KeyF9:
 		go explode()
 		hang()
@@ -129,7 +138,9 @@ func (g *game) Draw(screen *ebiten.Image) {
 }
 
 func (g *game) Layout(outsideWidth, outsideHeight int) (int, int) {
-	g.layouts++
+	if g.layouts++; g.breakLayout {
+		explode()
+	}
 	g.outside = point{outsideWidth, outsideHeight}
 	return 160, 120
 }
@@ -141,6 +152,8 @@ func main() {
 	case "exit":
 		fmt.Fprintln(os.Stderr, "cannot find assets/level1.json")
 		os.Exit(7)
+	case "quit":
+		return
 	case "hang":
 		hang()
 	}
