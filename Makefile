@@ -13,7 +13,7 @@ MINOR ?= v2.10
 DIST ?= out/dist
 PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
 CYCLES ?= 500
-FUZZTIME ?= 1m
+FUZZTIME ?= 500000x
 
 .PHONY: install dist demo test steady soak fuzz matrix corpus bench scale explore packages lint fork patches docs
 

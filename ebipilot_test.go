@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ebipilot/ebipilot"
+	"github.com/ebipilot/ebipilot/state"
 )
 
 type exchange struct{ request, response string }
@@ -47,4 +48,28 @@ func ExampleSetMode() {
 	defer ebipilot.SetMode(ebipilot.InjectionFallback)
 	fmt.Println(ebipilot.GetMode())
 	// Output: InjectionOnly
+}
+
+func ExampleRegister() {
+	hp := 1
+	ebipilot.Register("heal", func(c ebipilot.CommandContext) {
+		hp = 3
+		c.Respond("healed " + c.Request())
+	})
+	defer ebipilot.Unregister("heal")
+
+	// This is what "ebipilot custom heal hero" does between two ticks.
+	call := &exchange{request: "hero"}
+	ebipilot.GetCustomCommand("heal")(call)
+	fmt.Println(call.response, hp)
+	// Output: healed hero 3
+}
+
+func ExampleRegisterStateExporter() {
+	enemies := []string{"bat", "troll"}
+	ebipilot.RegisterStateExporter("view", func() map[string]int { return map[string]int{"alive": len(enemies)} })
+	defer ebipilot.Unregister(".state.view")
+
+	fmt.Println(state.Expect(nil, "@view.alive == 2"))
+	// Output: <nil>
 }

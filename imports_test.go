@@ -2,8 +2,14 @@ package ebipilot_test
 
 import (
 	"os/exec"
+	"path"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ebipilot/ebipilot/internal/fork"
+	"github.com/ebipilot/ebipilot/internal/ingame/version"
 )
 
 func goList(t *testing.T, args ...string) string {
@@ -27,6 +33,59 @@ func TestRootPackageOpensNothing(t *testing.T) {
 	for dep := range strings.FieldsSeq(goList(t, "-tags=release", "-deps", ".")) {
 		if dep == "net" || dep == "os/exec" || strings.Contains(dep, "/rpc") || strings.Contains(dep, "embed") {
 			t.Errorf("it imports %s", dep)
+		}
+	}
+}
+
+// layers goes from the bottom up. A package belongs to the first with a pattern
+// that matches it, and may import that layer and those below.
+var layers = [][]string{
+	{".", "inputmode", "state", "rpc", "internal/ingame/*", "internal/embedded", "patches"},
+	{"rpc/agent"},
+	{"script", "internal/fieldschema", "internal/proc", "internal/trouble", "internal/system", "internal/statediff", "internal/verify"},
+	{"internal/gocmd", "internal/cache", "internal/fork", "internal/stdpatch", "internal/project", "internal/intree", "internal/build", "internal/doctor"},
+	{"internal/locate", "internal/launch", "internal/recording", "internal/scripted"},
+	{"internal/evidence", "internal/report", "internal/suite", "internal/explore"},
+	{"testkit", "internal/mcp", "internal/starter"},
+	{"internal/cli"},
+	{"cmd/*", "internal/tools/*", "internal/e2e", "internal/stdpatch/guest"},
+}
+
+func TestImportsGoDown(t *testing.T) {
+	layerOf := func(pkg string) int {
+		name := path.Join(".", strings.TrimPrefix(pkg, version.Module))
+		layer := slices.IndexFunc(layers, func(patterns []string) bool {
+			return slices.ContainsFunc(patterns, func(pattern string) bool {
+				matched, _ := path.Match(pattern, name)
+				return matched
+			})
+		})
+		if layer < 0 {
+			t.Errorf("%s is in no layer", name)
+		}
+		return layer
+	}
+	for line := range strings.Lines(goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
+		all := strings.Fields(line)
+		own := layerOf(all[0])
+		for _, imported := range all[1:] {
+			// Only the patches import the agent: it starts to act on its process.
+			if strings.HasPrefix(imported, version.Module) && (layerOf(imported) > own || strings.HasSuffix(imported, "/rpc/agent")) {
+				t.Errorf("%s imports %s", all[0], imported)
+			}
+		}
+	}
+}
+
+func TestPatchesImportOnlyTheAgent(t *testing.T) {
+	sets, err := fork.Sets(fork.Embedded())
+	if err != nil {
+		t.Fatal(err)
+	}
+	ours := regexp.MustCompile(`"` + version.Module + `[^"]*"`)
+	for _, set := range sets {
+		if imported := slices.Compact(ours.FindAllString(string(set.Diff()), -1)); !slices.Equal(imported, []string{`"` + version.Module + `/rpc/agent"`}) {
+			t.Errorf("%s imports %v", set.Minor, imported)
 		}
 	}
 }

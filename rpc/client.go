@@ -102,7 +102,7 @@ func Call[R any](ctx context.Context, c *Client, req Request[R]) (R, error) {
 
 // Do is [Call] for a verb that is known only at run time. params is any of
 // this package's parameter structs.
-func (c *Client) Do(ctx context.Context, params catalog.Params) (json.RawMessage, error) {
+func (c *Client) Do(ctx context.Context, params Params) (json.RawMessage, error) {
 	if catalog.Of(params).ForOwner {
 		return c.askOwner(ctx, params)
 	}

@@ -17,6 +17,9 @@ import "github.com/ebipilot/ebipilot/internal/ingame/catalog"
 // package's types implement it.
 type Request[R any] interface{ catalog.Request[R] }
 
+// Params is the parameters of any verb.
+type Params = catalog.Params
+
 // returns is embedded by every verb's parameters.
 type returns[R any] struct{ catalog.Returns[R] }
 

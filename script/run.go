@@ -13,6 +13,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/layout"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/internal/trouble"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -60,7 +61,7 @@ func (s *Script) Run(ctx context.Context, game *rpc.Client, each func(Step)) (Ou
 	if r.Caveat != "" {
 		failure.Message += " (" + r.Caveat + ")"
 	}
-	if failure.Kind.ExitCode() != rpc.KindNoGame.ExitCode() {
+	if !trouble.Lost(failure) {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releasePatience)
 		defer cancel()
 		for _, release := range r.held {

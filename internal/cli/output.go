@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -22,13 +21,11 @@ func (a *app) print(result any, text string) error {
 }
 
 func (a *app) printJSON(result any) error {
-	var b strings.Builder
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(result); err != nil {
+	text, err := plain.JSON(result)
+	if err != nil {
 		return err
 	}
-	return a.printText(strings.TrimSuffix(b.String(), "\n"))
+	return a.printText(string(text))
 }
 
 func (a *app) printText(text string) error {

@@ -10,6 +10,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -179,8 +180,8 @@ func (c *call) page(list string, latest bool) error {
 		from = len(all) - fitting(backward, pageBudget)
 	}
 	to := from + fitting(all[from:], pageBudget)
-	whole[list] = encode(all[from:to])
-	if err := c.add(c.params, encode(whole), "it is one long item; a shell command shows it whole"); err != nil {
+	whole[list] = plain.SureJSON(all[from:to])
+	if err := c.add(c.params, plain.SureJSON(whole), "it is one long item; a shell command shows it whole"); err != nil {
 		return err
 	}
 	if to-from < len(all) {
@@ -199,5 +200,5 @@ func lastWords(ended error) (json.RawMessage, error) {
 	for line := range strings.SplitSeq(output, "\n") {
 		r.Lines = append(r.Lines, rpc.LogLine{Text: line})
 	}
-	return encode(r), nil
+	return plain.SureJSON(r), nil
 }

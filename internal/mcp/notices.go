@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
 	"github.com/ebipilot/ebipilot/internal/locate"
+	"github.com/ebipilot/ebipilot/internal/trouble"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -18,7 +20,7 @@ import (
 const noticeLines = 6
 
 // A game's two streams are one log, so trouble is told by its words.
-var trouble = regexp.MustCompile(`(?i)err|fail|fatal|panic|warn|cannot|can't|unable|invalid|missing|not found|no such`)
+var alarming = regexp.MustCompile(`(?i)err|fail|fatal|panic|warn|cannot|can't|unable|invalid|missing|not found|no such`)
 
 // news is how much the agent has been told of a game.
 type news struct {
@@ -36,7 +38,7 @@ func (c *call) notices(failure error) (notices []string) {
 		games = append(games, c.game)
 	}
 	for _, g := range games {
-		if g == c.game && failure != nil {
+		if g == c.game && trouble.Lost(failure) {
 			g.alreadyTold(rpc.AsError(failure, rpc.KindRefused).Kind)
 		}
 		notices = append(notices, g.notices(c.ctx)...)
@@ -47,9 +49,7 @@ func (c *call) notices(failure error) (notices []string) {
 func (g *instance) alreadyTold(kind rpc.Kind) {
 	g.news.mu.Lock()
 	defer g.news.mu.Unlock()
-	if kind.ExitCode() == rpc.KindCrashed.ExitCode() {
-		g.news.told = kind
-	}
+	g.news.told = kind
 }
 
 func (g *instance) notices(ctx context.Context) (notices []string) {
@@ -60,7 +60,7 @@ func (g *instance) notices(ctx context.Context) (notices []string) {
 	defer cancel()
 
 	status, err := rpc.Call(ctx, g.client, rpc.Status{})
-	problem := &rpc.Error{Kind: map[rpc.Phase]rpc.Kind{rpc.Crashed: rpc.KindCrashed, rpc.Stalled: rpc.KindStalled}[status.Phase], Message: status.Problem, Stack: status.Stack}
+	problem := cmp.Or(trouble.Of(status), &rpc.Error{})
 	if err != nil {
 		if problem = rpc.AsError(err, rpc.KindNoGame); problem.Kind == rpc.KindInterrupted {
 			return nil
@@ -102,7 +102,7 @@ func digest(lines []rpc.LogLine) string {
 	troubles := 0
 	for i, l := range lines {
 		latest := i >= len(lines)-noticeLines
-		if !latest && (troubles == noticeLines || !trouble.MatchString(l.Text)) {
+		if !latest && (troubles == noticeLines || !alarming.MatchString(l.Text)) {
 			continue
 		}
 		if !latest {

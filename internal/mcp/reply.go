@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -21,20 +20,11 @@ type reply struct {
 	pictures [][]byte
 }
 
-// encode is for values that are sure to.
-func encode[T any](value T) json.RawMessage {
-	var b bytes.Buffer
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(value)
-	return bytes.TrimSpace(b.Bytes())
-}
-
 func (r *reply) say(line string) { r.lines = append(r.lines, line) }
 
 // set gives a field a value, which is anything that encodes.
 func (r *reply) set(name string, value any) {
-	m := catalog.Member{Name: name, Value: encode(value)}
+	m := catalog.Member{Name: name, Value: plain.SureJSON(value)}
 	if i := slices.IndexFunc(r.fields, func(old catalog.Member) bool { return old.Name == name }); i >= 0 {
 		r.fields[i] = m
 	} else {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
 )
 
@@ -37,7 +38,7 @@ func shrink(value json.RawMessage, budget int) json.RawMessage {
 	var list []json.RawMessage
 	if json.Unmarshal(value, &text) == nil {
 		for runes := budget; len(value) > budget; runes = runes * 3 / 4 {
-			value = encode(words.Clip(text, runes))
+			value = plain.SureJSON(words.Clip(text, runes))
 		}
 		return value
 	}
@@ -45,7 +46,7 @@ func shrink(value json.RawMessage, budget int) json.RawMessage {
 		if list = list[:fitting(list, budget)]; len(list) == 1 {
 			list[0] = shrink(list[0], budget-2)
 		}
-		return encode(list)
+		return plain.SureJSON(list)
 	}
 	members, err := catalog.Members(value)
 	if err != nil {
@@ -75,7 +76,7 @@ func objectOf(members []catalog.Member) json.RawMessage {
 		if i > 0 {
 			object = append(object, ',')
 		}
-		object = append(append(append(object, encode(m.Name)...), ':'), m.Value...)
+		object = append(append(append(object, plain.SureJSON(m.Name)...), ':'), m.Value...)
 	}
 	return append(object, '}')
 }

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 )
 
 // anyJSON returns a value of any shape.
@@ -34,7 +36,7 @@ func TestWhatIsShrunkFitsAndKeepsItsShape(t *testing.T) {
 	cut := 0
 	for seed := range uint64(150) {
 		r := rand.New(rand.NewPCG(seed, 0))
-		whole, budget := encode(map[string]any{"tick": 7, "value": anyJSON(r, 2), "z": true}), 200+r.IntN(1000)
+		whole, budget := plain.SureJSON(map[string]any{"tick": 7, "value": anyJSON(r, 2), "z": true}), 200+r.IntN(1000)
 		short := shrink(whole, budget)
 		var before, after struct {
 			Tick  int

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -74,7 +75,7 @@ func (c *call) seeText(r *reply, budget int) error {
 	if err != nil {
 		return err
 	}
-	whole := encode(screen.Texts)
+	whole := plain.SureJSON(screen.Texts)
 	short := shrink(whole, budget)
 	screen.Texts = nil
 	if err := json.Unmarshal(short, &screen.Texts); err != nil {

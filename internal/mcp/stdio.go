@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/wire"
 )
 
@@ -52,7 +53,7 @@ func screen(in *bufio.Reader, sound, replies io.Writer) error {
 		}
 		var err error
 		if refusal := refuse(line); refusal != nil {
-			_, err = replies.Write(append(encode(refusal), '\n'))
+			_, err = replies.Write(append(plain.SureJSON(refusal), '\n'))
 		} else if line = bytes.TrimSpace(line); len(line) > 0 {
 			_, err = sound.Write(append(line, '\n'))
 		}

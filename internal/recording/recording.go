@@ -4,8 +4,6 @@ package recording
 import (
 	"context"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/journal"
-	"github.com/ebipilot/ebipilot/internal/ingame/private"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/launch"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -20,32 +18,15 @@ type Recording struct {
 
 // Of returns a game's recording so far. client is nil if its process has ended.
 func Of(ctx context.Context, game rundir.Record, client *rpc.Client) (*Recording, error) {
-	var mark private.MarkResult
-	if client != nil {
-		status, err := rpc.Call(ctx, client, rpc.Status{})
-		if err == nil && status.Phase != rpc.Stalled {
-			mark, err = rpc.Call(ctx, client, private.Mark{})
-		}
-		// The file is whole without the game's help.
-		if err != nil && (game.Journal == "" || rpc.AsError(err, rpc.KindIO).Kind.ExitCode() != rpc.KindNoGame.ExitCode()) {
-			return nil, err
-		}
-	}
-	if game.Journal == "" {
-		return nil, rpc.Errorf(rpc.KindRefused, `this game has no recording; start it with "ebipilot launch"`)
-	}
-	past, err := journal.Read(game.Journal, mark.Size)
+	now, err := launch.Look(ctx, game, client, false)
 	if err != nil {
-		return nil, rpc.AsError(err, rpc.KindIO)
-	}
-	if mark.Size > 0 {
-		past.Tick = mark.Tick
+		return nil, err
 	}
 	r := &Recording{}
 	if r.Options, err = launch.OptionsIn(game.History); err != nil {
 		return nil, err
 	}
-	if r.transcript, err = transcribe(past, r.Options.Desktop); err != nil {
+	if r.transcript, err = transcribe(now.Past, r.Options.Desktop); err != nil {
 		return nil, rpc.AsError(err, rpc.KindIO)
 	}
 	if r.platform == nil {

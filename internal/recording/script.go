@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -118,7 +119,7 @@ func fieldsOf(params catalog.Params, dir string) (fields object, err error) {
 		for i, path := range drop.Path {
 			paths[i] = relative(dir, path)
 		}
-		members["path"] = encode(paths)
+		members["path"] = plain.SureJSON(paths)
 	}
 	if action := string(members["action"]); action != `"hold"` && action != `"tap"` {
 		if delete(members, "duration_ticks"); action == `"position"` {
@@ -140,7 +141,7 @@ func fieldsOf(params catalog.Params, dir string) (fields object, err error) {
 type object []string
 
 func (o *object) add(name string, value any) {
-	*o = append(*o, fmt.Sprintf("%q: %s", name, encode(value)))
+	*o = append(*o, fmt.Sprintf("%q: %s", name, plain.SureJSON(value)))
 }
 
 func (o *object) addIf(wanted bool, name string, value any) {
@@ -150,11 +151,3 @@ func (o *object) addIf(wanted bool, name string, value any) {
 }
 
 func (o object) String() string { return "{" + strings.Join(o, ", ") + "}" }
-
-func encode(value any) json.RawMessage {
-	var b bytes.Buffer
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(value) // These are strings, numbers and JSON.
-	return bytes.TrimSpace(b.Bytes())
-}

@@ -13,6 +13,9 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
+// Shown is how many changes a message names.
+const Shown = 5
+
 // longestValue is how much of a value a change shows.
 const longestValue = 200
 

@@ -13,6 +13,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/layout"
 	"github.com/ebipilot/ebipilot/internal/launch"
 	"github.com/ebipilot/ebipilot/internal/report"
+	"github.com/ebipilot/ebipilot/internal/trouble"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -135,7 +136,7 @@ func (a *attempt) claim(s script.Step) error {
 // Its exit status alone says little: many games end with log.Fatal(RunGame(g)).
 func (a *attempt) finish(ctx context.Context) error {
 	if status, _ := rpc.Call(ctx, a.client, rpc.Status{}); status.Phase == rpc.Crashed {
-		return &rpc.Error{Kind: rpc.KindCrashed, Message: status.Problem, Stack: status.Stack}
+		return trouble.Of(status)
 	}
 	a.game.Stop(a.Deadline)
 	ended, asked := a.game.Ended()

@@ -16,8 +16,6 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-const changesShown = 5
-
 // Files is Compare for two files.
 func Files(first, other string, run int) (ticks int64, err error) {
 	var traces []io.Reader
@@ -72,7 +70,7 @@ func compareFrames(was, now trace.Frame, run int) error {
 		if err := errors.Join(errA, errB); err != nil {
 			return rpc.AsError(err, rpc.KindIO)
 		}
-		for i, c := range statediff.Changes(a, b, changesShown) {
+		for i, c := range statediff.Changes(a, b, statediff.Shown) {
 			if i == 0 {
 				first = c
 			}

@@ -3,13 +3,13 @@
 package envelope
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
 	"github.com/ebipilot/ebipilot/internal/ingame/wire"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
@@ -47,16 +47,14 @@ func Answer(call wire.Call, adapt Adapter, tick func() int64, handle func(Reques
 		return fail(wire.CodeInvalidParams, rpc.AsError(err, rpc.KindUsage))
 	}
 	result, err := handle(r)
-	var b bytes.Buffer
+	var encoded json.RawMessage
 	if err == nil {
-		enc := json.NewEncoder(&b)
-		enc.SetEscapeHTML(false)
-		err = enc.Encode(result)
+		encoded, err = plain.JSON(result)
 	}
 	if err != nil {
 		return fail(wire.CodeFailed, rpc.AsError(err, rpc.KindRefused))
 	}
-	return b.Bytes(), nil
+	return encoded, nil
 }
 
 func (r *Request) decode(raw json.RawMessage, adapt Adapter) error {

@@ -1,4 +1,4 @@
-// Package plain keeps text from a game or a file from acting on a terminal.
+// Package plain keeps text as text: from acting on a terminal, and from being escaped in JSON for no reason.
 package plain
 
 import (

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -10,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 )
 
 // Limits bound how much of a value a snapshot holds. What they cut is marked.
@@ -286,9 +287,5 @@ func (w *writer) quote(s string) {
 		w.out = append(append(append(w.out, '"'), s...), '"')
 		return
 	}
-	var b bytes.Buffer
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(s) // A string always encodes.
-	w.out = append(w.out, bytes.TrimSuffix(b.Bytes(), []byte("\n"))...)
+	w.out = append(w.out, plain.SureJSON(s)...)
 }

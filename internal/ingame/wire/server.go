@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"sync/atomic"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
 )
 
@@ -74,13 +76,10 @@ func (s *Server) serve(conn net.Conn) {
 
 // send writes a response between two marks.
 func send(out io.Writer, before string, r Response, after string) error {
-	b := bytes.NewBufferString(before)
-	enc := json.NewEncoder(b)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(r); err != nil {
-		return err
+	encoded, err := plain.JSON(r)
+	if err == nil {
+		_, err = out.Write(slices.Concat([]byte(before), encoded, []byte(after)))
 	}
-	_, err := out.Write(append(b.Bytes()[:b.Len()-1], after...))
 	return err
 }
 
