@@ -15,11 +15,11 @@ PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
 CYCLES ?= 500
 FUZZTIME ?= 500000x
 
-.PHONY: install dist demo test steady soak fuzz matrix corpus bench scale explore packages lint fork patches docs
+.PHONY: install dist demo test steady soak fuzz matrix corpus bench scale explore packages lint fork patches docs film
 
 ## install: put the ebipilot command in GOBIN
 install:
-	go install ./cmd/ebipilot
+	go install -buildvcs=auto ./cmd/ebipilot
 
 ## dist: an archive for each platform, and their checksums, in out/dist
 dist:
@@ -107,3 +107,7 @@ patches:
 ## docs: regenerate docs/commands.md, and add what is new to api.txt
 docs:
 	go test ./internal/cli -run 'TestReferenceIsCurrent|TestNothingPublicIsRemoved' -update
+
+## film: play examples/crates for the README's GIF
+film:
+	cd docs && go run ../cmd/ebipilot run ../examples/crates/film.json

@@ -69,7 +69,7 @@ func (p *parser) launch(v hujson.Value) *Launch {
 	decode("gpu", "true or false", &l.GPU)
 	decode("skip_draw", "true or false", &l.SkipDraw)
 	decode("render", "a string", &l.Render)
-	if l.Render = strings.ToLower(l.Render); l.Render != "" && l.Render != "observed" && l.Render != "all" {
+	if l.Render = strings.ToLower(strings.TrimSpace(l.Render)); l.Render != "" && l.Render != "observed" && l.Render != "all" {
 		p.fault(fields["render"].StartOffset, `render is "observed" or "all", not %.40q`, l.Render)
 	}
 	decode("no_seed", "true or false", &l.NoSeed)

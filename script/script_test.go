@@ -69,6 +69,7 @@ func TestSpellingsOfOneScript(t *testing.T) {
 		"trailing commas": replace("}}\n", "},},\n", "]\n", "],\n"),
 		"letter case":     replace("KeyA", "a", "press", "PRESS", "MouseButtonRight", "right", `"mouse"`, `"Mouse"`, "duration_ticks", "Duration-Ticks"),
 		"numbers":         replace(`"1.0"`, "1.0", ": 20", ": 2e1", ": 2,", ": 2.0,", "1.5s", "1500ms"),
+		"spacing":         replace("\n", "", "  ", "\t", `"KeyA"`, `" KeyA "`, `"press"`, `" press "`, "1.5s", "1.5 s"),
 		"no version":      replace(`"version": "1.0",`, `"$schema": "x",`),
 		"absent and null": replace(`"x": 0,`, "", `"press"`, `"press", "async": null`),
 		"the CLI's name":  replace(`"wait"`, `"wait-for"`),

@@ -8,14 +8,29 @@ import (
 	"testing"
 )
 
-// Each shell block must succeed, and print what a plain block after it shows.
-func TestTutorial(t *testing.T) {
-	t.Parallel()
+// inExamples returns a world that is a copy of examples/, and whose commands are shell scripts.
+func inExamples(t *testing.T) *world {
+	t.Helper()
 	w := newWorld(t)
 	ok(t, os.CopyFS(w.dir, os.DirFS(filepath.Join(checkout, "examples"))))
 	run(t, w.dir, nil, "go", "mod", "edit", "-replace=github.com/ebipilot/ebipilot="+checkout)
 	w.command = []string{"sh", "-ec"}
+	return w
+}
 
+func TestReadme(t *testing.T) {
+	t.Parallel()
+	w := inExamples(t)
+	_, rest, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(checkout, "README.md")))(t)), "cd examples\n")
+	commands, _, _ := strings.Cut(rest, "```")
+	w.start(commands).exits(0, `OK: {"x":5,"y":2}`, "OK: 1 passed", "OK: 0 faults found")
+	w.tidy()
+}
+
+// Each shell block must succeed, and print what a plain block after it shows.
+func TestTutorial(t *testing.T) {
+	t.Parallel()
+	w := inExamples(t)
 	page := string(must(os.ReadFile(filepath.Join(checkout, "docs", "tutorial.md")))(t))
 	varies := regexp.MustCompile(`pid \d+|(?m)^(ebipilot|go): .*\n`)
 	printed, commands := "", 0
