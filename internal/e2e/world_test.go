@@ -73,7 +73,8 @@ func (j *job) exits(code int, parts ...string) string {
 func (w *world) launch(args ...string) rundir.Record {
 	w.t.Helper()
 	out := w.start(append([]string{"launch", "--json", "--paused", "--timeout", patience.String()}, args...)...).exits(0)
-	record, _ := rundir.Dir(w.runtime).Load(decoded[rundir.Record](w.t, []byte(out[strings.Index(out, "{"):])).PID)
+	_, fields, _ := strings.Cut(out, "{") // It may have told of a build first.
+	record, _ := rundir.Dir(w.runtime).Load(decoded[rundir.Record](w.t, []byte("{"+fields)).PID)
 	return record
 }
 
