@@ -58,8 +58,9 @@ func TestTutorial(t *testing.T) {
 func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 	t.Parallel()
 	link, notInAnchors := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)|src="([^"]*)"`), regexp.MustCompile(`[^\w \n#-]`)
+	code := regexp.MustCompile("(?ms)^```.*?^```$|`[^`]*`")
 	for _, page := range append(must(filepath.Glob(filepath.Join(checkout, "docs", "*.md")))(t), filepath.Join(checkout, "README.md")) {
-		for _, m := range link.FindAllStringSubmatch(string(must(os.ReadFile(page))(t)), -1) {
+		for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(string(must(os.ReadFile(page))(t)), ""), -1) {
 			target := filepath.Join(filepath.Dir(page), m[1]+m[3])
 			if m[1]+m[3] == "" {
 				target = page
