@@ -14,6 +14,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/locate"
 	"github.com/ebipilot/ebipilot/internal/proc"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
@@ -108,6 +109,18 @@ func TestStaleSocketAndReusedPID(t *testing.T) {
 	}
 	proc.Kill(pid)
 	_ = bystander.Wait()
+}
+
+func TestExitForgetsAGameThatDiesOnceItIsFound(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	pid := w.launch(binary(t, newestEngine(t), "probe")).PID
+	found := must(locate.Games(rundir.Dir(w.runtime)))(t)
+	proc.Kill(pid)
+	if _, err := found[0].Exit(t.Context(), rpc.DefaultDeadline); err == nil || !strings.Contains(err.Error(), "signal: killed") {
+		t.Errorf("exit says %v", err)
+	}
+	w.tidy()
 }
 
 func TestUnusableRuntimeFolder(t *testing.T) {

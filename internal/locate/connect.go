@@ -34,11 +34,9 @@ func (g Game) Connect(deadline time.Duration) (*rpc.Client, error) {
 // Exit ends g, by force if its process does not answer, and returns once no
 // trace of it is left. For a game that had ended, it returns how and forgets it.
 func (g Game) Exit(ctx context.Context, deadline time.Duration) (json.RawMessage, error) {
+	defer g.forgetIfEnded() // It may also have ended since it was found.
 	c, err := g.Connect(deadline)
 	if err != nil {
-		if g.End != nil {
-			g.dir.Forget(g.Record)
-		}
 		return nil, err
 	}
 	defer func() { _ = c.Close() }()
@@ -52,4 +50,10 @@ func (g Game) Exit(ctx context.Context, deadline time.Duration) (json.RawMessage
 		g.dir.Forget(g.settled().Record)
 	}
 	return result, err
+}
+
+func (g Game) forgetIfEnded() {
+	if r, _ := g.dir.Load(g.PID); r.End != nil {
+		g.dir.Forget(r)
+	}
 }
