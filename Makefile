@@ -68,6 +68,7 @@ bench: packages
 
 ## scale: time and memory for work of some size, and for ten times as much
 scale: packages
+	@tools/install-packages time
 	go test -run '^$$' -bench Scale -benchtime 3x -timeout 60m ./internal/e2e
 
 ## explore: how soon explore finds planted bugs and goals, and what it finds in the engine's examples; it leaves out/explore

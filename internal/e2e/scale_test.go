@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 )
 
@@ -64,15 +64,18 @@ func BenchmarkScale(b *testing.B) {
 					b.StopTimer()
 					w := newWorld(b)
 					w.launch(binary(b, newestEngine(b), "probe"))
-					args := c.prepare(w, n)
+					args, timed := c.prepare(w, n), *w
+					// A child's own peak, as the kernel gives it, starts from its parent's.
+					peakFile := filepath.Join(w.dir, "peak")
+					timed.command = append([]string{"time", "--format=%M", "--output=" + peakFile}, w.command...)
 					b.StartTimer()
-					j := w.start(args...)
-					j.exits(0)
+					timed.start(args...).exits(0)
 					b.StopTimer()
 					pid := decoded[struct{ PID int }](b, []byte(w.start("status", "--json").exits(0))).PID
 					peak := regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)))(b))
-					b.ReportMetric(float64(j.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "command-MiB")
-					b.ReportMetric(float64(must(strconv.Atoi(string(peak[1])))(b))/1024, "game-MiB")
+					for unit, kib := range map[string][]byte{"command-MiB": must(os.ReadFile(peakFile))(b), "game-MiB": peak[1]} {
+						b.ReportMetric(must(strconv.ParseFloat(strings.TrimSpace(string(kib)), 64))(b)/1024, unit)
+					}
 					w.start("exit").exits(0)
 					b.StartTimer()
 				}
