@@ -198,28 +198,42 @@ func TestMCPLeavesOthersGamesAndEndsItsOwn(t *testing.T) {
 }
 
 func TestMCPReportsALongBuildAndCancelsIt(t *testing.T) {
-	// This go command never finishes a build.
+	// Once the file "stuck" is there, this go command never finishes a build.
 	bin := t.TempDir()
-	script := fmt.Sprintf("#!/bin/sh\n[ \"$1\" = build ] || exec %q \"$@\"\necho $$ > %[2]s/pid.new; mv %[2]s/pid.new %[2]s/pid; exec sleep 1000\n", must(exec.LookPath("go"))(t), bin)
+	script := fmt.Sprintf("#!/bin/sh\n[ \"$1\" = build ] && [ -e %[2]s/stuck ] || exec %[1]q \"$@\"\necho $$ > %[2]s/pid.new; mv %[2]s/pid.new %[2]s/pid; exec sleep 1000\n",
+		must(exec.LookPath("go"))(t), bin)
 	ok(t, os.WriteFile(filepath.Join(bin, "go"), []byte(script), 0o700))
-	target := filepath.Join(gamesModule(t, newestEngine(t)), "notagame")
+	games := copyOf(t, gamesModule(t, newestEngine(t)))
 	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	a := newAgent(t)
+	a.call("launch", fmt.Sprintf(`{"target": %q}`, filepath.Join(games, "chance")), "OK")
+	ok(t, os.WriteFile(filepath.Join(bin, "stuck"), nil, 0o600))
+	ok(t, os.WriteFile(filepath.Join(games, "chance", "more.go"), []byte("package main\n"), 0o600))
 
-	ctx, cancel := context.WithCancel(t.Context())
-	params := &mcp.CallToolParams{Name: "launch", Arguments: map[string]string{"target": target}}
-	params.SetProgressToken(1)
-	var caller sync.WaitGroup
-	caller.Go(func() { _, _ = a.CallTool(ctx, params) })
-	eventually(t, "progress is reported", func() bool { return len(a.progress) > 0 && strings.Contains(<-a.progress, "a first build can take") })
-	var pid int
-	eventually(t, "the build has begun", func() bool {
-		text, _ := os.ReadFile(filepath.Join(bin, "pid"))
-		_, err := fmt.Sscan(string(text), &pid)
-		return err == nil
-	})
-	cancel()
-	caller.Wait()
-	eventually(t, "the build has ended", func() bool { return ended(pid) })
-	a.call("list", `{}`, "no games")
+	for tool, c := range map[string]struct {
+		arguments map[string]string
+		progress  string
+	}{
+		"launch": {map[string]string{"target": filepath.Join(games, "notagame")}, "a first build can take"},
+		"reload": {map[string]string{}, "reload"},
+	} {
+		ctx, cancel := context.WithCancel(t.Context())
+		params := &mcp.CallToolParams{Name: tool, Arguments: c.arguments}
+		params.SetProgressToken(tool)
+		var caller sync.WaitGroup
+		caller.Go(func() { _, _ = a.CallTool(ctx, params) })
+		eventually(t, tool+" reports progress", func() bool { return len(a.progress) > 0 && strings.Contains(<-a.progress, c.progress) })
+		var pid int
+		eventually(t, tool+" has begun to build", func() bool {
+			text, _ := os.ReadFile(filepath.Join(bin, "pid"))
+			_, err := fmt.Sscan(string(text), &pid)
+			return err == nil
+		})
+		cancel()
+		caller.Wait()
+		eventually(t, "the build of "+tool+" has ended", func() bool { return ended(pid) })
+		ok(t, os.Remove(filepath.Join(bin, "pid")))
+	}
+	// With a second game, or none, this would fail.
+	a.call("step", `{"ticks": 2}`, "tick 3")
 }
