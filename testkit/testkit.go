@@ -28,6 +28,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/plain"
 	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/launch"
+	"github.com/ebipilot/ebipilot/internal/locate"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -64,7 +65,7 @@ func WithTags(tags ...string) Option {
 	return func(c *config) { c.build.Tags = append(c.build.Tags, tags...) }
 }
 
-// WithRace builds the game with the race detector.
+// WithRace builds the game with the race detector. A data race ends the game and fails the test.
 func WithRace() Option { return func(c *config) { c.build.Race = true } }
 
 // WithRealtime lets the game run in real time, for tests that sleep.
@@ -136,6 +137,12 @@ var builds = build.Once{Built: build.Program.DeclareInputs}
 
 func (g *Game) cleanUp() {
 	g.t.Helper()
+	if !g.t.Failed() {
+		g.process.Stop(g.timeout)
+		if ended, _ := g.process.Ended(); locate.RaceReport(ended) != "" {
+			g.t.Errorf("testkit: %s", plain.Text(ended.Message))
+		}
+	}
 	if g.t.Failed() {
 		g.explain()
 	}

@@ -168,11 +168,15 @@ func (a *app) explored(ctx context.Context, o explore.Options, r explore.Result,
 	for _, path := range r.Fixed {
 		lines = append(lines, "no longer fails as it did: "+path)
 	}
+	test := []string{"ebipilot", "test"}
+	if o.Given.Build.Race {
+		test = []string{"ebipilot", "test", "--race"} // A launch block cannot say so.
+	}
 	for _, f := range r.Findings {
 		listed := listedFinding{f.Kind, f.Headline, f.Script, f.Folder, f.Inputs(), f.Ticks(), f.Times, f.Repeats}
 		lines = append(lines, fmt.Sprintf("%s: %s\n  %s in %s", f.Kind, f.Headline, words.Count(f.Inputs(), "input"), words.Count(f.Ticks(), "tick")))
 		if f.Repeats {
-			lines = append(lines, "  "+report.Command("ebipilot", "test", f.Script), "  its last frames, state and any stack are in "+f.Folder)
+			lines = append(lines, "  "+report.Command(append(test, f.Script)...), "  its last frames, state and any stack are in "+f.Folder)
 		} else if listed.Folder = ""; f.Script != "" {
 			lines = append(lines, "  it did not repeat in a fresh game; the input is in "+f.Script)
 		}

@@ -158,7 +158,7 @@ func TestTestkitGoesBack(t *testing.T) {
 func TestGameTimeHasNoDataRace(t *testing.T) {
 	t.Parallel()
 	g := testkit.Launch(t, filepath.Join(gamesModule(t, newestEngine(t)), "chance"), testkit.WithRace(), testkit.WithTimeout(patience),
-		testkit.WithEnv("GORACE", "halt_on_error=1"), testkit.WithArgs("-nap", "1s"))
+		testkit.WithArgs("-nap", "1s"))
 	ok(t, g.HoldKey("D", 30))
 	must(g.Screenshot())(t)
 	ok(t, g.RewindToTick(25))

@@ -12,6 +12,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/evidence"
 	"github.com/ebipilot/ebipilot/internal/ingame/version"
 	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/internal/locate"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -100,6 +101,16 @@ func frames(traceback string) (calls []string, where string) {
 	return calls, where
 }
 
+// racingLine returns one of the game's own lines in a data race, the same whichever came first.
+func racingLine(report string) (line string) {
+	parts := strings.Split(strings.NewReplacer("\n      ", "\n\t", "\n  ", "\n").Replace(report), "\n\n")
+	for _, access := range parts[:min(len(parts), 2)] {
+		_, where := frames(access)
+		line = max(line, where)
+	}
+	return line
+}
+
 // isGames reports whether a function is neither the standard library's, the engine's nor ebipilot's.
 func isGames(function string) bool {
 	if strings.HasPrefix(function, version.EngineModule) || strings.HasPrefix(function, version.Module) {
@@ -140,6 +151,8 @@ func causeOf(e *rpc.Error) (c cause, headline string, found bool) {
 	switch panicked, failed := panicMessage.FindStringSubmatch(e.Message), runGameError.FindStringSubmatch(e.Message); {
 	case panicked != nil:
 		c.Kind, headline, traceback = Panic, panicked[1], e.Stack
+	case locate.RaceReport(e) != "":
+		c.Kind, headline, c.Where = Fatal, "data race", racingLine(locate.RaceReport(e))
 	case traceback != "":
 		c.Kind, headline = Panic, strings.TrimPrefix(traceback, "panic: ")
 	case failed != nil && meansQuit(failed[1]):

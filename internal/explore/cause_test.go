@@ -17,7 +17,15 @@ func TestFailuresAreGroupedByCause(t *testing.T) {
 	died := func(message, output string) rpc.Error {
 		return rpc.Error{Kind: rpc.KindCrashed, Message: message, Output: output}
 	}
+	raced := func(first, second string) rpc.Error {
+		access := func(line string) string {
+			return " at 0xc0 by goroutine 7:\n  runtime.mapassign()\n      /go/src/runtime/map.go:5 +0x1\n  main.load()\n      /src/main.go:" + line + " +0x2\n\n"
+		}
+		return died("the race detector found a data race (pid 4, exit status 66)", "=====\nWARNING: DATA RACE\nWrite"+access(first)+"Previous read"+access(second))
+	}
 	groups := [][]rpc.Error{
+		{raced("10", "20"), raced("20", "10")},
+		{raced("30", "31")},
 		{frozen("index [3] with length 3", "12"), frozen("index [-1] with length 20", "12"),
 			died("the game died (pid 4, exit status 2)", "hello\npanic: index [7] with length 7\n\ngoroutine 9 [running]:\n"+stack("12")+"\ncreated by main.go\n\t/src/main.go:3")},
 		{frozen("index [3] with length 3", "40")},
@@ -37,7 +45,7 @@ func TestFailuresAreGroupedByCause(t *testing.T) {
 			}
 		}
 	}
-	if c, headline, _ := causeOf(&groups[0][0]); headline != "index [3] with length 3 (bag.go:12)" || c.name()[:10] != "panic-add-" {
+	if c, headline, _ := causeOf(&groups[2][0]); headline != "index [3] with length 3 (bag.go:12)" || c.name()[:10] != "panic-add-" {
 		t.Errorf("got %q, named %s", headline, c.name())
 	}
 	for _, quit := range []rpc.Error{{Kind: rpc.KindExited, Message: "the game exited (pid 4, exit status 0)"}, died("the game exited at tick 5 (pid 4, exit status 1)", "2025/07/24 <nil>"),

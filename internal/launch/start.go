@@ -160,6 +160,7 @@ func (p *process) spawn(o Options, shared rundir.Record, past journal.Journal) (
 		environ = append(environ, private.EnvCoverDir+"="+o.CoverDir)
 	}
 	p.cmd.Env = slices.Concat(environ, o.Env, []string{
+		haltOnRace(slices.Concat(environ, o.Env)),
 		handoff.Env + "=" + string(encoded), seeded.Env + "=" + o.settings().Variable(!o.Paused),
 	})
 	proc.Detach(p.cmd)
@@ -182,6 +183,18 @@ func (p *process) spawn(o Options, shared rundir.Record, past journal.Journal) (
 	}
 	go p.supervise(reaped)
 	return nil
+}
+
+// haltOnRace returns the variable that ends a game at its first data race, unless environ says
+// otherwise. The detector's own verdict is an exit status, which log.Fatal and a reset both lose.
+func haltOnRace(environ []string) string {
+	given := ""
+	for _, setting := range environ {
+		if flags, found := strings.CutPrefix(setting, "GORACE="); found {
+			given = " " + flags
+		}
+	}
+	return "GORACE=halt_on_error=1" + given
 }
 
 // socketFor returns the path asked for, by option or in the game's own variables.

@@ -12,6 +12,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/evidence"
 	"github.com/ebipilot/ebipilot/internal/ingame/layout"
 	"github.com/ebipilot/ebipilot/internal/launch"
+	"github.com/ebipilot/ebipilot/internal/locate"
 	"github.com/ebipilot/ebipilot/internal/report"
 	"github.com/ebipilot/ebipilot/internal/trouble"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -143,13 +144,10 @@ func (a *attempt) finish(ctx context.Context) error {
 	switch {
 	case ended == nil || ended.Kind != rpc.KindCrashed:
 		return nil
-	case strings.Contains(ended.Output, "data race(s)") || strings.Contains(ended.Output, "WARNING: DATA RACE"):
-		ended.Message = "the race detector found a data race"
-	case asked && evidence.Traceback(ended.Output) == "":
+	case asked && evidence.Traceback(ended.Output) == "" && locate.RaceReport(ended) == "":
 		return nil
-	default:
-		ended.Message = "after the last step, " + ended.Message
 	}
+	ended.Message = "after the last step, " + ended.Message
 	return ended
 }
 

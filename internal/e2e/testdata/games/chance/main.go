@@ -25,6 +25,7 @@ const speed = 1
 var (
 	secretAt = flag.Int("secret", 0, "the tick at which to read crypto/rand into the state")
 	noiseAt  = flag.Int("noise", 0, "the tick at which to read it into the picture alone")
+	raceAt   = flag.Int("race", 0, "the tick at which to have a data race; -1 is after RunGame")
 	nap      = flag.Duration("nap", 0, "how long to sleep before RunGame, and in the second tick")
 	watchful = flag.Bool("watchful", false, "also depend on the window and the cursor")
 )
@@ -63,6 +64,9 @@ func (g *game) Update() error {
 	if g.ticks == *secretAt {
 		g.vault.secret = secret()
 	}
+	if g.ticks == *raceAt {
+		g.race()
+	}
 	if ebiten.IsKeyPressed(ebiten.KeyD) {
 		g.x += speed
 	}
@@ -94,6 +98,20 @@ func (g *game) Update() error {
 		}()
 	}
 	return nil
+}
+
+// race has a data race, and then prints enough to hide its report.
+func (g *game) race() {
+	done := make(chan struct{})
+	go func() {
+		g.presses++
+		close(done)
+	}()
+	g.presses--
+	<-done
+	for i := range 100 {
+		fmt.Println("chatter", i)
+	}
 }
 
 func secret() []byte {
@@ -139,5 +157,9 @@ func main() {
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	if err := ebiten.RunGame(g); err != nil {
 		log.Fatal(err)
+	}
+	if *raceAt < 0 {
+		g.race()
+		log.Fatal("over")
 	}
 }
