@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/ingame/journal"
 	"github.com/ebipilot/ebipilot/internal/ingame/private"
 	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
 	"github.com/ebipilot/ebipilot/internal/statediff"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -53,7 +55,9 @@ func (g *Game) do(ctx context.Context, params catalog.Params, deadline time.Dura
 // one is killed, not asked to exit: what it saved on its way out, the new one would load.
 func (e errand) replace(o Options, past journal.Journal, paused, withState bool) (rpc.Relaunched, private.MarkResult, error) {
 	old := e.current.Load()
-	old.retire()
+	if err := old.retire(past); err != nil {
+		return rpc.Relaunched{}, private.MarkResult{}, err
+	}
 	now := o
 	now.Paused = paused
 	p, err := start(e.ctx, now, e.shared, past)
@@ -76,10 +80,14 @@ func (e errand) replace(o Options, past journal.Journal, paused, withState bool)
 }
 
 // retire kills a process whose record stays if nothing comes to replace it.
-func (p *process) retire() {
+// It leaves it alone if the disk has no room for one that replays past.
+func (p *process) retire(past journal.Journal) error {
 	select {
 	case <-p.done:
 	default:
+		if err := roomFor(p.dir, past); err != nil {
+			return rpc.Errorf(rpc.KindIO, "the game goes on as it was, since a new one's files cannot be written: %v", err)
+		}
 		if p.covered {
 			p.saveCoverage()
 		}
@@ -87,6 +95,23 @@ func (p *process) retire() {
 			p.end.Cause = "the game was ended to be launched again, which failed"
 		}
 	}
+	return nil
+}
+
+// roomFor writes as much as a new process takes to start, and removes it.
+func roomFor(dir rundir.Dir, past journal.Journal) error {
+	const otherFiles = 64 << 10
+	entries, err := past.Encode()
+	if err != nil {
+		return err
+	}
+	claim, err := dir.Claim()
+	if err != nil {
+		return err
+	}
+	trial := claim.Stem + rundir.JournalSuffix
+	defer func() { _, _ = os.Remove(trial), claim.Listener.Close() }()
+	return os.WriteFile(trial, append(entries, make([]byte, otherFiles)...), 0o600)
 }
 
 // saveCoverage does what an exit would have. A game that cannot answer goes uncounted.
@@ -126,8 +151,10 @@ func (e errand) reset(p rpc.Restart) (rpc.Relaunched, error) {
 		paused = paused || status.Phase == rpc.Paused
 		_ = client.Close()
 	}
-	e.current.Load().retire()
-	var err error
+	err := e.current.Load().retire(journal.Journal{})
+	if err != nil {
+		return rpc.Relaunched{}, err
+	}
 	if o.Home, err = o.Home.keep(); err != nil {
 		return rpc.Relaunched{}, rpc.AsError(err, rpc.KindIO)
 	}

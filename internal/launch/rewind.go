@@ -102,7 +102,9 @@ func (e errand) rewindToTick(tick int64, check bool) (rpc.Relaunched, error) {
 // witness plays past to a process that nobody else sees, and returns its state
 // if it has one. The game is ended first, as it may hold a port or a lock.
 func (e errand) witness(o Options, past journal.Journal) (state []byte, err error) {
-	e.current.Load().retire()
+	if err := e.current.Load().retire(past); err != nil {
+		return nil, err
+	}
 	err = unseen(e.ctx, o, past, func(p *process) error {
 		mark, err := e.play(p, past.Tick, true)
 		state = mark.State
