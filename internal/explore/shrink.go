@@ -74,6 +74,7 @@ type shrinker struct {
 // shrink returns the shortest plan that it finds. No one action, or two of a few, can then be dropped.
 func shrink(p plan, ends func(plan) (int64, bool), over func() bool) plan {
 	s := &shrinker{p, ends, over}
+	s.dropDetours()
 	for before := (plan{Ticks: -1}); before.Ticks < 0 || len(s.best.Actions) < len(before.Actions); {
 		before = s.best
 		s.dropControls()
@@ -102,6 +103,24 @@ func (s *shrinker) try(p plan) (better bool) {
 	}
 	s.best = p
 	return true
+}
+
+// dropDetours drops all that comes before a use of a rare control, or else all since its first use.
+// Such a one may start the game over, and plans that are cut so are quick to try.
+func (s *shrinker) dropDetours() {
+	const tries, rarity = 8, 10
+	whole, uses, first := s.best, map[control]int{}, map[control]int64{}
+	for _, a := range slices.Backward(whole.Actions) {
+		uses[a.control], first[a.control] = uses[a.control]+1, a.At
+	}
+	rare := whole.without(func(_ int, a action) bool { return uses[a.control]*rarity > len(whole.Actions) }).Actions
+	// The rarest first, and of those the latest.
+	slices.SortStableFunc(rare, func(a, b action) int { return cmp.Or(uses[a.control]-uses[b.control], cmp.Compare(b.At, a.At)) })
+	for _, a := range rare[:min(len(rare), tries)] {
+		if !s.try(whole.skipping(0, a.At+1)) {
+			s.try(whole.skipping(first[a.control], a.At))
+		}
+	}
 }
 
 // controls returns those that the plan works, the commonest first.

@@ -67,6 +67,36 @@ func TestShrinkingKeepsTheFailureAndComesNearTheFewestInputs(t *testing.T) {
 	}
 }
 
+// Each try of a long plan is slow, so there is time for only a few.
+func TestShrinkingSoonDropsWhatARestartUndoes(t *testing.T) {
+	restart := control{keyKind, "R"}
+	// The game fails after just one series of inputs since its start. With a title, it starts at the first R.
+	since := func(p plan, title bool) (series []control, begun bool) {
+		for _, a := range p.Actions {
+			if series = append(series, a.control); a.control == restart {
+				series, begun = nil, true
+			}
+		}
+		return series, begun || !title
+	}
+	for seed := range uint64(20) {
+		p, title := madeUp(seed, 20_000, Bounds{}, keysAsked(0, 1, 2)...), seed%2 == 0
+		for _, i := range []int{3, len(p.Actions) / 3, len(p.Actions) - 20} {
+			p.Actions[i].control = restart
+		}
+		fatal, _ := since(p, title)
+		var played int64
+		short := shrink(p, func(q plan) (int64, bool) {
+			played += q.Ticks
+			series, begun := since(q, title)
+			return q.startOf(max(0, len(q.Actions)-1)) + 1, begun && slices.Equal(series, fatal)
+		}, func() bool { return played > p.Ticks })
+		if len(short.Actions) > len(fatal)+4 {
+			t.Errorf("seed %d: %d inputs became %d, where %d do", seed, len(p.Actions), len(short.Actions), len(fatal))
+		}
+	}
+}
+
 func TestInputStaysWithinItsBounds(t *testing.T) {
 	var everything []probe.Question
 	for _, d := range []probe.Device{probe.Key, probe.Button, probe.Cursor, probe.Wheel, probe.Chars, probe.Touch, probe.PadButton, probe.RawAxis} {
