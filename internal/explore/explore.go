@@ -32,7 +32,7 @@ import (
 // These are the command's defaults.
 const (
 	DefaultStall      = 5 * time.Second
-	DefaultShrinkTime = time.Minute
+	DefaultShrinkTime = 3 * time.Minute
 )
 
 // Options say what to explore, and for what.

@@ -45,22 +45,7 @@ func (f Finding) Ticks() int64 { return f.Plan.Ticks }
 
 // finish shrinks a finding until ctx ends, confirms it and writes its files.
 func (e *explorer) finish(ctx context.Context, f *Finding) error {
-	limit, whole := time.Now().Add(e.ShrinkTime), f.Plan
-	deadline := e.Stall
-	if f.Kind == Stall && !e.slow.Load() {
-		deadline = min(deadline, glimpse/2)
-	}
-	ends := func(p plan) (int64, bool) {
-		end, _ := e.try(ctx, p, deadline) // A trial that goes wrong is no shorter way.
-		if end == nil {
-			return 0, false
-		}
-		return end.ticks, end.same(f.Cause)
-	}
-	short := whole
-	if _, repeats := ends(whole); repeats {
-		short = shrink(whole, ends, func() bool { return ctx.Err() != nil || time.Now().After(limit) })
-	}
+	whole, short := f.Plan, e.shortest(ctx, f)
 	f.Shrunk = ctx.Err() == nil
 
 	// What has been found is kept even if the user has had enough.
@@ -71,6 +56,37 @@ func (e *explorer) finish(ctx context.Context, f *Finding) error {
 	}
 	f.Plan = whole
 	return e.write(ctx, f)
+}
+
+// shortest shrinks a finding's plan: without Draw if that changes nothing, and else with it.
+func (e *explorer) shortest(ctx context.Context, f *Finding) plan {
+	deadline := e.Stall
+	if f.Kind == Stall && !e.slow.Load() {
+		deadline = min(deadline, glimpse/2)
+	}
+	ends := func(skipDraw bool) func(plan) (int64, bool) {
+		return func(p plan) (int64, bool) {
+			end, _ := e.try(ctx, p, manner{deadline, skipDraw}) // A trial that goes wrong is no shorter way.
+			if end == nil {
+				return 0, false
+			}
+			return end.ticks, end.same(f.Cause)
+		}
+	}
+	for _, skipDraw := range []bool{true, false} {
+		if _, repeats := ends(skipDraw)(f.Plan); !repeats {
+			continue
+		}
+		limit := time.Now().Add(e.ShrinkTime)
+		short := shrink(f.Plan, ends(skipDraw), func() bool { return ctx.Err() != nil || time.Now().After(limit) })
+		if !skipDraw || ctx.Err() != nil {
+			return short
+		}
+		if ticks, same := ends(false)(short); same && ticks == short.Ticks {
+			return short
+		}
+	}
+	return f.Plan
 }
 
 // write saves a finding's script, plays that, and names it as a test only if it repeats.

@@ -35,7 +35,7 @@ func TestAGameSeesAPlanAlikeHoweverItIsPlayed(t *testing.T) {
 	e.Given.Target, e.Given.Start.Args, e.Given.Start.Timeout = "../e2e/testdata/games/probe", []string{"-trace", "-calm"}, e.Stall
 	must(e.prepare(context.Background(), t.TempDir()))
 	trace := func(play func(*trial) error) string {
-		game, err := e.begin(t.Context(), e.Stall)
+		game, err := e.begin(t.Context(), manner{deadline: e.Stall})
 		must(err)
 		defer game.close()
 		must(play(game))

@@ -73,7 +73,7 @@ func (r *run) next(played int64, seen probe.Result) (to int64) {
 }
 
 func (r *run) play(ctx context.Context) error {
-	t, err := r.begin(ctx, r.deadline())
+	t, err := r.begin(ctx, manner{deadline: r.deadline()})
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func (e *explorer) ended(ctx context.Context, p plan, end ending) error {
 	}
 	if end.Kind == Stall && e.deadline() < e.Stall && !e.knows(end.cause) {
 		// So far it has only been slow.
-		again, err := e.try(ctx, p, e.Stall)
+		again, err := e.try(ctx, p, manner{deadline: e.Stall})
 		if again == nil || again.Kind != Stall {
 			e.slow.Store(true)
 			if errors.Is(err, errSlow) {

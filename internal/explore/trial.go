@@ -50,9 +50,19 @@ func (e *explorer) open(ctx context.Context, o launch.Options, deadline time.Dur
 	return t, nil
 }
 
-// begin starts a trial, in which a tick that takes longer than deadline is a stall.
-func (e *explorer) begin(ctx context.Context, deadline time.Duration) (*trial, error) {
-	t, err := e.open(ctx, e.counted, max(e.Stall, rpc.DefaultDeadline))
+// manner is how a trial is played.
+type manner struct {
+	// deadline is how long a tick may take before it is a stall.
+	deadline time.Duration
+	// skipDraw is many times as fast, but some games then play otherwise.
+	skipDraw bool
+}
+
+// begin starts a trial.
+func (e *explorer) begin(ctx context.Context, m manner) (*trial, error) {
+	o := e.counted
+	o.SkipDraw = o.SkipDraw || m.skipDraw
+	t, err := e.open(ctx, o, max(e.Stall, rpc.DefaultDeadline))
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +72,7 @@ func (e *explorer) begin(ctx context.Context, deadline time.Duration) (*trial, e
 			return nil, err
 		}
 	}
-	t.origin, t.client.Deadline = max(e.prelude.Tick(), 1), deadline
+	t.origin, t.client.Deadline = max(e.prelude.Tick(), 1), m.deadline
 	return t, nil
 }
 
@@ -133,8 +143,8 @@ func (t *trial) sampleStall(end *ending) bool {
 }
 
 // try plays all of a plan in a trial of its own.
-func (e *explorer) try(ctx context.Context, p plan, deadline time.Duration) (*ending, error) {
-	t, err := e.begin(ctx, deadline)
+func (e *explorer) try(ctx context.Context, p plan, m manner) (*ending, error) {
+	t, err := e.begin(ctx, m)
 	if err != nil {
 		return nil, err
 	}
