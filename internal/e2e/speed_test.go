@@ -19,9 +19,11 @@ func TestAnyDrawingGivesThePixelsOfRenderingAll(t *testing.T) {
 		if everyRelease {
 			seeds = 30
 		}
+		// That release goes on using an image's pending paths after it has put them in a sync.Pool, so no two runs agree.
+		args := testkit.WithArgs(fmt.Sprint("-paths=", engine != "v2.9.4"))
 		for seed := range seeds {
 			launch := func(opts ...testkit.Option) *testkit.Game {
-				return testkit.Launch(t, binary(t, engine, "painter"), append(opts, testkit.WithSeed(seed), testkit.WithTimeout(patience))...)
+				return testkit.Launch(t, binary(t, engine, "painter"), append(opts, args, testkit.WithSeed(seed), testkit.WithTimeout(patience))...)
 			}
 			all, observed := launch(testkit.WithRenderAll()), launch()
 			if a, b := call(t, all.Client(), rpc.Status{}).Render, call(t, observed.Client(), rpc.Status{}).Render; a != "all" || b != "observed" {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"flag"
 	"hash/crc32"
 	"image"
 	"image/color"
@@ -15,6 +16,8 @@ import (
 )
 
 const side = 48
+
+var paths = flag.Bool("paths", true, "also draw antialiased lines, which are vector paths")
 
 var shaderSources = []string{`//kage:unit pixels
 package main
@@ -124,7 +127,7 @@ func (g *game) paint(pool []*ebiten.Image) {
 	case 10:
 		dst.Set(rand.N(side), rand.N(side), colour())
 	case 11:
-		vector.StrokeLine(dst, point(), point(), point(), point(), 2, colour(), rand.N(2) == 0)
+		vector.StrokeLine(dst, point(), point(), point(), point(), 2, colour(), rand.N(2) == 0 && *paths)
 	case 12:
 		ebitenutil.DebugPrintAt(dst, "ab", rand.N(side), rand.N(side))
 	case 13:
@@ -173,6 +176,7 @@ func (g *game) Draw(screen *ebiten.Image) {
 func (*game) Layout(int, int) (int, int) { return side, side }
 
 func main() {
+	flag.Parse()
 	g := &game{readOdds: oneOf(2, 30, 200)}
 	for range 2 + rand.N(5) {
 		g.images = append(g.images, newImage())
