@@ -234,6 +234,8 @@ func TestMCPReportsALongBuildAndCancelsIt(t *testing.T) {
 		eventually(t, "the build of "+tool+" has ended", func() bool { return ended(pid) })
 		ok(t, os.Remove(filepath.Join(bin, "pid")))
 	}
-	// With a second game, or none, this would fail.
+	if listed := a.call("list", `{}`, "chance").text; strings.Contains(listed, "notagame") {
+		t.Errorf("the cancelled launch has left a game:\n%s", listed)
+	}
 	a.call("step", `{"ticks": 2}`, "tick 3")
 }

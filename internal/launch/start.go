@@ -188,23 +188,23 @@ func (p *process) spawn(o Options, shared rundir.Record, past journal.Journal) (
 // haltOnRace returns the variable that ends a game at its first data race, unless environ says
 // otherwise. The detector's own verdict is an exit status, which log.Fatal and a reset both lose.
 func haltOnRace(environ []string) string {
-	given := ""
-	for _, setting := range environ {
-		if flags, found := strings.CutPrefix(setting, "GORACE="); found {
-			given = " " + flags
-		}
-	}
-	return "GORACE=halt_on_error=1" + given
+	return strings.TrimSpace("GORACE=halt_on_error=1 " + variables(environ)["GORACE"])
 }
 
 // socketFor returns the path asked for, by option or in the game's own variables.
 func socketFor(o Options) string {
+	env := variables(o.Env)
+	return cmp.Or(o.Socket, env[rundir.EnvSocket], env[rundir.EnvCompatSocket])
+}
+
+// variables returns settings of the form KEY=VALUE by key. The last of a key counts.
+func variables(settings []string) map[string]string {
 	env := map[string]string{}
-	for _, setting := range o.Env {
+	for _, setting := range settings {
 		key, value, _ := strings.Cut(setting, "=")
 		env[key] = value
 	}
-	return cmp.Or(o.Socket, env[rundir.EnvSocket], env[rundir.EnvCompatSocket])
+	return env
 }
 
 // makeRoom checks what can be checked before starting, and stops games that
