@@ -8,7 +8,7 @@ RENDER_PACKAGES := libegl1 libgles2 libegl-mesa0 libgl1-mesa-dri
 TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb xdotool imagemagick ffmpeg chromium libglx-mesa0 \
 	libgl1-mesa-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libasound2-dev pkg-config
 
-MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/api internal/tools/bench/peers internal/outside
+MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/api internal/tools/bench/peers internal/e2e/outside
 MINOR ?= v2.10
 DIST ?= out/dist
 PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
@@ -35,7 +35,7 @@ demo:
 test: packages lint
 	go test -race -count=1 -timeout 60m ./...
 	cd examples && go test -count=1 ./...
-	cd internal/outside && go test -count=1 -timeout 60m ./...
+	cd internal/e2e/outside && go test -count=1 -timeout 60m ./...
 
 ## steady: the example scripts 20 times in a row, beside two busy loops for each core
 steady: packages
@@ -49,13 +49,13 @@ soak: packages
 
 ## fuzz: each parser's fuzzer in turn; what one finds it saves under testdata/fuzz, as a test to commit
 fuzz:
-	set -e; for target in internal/ingame/state:Path internal/ingame/state:Condition script:Parse internal/ingame/wire:Server internal/ingame/catalog:Members; do \
+	set -e; for target in internal/game/state:Path internal/game/state:Condition script:Parse internal/protocol/wire:Server internal/protocol/catalog:Members; do \
 		go test ./$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5s; \
 	done
 
 ## matrix: the end-to-end tests on every engine release listed, and on a downloaded toolchain
 matrix: packages
-	go test -tags matrix -count=1 -timeout 120m ./internal/e2e ./internal/stdpatch
+	go test -tags matrix -count=1 -timeout 120m ./internal/e2e ./internal/host/toolchain/overlay
 
 ## corpus: play every example of every engine minor four times, compare the pictures, and leave them in out/corpus
 corpus: packages
@@ -64,7 +64,7 @@ corpus: packages
 ## bench: speed beside the engine's exp/vmhost, and what reading and filtering state costs
 bench: packages
 	go run ./internal/tools/bench
-	go test -run '^$$' -bench . -count 3 ./internal/ingame/state
+	go test -run '^$$' -bench . -count 3 ./internal/game/state
 
 ## scale: time and memory for work of some size, and for ten times as much
 scale: packages
@@ -107,7 +107,7 @@ patches:
 
 ## docs: regenerate docs/commands.md, and add what is new to api.txt
 docs:
-	go test ./internal/cli -run 'TestReferenceIsCurrent|TestNothingPublicIsRemoved' -update
+	go test ./internal/frontend/cli -run 'TestReferenceIsCurrent|TestNothingPublicIsRemoved' -update
 
 ## film: play examples/crates for the README's GIF
 film:

@@ -11,9 +11,9 @@ import (
 	"slices"
 
 	"github.com/ebipilot/ebipilot/inputmode"
-	"github.com/ebipilot/ebipilot/internal/ingame/custom"
-	"github.com/ebipilot/ebipilot/internal/ingame/events"
-	"github.com/ebipilot/ebipilot/internal/ingame/state"
+	"github.com/ebipilot/ebipilot/internal/game/custom"
+	"github.com/ebipilot/ebipilot/internal/game/events"
+	"github.com/ebipilot/ebipilot/internal/game/state"
 )
 
 // CommandContext is one call of a custom command. Request returns the caller's

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/internal/fork"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
+	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
 func goList(t *testing.T, args ...string) string {
@@ -40,20 +40,16 @@ func TestRootPackageOpensNothing(t *testing.T) {
 // layers goes from the bottom up. A package belongs to the first with a pattern
 // that matches it, and may import that layer and those below.
 var layers = [][]string{
-	{".", "inputmode", "state", "rpc", "internal/ingame/*", "internal/embedded", "patches"},
+	{".", "inputmode", "state", "rpc", "internal/protocol", "internal/protocol/*", "internal/game/*", "patches"},
 	{"rpc/agent"},
-	{"script", "internal/fieldschema", "internal/proc", "internal/trouble", "internal/system", "internal/statediff", "internal/verify"},
-	{"internal/gocmd", "internal/cache", "internal/fork", "internal/stdpatch", "internal/project", "internal/intree", "internal/build", "internal/doctor"},
-	{"internal/locate", "internal/launch", "internal/recording", "internal/scripted"},
-	{"internal/evidence", "internal/report", "internal/suite", "internal/explore"},
-	{"testkit", "internal/mcp", "internal/starter"},
-	{"internal/cli"},
-	{"cmd/*", "internal/tools/*", "internal/e2e", "internal/stdpatch/guest"},
+	{"script", "internal/host/*", "internal/host/toolchain/*", "internal/host/toolchain/overlay/guest"},
+	{"testkit", "internal/frontend/*"},
+	{"cmd/*", "internal/tools/*", "internal/e2e"},
 }
 
 func TestImportsGoDown(t *testing.T) {
 	layerOf := func(pkg string) int {
-		name := path.Join(".", strings.TrimPrefix(pkg, version.Module))
+		name := path.Join(".", strings.TrimPrefix(pkg, protocol.Module))
 		layer := slices.IndexFunc(layers, func(patterns []string) bool {
 			return slices.ContainsFunc(patterns, func(pattern string) bool {
 				matched, _ := path.Match(pattern, name)
@@ -70,7 +66,7 @@ func TestImportsGoDown(t *testing.T) {
 		own := layerOf(all[0])
 		for _, imported := range all[1:] {
 			// Only the patches import the agent: it starts to act on its process.
-			if strings.HasPrefix(imported, version.Module) && (layerOf(imported) > own || strings.HasSuffix(imported, "/rpc/agent")) {
+			if strings.HasPrefix(imported, protocol.Module) && (layerOf(imported) > own || strings.HasSuffix(imported, "/rpc/agent")) {
 				t.Errorf("%s imports %s", all[0], imported)
 			}
 		}
@@ -82,9 +78,9 @@ func TestPatchesImportOnlyTheAgent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ours := regexp.MustCompile(`"` + version.Module + `[^"]*"`)
+	ours := regexp.MustCompile(`"` + protocol.Module + `[^"]*"`)
 	for _, set := range sets {
-		if imported := slices.Compact(ours.FindAllString(string(set.Diff()), -1)); !slices.Equal(imported, []string{`"` + version.Module + `/rpc/agent"`}) {
+		if imported := slices.Compact(ours.FindAllString(string(set.Diff()), -1)); !slices.Equal(imported, []string{`"` + protocol.Module + `/rpc/agent"`}) {
 			t.Errorf("%s imports %v", set.Minor, imported)
 		}
 	}

@@ -5,10 +5,10 @@ package patches
 import (
 	"embed"
 
-	"github.com/ebipilot/ebipilot/internal/embedded"
+	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
 //go:embed all:common all:v2.*
 var files embed.FS
 
-func init() { embedded.Patches = files }
+func init() { protocol.EmbeddedPatches = files }

@@ -13,10 +13,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
-	"github.com/ebipilot/ebipilot/internal/ingame/wire"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
+	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 )
 
 // DefaultDeadline is how long a call may go without the game making progress.
@@ -257,9 +257,9 @@ func (c *Client) fromWire(ctx context.Context, w *wire.Error) *Error {
 	}
 	var game VersionResult
 	response, failure := c.roundTrip(ctx, wire.Request{Method: "version"})
-	if failure == nil && json.Unmarshal(response.Result, &game) == nil && game.Version != version.Release {
+	if failure == nil && json.Unmarshal(response.Result, &game) == nil && game.Version != protocol.Release {
 		return Errorf(KindMismatch, "%s; the game has ebipilot %s and this is %s, so rebuild it with this release",
-			w.Message, game.Version, version.Release)
+			w.Message, game.Version, protocol.Release)
 	}
 	return e
 }

@@ -11,7 +11,7 @@
 // Tests will usually want package testkit, which also starts the game.
 package rpc
 
-import "github.com/ebipilot/ebipilot/internal/ingame/catalog"
+import "github.com/ebipilot/ebipilot/internal/protocol/catalog"
 
 // Request is the parameters of a verb whose result is an R. Only this
 // package's types implement it.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/plain"
-	"github.com/ebipilot/ebipilot/internal/ingame/state"
+	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // Kind classifies an error. Each kind has one exit code.
@@ -66,6 +66,8 @@ type Error struct {
 	Stack string `json:"stack,omitempty"`
 	// Output is the last output of a game that has ended.
 	Output string `json:"output,omitempty"`
+	// Cause is set for a game that has panicked, stalled or ended.
+	Cause *Cause `json:"cause,omitempty"`
 	// Difference is set for a picture that is not the one expected.
 	Difference *Difference `json:"difference,omitempty"`
 }
@@ -95,7 +97,7 @@ func (e *Error) Error() string {
 	if e.Output != "" {
 		text += "\n\nIts last output:\n" + strings.TrimRight(e.Output, "\n")
 	}
-	return plain.Text(text)
+	return words.Printable(text)
 }
 
 // Is makes an unknown path match ErrPathNotFound, as it does inside the game.

@@ -4,8 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/private"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 // askOwner runs a verb that the game's owner answers, since the game may not
@@ -27,8 +26,8 @@ func (c *Client) askOwner(ctx context.Context, params catalog.Params) (json.RawM
 	result, err := owner.send(ctx, params)
 
 	// A rewind that has failed its check has moved the game as well.
-	var where private.WhereResult
-	if raw, err := owner.send(ctx, private.Where{}); err == nil && json.Unmarshal(raw, &where) == nil {
+	var where catalog.WhereResult
+	if raw, err := owner.send(ctx, catalog.Where{}); err == nil && json.Unmarshal(raw, &where) == nil {
 		c.socket.Store(&where.Socket)
 		_ = c.Close()
 	}

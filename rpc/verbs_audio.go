@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 // Audio lists the game's audio players, and measures or saves what they played.
 type Audio struct {
 	returns[AudioResult]
-	Output string `json:"output" short:"o" help:"a WAV file to write what was played to"`
+	Output string `json:"output" tool:"-" short:"o" help:"a WAV file to write what was played to"`
 	Since  int64  `json:"since" min:"0" help:"measure and write only what was played at this tick or later"`
 }
 
@@ -48,6 +48,7 @@ func init() {
 				"minutes of it are kept, and the last 100 players that have stopped are still listed.",
 			Example: "ebipilot audio\nebipilot audio --since 600 --output jump.wav",
 		},
+		Traits:  catalog.Traits{ReadOnly: true, Tool: true},
 		Prepare: func(p *Audio) error { return makeAbsolute(&p.Output) },
 		Text:    audioText,
 	})

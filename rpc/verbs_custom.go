@@ -1,6 +1,6 @@
 package rpc
 
-import "github.com/ebipilot/ebipilot/internal/ingame/catalog"
+import "github.com/ebipilot/ebipilot/internal/protocol/catalog"
 
 // Custom runs a command that the game has registered.
 type Custom struct {
@@ -34,13 +34,15 @@ func init() {
 				"deadline passes.",
 			Example: "ebipilot custom heal 20\nebipilot custom --name spawn --request '{\"kind\": \"bat\"}'",
 		},
-		Text: func(_ Custom, r CustomResult) string { return "OK: " + r.Response },
+		Traits: catalog.Traits{RunsTicks: true, Recorded: true},
+		Text:   func(_ Custom, r CustomResult) string { return "OK: " + r.Response },
 	})
 	catalog.Declare(catalog.Spec[ListCustom, ListCustomResult]{
 		Doc: catalog.Doc{
 			Name: "list_custom", Group: catalog.GroupCustom, Summary: "List the game's commands and state exporters",
 			Example: "ebipilot list_custom",
 		},
+		Traits: catalog.Traits{ReadOnly: true},
 		Text: func(_ ListCustom, r ListCustomResult) string {
 			if len(r.Commands) == 0 {
 				return "OK: no custom commands registered"

@@ -1,8 +1,8 @@
 package rpc
 
 import (
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 )
 
 // Desktop sets what the game is told of its surroundings.
@@ -25,6 +25,7 @@ func init() {
 				"sets stays, except that resize takes over the size again.",
 			Example: "ebipilot desktop --scale 2\nebipilot desktop --focused=false --caps_lock",
 		},
+		Traits: catalog.Traits{RunsTicks: true},
 		Check: func(p *Desktop) error {
 			if *p == (Desktop{Async: p.Async}) {
 				return catalog.Errorf("size", "desktop needs something to set, such as scale")

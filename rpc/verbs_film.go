@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // Video runs ticks and saves what they drew.
@@ -57,6 +57,7 @@ func init() {
 				"first, or use frames to film several commands.",
 			Example: "ebipilot input --key Right --duration_ticks 60 --async\nebipilot video walk.gif --ticks 90\nebipilot video sheet.png --ticks 300",
 		},
+		Traits: catalog.Traits{RunsTicks: true},
 		Check: func(p *Video) error {
 			if p.Ticks == 0 {
 				p.Ticks = 120

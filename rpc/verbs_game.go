@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 // Ping checks that the game is there and able to run ticks.
@@ -51,9 +51,10 @@ type StatusResult struct {
 	Socket string `json:"socket"`
 	Phase  Phase  `json:"state"`
 	Paused bool   `json:"paused"`
-	// Problem and Stack are set for a game that has stalled or crashed.
+	// Problem, Stack and Cause are set for a game that has stalled or crashed.
 	Problem string `json:"problem,omitempty"`
 	Stack   string `json:"stack,omitempty"`
+	Cause   *Cause `json:"cause,omitempty"`
 	// TPS is the game's setting; -1 is SyncWithFPS.
 	TPS int `json:"tps"`
 	// Speed is the factor that the verb speed has set.
@@ -101,14 +102,16 @@ func init() {
 			Help:    "For a game that has stalled or panicked, this includes the stack.",
 			Example: "ebipilot status --json",
 		},
-		Text: statusText,
+		Traits: catalog.Traits{ReadOnly: true, Tool: true},
+		Text:   statusText,
 	})
 	catalog.Declare(catalog.Spec[Ping, PingResult]{
 		Doc: catalog.Doc{
 			Name: "ping", Group: catalog.GroupGames, Summary: "Check that the game is there and able to run",
 			Example: "ebipilot ping",
 		},
-		Text: func(Ping, PingResult) string { return "OK: game is running" },
+		Traits: catalog.Traits{ReadOnly: true},
+		Text:   func(Ping, PingResult) string { return "OK: game is running" },
 	})
 	catalog.Declare(catalog.Spec[Version, VersionResult]{
 		Doc: catalog.Doc{
@@ -116,8 +119,9 @@ func init() {
 			Help:    "The command's is its tag, or else its release and commit. --json has all that is known of its build.",
 			Example: "ebipilot version",
 		},
+		Traits: catalog.Traits{ReadOnly: true},
 		Text: func(_ Version, r VersionResult) string {
-			return version.Text(version.Release, r.Version)
+			return protocol.VersionText(protocol.Release, r.Version)
 		},
 	})
 	catalog.Declare(catalog.Spec[Exit, ExitResult]{
@@ -127,7 +131,8 @@ func init() {
 				"there after the deadline, is ended by force. The command returns once the process is gone.",
 			Example: "ebipilot exit",
 		},
-		Text: func(Exit, ExitResult) string { return "OK: exit signal sent" },
+		Traits: catalog.Traits{Tool: true},
+		Text:   func(Exit, ExitResult) string { return "OK: exit signal sent" },
 	})
 }
 

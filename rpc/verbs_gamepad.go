@@ -7,8 +7,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
 )
 
 // Gamepad connects or disconnects a gamepad, or works one of its controls.
@@ -25,12 +25,12 @@ type Gamepad struct {
 	Y             float64  `json:"y" short:"y" help:"the stick's position from -1 (up) to 1"`
 	DurationTicks int64    `json:"duration_ticks" short:"d" min:"0" max:"1000000000" help:"how many ticks a hold lasts; 0 means 6"`
 
-	Name    string `json:"name" help:"the name of the pad to connect"`
-	SDLID   string `json:"sdl_id" help:"the SDL id of the pad to connect: 32 hexadecimal digits"`
-	Layout  string `json:"layout" enum:"standard,raw" help:"standard, the default, has 17 buttons and 4 axes; raw has 28 buttons, a hat and 8 axes, and a standard layout only if the engine knows its SDL id"`
-	Buttons *int   `json:"buttons" min:"0" max:"32" help:"with axes, how many raw buttons the pad to connect has; as on a real pad, its named controls are then apart from the numbered ones"`
-	Axes    *int   `json:"axes" min:"0" max:"8" help:"with buttons, how many raw axes it has"`
-	Async   bool   `json:"async" help:"run no tick: the input starts on the next one"`
+	Name    string `json:"name" tool:"-" help:"the name of the pad to connect"`
+	SDLID   string `json:"sdl_id" tool:"-" help:"the SDL id of the pad to connect: 32 hexadecimal digits"`
+	Layout  string `json:"layout" tool:"-" enum:"standard,raw" help:"standard, the default, has 17 buttons and 4 axes; raw has 28 buttons, a hat and 8 axes, and a standard layout only if the engine knows its SDL id"`
+	Buttons *int   `json:"buttons" tool:"-" min:"0" max:"32" help:"with axes, how many raw buttons the pad to connect has; as on a real pad, its named controls are then apart from the numbered ones"`
+	Axes    *int   `json:"axes" tool:"-" min:"0" max:"8" help:"with buttons, how many raw axes it has"`
+	Async   bool   `json:"async" tool:"-" help:"run no tick: the input starts on the next one"`
 }
 
 // GamepadResult names the pad that was worked.
@@ -48,7 +48,8 @@ func init() {
 			Example: "ebipilot gamepad --button RightBottom\nebipilot gamepad --stick left -x -1 --action hold -d 30\n" +
 				"ebipilot gamepad --button FrontBottomRight --value 0.5 --action press\nebipilot gamepad --action connect --name 'Player 2'",
 		},
-		Check: checkGamepad,
+		Traits: catalog.Traits{RunsTicks: true, Tool: true},
+		Check:  checkGamepad,
 		Text: func(p Gamepad, r GamepadResult) string {
 			return strings.TrimSpace(fmt.Sprintf("OK: gamepad %d %s %s", r.ID, p.Action, p.Button+p.Axis+p.Stick))
 		},

@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
 )
 
 const (
@@ -42,7 +42,7 @@ type Type struct {
 	gesture[Ack]
 	Text   string `json:"text" short:"t" arg:"rest" required:"true" help:"the text; a newline, tab or backspace in it presses that key"`
 	AtOnce bool   `json:"at_once" help:"give all of it in one tick and press no key, as an input method does"`
-	Async  bool   `json:"async" help:"run no tick: the input starts on the next one"`
+	Async  bool   `json:"async" tool:"-" help:"run no tick: the input starts on the next one"`
 }
 
 // Drag moves the cursor in a straight line with a button down.
@@ -62,11 +62,11 @@ type Touch struct {
 	ID            int            `json:"id" min:"0" max:"1000000" help:"which finger, as the game's TouchID"`
 	X             *int           `json:"x" short:"x" min:"-1000000000" max:"1000000000" help:"where, in the game's logical pixels"`
 	Y             *int           `json:"y" short:"y" min:"-1000000000" max:"1000000000" help:"where, in the game's logical pixels"`
-	From          *Point         `json:"from" help:"where, as X,Y, in place of x and y"`
+	From          *Point         `json:"from" tool:"-" help:"where, as X,Y, in place of x and y"`
 	To            *Point         `json:"to" help:"where a swipe ends, as X,Y"`
-	Ticks         int64          `json:"ticks" short:"n" min:"0" max:"1000000000" help:"how many ticks a swipe's move takes; 0 means 10"`
+	Ticks         int64          `json:"ticks" tool:"-" short:"n" min:"0" max:"1000000000" help:"how many ticks a swipe's move takes; 0 means 10"`
 	DurationTicks int64          `json:"duration_ticks" short:"d" min:"0" max:"1000000000" help:"how many ticks a tap lasts; 0 means 6"`
-	Async         bool           `json:"async" help:"run no tick: the input starts on the next one"`
+	Async         bool           `json:"async" tool:"-" help:"run no tick: the input starts on the next one"`
 	Text          string         `json:"text" short:"t" help:"the text on the screen to touch, in place of a position; an exact match wins over a part"`
 	Nth           int            `json:"nth" min:"0" help:"which of several matches, from 1 in reading order"`
 	Timeout       *time.Duration `json:"timeout" help:"the game time to wait for the text; 10s by default"`
@@ -86,6 +86,7 @@ func init() {
 				"A character that a US keyboard lacks arrives with no key. Fields of exp/textinput get the text too.",
 			Example: `ebipilot type --text "Héllo, 世界"`,
 		},
+		Traits: catalog.Traits{RunsTicks: true, Tool: true},
 		Check: func(p *Type) error {
 			p.Text = strings.ReplaceAll(p.Text, "\r\n", "\n")
 			if n := utf8.RuneCountInString(p.Text); n > maxTyped {
@@ -106,6 +107,7 @@ func init() {
 			Help:    "It takes one tick to press, moves on each of the next ticks ticks, and takes one more to release.",
 			Example: "ebipilot drag --from 10,10 --to 200,120 --ticks 30",
 		},
+		Traits: catalog.Traits{RunsTicks: true},
 		Check: func(p *Drag) error {
 			button, err := keys.ParseButton(cmp.Or(p.Button, "left"))
 			p.Button, p.Ticks = button.String(), cmp.Or(p.Ticks, defaultStrokeTicks)
@@ -120,8 +122,9 @@ func init() {
 				"own id, and all but the last --async.",
 			Example: "ebipilot touch -x 40 -y 30\nebipilot touch --text Start\nebipilot touch --id 1 --from 100,100 --to 50,100 --async\nebipilot touch --id 2 --from 120,100 --to 170,100",
 		},
-		Check: checkTouch,
-		Text:  func(p Touch, _ Ack) string { return fmt.Sprintf("OK: touch %s with finger %d", p.Action, p.ID) },
+		Traits: catalog.Traits{RunsTicks: true, Tool: true},
+		Check:  checkTouch,
+		Text:   func(p Touch, _ Ack) string { return fmt.Sprintf("OK: touch %s with finger %d", p.Action, p.ID) },
 	})
 	catalog.Declare(catalog.Spec[ReleaseAll, Ack]{
 		Doc: catalog.Doc{
@@ -129,7 +132,8 @@ func init() {
 			Help:    "Drags, swipes and typing that are under way stop. Gamepads stay connected, and the cursor stays.",
 			Example: "ebipilot release_all",
 		},
-		Text: func(ReleaseAll, Ack) string { return "OK: released everything" },
+		Traits: catalog.Traits{RunsTicks: true},
+		Text:   func(ReleaseAll, Ack) string { return "OK: released everything" },
 	})
 }
 

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/layout"
-	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // Golden compares the last frame drawn with a picture on file.
@@ -86,15 +86,15 @@ func checkGolden(p *Golden) error {
 }
 
 func prepareGolden(p *Golden) error {
-	update, err := layout.Updating()
+	update, err := disk.UpdatingGoldens()
 	if err != nil {
 		return err
 	}
 	p.Update = p.Update || update
 	var resultsErr error
-	p.Dir, err = filepath.Abs(cmp.Or(p.Dir, layout.Goldens))
-	p.Results, resultsErr = filepath.Abs(cmp.Or(p.Results, layout.Results))
+	p.Dir, err = filepath.Abs(cmp.Or(p.Dir, disk.GoldensDir))
+	p.Results, resultsErr = filepath.Abs(cmp.Or(p.Results, disk.ResultsDir))
 	// go test reuses a pass until a file that the test itself looked at has changed.
-	_, _ = os.Stat(layout.Golden(p.Dir, p.Name))
+	_, _ = os.Stat(disk.GoldenPath(p.Dir, p.Name))
 	return errors.Join(err, resultsErr)
 }

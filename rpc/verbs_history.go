@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 // ClearRecording starts the game's recording afresh.
@@ -41,7 +41,7 @@ type Moment struct {
 type Rewind struct {
 	returns[Relaunched]
 	To        string `json:"to" arg:"word" required:"true" complete:"checkpoints" help:"a checkpoint's name, or a tick"`
-	Unchecked bool   `json:"unchecked" help:"do not check the state, which for a tick saves a replay"`
+	Unchecked bool   `json:"unchecked" tool:"-" help:"do not check the state, which for a tick saves a replay"`
 }
 
 // Reload rebuilds the game and replays it to the tick that it is at.
@@ -83,18 +83,20 @@ func init() {
 	})
 	catalog.Declare(catalog.Spec[Restart, Relaunched]{
 		Doc: catalog.Doc{
-			Name: "reset", Group: catalog.GroupHistory, ForOwner: true, Summary: "Start the game afresh",
+			Name: "reset", Group: catalog.GroupHistory, Summary: "Start the game afresh",
 			Help:    "It is a new process, launched as the last one was, with an empty recording. Checkpoints are kept.",
 			Example: "ebipilot reset\nebipilot reset --seed 2",
 		},
-		Text: func(_ Restart, r Relaunched) string { return "OK: reset " + r.describe() },
+		Traits: catalog.Traits{ForOwner: true},
+		Text:   func(_ Restart, r Relaunched) string { return "OK: reset " + r.describe() },
 	})
 	catalog.Declare(catalog.Spec[Checkpoint, CheckpointResult]{
 		Doc: catalog.Doc{
-			Name: "checkpoint", Group: catalog.GroupHistory, ForOwner: true, Summary: "Name this moment, for rewind",
+			Name: "checkpoint", Group: catalog.GroupHistory, Summary: "Name this moment, for rewind",
 			Help:    "It replaces any checkpoint of that name. Checkpoints last until the game exits.",
 			Example: "ebipilot checkpoint --name boss\nebipilot checkpoint",
 		},
+		Traits: catalog.Traits{ForOwner: true, Tool: true},
 		Check: func(p *Checkpoint) error {
 			if _, err := strconv.ParseFloat(p.Name, 64); err == nil && strings.ContainsAny(p.Name, "0123456789") {
 				return catalog.Errorf("name", "a checkpoint cannot be named %q, which rewind would take for a tick", p.Name)
@@ -114,11 +116,12 @@ func init() {
 	})
 	catalog.Declare(catalog.Spec[Rewind, Relaunched]{
 		Doc: catalog.Doc{
-			Name: "rewind", Group: catalog.GroupHistory, ForOwner: true, Summary: "Go back to a checkpoint or a tick",
+			Name: "rewind", Group: catalog.GroupHistory, Summary: "Go back to a checkpoint or a tick",
 			Help: "The game is launched again and given the same input, and is left paused. If its state then differs\n" +
 				"from what it was, the command names the paths and exits 1. It also works on a game that has crashed.",
 			Example: "ebipilot rewind --to boss\nebipilot rewind --to 600",
 		},
+		Traits: catalog.Traits{ForOwner: true, Tool: true},
 		Text: func(_ Rewind, r Relaunched) string {
 			text := "OK: rewound " + r.describe()
 			if r.Checked {
@@ -129,10 +132,11 @@ func init() {
 	})
 	catalog.Declare(catalog.Spec[Reload, Relaunched]{
 		Doc: catalog.Doc{
-			Name: "reload", Group: catalog.GroupHistory, ForOwner: true, Summary: "Rebuild the game and replay it to this tick",
+			Name: "reload", Group: catalog.GroupHistory, Summary: "Rebuild the game and replay it to this tick",
 			Help:    "It lists the first values that the new code has left otherwise. If the build fails, the game is left as it is.",
 			Example: "ebipilot reload",
 		},
+		Traits: catalog.Traits{ForOwner: true, Tool: true},
 		Text: func(_ Reload, r Relaunched) string {
 			text := "OK: reloaded " + r.describe()
 			if r.Checked && len(r.Changes) == 0 {

@@ -7,8 +7,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
 )
 
 // Action is what is done to a key, a button, a finger, a gamepad or the window.
@@ -52,7 +52,7 @@ type Input struct {
 	Key           string `json:"key" short:"k" arg:"word" required:"true" complete:"keys" help:"a key's name, such as KeyA, space or ArrowUp, or a chord such as Ctrl+S"`
 	Action        Action `json:"action" short:"a" enum:"press,release,hold" default:"hold" help:"what to do with the key"`
 	DurationTicks int64  `json:"duration_ticks" short:"d" min:"0" max:"1000000000" default:"6" help:"how many ticks a hold lasts; 0 means the default"`
-	Silent        bool   `json:"silent" help:"type no character and flip no lock"`
+	Silent        bool   `json:"silent" tool:"-" help:"type no character and flip no lock"`
 	Async         bool   `json:"async" help:"run no tick: the input starts on the next one"`
 }
 
@@ -62,13 +62,13 @@ type Mouse struct {
 	Action        Action         `json:"action" short:"a" enum:"position,press,release,hold,double_click,reset" help:"what to do; hold if there is a button or text, else position"`
 	X             *int           `json:"x" short:"x" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only y is given"`
 	Y             *int           `json:"y" short:"y" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only x is given"`
-	SubX          float64        `json:"sub_x" help:"a fraction of a pixel to add to x, for CursorPositionF"`
-	SubY          float64        `json:"sub_y" help:"a fraction of a pixel to add to y"`
-	DX            int            `json:"dx" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of x, as for a captured cursor"`
-	DY            int            `json:"dy" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of y"`
+	SubX          float64        `json:"sub_x" tool:"-" help:"a fraction of a pixel to add to x, for CursorPositionF"`
+	SubY          float64        `json:"sub_y" tool:"-" help:"a fraction of a pixel to add to y"`
+	DX            int            `json:"dx" tool:"-" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of x, as for a captured cursor"`
+	DY            int            `json:"dy" tool:"-" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of y"`
 	Button        string         `json:"button" short:"b" complete:"mouse_buttons" help:"a button's name, such as left or MouseButtonRight"`
 	DurationTicks int64          `json:"duration_ticks" short:"d" min:"0" max:"1000000000" default:"6" help:"how many ticks a hold lasts; 0 means the default"`
-	Async         bool           `json:"async" help:"run no tick: the input starts on the next one"`
+	Async         bool           `json:"async" tool:"-" help:"run no tick: the input starts on the next one"`
 	Text          string         `json:"text" short:"t" help:"the text on the screen to click, in place of a position; an exact match wins over a part"`
 	Nth           int            `json:"nth" min:"0" help:"which of several matches, from 1 in reading order"`
 	Timeout       *time.Duration `json:"timeout" help:"the game time to wait for the text; 10s by default"`
@@ -141,8 +141,9 @@ func init() {
 				"up, changes nothing. A printable key also types its character, as on a US keyboard.",
 			Example: "ebipilot input --key KeyD --action hold --duration_ticks 10\nebipilot input space\nebipilot input --key Ctrl+S",
 		},
-		Check: checkInput,
-		Text:  func(p Input, _ Ack) string { return fmt.Sprintf("OK: input %s %s", p.Action, p.Key) },
+		Traits: catalog.Traits{RunsTicks: true, Tool: true},
+		Check:  checkInput,
+		Text:   func(p Input, _ Ack) string { return fmt.Sprintf("OK: input %s %s", p.Action, p.Key) },
 	})
 	catalog.Declare(catalog.Spec[Mouse, MouseResult]{
 		Doc: catalog.Doc{
@@ -153,7 +154,8 @@ func init() {
 			Example: "ebipilot mouse -x 40 -y 30\nebipilot mouse -x 40 -y 30 --button left\nebipilot mouse -x 40 -y 30 --action double_click\nebipilot mouse --dx 25\n" +
 				`ebipilot mouse --text "New game"`,
 		},
-		Check: checkMouse,
+		Traits: catalog.Traits{RunsTicks: true, Tool: true},
+		Check:  checkMouse,
 		Text: func(p Mouse, r MouseResult) string {
 			return fmt.Sprintf("OK: mouse %s at (%d, %d)", p.Action, r.X, r.Y)
 		},
@@ -163,7 +165,8 @@ func init() {
 			Name: "wheel", Group: catalog.GroupInput, Summary: "Turn the mouse wheel for one tick",
 			Example: "ebipilot wheel -y -3",
 		},
-		Text: func(p Wheel, _ Ack) string { return fmt.Sprintf("OK: wheel moved by (%.2f, %.2f)", p.X, p.Y) },
+		Traits: catalog.Traits{RunsTicks: true},
+		Text:   func(p Wheel, _ Ack) string { return fmt.Sprintf("OK: wheel moved by (%.2f, %.2f)", p.X, p.Y) },
 	})
 	catalog.Declare(catalog.Spec[Mode, ModeResult]{
 		Doc: catalog.Doc{
@@ -179,6 +182,7 @@ func init() {
 			Name: "get_mouse_position", Group: catalog.GroupInput, Summary: "Show the last cursor position injected",
 			Example: "ebipilot get_mouse_position",
 		},
+		Traits: catalog.Traits{ReadOnly: true},
 		Text: func(_ GetMousePosition, r MouseResult) string {
 			return fmt.Sprintf("OK: mouse position: (%d, %d)", r.X, r.Y)
 		},
@@ -188,6 +192,7 @@ func init() {
 			Name: "get_wheel_position", Group: catalog.GroupInput, Summary: "Show the last wheel movement injected",
 			Example: "ebipilot get_wheel_position",
 		},
+		Traits: catalog.Traits{ReadOnly: true},
 		Text: func(_ GetWheelPosition, r WheelResult) string {
 			return fmt.Sprintf("OK: wheel position: (%.2f, %.2f)", r.X, r.Y)
 		},
@@ -198,7 +203,8 @@ func init() {
 			Help:    "Wherever a key is named, case and the Key prefix do not matter.",
 			Example: "ebipilot keys",
 		},
-		Text: func(_ Keys, r KeysResult) string { return jsonList(r.Keys) },
+		Traits: catalog.Traits{ReadOnly: true},
+		Text:   func(_ Keys, r KeysResult) string { return jsonList(r.Keys) },
 	})
 	catalog.Declare(catalog.Spec[MouseButtons, MouseButtonsResult]{
 		Doc: catalog.Doc{
@@ -206,7 +212,8 @@ func init() {
 			Help:    "Wherever a button is named, case and the MouseButton prefix do not matter.",
 			Example: "ebipilot mouse_buttons",
 		},
-		Text: func(_ MouseButtons, r MouseButtonsResult) string { return jsonList(r.Buttons) },
+		Traits: catalog.Traits{ReadOnly: true},
+		Text:   func(_ MouseButtons, r MouseButtonsResult) string { return jsonList(r.Buttons) },
 	})
 }
 

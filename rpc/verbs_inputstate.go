@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 // InputState asks what input the game saw on its last tick.
@@ -72,7 +72,8 @@ func init() {
 			Help:    "This is what the last tick saw, with the vibrations that the game has asked for.",
 			Example: "ebipilot input_state",
 		},
-		Text: inputStateText,
+		Traits: catalog.Traits{ReadOnly: true},
+		Text:   inputStateText,
 	})
 }
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 // Expect checks a condition now.
@@ -17,7 +17,7 @@ type Expect struct {
 type Logs struct {
 	returns[LogsResult]
 	Since  int64 `json:"since" min:"0" help:"show only what was printed at this tick or later"`
-	Cursor int64 `json:"cursor" min:"0" help:"show only what follows an earlier result's cursor"`
+	Cursor int64 `json:"cursor" tool:"-" min:"0" help:"show only what follows an earlier result's cursor"`
 }
 
 // LogsResult has lines of the game's stdout and stderr.
@@ -47,8 +47,9 @@ func init() {
 			Name: "expect", Group: catalog.GroupObserve, Summary: "Fail unless a condition holds now",
 			Example: "ebipilot expect --condition 'len(enemies) == 0 && player.hp == 3'",
 		},
-		Check: func(p *Expect) error { return checkCondition(p.Condition) },
-		Text:  func(p Expect, _ Ack) string { return "OK: " + p.Condition },
+		Traits: catalog.Traits{ReadOnly: true},
+		Check:  func(p *Expect) error { return checkCondition(p.Condition) },
+		Text:   func(p Expect, _ Ack) string { return "OK: " + p.Condition },
 	})
 	catalog.Declare(catalog.Spec[Logs, LogsResult]{
 		Doc: catalog.Doc{
@@ -56,6 +57,7 @@ func init() {
 			Help:    "This is stdout and stderr together, each line after its tick.\nIt also answers for a game that has stalled, crashed or died.",
 			Example: "ebipilot logs --since 600\nebipilot logs --follow",
 		},
+		Traits: catalog.Traits{ReadOnly: true, Tool: true},
 		Text: func(_ Logs, r LogsResult) string {
 			var lines []string
 			if r.Dropped {

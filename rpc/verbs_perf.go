@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 // Perf asks how long the game's ticks take.
@@ -71,7 +71,8 @@ func init() {
 				"follows. The runtime counts allocations in batches, so they are right only over many ticks.",
 			Example: "ebipilot perf\nebipilot perf --ticks 600",
 		},
-		Text: perfText,
+		Traits: catalog.Traits{ReadOnly: true},
+		Text:   perfText,
 	})
 	catalog.Declare(catalog.Spec[Profile, ProfileResult]{
 		Doc: catalog.Doc{
@@ -79,6 +80,7 @@ func init() {
 			Help:    "The trace has each tick's Update and Draw, its draw calls, and the game's events. A goroutine or heap\nprofile can be had of a game that is stuck.",
 			Example: "ebipilot profile cpu --ticks 600\nebipilot profile heap --output heap.pprof\nebipilot profile trace",
 		},
+		Traits: catalog.Traits{RunsTicks: true, Tool: true},
 		Check: func(p *Profile) error {
 			if p.Kind = cmp.Or(p.Kind, "cpu"); p.Kind == "cpu" {
 				p.Ticks = cmp.Or(p.Ticks, 600)

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 const maxZoom = 256
@@ -14,10 +14,10 @@ const maxZoom = 256
 // Screenshot captures the last frame drawn.
 type Screenshot struct {
 	returns[ScreenshotResult]
-	Output  string  `json:"output" short:"o" arg:"word" help:"the PNG file to write; without this or base64, screenshot_YYYYMMDDhhmmss.png"`
-	Base64  bool    `json:"base64" help:"return the PNG as base64"`
+	Output  string  `json:"output" tool:"-" short:"o" arg:"word" help:"the PNG file to write; without this or base64, screenshot_YYYYMMDDhhmmss.png"`
+	Base64  bool    `json:"base64" tool:"-" help:"return the PNG as base64"`
 	Stage   string  `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is the window after DrawFinalScreen"`
-	Async   bool    `json:"async" short:"a" help:"accepted and ignored: the file is always there on return"`
+	Async   bool    `json:"async" tool:"-" short:"a" help:"accepted and ignored: the file is always there on return"`
 	Region  *Rect   `json:"region" help:"only this part, as X,Y,WIDTH,HEIGHT"`
 	Scale   float64 `json:"scale" help:"multiply the size by this, by nearest neighbour"`
 	MaxSize int     `json:"max_size" min:"0" help:"shrink it until no side is longer than this"`
@@ -72,6 +72,7 @@ func init() {
 			Example: "ebipilot screenshot --output shot.png\nebipilot screenshot --region 40,30,16,16 --scale 8 --output sprite.png\n" +
 				"ebipilot screenshot --stage final --output window.png",
 		},
+		Traits:  catalog.Traits{ReadOnly: true, Tool: true},
 		Check:   func(p *Screenshot) error { return checkScale(p.Scale) },
 		Prepare: func(p *Screenshot) error { return preparePicture(&p.Output, p.Base64) },
 		Text: func(p Screenshot, r ScreenshotResult) string {
@@ -83,7 +84,8 @@ func init() {
 			Name: "pixels", Group: catalog.GroupPictures, Summary: "Read the screen's colours as text",
 			Example: "ebipilot pixels 40,30\nebipilot pixels 40,30,16,16 --format grid\nebipilot pixels --format palette",
 		},
-		Text: pixelsText,
+		Traits: catalog.Traits{ReadOnly: true},
+		Text:   pixelsText,
 	})
 }
 

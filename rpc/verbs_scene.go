@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // Text reads the text on the screen.
@@ -85,6 +85,7 @@ func init() {
 				"a game's own bitmap font, and may list text that a later draw has covered.",
 			Example: "ebipilot text\nebipilot text Score --json",
 		},
+		Traits: catalog.Traits{ReadOnly: true, Tool: true},
 		Text: func(_ Text, r TextResult) string {
 			lines := []string{"OK: " + words.Count(len(r.Texts), "line")}
 			for _, l := range r.Texts {
@@ -99,13 +100,15 @@ func init() {
 			Help:    "These are the draws onto the screen, and those onto images that were then drawn there.",
 			Example: "ebipilot scene\nebipilot scene --source gopher\nebipilot scene --region 100,80",
 		},
-		Text: sceneText,
+		Traits: catalog.Traits{ReadOnly: true, Tool: true},
+		Text:   sceneText,
 	})
 	catalog.Declare(catalog.Spec[Image, ScreenshotResult]{
 		Doc: catalog.Doc{
 			Name: "image", Group: catalog.GroupPictures, Summary: "Save one of the game's images as a PNG",
 			Example: "ebipilot image main.tilesImage tiles.png --scale 4",
 		},
+		Traits:  catalog.Traits{ReadOnly: true},
 		Check:   func(p *Image) error { return cmp.Or(checkRootedPath(p.Name, p.Path), checkScale(p.Scale)) },
 		Prepare: func(p *Image) error { return preparePicture(&p.Output, p.Base64) },
 		Text: func(p Image, r ScreenshotResult) string {

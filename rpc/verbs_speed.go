@@ -3,7 +3,7 @@ package rpc
 import (
 	"fmt"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 const minFactor, maxFactor = 0.001, 1e6
@@ -32,6 +32,7 @@ func init() {
 				"game stays paused.",
 			Example: "ebipilot speed --factor 4\nebipilot speed --tps 30",
 		},
+		Traits: catalog.Traits{Recorded: true},
 		Check: func(p *Speed) error {
 			if p.Factor != nil && (*p.Factor < minFactor || *p.Factor > maxFactor) {
 				return catalog.Errorf("factor", "factor must be from %v to %.0f, but is %v; pause stops a game", minFactor, maxFactor, *p.Factor)

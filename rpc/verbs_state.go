@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/state"
+	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 // A tree shows this much unless told otherwise.
@@ -21,7 +21,7 @@ type State struct {
 	returns[StateResult]
 	Path  string `json:"path" arg:"word" help:"where the value is, such as player.pos.x, items[0].name or main.score; empty for a tree of everything"`
 	Name  string `json:"name" help:"the state exporter to start from, in place of the value given to RunGame"`
-	Tree  bool   `json:"tree" help:"print a tree, not JSON"`
+	Tree  bool   `json:"tree" tool:"-" help:"print a tree, not JSON"`
 	Depth int    `json:"depth" min:"0" max:"1000" help:"how many levels to open; 0 means 64, or 3 in a tree"`
 	Limit int    `json:"limit" min:"0" help:"how many elements or matches to show; 0 shows all of up to 1,000 and 100 of more, or 20 in a tree"`
 
@@ -55,7 +55,7 @@ type Set struct {
 	returns[StateResult]
 	Path   string          `json:"path" arg:"word" help:"where to write, such as player.hp"`
 	Value  json.RawMessage `json:"value" arg:"word" help:"the value as JSON; an object merges into a struct or a map"`
-	Name   string          `json:"name" help:"the state exporter to start from"`
+	Name   string          `json:"name" tool:"-" help:"the state exporter to start from"`
 	Append bool            `json:"append" help:"add the value to the end of the slice at path"`
 	Delete bool            `json:"delete" help:"remove the element or map entry at path"`
 }
@@ -69,8 +69,9 @@ func init() {
 			Example: "ebipilot state\nebipilot state --path player.x\nebipilot state --find hp\n" +
 				"ebipilot state enemies --where 'hp < 5' --fields kind,pos.x\nebipilot state enemies --stats",
 		},
-		Check: checkState,
-		Text:  stateText,
+		Traits: catalog.Traits{ReadOnly: true, Tool: true},
+		Check:  checkState,
+		Text:   stateText,
 	})
 	catalog.Declare(catalog.Spec[Set, StateResult]{
 		Doc: catalog.Doc{
@@ -79,6 +80,7 @@ func init() {
 				"path, or for delete in the list or map. The picture changes with the next tick.",
 			Example: "ebipilot set --path player.hp --value 1\nebipilot set enemies '{\"hp\": 3}' --append\nebipilot set 'enemies[0]' --delete",
 		},
+		Traits: catalog.Traits{Recorded: true, Tool: true},
 		Check: func(p *Set) error {
 			switch {
 			case p.Delete && (p.Append || p.Value != nil):

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/state"
+	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 // Pause stops the game between two ticks.
@@ -33,12 +33,12 @@ type Delay struct {
 type Wait struct {
 	returns[WaitResult]
 	Condition string         `json:"condition" short:"c" arg:"rest" help:"a condition, such as 'score >= 1'"`
-	Changed   string         `json:"changed" help:"a path whose value is to change, in place of a condition"`
-	Path      []string       `json:"path" help:"a path whose value to return with the answer; may be repeated"`
+	Changed   string         `json:"changed" tool:"-" help:"a path whose value is to change, in place of a condition"`
+	Path      []string       `json:"path" tool:"-" help:"a path whose value to return with the answer; may be repeated"`
 	Timeout   *time.Duration `json:"timeout" help:"the game time to allow: 10s, or no limit if max_ticks is given"`
 	MaxTicks  *int64         `json:"max_ticks" min:"0" max:"1000000000" help:"the exact number of ticks to allow"`
-	Interval  time.Duration  `json:"interval" help:"accepted and ignored: every tick is checked"`
-	Verbose   bool           `json:"verbose" short:"v" help:"also show the values that met the condition"`
+	Interval  time.Duration  `json:"interval" tool:"-" help:"accepted and ignored: every tick is checked"`
+	Verbose   bool           `json:"verbose" tool:"-" short:"v" help:"also show the values that met the condition"`
 }
 
 // WaitResult says how long a wait took.
@@ -75,7 +75,8 @@ func init() {
 			Help:    "Each tick is one Update and one Draw. A running game is paused first, and stays paused.",
 			Example: "ebipilot step --ticks 60",
 		},
-		Text: func(p Step, r Ack) string { return fmt.Sprintf("OK: stepped %d to tick %d", p.Ticks, r.Tick) },
+		Traits: catalog.Traits{RunsTicks: true, Tool: true},
+		Text:   func(p Step, r Ack) string { return fmt.Sprintf("OK: stepped %d to tick %d", p.Ticks, r.Tick) },
 	})
 	catalog.Declare(catalog.Spec[Delay, Ack]{
 		Doc: catalog.Doc{
@@ -83,6 +84,7 @@ func init() {
 			Help:    "Game time is ticks at the game's TPS. Unlike step, this leaves a running game running.",
 			Example: "ebipilot delay --ms 500",
 		},
+		Traits: catalog.Traits{RunsTicks: true},
 		Check: func(p *Delay) error {
 			if p.MS > 0 && p.Ticks > 0 {
 				return catalog.Errorf("ticks", "delay takes ms or ticks, but not both")
@@ -103,7 +105,8 @@ func init() {
 				"meets it. A path that may appear later, such as an element of an empty list, counts as not yet.",
 			Example: "ebipilot wait-for --condition 'score >= 1' --timeout 10s\nebipilot wait-for --changed level --path score --path player.hp",
 		},
-		Check: checkWait,
+		Traits: catalog.Traits{RunsTicks: true, Tool: true},
+		Check:  checkWait,
 		Text: func(p Wait, r WaitResult) string {
 			text := "OK: condition met after " + r.Elapsed
 			if p.Verbose {

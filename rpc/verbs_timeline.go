@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // Timeline runs ticks with inputs that start at exact offsets and overlap freely.
@@ -89,7 +89,7 @@ func (e *Scheduled) decode(raw json.RawMessage) error {
 	verb := catalog.Find(input.Name)
 	if !isInput(verb) {
 		names := slices.DeleteFunc(catalog.Names(), func(name string) bool { return !isInput(catalog.Find(name)) })
-		return &catalog.FieldError{Field: input.Name, InName: true, Message: fmt.Sprintf("%q is not an input%s", input.Name, suggest.HintOrList(input.Name, names))}
+		return &catalog.FieldError{Field: input.Name, InName: true, Message: fmt.Sprintf("%q is not an input%s", input.Name, words.HintOrList(input.Name, names))}
 	}
 	if members, err = catalog.Members(input.Value); err != nil {
 		return catalog.Errorf(input.Name, "the value of %s must be an object", verb.Name)
@@ -111,6 +111,7 @@ func init() {
 				"One at 0 is seen on the first tick. Inputs overlap freely, and one that outlasts the timeline goes on.",
 			Example: `ebipilot timeline --ticks 150 --events '[{"at": 25, "input": {"key": "Space"}}]'`,
 		},
+		Traits: catalog.Traits{RunsTicks: true},
 		Check: func(p *Timeline) error {
 			for i, event := range p.Events {
 				if event.At < 0 || event.At > 1e9 || p.Ticks > 0 && event.At >= p.Ticks {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 const maxSamples = 100_000
@@ -64,6 +64,7 @@ func init() {
 			Help:    "The first sample is of now. A running game is left running.",
 			Example: "ebipilot watch --path player.y --path player.vy --ticks 60 --every 5\nebipilot watch score --ticks 600 --format csv",
 		},
+		Traits: catalog.Traits{RunsTicks: true},
 		Check: func(p *Watch) error {
 			switch p.Every = cmp.Or(p.Every, 1); {
 			case len(p.Path) == 0:
@@ -81,6 +82,7 @@ func init() {
 			Help:    "A game records an event with ebipilot.Emit. The last 10,000 are kept.",
 			Example: "ebipilot events --since 600",
 		},
+		Traits: catalog.Traits{ReadOnly: true, Tool: true},
 		Text: func(_ Events, r EventsResult) string {
 			lines := []string{fmt.Sprintf("OK: %d events", len(r.Events))}
 			if r.Dropped {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 // maxSide is the longest side of a window.
@@ -57,7 +57,8 @@ func init() {
 				"headless game too, and fails if the game's own size limits forbid the size.",
 			Example: "ebipilot resize 800x600",
 		},
-		Check: checkResize,
+		Traits: catalog.Traits{RunsTicks: true, Recorded: true},
+		Check:  checkResize,
 		Text: func(p Resize, r ResizeResult) string {
 			if p.Async {
 				return fmt.Sprintf("OK: resizing to %v", Size{p.Width, p.Height})
@@ -109,6 +110,7 @@ func init() {
 				"the game has one tick, and then ends unless it handles closing itself.",
 			Example: "ebipilot window blur\nebipilot window close",
 		},
+		Traits: catalog.Traits{RunsTicks: true},
 		Text: func(p Window, r WindowResult) string {
 			if r.Exited {
 				return "OK: window close; the game has exited"
@@ -122,6 +124,7 @@ func init() {
 			Help:    "DroppedFiles has them for one tick. In a script, paths are relative to the script.",
 			Example: "ebipilot drop sprite.png levels/",
 		},
+		Traits: catalog.Traits{RunsTicks: true},
 		Check: func(p *Drop) error {
 			if len(p.Path) == 0 || slices.Contains(p.Path, "") {
 				return catalog.Errorf("path", "drop needs a file or folder")

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 // A script is refused with a position, or else the game would read each of its steps as the script did.

@@ -3,8 +3,8 @@ package script
 import (
 	"fmt"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 const (
@@ -53,7 +53,7 @@ func (p *parser) fields(v hujson.Value, what string, known ...string) (found map
 		name := strings.ReplaceAll(strings.ToLower(nameOf(m)), "-", "_")
 		switch {
 		case !slices.Contains(known, name):
-			p.fault(m.Name.StartOffset, "%s has no field %q%s", what, nameOf(m), suggest.HintOrList(name, known))
+			p.fault(m.Name.StartOffset, "%s has no field %q%s", what, nameOf(m), words.HintOrList(name, known))
 			sound = false
 		case seen[name]:
 			p.fault(m.Name.StartOffset, "%s is given twice", name)
@@ -135,7 +135,7 @@ func (p *parser) step(v hujson.Value) step {
 	case strings.EqualFold(nameOf(m), repeatName):
 		p.repeat(m.Value, &s)
 	case verb == nil || verb.Private:
-		p.fault(m.Name.StartOffset, "unknown step %q%s", nameOf(m), suggest.HintOrList(nameOf(m), append(catalog.Names(), repeatName)))
+		p.fault(m.Name.StartOffset, "unknown step %q%s", nameOf(m), words.HintOrList(nameOf(m), append(catalog.Names(), repeatName)))
 	default:
 		s.params = p.params(verb, m.Value)
 	}

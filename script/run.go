@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/layout"
-	"github.com/ebipilot/ebipilot/internal/ingame/words"
-	"github.com/ebipilot/ebipilot/internal/trouble"
+	"github.com/ebipilot/ebipilot/internal/host/trouble"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -138,7 +138,7 @@ func (s *Script) beside(path string) string {
 func (s *Script) anchored(params catalog.Params) catalog.Params {
 	switch p := params.(type) {
 	case rpc.Golden:
-		p.Dir, p.Results, p.Update = s.beside(cmp.Or(p.Dir, layout.Goldens)), cmp.Or(p.Results, s.Results), p.Update || s.Update
+		p.Dir, p.Results, p.Update = s.beside(cmp.Or(p.Dir, disk.GoldensDir)), cmp.Or(p.Results, s.Results), p.Update || s.Update
 		return p
 	case rpc.Drop:
 		p.Path = slices.Clone(p.Path)

@@ -12,8 +12,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/wire"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

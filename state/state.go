@@ -9,7 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/state"
+	"github.com/ebipilot/ebipilot/internal/game/state"
 )
 
 // ErrPathNotFound matches, through errors.Is, the error for a path that leads nowhere.

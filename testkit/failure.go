@@ -15,13 +15,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/evidence"
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/layout"
-	"github.com/ebipilot/ebipilot/internal/ingame/plain"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
-	"github.com/ebipilot/ebipilot/internal/ingame/words"
-	"github.com/ebipilot/ebipilot/internal/report"
+	"github.com/ebipilot/ebipilot/internal/host/evidence"
+	"github.com/ebipilot/ebipilot/internal/host/report"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -36,7 +35,7 @@ func folderFor(t testing.TB, root string) string {
 	if keep := flag.Lookup("test.artifacts"); root == "" && keep != nil && keep.Value.String() == "true" {
 		root = t.ArtifactDir()
 	}
-	root, _ = filepath.Abs(cmp.Or(root, layout.Results)) // Launch has needed the current folder.
+	root, _ = filepath.Abs(cmp.Or(root, disk.ResultsDir)) // Launch has needed the current folder.
 	return folders.For(root, t.Name())
 }
 
@@ -81,7 +80,7 @@ func caller() string {
 	callers := make([]uintptr, 12)
 	for frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers)]); ; {
 		f, more := frames.Next()
-		if !more || !strings.HasPrefix(f.Function, version.Module+"/testkit.") {
+		if !more || !strings.HasPrefix(f.Function, protocol.Module+"/testkit.") {
 			return fmt.Sprintf("%s:%d", filepath.Base(f.File), f.Line)
 		}
 	}
@@ -99,7 +98,7 @@ func (g *Game) explain() {
 		seed = fmt.Sprint(", seed ", *test.Seed)
 	}
 	g.t.Logf("testkit: the last output of %s (pid %d%s):\n%s",
-		g.process.Record().Target, g.PID(), seed, cmp.Or(plain.Text(g.process.Output()), "(none)"))
+		g.process.Record().Target, g.PID(), seed, cmp.Or(words.Printable(g.process.Output()), "(none)"))
 
 	g.diary.mu.Lock()
 	defer g.diary.mu.Unlock()
@@ -112,10 +111,10 @@ func (g *Game) explain() {
 		page, err = report.Run{Started: g.started, Seconds: test.Seconds, Tests: []report.Test{test}}.WriteHTML(g.folder)
 	}
 	if err != nil {
-		g.t.Logf("testkit: there is no report: %s", plain.Text(err.Error()))
+		g.t.Logf("testkit: there is no report: %s", words.Printable(err.Error()))
 		return
 	}
-	g.t.Logf("testkit: the report is %s", plain.Text(page))
+	g.t.Logf("testkit: the report is %s", words.Printable(page))
 }
 
 // pattern returns what -run takes for just one test.

@@ -3,9 +3,9 @@ package testkit
 import (
 	"image"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/golden"
-	"github.com/ebipilot/ebipilot/internal/ingame/picture"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/golden"
+	"github.com/ebipilot/ebipilot/internal/protocol/picture"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

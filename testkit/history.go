@@ -4,7 +4,7 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/ebipilot/ebipilot/internal/recording"
+	"github.com/ebipilot/ebipilot/internal/host/recording"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

@@ -5,9 +5,8 @@ import (
 	"testing"
 
 	"github.com/ebipilot/ebipilot/inputmode"
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
-	"github.com/ebipilot/ebipilot/internal/ingame/mock"
-	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 )
 
 // Updater is the part of an ebiten.Game that a [Mock] calls.
@@ -23,7 +22,7 @@ type Updater = interface{ Update() error }
 type Mock struct {
 	t       testing.TB
 	game    Updater
-	engine  mock.Engine
+	engine  virtual.MockEngine
 	devices virtual.Devices
 	ticks   int64
 	ended   bool
@@ -38,14 +37,14 @@ var engineTurn sync.Mutex
 // "ebipilot exec -- go test ./...", or "ebipilot patch" the module.
 func NewMock(t testing.TB, game Updater) *Mock {
 	t.Helper()
-	if mock.New == nil {
+	if virtual.NewMockEngine == nil {
 		t.Fatal("testkit: NewMock needs the patched engine, and this test was built without it, so the game would see no input.\n" +
 			`Run it as "ebipilot exec -- go test ./...", or run "ebipilot patch" once and then plain go test.`)
 	}
 	if game == nil {
 		t.Fatal("testkit: NewMock needs a game, not nil")
 	}
-	m := &Mock{t: t, game: game, engine: mock.New()}
+	m := &Mock{t: t, game: game, engine: virtual.NewMockEngine()}
 	engineTurn.Lock()
 	defer engineTurn.Unlock()
 	m.engine.Enter()

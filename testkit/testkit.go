@@ -24,11 +24,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/build"
-	"github.com/ebipilot/ebipilot/internal/ingame/plain"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
-	"github.com/ebipilot/ebipilot/internal/launch"
-	"github.com/ebipilot/ebipilot/internal/locate"
+	"github.com/ebipilot/ebipilot/internal/host/launch"
+	"github.com/ebipilot/ebipilot/internal/host/locate"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -118,7 +118,7 @@ func Launch(t testing.TB, target string, opts ...Option) *Game {
 	c.launch.Timeout, g.folder = g.timeout, folderFor(t, c.results)
 
 	var err error
-	c.build.Say = func(text string) { fmt.Fprintln(os.Stderr, "testkit:", plain.Text(text)) }
+	c.build.Say = func(text string) { fmt.Fprintln(os.Stderr, "testkit:", words.Printable(text)) }
 	if c.launch.Program, err = builds.Resolve(context.Background(), target, c.build); err == nil {
 		g.started = time.Now()
 		g.process, err = launch.Start(context.Background(), c.launch)
@@ -128,7 +128,7 @@ func Launch(t testing.TB, target string, opts ...Option) *Game {
 		g.client, err = g.process.Connect(g.timeout)
 	}
 	if err != nil {
-		t.Fatalf("testkit: %s", plain.Text(err.Error()))
+		t.Fatalf("testkit: %s", words.Printable(err.Error()))
 	}
 	return g
 }
@@ -140,7 +140,7 @@ func (g *Game) cleanUp() {
 	if !g.t.Failed() {
 		g.process.Stop(g.timeout)
 		if ended, _ := g.process.Ended(); locate.RaceReport(ended) != "" {
-			g.t.Errorf("testkit: %s", plain.Text(ended.Message))
+			g.t.Errorf("testkit: %s", words.Printable(ended.Message))
 		}
 	}
 	if g.t.Failed() {

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/evidence"
-	"github.com/ebipilot/ebipilot/internal/ingame/plain"
+	"github.com/ebipilot/ebipilot/internal/host/evidence"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -61,7 +61,7 @@ func (g *Game) RunScript(path string) error {
 		note(*outcome.Failed, err)
 	}
 	if err == nil && outcome.Caveat != "" {
-		g.t.Logf("testkit: %s: %s", path, plain.Text(outcome.Caveat))
+		g.t.Logf("testkit: %s: %s", path, words.Printable(outcome.Caveat))
 	}
 	return err
 }

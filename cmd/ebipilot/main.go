@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/ebipilot/ebipilot/internal/cli"
+	"github.com/ebipilot/ebipilot/internal/frontend/cli"
 )
 
 func main() { os.Exit(cli.Main(os.Args[1:])) }

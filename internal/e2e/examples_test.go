@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/testkit"
 )
 
@@ -15,7 +15,7 @@ import (
 func TestEngineExamples(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		launch := func(name string) *testkit.Game {
-			return testkit.Launch(t, version.EngineModule+"/examples/"+name+"@"+engine, testkit.WithTimeout(patience))
+			return testkit.Launch(t, protocol.EngineModule+"/examples/"+name+"@"+engine, testkit.WithTimeout(patience))
 		}
 
 		g := launch("2048")

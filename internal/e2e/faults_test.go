@@ -12,10 +12,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
-	"github.com/ebipilot/ebipilot/internal/locate"
-	"github.com/ebipilot/ebipilot/internal/proc"
+	"github.com/ebipilot/ebipilot/internal/host/locate"
+	"github.com/ebipilot/ebipilot/internal/host/osproc"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
 )
@@ -107,7 +107,7 @@ func TestStaleSocketAndReusedPID(t *testing.T) {
 	if w.tidy(); ended(pid) {
 		t.Error("the process that has the pid was killed")
 	}
-	proc.Kill(pid)
+	osproc.Kill(pid)
 	_ = bystander.Wait()
 }
 
@@ -116,7 +116,7 @@ func TestExitForgetsAGameThatDiesOnceItIsFound(t *testing.T) {
 	w := newWorld(t)
 	pid := w.launch(binary(t, newestEngine(t), "probe")).PID
 	found := must(locate.Games(rundir.Dir(w.runtime)))(t)
-	proc.Kill(pid)
+	osproc.Kill(pid)
 	if _, err := found[0].Exit(t.Context(), rpc.DefaultDeadline); err == nil || !strings.Contains(err.Error(), "signal: killed") {
 		t.Errorf("exit says %v", err)
 	}

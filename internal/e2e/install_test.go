@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/internal/cache"
-	"github.com/ebipilot/ebipilot/internal/fork"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
+	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
 const walkScript = `{"commands": [{"input": {"key": "D", "duration_ticks": 10}}, {"expect": {"condition": "x == 10"}}]}`
@@ -43,7 +43,7 @@ func cloneOfCheckout(t *testing.T) (dir, commit string) {
 func TestArchivesStandAlone(t *testing.T) {
 	t.Parallel()
 	source, commit := cloneOfCheckout(t)
-	w, stem := newWorld(t), "ebipilot_"+version.Release+"_"
+	w, stem := newWorld(t), "ebipilot_"+protocol.Release+"_"
 	run(t, source, nil, "make", "dist", "DIST="+w.dir, "PLATFORMS=linux/"+runtime.GOARCH+" darwin/arm64 windows/amd64")
 	ok(t, os.RemoveAll(source))
 
@@ -57,7 +57,7 @@ func TestArchivesStandAlone(t *testing.T) {
 	}
 	run(t, w.dir, nil, "tar", "xzf", stem+"linux_"+runtime.GOARCH+".tar.gz")
 	w.command = []string{filepath.Join(w.dir, stem+"linux_"+runtime.GOARCH, "ebipilot")}
-	w.start("version").exits(0, "CLI version:    "+version.Release+"+"+commit+"\n")
+	w.start("version").exits(0, "CLI version:    "+protocol.Release+"+"+commit+"\n")
 
 	// Several first runs share an empty cache.
 	w.env = append(w.env, cache.EnvDir+"="+t.TempDir())
@@ -82,17 +82,17 @@ func TestInstallingFromAGitURL(t *testing.T) {
 	w, module := newWorld(t), copyOf(t, gamesModule(t, newestEngine(t)))
 	usual := strings.Fields(run(t, "", nil, "go", "env", "GOMODCACHE", "GOPROXY"))
 	w.env = append(w.env,
-		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+source+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+version.Module, "GOPRIVATE=github.com/ebipilot",
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+source+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+protocol.Module, "GOPRIVATE=github.com/ebipilot",
 		"GOBIN="+w.dir, "CGO_ENABLED=0", "GOFLAGS="+os.Getenv("GOFLAGS")+" -modcacherw", "GOMODCACHE="+t.TempDir(), cache.EnvDir+"="+t.TempDir(),
 		"GOPROXY=file://"+filepath.Join(usual[0], "cache", "download")+","+usual[1], "GOSUMDB=off",
 	)
-	run(t, w.dir, w.env, "go", "install", version.Module+"/cmd/ebipilot@main")
+	run(t, w.dir, w.env, "go", "install", protocol.Module+"/cmd/ebipilot@main")
 	ok(t, os.CopyFS(filepath.Join(module, "user"), os.DirFS("testdata/api/user")))
-	run(t, module, w.env, "go", "get", version.Module+"/testkit@main")
+	run(t, module, w.env, "go", "get", protocol.Module+"/testkit@main")
 	ok(t, os.RemoveAll(source))
 
 	w.command = []string{filepath.Join(w.dir, "ebipilot")}
-	w.start("version").exits(0, "CLI version:    "+version.Release+"+"+commit+"\n")
+	w.start("version").exits(0, "CLI version:    "+protocol.Release+"+"+commit+"\n")
 	w.start("run", "--launch", filepath.Join(gamesModule(t, newestEngine(t)), "probe"), "--timeout", patience.String(), "--inline", walkScript).exits(0)
 	if out := run(t, module, w.env, "go", "test", "-v", "-run", "TestWalk", "./user"); strings.Count(out, "--- PASS") != 5 {
 		t.Errorf("got:\n%s", out)

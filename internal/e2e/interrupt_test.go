@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/internal/cache"
-	"github.com/ebipilot/ebipilot/internal/ingame/golden"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
+	"github.com/ebipilot/ebipilot/internal/protocol/golden"
 )
 
 // gate returns a line of shell that makes the file "waiting" and then waits, and a function that lets it go on.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/wire"
+	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 )
 
 // withoutRace gives the world a command that has no race detector, whose memory is then its own.

@@ -16,14 +16,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/ebipilot/ebipilot/internal/build"
-	"github.com/ebipilot/ebipilot/internal/cache"
-	"github.com/ebipilot/ebipilot/internal/cli"
-	"github.com/ebipilot/ebipilot/internal/fork"
-	"github.com/ebipilot/ebipilot/internal/gocmd"
-	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/frontend/cli"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
 )
@@ -108,7 +108,7 @@ func onEngines(t *testing.T, test func(t *testing.T, engine string)) {
 func gamesModule(t testing.TB, engine string) string {
 	t.Helper()
 	files := must(fork.Read(os.DirFS("testdata/games")))(t)
-	files["go.mod"] = fmt.Appendf(nil, "module example.com/games\n\ngo 1.21\n\nrequire %s %s\n", version.EngineModule, engine)
+	files["go.mod"] = fmt.Appendf(nil, "module example.com/games\n\ngo 1.21\n\nrequire %s %s\n", protocol.EngineModule, engine)
 	delete(files, "go.sum")
 	return must(cache.Editable(t.Context(), "fixture", files.Hash(), func(dir string) error {
 		if err := files.Write(dir); err != nil {

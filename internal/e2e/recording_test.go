@@ -12,11 +12,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/journal"
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
-	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
 )

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/private"
-	"github.com/ebipilot/ebipilot/internal/statediff"
+	"github.com/ebipilot/ebipilot/internal/host/statediff"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
 )
@@ -25,7 +25,7 @@ type outcome struct {
 
 func outcomeOf(t *testing.T, c *rpc.Client) outcome {
 	t.Helper()
-	return outcome{call(t, c, private.Mark{State: true}).State, call(t, c, rpc.Screenshot{Base64: true}).Data}
+	return outcome{call(t, c, catalog.Mark{State: true}).State, call(t, c, rpc.Screenshot{Base64: true}).Data}
 }
 
 func (o outcome) wantSame(t *testing.T, what string, other outcome) {

@@ -18,11 +18,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/ebipilot/ebipilot/internal/cache"
-	"github.com/ebipilot/ebipilot/internal/fork"
-	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
-	"github.com/ebipilot/ebipilot/internal/proc"
+	"github.com/ebipilot/ebipilot/internal/host/osproc"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 )
 
 func TestCommand(t *testing.T) {
@@ -85,7 +85,7 @@ func endGames(dir rundir.Dir) {
 	records, _ := dir.Records()
 	for _, r := range records {
 		if r.End == nil && rundir.Listening(r.Socket) {
-			proc.Kill(r.PID)
+			osproc.Kill(r.PID)
 			realtime.Poll(patience, time.Millisecond, func() bool { return !rundir.Listening(r.OwnerSocket) })
 		}
 	}

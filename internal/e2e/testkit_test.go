@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
 )

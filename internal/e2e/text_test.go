@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/golden"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/golden"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
 )
@@ -107,7 +107,7 @@ func TestSceneAndImage(t *testing.T) {
 
 func TestTextOf2048HasEveryTileAtItsPlace(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
-		g := testkit.Launch(t, version.EngineModule+"/examples/2048@"+engine, testkit.WithTimeout(patience))
+		g := testkit.Launch(t, protocol.EngineModule+"/examples/2048@"+engine, testkit.WithTimeout(patience))
 		for move := range 30 {
 			ok(t, g.HoldKey([]string{"Left", "Down", "Right"}[move%3], 20))
 			var want, got []string

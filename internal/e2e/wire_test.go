@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
 )

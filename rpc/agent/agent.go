@@ -10,16 +10,16 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/globals"
-	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
-	"github.com/ebipilot/ebipilot/internal/ingame/journal"
-	"github.com/ebipilot/ebipilot/internal/ingame/probe"
-	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
-	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
-	"github.com/ebipilot/ebipilot/internal/ingame/state"
-	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
-	"github.com/ebipilot/ebipilot/internal/ingame/wire"
+	"github.com/ebipilot/ebipilot/internal/game/determinism"
+	"github.com/ebipilot/ebipilot/internal/game/globals"
+	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
+	"github.com/ebipilot/ebipilot/internal/protocol/probe"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
+	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -92,7 +92,7 @@ func Start(engine Engine) (*Agent, error) {
 	}
 	a.devices.SetView(a.config.Desktop)
 	a.devices.Log, a.recorder.tracker = a.noteOp, journal.NewTracker()
-	seeded.Begin()
+	determinism.Begin()
 	a.catchUp()
 
 	err := a.listen()
@@ -100,7 +100,7 @@ func Start(engine Engine) (*Agent, error) {
 	switch {
 	case err != nil && a.launched():
 		a.report(handoff.Event{Stage: handoff.Failed, Message: err.Error()})
-		seeded.Enter()
+		determinism.Enter()
 		return nil, fmt.Errorf("ebipilot: %w", err)
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "ebipilot: this game cannot be controlled:", err)
@@ -154,7 +154,7 @@ func (a *Agent) Stop(err error) {
 	}
 	a.report(handoff.Event{Stage: handoff.Ended, Message: why})
 	a.end(why)
-	seeded.Enter() // What follows RunGame is the game's again.
+	determinism.Enter() // What follows RunGame is the game's again.
 }
 
 // end refuses further work, and gives the replies that are due time to leave

@@ -6,9 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/scene"
-	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
-	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -31,7 +30,7 @@ func (m aim) find() (at image.Point, missing bool, err error) {
 		for _, l := range lines {
 			texts = append(texts, l.Text)
 		}
-		return at, true, rpc.Errorf(rpc.KindNotFound, "no text has %q; %s%s", m.text, screenShows(), suggest.Hint(m.text, texts))
+		return at, true, rpc.Errorf(rpc.KindNotFound, "no text has %q; %s%s", m.text, screenShows(), words.Hint(m.text, texts))
 	case len(found) < m.nth:
 		return at, true, rpc.Errorf(rpc.KindNotFound, "nth is %d, but %q matches only:%s", m.nth, m.text, numbered(found))
 	case len(found) > 1 && m.nth == 0:

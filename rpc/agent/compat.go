@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/custom"
-	"github.com/ebipilot/ebipilot/internal/ingame/envelope"
+	"github.com/ebipilot/ebipilot/internal/game/custom"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
 )
 
 // This file is all that the agent does for autoebiten's own client.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/envelope"
-	"github.com/ebipilot/ebipilot/internal/ingame/wire"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
+	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

@@ -9,7 +9,7 @@ import (
 	"image"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
 )
 
 // Engine is what the patches give the agent. Unless its comment says

@@ -3,7 +3,7 @@ package agent
 import (
 	"errors"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/sound"
+	"github.com/ebipilot/ebipilot/internal/game/sound"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

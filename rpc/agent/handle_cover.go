@@ -4,11 +4,11 @@ import (
 	"os"
 	"runtime/coverage"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/private"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
 func init() {
-	on(func(*Agent, caller, private.SaveCoverage) (struct{}, error) {
-		return struct{}{}, coverage.WriteCountersDir(os.Getenv(private.EnvCoverDir))
+	on(func(*Agent, caller, catalog.SaveCoverage) (struct{}, error) {
+		return struct{}{}, coverage.WriteCountersDir(os.Getenv(catalog.EnvCoverDir))
 	})
 }

@@ -7,11 +7,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/custom"
-	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
-	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
-	"github.com/ebipilot/ebipilot/internal/ingame/state"
-	"github.com/ebipilot/ebipilot/internal/ingame/suggest"
+	"github.com/ebipilot/ebipilot/internal/game/custom"
+	"github.com/ebipilot/ebipilot/internal/game/determinism"
+	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -90,10 +90,10 @@ func (c *commandCall) start(name, request string) (e *exchange, err error) {
 	c.agent.noteCall(rpc.Custom{Name: name, Request: request}, !c.recorded)
 	e = &exchange{request: request, started: realtime.Elapsed()}
 	c.agent.watch.enter("the handler of " + name)
-	seeded.Enter()
+	determinism.Enter()
 	defer func() {
 		c.agent.watch.leave()
-		seeded.Leave()
+		determinism.Leave()
 		if value := recover(); value != nil {
 			err = &rpc.Error{
 				Kind:    rpc.KindHandler,
@@ -107,7 +107,7 @@ func (c *commandCall) start(name, request string) (e *exchange, err error) {
 }
 
 func unknownCommand(name string) error {
-	hint := suggest.HintOrList(name, custom.Names())
+	hint := words.HintOrList(name, custom.Names())
 	if hint == "" {
 		hint = "; the game has registered none"
 	}

@@ -3,7 +3,7 @@ package agent
 import (
 	"errors"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

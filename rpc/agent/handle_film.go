@@ -7,9 +7,9 @@ import (
 	"image"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/film"
-	"github.com/ebipilot/ebipilot/internal/ingame/picture"
-	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/internal/game/film"
+	"github.com/ebipilot/ebipilot/internal/protocol/picture"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

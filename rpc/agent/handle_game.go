@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/inputmode"
-	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
-	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
-	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
-	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/game/determinism"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -23,7 +23,7 @@ func init() {
 	on((*Agent).status)
 	on((*Agent).exit)
 	on(func(a *Agent, _ caller, _ rpc.Version) (rpc.VersionResult, error) {
-		return rpc.VersionResult{Reply: a.now(), Version: version.Release, Protocol: version.Protocol, Engine: engineVersion()}, nil
+		return rpc.VersionResult{Reply: a.now(), Version: protocol.Release, Protocol: protocol.Version, Engine: engineVersion()}, nil
 	})
 }
 
@@ -31,7 +31,7 @@ var engineVersion = sync.OnceValue(func() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		// The engine counts as the main module of one of its own examples.
 		for _, dep := range append(info.Deps, &info.Main) {
-			if dep.Path == version.EngineModule {
+			if dep.Path == protocol.EngineModule {
 				return dep.Version
 			}
 		}
@@ -47,7 +47,7 @@ func (a *Agent) ping(c caller, _ rpc.Ping) (rpc.PingResult, error) {
 	case <-a.closing:
 		return rpc.PingResult{}, a.ended
 	default:
-		return rpc.PingResult{Reply: a.now(), OK: true, Version: version.Release}, a.canTick()
+		return rpc.PingResult{Reply: a.now(), OK: true, Version: protocol.Release}, a.canTick()
 	}
 }
 
@@ -58,9 +58,9 @@ func (a *Agent) status(c caller, _ rpc.Status) (rpc.StatusResult, error) {
 		Phase: rpc.Running, Paused: a.paused.Load(), TPS: a.engine.TPS(), Mode: inputmode.Get().String(),
 		Headless: a.config.Headless, Renderer: engine.Renderer,
 		Screen: sizeOf(engine.Screen), Window: sizeOf(engine.Window),
-		Engine: engineVersion(), Version: version.Release, OS: runtime.GOOS, Arch: runtime.GOARCH, Go: runtime.Version(),
+		Engine: engineVersion(), Version: protocol.Release, OS: runtime.GOOS, Arch: runtime.GOARCH, Go: runtime.Version(),
 		Speed: a.pace.factor(), Render: map[bool]string{true: "observed", false: "all"}[DefersRendering()], SkipDraw: a.config.SkipDraw,
-		FreeGoroutines: seeded.Freed(), OwnerSocket: a.config.Control,
+		FreeGoroutines: determinism.Freed(), OwnerSocket: a.config.Control,
 	}
 	s.Seed, s.Controlled, s.Uncontrolled = a.control()
 	switch crash := a.crash.Load(); {
@@ -77,7 +77,7 @@ func (a *Agent) status(c caller, _ rpc.Status) (rpc.StatusResult, error) {
 
 // control sorts what could differ from run to run by whether it can.
 func (a *Agent) control() (seed *int64, controlled, uncontrolled []string) {
-	s := seeded.Current()
+	s := determinism.Current()
 	if s.Random {
 		seed = &s.Seed
 	}
@@ -118,6 +118,6 @@ func (a *Agent) forceExit(deadline time.Duration) {
 	why := fmt.Sprintf("the game did not exit when asked at tick %d, and has been ended", a.tick.Load())
 	fmt.Fprintln(os.Stderr, "ebipilot:", why)
 	a.end(why)
-	atomicfile.Stop()
+	disk.StopWrites()
 	os.Exit(1)
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
-	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

@@ -3,8 +3,8 @@ package agent
 import (
 	"math"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
-	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/inputmode"
-	"github.com/ebipilot/ebipilot/internal/ingame/keys"
-	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/events"
+	"github.com/ebipilot/ebipilot/internal/game/events"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/golden"
-	"github.com/ebipilot/ebipilot/internal/ingame/picture"
-	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+	"github.com/ebipilot/ebipilot/internal/protocol/golden"
+	"github.com/ebipilot/ebipilot/internal/protocol/picture"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

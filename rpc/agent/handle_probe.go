@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/probe"
-	"github.com/ebipilot/ebipilot/internal/ingame/scene"
-	"github.com/ebipilot/ebipilot/internal/ingame/state"
-	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/probe"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

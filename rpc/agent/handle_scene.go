@@ -7,10 +7,10 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/golden"
-	"github.com/ebipilot/ebipilot/internal/ingame/picture"
-	"github.com/ebipilot/ebipilot/internal/ingame/scene"
-	"github.com/ebipilot/ebipilot/internal/ingame/state"
+	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/golden"
+	"github.com/ebipilot/ebipilot/internal/protocol/picture"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

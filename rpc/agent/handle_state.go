@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/events"
-	"github.com/ebipilot/ebipilot/internal/ingame/state"
+	"github.com/ebipilot/ebipilot/internal/game/events"
+	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

@@ -6,9 +6,9 @@ import (
 	"math"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
-	"github.com/ebipilot/ebipilot/internal/ingame/state"
-	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/internal/game/determinism"
+	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -28,7 +28,7 @@ func (a *Agent) resume(c caller, _ rpc.Resume) (rpc.Ack, error) {
 		err := a.canTick()
 		if err == nil && a.paused.Swap(false) {
 			a.pace.restart()
-			seeded.SetPaced(true)
+			determinism.SetPaced(true)
 		}
 		return reply, err
 	}))
@@ -39,7 +39,7 @@ func (a *Agent) step(c caller, p rpc.Step) (rpc.Ack, error) {
 		if ticks == 0 {
 			a.paused.Store(true)
 			a.driven.Store(true)
-			seeded.SetPaced(false)
+			determinism.SetPaced(false)
 		}
 		return ticks == p.Ticks, nil
 	}}))

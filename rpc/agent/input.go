@@ -1,6 +1,6 @@
 package agent
 
-import "github.com/ebipilot/ebipilot/internal/ingame/virtual"
+import "github.com/ebipilot/ebipilot/internal/protocol/virtual"
 
 // These carry input between the engine and the virtual devices.
 type (

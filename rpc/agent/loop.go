@@ -7,12 +7,12 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
-	"github.com/ebipilot/ebipilot/internal/ingame/probe"
-	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
-	"github.com/ebipilot/ebipilot/internal/ingame/scene"
-	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
-	"github.com/ebipilot/ebipilot/internal/ingame/words"
+	"github.com/ebipilot/ebipilot/internal/game/determinism"
+	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/internal/protocol/probe"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -85,7 +85,7 @@ func (a *Agent) Run(callback Callback, method func() error) error {
 		a.meter.startTick(tick, a.engine.DrawCounts)
 	}
 	started := a.watch.enter(string(callback))
-	seeded.Enter()
+	determinism.Enter()
 	probe.Listen(true)
 	err := method()
 	probe.Listen(false)
@@ -93,7 +93,7 @@ func (a *Agent) Run(callback Callback, method func() error) error {
 	if callback != Layout {
 		a.meter.after(callback, span{started, realtime.Elapsed() - started}, a.engine.DrawCounts)
 	}
-	seeded.Leave()
+	determinism.Leave()
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (a *Agent) Run(callback Callback, method func() error) error {
 func (a *Agent) markLog() {
 	const blindTicks = 16
 	tick := a.tick.Load()
-	prints, known := seeded.Prints()
+	prints, known := determinism.Prints()
 	if a.log != nil && (!known || prints != a.prints || tick%blindTicks == 0 || !a.meter.inRun()) {
 		a.prints = prints
 		a.log.Mark(tick)
@@ -149,7 +149,7 @@ func (a *Agent) runTick() error {
 	if a.launched() {
 		defer a.freezeOnPanic()
 	}
-	seeded.Tick(a.age.tick(a.ticksPerSecond()))
+	determinism.Tick(a.age.tick(a.ticksPerSecond()))
 	if err := a.engine.Tick(); err != nil {
 		return err
 	}
@@ -173,7 +173,7 @@ func (a *Agent) freezeOnPanic() {
 	}
 	where, _ := a.watch.current()
 	a.watch.leave()
-	seeded.Leave()
+	determinism.Leave()
 	if where == "" {
 		where = "the engine"
 	}

@@ -1,9 +1,9 @@
 package agent
 
-import "github.com/ebipilot/ebipilot/internal/ingame/mock"
+import "github.com/ebipilot/ebipilot/internal/protocol/virtual"
 
 // MockEngine runs a game's Update without RunGame, for the testkit.
-type MockEngine = mock.Engine
+type MockEngine = virtual.MockEngine
 
 // OfferMocks gives the testkit a way to make them. Call it while packages initialise.
-func OfferMocks(create func() MockEngine) { mock.New = create }
+func OfferMocks(create func() MockEngine) { virtual.NewMockEngine = create }

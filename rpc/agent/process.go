@@ -14,18 +14,18 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
-	"github.com/ebipilot/ebipilot/internal/ingame/events"
-	"github.com/ebipilot/ebipilot/internal/ingame/gamelog"
-	"github.com/ebipilot/ebipilot/internal/ingame/handoff"
-	"github.com/ebipilot/ebipilot/internal/ingame/journal"
-	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
-	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
-	"github.com/ebipilot/ebipilot/internal/ingame/sound"
-	"github.com/ebipilot/ebipilot/internal/ingame/trace"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
-	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
+	"github.com/ebipilot/ebipilot/internal/game/determinism"
+	"github.com/ebipilot/ebipilot/internal/game/events"
+	"github.com/ebipilot/ebipilot/internal/game/sound"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/gamelog"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/trace"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 )
 
 // envLogs, set to 0, leaves the output of a game started by hand alone.
@@ -57,7 +57,7 @@ var thisProcess = sync.OnceValue(func() *process {
 	p := &process{}
 	p.pin(virtual.View{})
 	events.Enable(p.currentTick)
-	_ = os.Unsetenv(seeded.Env) // The runtime has read it.
+	_ = os.Unsetenv(handoff.EnvDeterminism) // The runtime has read it.
 	if config := os.Getenv(handoff.Env); config != "" {
 		_ = os.Unsetenv(handoff.Env) // What the game starts is not the game.
 		if err := p.join(config); err != nil {
@@ -97,8 +97,8 @@ func (p *process) join(config string) error {
 		return err
 	}
 	p.log, p.logErr = gamelog.Open(p.config.Log)
-	settings := seeded.Current()
-	p.report(handoff.Event{Stage: handoff.Hello, PID: os.Getpid(), Protocol: version.Protocol, Release: version.Release, Seeded: &settings})
+	settings := determinism.Current()
+	p.report(handoff.Event{Stage: handoff.Hello, PID: os.Getpid(), Protocol: protocol.Version, Release: protocol.Release, Seeded: &settings})
 	go p.dieWithOwner()
 	p.pin(p.config.Desktop)
 	return p.openFiles()
@@ -137,7 +137,7 @@ func (p *process) dieWithOwner() {
 
 // leave tidies up after an owner that is gone.
 func (p *process) leave() {
-	atomicfile.Stop()
+	disk.StopWrites()
 	c := p.config
 	record := rundir.Record{PID: os.Getpid(), Log: c.Log, Journal: c.Journal, History: c.History, Control: c.Control, OwnerSocket: c.OwnerSocket}
 	if a := p.agent.Load(); a != nil {

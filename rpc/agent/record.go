@@ -4,11 +4,10 @@ import (
 	"runtime"
 
 	"github.com/ebipilot/ebipilot/inputmode"
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/journal"
-	"github.com/ebipilot/ebipilot/internal/ingame/private"
-	"github.com/ebipilot/ebipilot/internal/ingame/seeded"
-	"github.com/ebipilot/ebipilot/internal/ingame/virtual"
+	"github.com/ebipilot/ebipilot/internal/game/determinism"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -62,7 +61,7 @@ func (a *Agent) noteCall(params catalog.Params, unrecorded bool) {
 
 func (a *Agent) notePlatform() {
 	a.note(journal.Entry{Platform: &journal.Platform{
-		OS: runtime.GOOS, Arch: runtime.GOARCH, Engine: engineVersion(), Go: runtime.Version(), Seeded: seeded.Current(),
+		OS: runtime.GOOS, Arch: runtime.GOARCH, Engine: engineVersion(), Go: runtime.Version(), Seeded: determinism.Current(),
 	}})
 }
 
@@ -122,11 +121,11 @@ func Pinned() virtual.View { return *thisProcess().pinned.Load() }
 
 func (p *process) pin(v virtual.View) { p.pinned.Store(&v) }
 
-func (a *Agent) mark(c caller, p private.Mark) (private.MarkResult, error) {
+func (a *Agent) mark(c caller, p catalog.Mark) (catalog.MarkResult, error) {
 	if a.journal == nil {
-		return private.MarkResult{}, errByHand
+		return catalog.MarkResult{}, errByHand
 	}
-	return read(a, c, func(reply rpc.Reply) (r private.MarkResult, err error) {
+	return read(a, c, func(reply rpc.Reply) (r catalog.MarkResult, err error) {
 		a.noteSettings()
 		if r.Size, err = a.journal.Size(); err != nil {
 			return r, rpc.AsError(err, rpc.KindIO)

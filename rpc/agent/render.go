@@ -3,30 +3,30 @@ package agent
 import (
 	"slices"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/lazy"
+	"github.com/ebipilot/ebipilot/internal/game/renderqueue"
 )
 
 // RenderQueue is rendering that has been put off.
-type RenderQueue = lazy.Queue
+type RenderQueue = renderqueue.Queue
 
 // RenderDevice is where a RenderQueue's work goes in the end.
-type RenderDevice = lazy.Device
+type RenderDevice = renderqueue.Device
 
 // Texture is one of the engine's, in a RenderQueue.
-type Texture = lazy.Texture
+type Texture = renderqueue.Texture
 
 // Shader is one of the engine's, in a RenderQueue.
-type Shader = lazy.Shader
+type Shader = renderqueue.Shader
 
 // Triangles is a draw for a RenderQueue.
-type Triangles = lazy.Draw
+type Triangles = renderqueue.Draw
 
 // DefersRendering reports whether rendering is to go through a RenderQueue.
 func DefersRendering() bool { return thisProcess().launched() && !thisProcess().config.RenderAll }
 
 // NewRenderQueue returns a queue for vertices of stride floats.
 func NewRenderQueue(device RenderDevice, stride int) *RenderQueue {
-	return lazy.NewQueue(device, stride)
+	return renderqueue.NewQueue(device, stride)
 }
 
 // SkipsDraw reports whether the tick under way is to end without a Draw. If so,

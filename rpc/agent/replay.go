@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/ebipilot/ebipilot/inputmode"
-	"github.com/ebipilot/ebipilot/internal/ingame/catalog"
-	"github.com/ebipilot/ebipilot/internal/ingame/journal"
-	"github.com/ebipilot/ebipilot/internal/ingame/trace"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
+	"github.com/ebipilot/ebipilot/internal/protocol/trace"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

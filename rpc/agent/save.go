@@ -3,7 +3,7 @@ package agent
 import (
 	"path/filepath"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -11,7 +11,7 @@ import (
 func save(output string, data []byte) (string, error) {
 	path, err := filepath.Abs(output)
 	if err == nil {
-		err = atomicfile.Write(path, data, 0o644)
+		err = disk.WriteAtomic(path, data, 0o644)
 	}
 	if err != nil {
 		return "", rpc.AsError(err, rpc.KindIO)

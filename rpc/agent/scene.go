@@ -1,6 +1,6 @@
 package agent
 
-import "github.com/ebipilot/ebipilot/internal/ingame/scene"
+import "github.com/ebipilot/ebipilot/internal/game/scene"
 
 // These follow text and draws from image to image.
 type (

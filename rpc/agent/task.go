@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

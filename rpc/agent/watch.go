@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/ingame/realtime"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -137,7 +137,7 @@ func gameFrames(traceback string) string {
 			frames = lines[2]
 		}
 	}
-	for _, caller := range []string{version.EngineModule + ".(*gameForUI)", version.EngineModule + ".(*pilotGame)", version.Module + "/rpc/agent."} {
+	for _, caller := range []string{protocol.EngineModule + ".(*gameForUI)", protocol.EngineModule + ".(*pilotGame)", protocol.Module + "/rpc/agent."} {
 		if i := strings.Index(frames, "\n"+caller); i > 0 {
 			frames = frames[:i]
 		}

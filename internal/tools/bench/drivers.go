@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/build"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
-	"github.com/ebipilot/ebipilot/internal/launch"
+	"github.com/ebipilot/ebipilot/internal/host/launch"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 

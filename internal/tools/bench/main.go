@@ -19,10 +19,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/build"
-	"github.com/ebipilot/ebipilot/internal/gocmd"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 )
 
 const (
@@ -103,7 +103,7 @@ func run(wanted []string) (err error) {
 	return nil
 }
 
-func examplePath(game string) string { return version.EngineModule + "/examples/" + game }
+func examplePath(game string) string { return protocol.EngineModule + "/examples/" + game }
 
 // patched builds one of the engine's examples as ebipilot does.
 func (b *bench) patched(game, release string) build.Program {

@@ -23,10 +23,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/fork"
-	"github.com/ebipilot/ebipilot/internal/gocmd"
-	"github.com/ebipilot/ebipilot/internal/ingame/plain"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 const (
@@ -41,7 +41,7 @@ func main() {
 	err := run(ctx, os.Args[1:])
 	stop()
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "corpus:", plain.Text(err.Error()))
+		fmt.Fprintln(os.Stderr, "corpus:", words.Printable(err.Error()))
 		os.Exit(1)
 	}
 }
@@ -75,7 +75,7 @@ func run(ctx context.Context, args []string) error {
 var undownloadable = regexp.MustCompile(`(\S+@v\S+): (?:reading|Get) `)
 
 func playAll(ctx context.Context, release, out string) error {
-	engine, err := gocmd.Download(ctx, version.EngineModule, release)
+	engine, err := gocmd.Download(ctx, protocol.EngineModule, release)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func playAll(ctx context.Context, release, out string) error {
 		return err
 	}
 	module := filepath.Join(out, ".module")
-	goMod := fmt.Appendf(nil, "module corpus\n\ngo 1.26.0\n\nrequire %s %s\n", version.EngineModule, release)
+	goMod := fmt.Appendf(nil, "module corpus\n\ngo 1.26.0\n\nrequire %s %s\n", protocol.EngineModule, release)
 	if err := (fork.Files{"go.mod": goMod}).Write(module); err != nil {
 		return err
 	}

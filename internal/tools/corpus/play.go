@@ -8,11 +8,11 @@ import (
 	"os"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/build"
-	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
-	"github.com/ebipilot/ebipilot/internal/launch"
+	"github.com/ebipilot/ebipilot/internal/host/launch"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -34,7 +34,7 @@ func input() rpc.Timeline {
 
 // play runs an example in each way, and saves the first picture, and any that differs from it.
 func play(ctx context.Context, module, name, picture string) error {
-	program, err := build.Resolve(ctx, version.EngineModule+"/examples/"+name, build.Options{Dir: module})
+	program, err := build.Resolve(ctx, protocol.EngineModule+"/examples/"+name, build.Options{Dir: module})
 	if err != nil {
 		return err
 	}
@@ -95,5 +95,5 @@ func save(path, png string) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, data, 0o644)
+	return disk.WriteAtomic(path, data, 0o644)
 }

@@ -16,11 +16,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/fork"
-	"github.com/ebipilot/ebipilot/internal/gocmd"
-	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
-	"github.com/ebipilot/ebipilot/internal/ingame/rundir"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 )
 
 const command = "./cmd/ebipilot"
@@ -39,7 +39,7 @@ func run(ctx context.Context, dir string, platforms []string) error {
 	var sums []byte
 	for _, platform := range platforms {
 		goos, goarch, _ := strings.Cut(platform, "/")
-		stem := strings.Join([]string{"ebipilot", version.Release, goos, goarch}, "_")
+		stem := strings.Join([]string{"ebipilot", protocol.Release, goos, goarch}, "_")
 		program, name, pack := "ebipilot", stem+".tar.gz", packTar
 		if goos == "windows" {
 			program, name, pack = "ebipilot.exe", stem+".zip", packZip
@@ -50,7 +50,7 @@ func run(ctx context.Context, dir string, platforms []string) error {
 		}
 		archive, err := pack(files.Under(stem), stem+"/"+program)
 		if err == nil {
-			err = atomicfile.Write(filepath.Join(dir, name), archive, 0o644)
+			err = disk.WriteAtomic(filepath.Join(dir, name), archive, 0o644)
 		}
 		if err != nil {
 			return err
@@ -58,7 +58,7 @@ func run(ctx context.Context, dir string, platforms []string) error {
 		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
 		fmt.Println(filepath.Join(dir, name))
 	}
-	return atomicfile.Write(filepath.Join(dir, "SHA256SUMS"), sums, 0o644)
+	return disk.WriteAtomic(filepath.Join(dir, "SHA256SUMS"), sums, 0o644)
 }
 
 func contents(ctx context.Context, g gocmd.Go, program string) (fork.Files, error) {

@@ -11,7 +11,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/fork"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 )
 
 // tree gives files one time, and makes one of them executable.

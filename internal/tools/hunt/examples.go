@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/explore"
-	"github.com/ebipilot/ebipilot/internal/gocmd"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/host/explore"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
 var (
@@ -23,7 +23,7 @@ var (
 
 // examples explores each of the engine's that takes input, for ten seconds.
 func (h hunt) examples() error {
-	module, err := gocmd.Download(h.ctx, version.EngineModule, engine)
+	module, err := gocmd.Download(h.ctx, protocol.EngineModule, engine)
 	if err != nil {
 		return err
 	}

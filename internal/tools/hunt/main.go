@@ -18,8 +18,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/explore"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/host/explore"
+	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
 const (
@@ -135,7 +135,7 @@ func (h hunt) planted(blind bool) error {
 	return nil
 }
 
-func example(name string) string { return version.EngineModule + "/examples/" + name + "@" + engine }
+func example(name string) string { return protocol.EngineModule + "/examples/" + name + "@" + engine }
 
 func (h hunt) goals() error {
 	header("Game", "Goal", "Seed 1", "Seed 2", "Seed 3")

@@ -17,10 +17,10 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/fork"
-	"github.com/ebipilot/ebipilot/internal/gocmd"
-	"github.com/ebipilot/ebipilot/internal/ingame/atomicfile"
-	"github.com/ebipilot/ebipilot/internal/ingame/version"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 const (
@@ -53,7 +53,7 @@ func open(minor, parent string) error {
 	if _, err := os.Stat(dir); err == nil {
 		return fmt.Errorf(`%s exists; run "make patches" to keep its edits, then remove it`, dir)
 	}
-	engine, err := gocmd.Download(context.Background(), version.EngineModule, set.Base())
+	engine, err := gocmd.Download(context.Background(), protocol.EngineModule, set.Base())
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func save() error {
 			}
 		}
 	}
-	return atomicfile.Write("ebiten.patch", sets[len(sets)-1].Diff(), 0o644)
+	return disk.WriteAtomic("ebiten.patch", sets[len(sets)-1].Diff(), 0o644)
 }
 
 var indexLine = regexp.MustCompile(`(?m)^index .*\n`)
@@ -123,7 +123,7 @@ func saveSet(set *fork.Set, edited fork.Files) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.Write(filepath.Join(patchesDir, set.Minor, "hooks.patch"), indexLine.ReplaceAll(hooks, nil), 0o644); err != nil {
+	if err := disk.WriteAtomic(filepath.Join(patchesDir, set.Minor, "hooks.patch"), indexLine.ReplaceAll(hooks, nil), 0o644); err != nil {
 		return err
 	}
 	added, err := git(dir, "ls-files", "--others", "--exclude-standard")

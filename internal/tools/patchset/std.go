@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/gocmd"
-	"github.com/ebipilot/ebipilot/internal/stdpatch"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/overlay"
 )
 
 // patchedRoot makes dir a copy of the toolchain's source, patched, with links to the rest of it.
@@ -19,7 +19,7 @@ func patchedRoot(dir string) error {
 	}
 	root := strings.TrimSpace(string(out))
 	src := os.DirFS(filepath.Join(root, "src"))
-	changes, err := stdpatch.Changes(src)
+	changes, err := overlay.Changes(src)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,167 @@
+// Package cli is the ebipilot command. It turns flags into calls and results
+// into text; the commands for verbs are made from the catalogue.
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ebipilot/ebipilot/internal/host/locate"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// The groups that hold no verb.
+const (
+	groupScripts catalog.Group = "Scripts"
+	groupProject catalog.Group = "Your project"
+)
+
+var groups = []catalog.Group{
+	catalog.GroupGames, catalog.GroupInput, catalog.GroupTime, catalog.GroupObserve, catalog.GroupPictures,
+	catalog.GroupHistory, catalog.GroupDiagnose, catalog.GroupCustom, groupScripts, groupProject,
+}
+
+// app is one run of the command.
+type app struct {
+	stdout, stderr io.Writer
+
+	selector locate.Selector
+	deadline time.Duration
+	json     bool
+	noRecord bool
+}
+
+// Main runs the command and returns its exit code.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second Ctrl-C is not caught.
+
+	a := &app{stdout: os.Stdout, stderr: os.Stderr}
+	root := a.root()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if status := exitStatus(0); err == nil || errors.As(err, &status) {
+		return int(status)
+	}
+	// A bad flag can stop the parser before it reaches --json.
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	a.json = a.json || slices.Contains(args, "--json")
+	// Whatever a Ctrl-C has made of a build, that is not the cause.
+	if e := new(rpc.Error); ctx.Err() != nil && errors.As(err, &e) && (e.Kind == rpc.KindBuild || e.Kind == rpc.KindIO) {
+		err = ctx.Err()
+	}
+	return a.fail(cmd, err)
+}
+
+func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "ebipilot",
+		Short: "Play an Ebitengine game from a shell, a script or a test",
+		Long: "ebipilot plays an unmodified Ebitengine game: it sends input, runs exact ticks, reads state\n" +
+			"and takes screenshots, with or without a display.",
+		Example: indent("ebipilot launch --headless --paused ./cmd/mygame\n" +
+			"ebipilot input --key KeyD --duration_ticks 10\nebipilot state --path player.x\nebipilot exit"),
+		Version:       thisBuild().Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetGlobalNormalizationFunc(normalize)
+	root.SetFlagErrorFunc(suggestFlag)
+
+	flags := root.PersistentFlags()
+	flags.IntVarP(&a.selector.PID, "pid", "p", 0, "the game with this process id")
+	flags.StringVar(&a.selector.Name, "game", "", "the game that was launched with this --name")
+	flags.StringVar(&a.selector.Socket, "socket", "", "the game that listens on this path")
+	flags.DurationVar(&a.deadline, "deadline", rpc.DefaultDeadline, "how long the game may make no progress")
+	flags.BoolVar(&a.json, "json", false, "print one JSON object")
+	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+		if a.deadline <= 0 {
+			return rpc.Errorf(rpc.KindUsage, "--deadline must be positive, not %v", a.deadline)
+		}
+		return nil
+	}
+	must(root.RegisterFlagCompletionFunc("game", completeGames))
+
+	for _, g := range groups {
+		root.AddGroup(&cobra.Group{ID: string(g), Title: string(g) + ":"})
+	}
+	root.AddCommand(a.launchCommand(), a.listCommand())
+	for _, verb := range catalog.Verbs() {
+		root.AddCommand(a.verbCommand(verb))
+	}
+	root.AddCommand(a.diffCommand(), a.replayCommand(), a.verifyCommand(), a.runCommand(), a.testCommand(), a.exploreCommand(), a.schemaCommand())
+	root.AddCommand(a.mcpCommand(), a.initCommand(), a.buildCommand(), a.patchCommand(), a.execCommand(), a.doctorCommand(), a.cleanCommand(), a.superviseCommand())
+	return root
+}
+
+// command makes a command from its documentation. args is how its usage line
+// shows the arguments.
+func command(doc catalog.Doc, args string) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     strings.TrimSpace(doc.Command + " " + args),
+		GroupID: string(doc.Group),
+		Short:   doc.Summary,
+		Long:    strings.TrimSpace(doc.Summary + ".\n\n" + doc.Help),
+		Example: indent(doc.Example),
+	}
+	cmd.Flags().SortFlags = false
+	if args == "" {
+		cmd.Args, cmd.ValidArgsFunction = noArguments, cobra.NoFileCompletions
+	}
+	return cmd
+}
+
+func noArguments(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return usage(cmd, "unexpected argument %q", args[0])
+	}
+	return nil
+}
+
+func indent(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") }
+
+// normalize lets flags take - or _. Help shows _, as scripts spell fields,
+// except in the switches that start with "no-".
+func normalize(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	name = strings.ReplaceAll(name, "-", "_")
+	if rest, ok := strings.CutPrefix(name, "no_"); ok {
+		name = "no-" + rest
+	}
+	return pflag.NormalizedName(name)
+}
+
+func suggestFlag(cmd *cobra.Command, err error) error {
+	if name, ok := strings.CutPrefix(err.Error(), "unknown flag: "); ok {
+		var known []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { known = append(known, "--"+f.Name) })
+		if hint := words.Hint(name, known); hint != "" {
+			return rpc.Errorf(rpc.KindUsage, "unknown flag %s%s", name, hint)
+		}
+	}
+	return err
+}
+
+// must is for errors that only a mistake in this package can cause.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ebipilot/ebipilot/internal/frontend/mcp"
+	"github.com/ebipilot/ebipilot/internal/frontend/starter"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+func (a *app) mcpCommand() *cobra.Command {
+	cmd := command(catalog.Doc{
+		Command: "mcp", Group: groupProject, Summary: "Serve an AI agent over standard input and output",
+		Help:    "It speaks the Model Context Protocol. Games that it launches end with it. init tells a project's agents of it.",
+		Example: "ebipilot mcp\nebipilot mcp --read-only",
+	}, "")
+	readOnly := cmd.Flags().Bool("read_only", false, "offer only the tools that change no game and no file")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		a.json = false // Standard output is the protocol's.
+		err := mcp.Serve(cmd.Context(), mcp.Stdio(os.Stdin, os.Stdout), mcp.Options{ReadOnly: *readOnly, Deadline: a.deadline})
+		if err != nil && cmd.Context().Err() == nil {
+			return rpc.AsError(err, rpc.KindIO)
+		}
+		return err
+	}
+	return cmd
+}
+
+func (a *app) initCommand() *cobra.Command {
+	cmd := command(catalog.Doc{
+		Command: "init", Group: groupProject, Summary: "Set this folder up for tests and AI agents",
+		Help: "It adds the MCP server to .mcp.json, and writes a starter script, its schema and a SKILL.md. What is\n" +
+			"there already is kept, but for an older schema. TARGET is the game; by default it is looked for.",
+		Example: "ebipilot init\nebipilot init ./cmd/mygame",
+	}, "[TARGET]")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 1 {
+			return noArguments(cmd, args[1:])
+		}
+		files, err := starter.Write(cmd.Context(), strings.Join(args, ""), a.say)
+		if err != nil {
+			return err
+		}
+		var lines []string
+		for _, f := range files {
+			lines = append(lines, "OK: "+f.Action+" "+f.Path)
+		}
+		return a.print(struct {
+			Files []starter.File `json:"files"`
+		}{files}, strings.Join(append(lines, `Next: "ebipilot test" plays the script.`), "\n"))
+	}
+	return cmd
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/doctor"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/intree"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+func (a *app) buildCommand() *cobra.Command {
+	cmd := command(catalog.Doc{
+		Command: "build", Group: groupProject, Summary: "Build a game against the fork",
+		Help:    "Your module is not changed. Launch the program, or start it by hand; either way it listens.",
+		Example: "ebipilot build ./cmd/mygame -o mygame",
+	}, "[TARGET]")
+	cmd.Args = cobra.MaximumNArgs(1)
+	output := cmd.Flags().StringP("output", "o", "", "the file to write (required)")
+	building := a.buildFlags(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *output == "" {
+			return usage(cmd, "build needs the file to write, as in -o mygame")
+		}
+		path, err := filepath.Abs(*output)
+		if err != nil {
+			return rpc.AsError(err, rpc.KindIO)
+		}
+		program, err := build.Resolve(cmd.Context(), append(args, ".")[0], *building)
+		if err != nil {
+			return err
+		}
+		if !program.Built {
+			return usage(cmd, "%s is an executable, not a package to build", program.Target)
+		}
+		if err := program.SaveAs(path); err != nil {
+			return err
+		}
+		return a.print(struct {
+			Path string `json:"path"`
+		}{path}, "OK: built "+path)
+	}
+	return cmd
+}
+
+func (a *app) patchCommand() *cobra.Command {
+	cmd := command(catalog.Doc{
+		Command: "patch", Group: groupProject, Summary: "Put the fork in your module, for a plain go build",
+		Help: "This writes the patched engine into the module around the current folder and points go.mod at it.\n" +
+			"Commit both, and every clone builds a controllable game. Run it again after upgrading the engine or\n" +
+			"ebipilot. Ship with \"go build -tags release\", which leaves the agent out.",
+		Example: "ebipilot patch\nebipilot patch --undo",
+	}, "")
+	dir := cmd.Flags().String("dir", "", "where to put the fork; by default where it is, or "+intree.DefaultDir+" in the module")
+	undo := cmd.Flags().Bool("undo", false, "remove the fork, and restore go.mod and go.sum")
+	force := cmd.Flags().Bool("force", false, "replace or remove the fork even if it has been edited")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		here, err := filepath.Abs(".")
+		var result intree.Result
+		switch {
+		case err != nil:
+		case *undo:
+			result, err = intree.Undo(cmd.Context(), here, *force)
+		default:
+			result, err = intree.Patch(cmd.Context(), here, *dir, *force)
+		}
+		switch {
+		case errors.Is(err, context.Canceled):
+			return err
+		case err != nil:
+			return rpc.AsError(err, rpc.KindBuild)
+		case *undo && result.Changed:
+			return a.print(result, fmt.Sprintf("OK: removed %s and restored go.mod", result.Dir))
+		case *undo:
+			return a.print(result, "OK: this module is not patched")
+		case result.Changed:
+			return a.print(result, fmt.Sprintf("OK: patched Ebitengine %s into %s", result.Engine, result.Dir))
+		}
+		return a.print(result, fmt.Sprintf("OK: %s is up to date", result.Dir))
+	}
+	return cmd
+}
+
+func (a *app) doctorCommand() *cobra.Command {
+	cmd := command(catalog.Doc{
+		Command: "doctor", Group: groupProject, Summary: "Check this project and machine, and say how to mend what is missing",
+		Help:    "It lists the games in the module, the engine's version and whether it is patched. It exits 1 if\nanything is missing.",
+		Example: "ebipilot doctor",
+	}, "")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		here, err := filepath.Abs(".")
+		if err != nil {
+			return rpc.AsError(err, rpc.KindIO)
+		}
+		report := doctor.Examine(cmd.Context(), here)
+		if err := a.print(report, report.String()); err != nil || report.OK {
+			return err
+		}
+		return exitStatus(1)
+	}
+	return cmd
+}

@@ -1,0 +1,59 @@
+package mcp
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
+)
+
+// anyJSON returns a value of any shape.
+func anyJSON(r *rand.Rand, depth int) any {
+	size := []int{0, 2, 5, 30}[r.IntN(4)]
+	switch kind := r.IntN(4); {
+	case kind == 0 && depth > 0:
+		list := make([]any, size)
+		for i := range list {
+			list[i] = anyJSON(r, depth-1)
+		}
+		return list
+	case kind == 1 && depth > 0:
+		object := map[string]any{}
+		for i := range size {
+			object[fmt.Sprint("key", i)] = anyJSON(r, depth-1)
+		}
+		return object
+	case kind == 2:
+		return strings.Repeat([]string{"a", "世", "\x1b"}[r.IntN(3)], size*size)
+	}
+	return r.Int64()
+}
+
+func TestWhatIsShrunkFitsAndKeepsItsShape(t *testing.T) {
+	cut := 0
+	for seed := range uint64(150) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		whole, budget := words.MustJSON(map[string]any{"tick": 7, "value": anyJSON(r, 2), "z": true}), 200+r.IntN(1000)
+		short := shrink(whole, budget)
+		var before, after struct {
+			Tick  int
+			Value json.RawMessage
+			Z     bool
+		}
+		if json.Unmarshal(whole, &before) != nil || json.Unmarshal(short, &after) != nil || after.Tick != 7 || !after.Z || after.Value[0] != before.Value[0] {
+			t.Fatalf("seed %d: got %.300s", seed, short)
+		}
+		if len(short) > budget+budget/4 || len(whole) <= budget && len(short) != len(whole) {
+			t.Fatalf("seed %d: %d bytes became %d, for a budget of %d", seed, len(whole), len(short), budget)
+		}
+		if len(short) < len(whole) {
+			cut++
+		}
+	}
+	if cut < 20 {
+		t.Errorf("only %d were cut", cut)
+	}
+}

@@ -1,0 +1,32 @@
+package evidence
+
+import "github.com/ebipilot/ebipilot/internal/protocol/words"
+
+// keptSteps is how many of the latest steps are sure to be kept.
+const keptSteps = 200
+
+// Step is something that a test did to its game.
+type Step struct {
+	// Place is where it is written, as file:line, and Call what is written there.
+	Place, Call string
+	// Tick is the game's afterwards, and Said the answer.
+	Tick   int64
+	Said   string
+	Failed bool
+}
+
+// Trail is a test's latest steps.
+type Trail struct {
+	Steps []Step
+	// Earlier counts those before them.
+	Earlier int
+}
+
+// Add notes a step.
+func (t *Trail) Add(s Step) {
+	if len(t.Steps) == 2*keptSteps {
+		t.Steps, t.Earlier = append(t.Steps[:0], t.Steps[keptSteps:]...), t.Earlier+keptSteps
+	}
+	s.Said = words.Clip(s.Said, 300)
+	t.Steps = append(t.Steps, s)
+}

@@ -1,0 +1,5 @@
+//go:build matrix
+
+package overlay
+
+func init() { toolchains = append(toolchains, "go1.27.3") }

@@ -1,0 +1,34 @@
+package handoff
+
+import "fmt"
+
+// EnvDeterminism is the variable that the overlaid runtime reads as the process starts.
+const EnvDeterminism = "EBIPILOT_SEEDED"
+
+// Determinism says which sources of variation are under control in a game.
+type Determinism struct {
+	Seed int64 `json:"seed"`
+	// Random covers math/rand, map order and select.
+	Random bool `json:"random"`
+	Crypto bool `json:"crypto"`
+	Clock  bool `json:"clock"`
+}
+
+// Variable returns the value of EnvDeterminism that asks for d. paced is set for a
+// game that starts in real time.
+func (d Determinism) Variable(paced bool) string {
+	letters := ""
+	if d.Random {
+		letters += "r"
+	}
+	if d.Crypto {
+		letters += "x"
+	}
+	if d.Clock {
+		letters += "c"
+	}
+	if paced {
+		letters += "p"
+	}
+	return fmt.Sprintf("%s:%d", letters, uint64(d.Seed))
+}

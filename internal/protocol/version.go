@@ -1,0 +1,23 @@
+package protocol
+
+import "cmp"
+
+const (
+	// Release is the version of the command, the testkit and the agent.
+	Release = "0.4.0"
+
+	// Version changes when an owner and a game of different releases can no
+	// longer work together. New methods and fields do not change it.
+	Version = 1
+
+	// Module is ebipilot's module path.
+	Module = "github.com/ebipilot/ebipilot"
+
+	// EngineModule is Ebitengine's module path.
+	EngineModule = "github.com/hajimehoshi/ebiten/v2"
+)
+
+// VersionText is what the verb version prints. game is empty if there is none.
+func VersionText(command, game string) string {
+	return "CLI version:    " + command + "\nGame version:   " + cmp.Or(game, "not connected")
+}
