@@ -1,6 +1,7 @@
 version: "2"
 
 run:
+  allow-serial-runners: true
   build-tags: [matrix, soak]
 
 linters:
@@ -10,8 +11,12 @@ linters:
     - durationcheck
     - errorlint
     - exhaustive
+    - gocognit
     - gocritic
+    - godot
     - misspell
+    - nakedret
+    - nestif
     - nolintlint
     - revive
     - unconvert
@@ -20,8 +25,13 @@ linters:
   settings:
     exhaustive:
       default-signifies-exhaustive: true
+    gocognit:
+      min-complexity: 25
+    nakedret:
+      max-func-lines: 0
     revive:
       rules:
+        - name: early-return
         - name: exported
         - name: package-comments
         - name: context-as-argument
