@@ -105,7 +105,7 @@ fork:
 patches:
 	go run ./internal/tools/patchset save
 
-## docs: regenerate docs/commands.md, and add what is new to api.txt
+## docs: regenerate docs/reference/commands.md, and add what is new to api.txt
 docs:
 	go test ./internal/frontend/cli -run 'TestReferenceIsCurrent|TestNothingPublicIsRemoved' -update
 
