@@ -22,6 +22,13 @@ func init() { on((*Agent).probe) }
 // of them. Any goroutine may call it.
 func Ask(device string, index int) { probe.Ask(probe.Device(device), index) }
 
+// askHooksMissing is written only while packages initialise.
+var askHooksMissing bool
+
+// AskHooksMissing notes that the hooks that call Ask did not fit this engine. Call it
+// while packages initialise.
+func AskHooksMissing() { askHooksMissing = true }
+
 // inquiry is a probe's conditions, and what they have come to.
 type inquiry struct {
 	probe.Result
@@ -62,6 +69,7 @@ func (a *Agent) probe(c caller, p probe.Play) (probe.Result, error) {
 		}
 		line.ticks = min(line.ticks, line.done) // What it has started goes on.
 		q.Hits, q.Asked, q.Screen = a.counters.News(), probe.TakeAsked(), sizeOf(a.engine.Describe().Screen)
+		q.Unhooked = askHooksMissing
 		for _, l := range scene.Lines() {
 			if l.Text = words.Clip(l.Text, 80); len(q.Texts) < probedTexts {
 				q.Texts = append(q.Texts, labelOf(l))

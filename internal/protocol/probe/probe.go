@@ -35,6 +35,8 @@ type Result struct {
 	Hits []Hit `json:"hits,omitempty"`
 	// Asked has the input that the game has looked for.
 	Asked []Question `json:"asked,omitempty"`
+	// Unhooked is true if the hooks that fill Asked did not fit the game's engine.
+	Unhooked bool `json:"unhooked,omitempty"`
 	// Peaks has the highest and the lowest of each number in the conditions, and Values what else they had.
 	Peaks  []Peak   `json:"peaks,omitempty"`
 	Values []string `json:"values,omitempty"`
