@@ -1,38 +1,41 @@
 package catalog
 
-import (
-	"encoding/json"
-)
+import "encoding/json"
+
+// This file declares the private verbs, which only ebipilot's own parts call.
 
 // Mark asks a game where it is in its journal.
 type Mark struct {
 	Returns[MarkResult]
+	// State asks for the game's state as well.
 	State bool `json:"state"`
 }
 
-// MarkResult is of one moment between two ticks.
+// MarkResult describes one moment between two ticks.
 type MarkResult struct {
 	Tick int64 `json:"tick"`
-	// Size is how much of the journal has been written.
+	// Size is how many bytes of the journal have been written.
 	Size int64 `json:"size"`
-	// State is all of the game's, if it was asked for.
+	// State is the game's whole state, if Mark asked for it.
 	State json.RawMessage `json:"state,omitempty"`
-	// Failures has the calls that did not work as the journal was replayed.
+	// Failures describes the calls that failed while the journal was replayed.
 	Failures []string `json:"failures,omitempty"`
 }
 
 // Where asks an owner for the socket of its game, which a relaunch can change.
 type Where struct{ Returns[WhereResult] }
 
-// WhereResult has the socket.
+// WhereResult holds the path of the game's socket.
 type WhereResult struct {
 	Socket string `json:"socket"`
 }
 
-// EnvCoverDir names the folder in which a program built for coverage leaves its counters.
+// EnvCoverDir is the environment variable that names the folder in which a program
+// built for coverage leaves its counters.
 const EnvCoverDir = "GOCOVERDIR"
 
-// SaveCoverage has a game write those now, as it is about to be killed.
+// SaveCoverage asks a game to write its coverage counters at once, because it is
+// about to be killed.
 type SaveCoverage struct{ Returns[struct{}] }
 
 func init() {

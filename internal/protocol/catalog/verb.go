@@ -1,14 +1,14 @@
-// Package catalog holds the one declaration of each verb. The command line,
-// scripts and their schema, the wire and the reference all read it; package
-// rpc fills it.
+// Package catalog holds the one declaration of each verb. Package rpc fills it, and the
+// command line, scripts and their schema, the wire and the reference all read it.
+//
+// Verbs are declared while packages initialise. After that the catalogue does not
+// change, so any goroutine may read it.
 package catalog
 
 import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"slices"
-	"strings"
 )
 
 // Params is the parameters of some verb: a struct that embeds Returns.
@@ -20,8 +20,8 @@ type Request[R any] interface {
 	result() R
 }
 
-// Returns marks the struct that embeds it as parameters, and ties it to its
-// result's type.
+// Returns marks the struct that embeds it as a verb's parameters, and R as the type of
+// that verb's result.
 type Returns[R any] struct{}
 
 func (Returns[R]) isParams() {}
@@ -45,12 +45,17 @@ const (
 
 // Doc is what people are told about a verb.
 type Doc struct {
-	Name    string // As a method and a script step.
-	Command string // On the command line, if it differs from Name.
+	// Name is the verb's name as an RPC method and as a script step.
+	Name string
+	// Command is the verb's name on the command line. It defaults to Name.
+	Command string
 	Group   Group
-	Summary string // One line, with no full stop.
-	Help    string // Further paragraphs.
-	Example string // Shell lines.
+	// Summary is one line, with no full stop.
+	Summary string
+	// Help holds the paragraphs that follow the summary.
+	Help string
+	// Example holds lines for a shell.
+	Example string
 }
 
 // Traits say how a verb behaves. The agent and the front ends go by them, and keep no
@@ -72,6 +77,17 @@ type Traits struct {
 	Tool bool
 }
 
+// contradiction says why these traits cannot all be true, or returns "" if they can.
+func (t Traits) contradiction() string {
+	switch {
+	case t.ReadOnly && t.Recorded:
+		return "ReadOnly and Recorded, but only a change to the game is recorded"
+	case t.ReadOnly && t.RunsTicks:
+		return "ReadOnly and RunsTicks, but a tick changes the game"
+	}
+	return ""
+}
+
 // Spec declares a verb with parameters P and result R. P's fields are
 // described by their tags; see Field.
 type Spec[P Request[R], R any] struct {
@@ -80,100 +96,67 @@ type Spec[P Request[R], R any] struct {
 	// Check validates what the tags cannot, and puts p in its canonical form.
 	// Running it twice changes nothing. It may be nil.
 	Check func(p *P) error
-	// Prepare settles, in the caller's process, what must not be left to the
-	// game's, such as a relative path. It may be nil.
+	// Prepare runs in the caller's process, and resolves what the game's process
+	// could not, such as a relative path. It may be nil.
 	Prepare func(p *P) error
 	// Text renders a result for people.
 	Text func(p P, r R) string
 }
 
-// Verb is a declared verb with its types erased.
+// Verb is a declared verb. It has no type parameters, so that all verbs fit in one list.
 type Verb struct {
 	Doc
 	Traits
 	Fields []Field
+	// Params and Result are the types P and R of the verb's Spec.
 	Params reflect.Type
 	Result reflect.Type
 
-	check, prepare func(reflect.Value) error
-	text           func(Params, json.RawMessage) (string, error)
+	// check, prepare and text call the Spec's functions of the same names.
+	check   func(params reflect.Value) error
+	prepare func(params reflect.Value) error
+	text    func(params Params, result json.RawMessage) (string, error)
 }
 
-var (
-	verbs    []*Verb
-	byName   = map[string]*Verb{}
-	byParams = map[reflect.Type]*Verb{}
-)
+// Text renders, for people, the result of the call that had parameters p.
+func (v *Verb) Text(p Params, result json.RawMessage) (string, error) { return v.text(p, result) }
 
-// Declare adds a verb. Call it while packages initialise.
-func Declare[P Request[R], R any](spec Spec[P, R]) {
+func newVerb[P Request[R], R any](spec Spec[P, R]) *Verb {
 	if spec.Command == "" {
 		spec.Command = spec.Name
 	}
-	erase := func(f func(*P) error) func(reflect.Value) error {
-		return func(v reflect.Value) error {
-			if p, ok := v.Addr().Interface().(*P); ok && f != nil {
-				return f(p)
-			}
-			return nil
-		}
-	}
-	v := &Verb{
+	return &Verb{
 		Doc:     spec.Doc,
 		Traits:  spec.Traits,
-		Fields:  fieldsOf(reflect.TypeFor[P]()),
+		Fields:  FieldsOf(reflect.TypeFor[P]()),
 		Params:  reflect.TypeFor[P](),
 		Result:  reflect.TypeFor[R](),
-		check:   erase(spec.Check),
-		prepare: erase(spec.Prepare),
-		text: func(params Params, result json.RawMessage) (string, error) {
-			var r R
-			if err := json.Unmarshal(result, &r); err != nil {
-				return "", fmt.Errorf("the game's answer to %s makes no sense: %w", spec.Name, err)
-			}
-			p, _ := params.(P)
-			return spec.Text(p, r), nil
-		},
+		check:   untypedHook(spec.Check),
+		prepare: untypedHook(spec.Prepare),
+		text:    untypedText(spec),
 	}
-	verbs, byName[v.Name], byParams[v.Params] = append(verbs, v), v, v
 }
 
-// Verbs returns every verb that is not private, sorted by its command.
-func Verbs() []*Verb {
-	sorted := slices.DeleteFunc(slices.Clone(verbs), func(v *Verb) bool { return v.Private })
-	slices.SortFunc(sorted, func(a, b *Verb) int { return strings.Compare(a.Command, b.Command) })
-	return sorted
-}
-
-// Names returns the names of those verbs.
-func Names() (names []string) {
-	for _, v := range Verbs() {
-		names = append(names, v.Name)
-	}
-	return names
-}
-
-// Find returns the verb with this name or command, or nil.
-func Find(name string) *Verb {
-	if v := byName[name]; v != nil {
-		return v
-	}
-	for _, v := range verbs {
-		if sameName(v.Name, name) || sameName(v.Command, name) {
-			return v
+// untypedHook wraps a Spec's Check or Prepare, which may be nil, to take an addressable
+// reflect.Value that holds a P.
+func untypedHook[P Params](hook func(*P) error) func(reflect.Value) error {
+	return func(params reflect.Value) error {
+		p, ok := params.Addr().Interface().(*P)
+		if !ok || hook == nil {
+			return nil
 		}
+		return hook(p)
 	}
-	return nil
 }
 
-// Of returns the verb that p is the parameters of.
-func Of(p Params) *Verb {
-	t := reflect.Indirect(reflect.ValueOf(p)).Type()
-	if v := byParams[t]; v != nil {
-		return v
+// untypedText wraps a Spec's Text to take the result as JSON.
+func untypedText[P Request[R], R any](spec Spec[P, R]) func(Params, json.RawMessage) (string, error) {
+	return func(params Params, encoded json.RawMessage) (string, error) {
+		var result R
+		if err := json.Unmarshal(encoded, &result); err != nil {
+			return "", fmt.Errorf("the game's answer to %s makes no sense: %w", spec.Name, err)
+		}
+		p, _ := params.(P)
+		return spec.Text(p, result), nil
 	}
-	panic(fmt.Sprintf("catalog: %v belongs to no verb", t))
 }
-
-// Text renders the result of the call that had parameters p.
-func (v *Verb) Text(p Params, result json.RawMessage) (string, error) { return v.text(p, result) }
