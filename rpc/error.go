@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
@@ -102,5 +102,5 @@ func (e *Error) Error() string {
 
 // Is makes an unknown path match ErrPathNotFound, as it does inside the game.
 func (e *Error) Is(target error) bool {
-	return target == state.ErrPathNotFound && e.Kind == KindNotFound
+	return target == expr.ErrPathNotFound && e.Kind == KindNotFound
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
 // A tree shows this much unless told otherwise.
@@ -123,7 +123,7 @@ func checkState(p *State) error {
 	if p.Tree = p.Tree || p.Path == "" && p.Name == "" && p.Find == "" && !p.Selects(); p.Tree {
 		p.Depth, p.Limit = cmp.Or(p.Depth, treeDepth), cmp.Or(p.Limit, treeLimit)
 	}
-	if _, err := state.ParseCondition(p.Where); p.Where != "" && err != nil {
+	if _, err := expr.ParseCondition(p.Where); p.Where != "" && err != nil {
 		return catalog.InField("where", err)
 	}
 	return cmp.Or(checkRootedPath(p.Name, p.Path), checkPaths("fields", p.Fields...))
@@ -132,7 +132,7 @@ func checkState(p *State) error {
 func stateText(p State, r StateResult) string {
 	switch {
 	case p.Find != "":
-		var matches []state.Match
+		var matches []expr.Match
 		_ = json.Unmarshal(r.Value, &matches) // What is not a list has no matches.
 		lines := []string{fmt.Sprintf("OK: %d found for %q", len(matches), p.Find)}
 		for _, m := range matches {

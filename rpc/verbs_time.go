@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
 // Pause stops the game between two ticks.
@@ -126,7 +126,7 @@ func checkWait(p *Wait) error {
 		return catalog.Errorf("changed", "wait takes a condition, such as 'score >= 1', or else a path in changed")
 	}
 	if p.Changed != "" {
-		path, err := state.ParsePath(p.Changed)
+		path, err := expr.ParsePath(p.Changed)
 		if err != nil {
 			return catalog.InField("changed", err)
 		}
@@ -137,7 +137,7 @@ func checkWait(p *Wait) error {
 
 func checkPaths(field string, paths ...string) error {
 	for _, path := range paths {
-		if _, err := state.ParsePath(path); err != nil {
+		if _, err := expr.ParsePath(path); err != nil {
 			return catalog.InField(field, err)
 		}
 	}
@@ -145,6 +145,6 @@ func checkPaths(field string, paths ...string) error {
 }
 
 func checkCondition(text string) error {
-	_, err := state.ParseCondition(text)
+	_, err := expr.ParseCondition(text)
 	return catalog.InField("condition", err)
 }

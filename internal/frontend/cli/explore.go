@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/host/explore"
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -98,7 +98,7 @@ func checkExplore(cmd *cobra.Command, o *explore.Options) error {
 		conditions = append(conditions, o.Goal)
 	}
 	for _, text := range conditions {
-		if _, err := state.ParseCondition(text); err != nil {
+		if _, err := expr.ParseCondition(text); err != nil {
 			return rpc.AsError(err, rpc.KindUsage)
 		}
 		if strings.HasPrefix(strings.TrimSpace(text), "custom:") {
@@ -106,7 +106,7 @@ func checkExplore(cmd *cobra.Command, o *explore.Options) error {
 		}
 	}
 	for _, path := range o.Maximize {
-		if _, err := state.ParseCondition(explore.Watching(path)); err != nil {
+		if _, err := expr.ParseCondition(explore.Watching(path)); err != nil {
 			return usage(cmd, "--maximize takes a state path, or a call such as len(items); not %q", path)
 		}
 	}

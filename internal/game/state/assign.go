@@ -83,7 +83,7 @@ func (e *editor) merge(dst, object reflect.Value, at Path) error {
 		} else if field, found := child(dst, member.name); found && field.IsValid() {
 			err = change(field)
 		} else {
-			err = inner.missAt(dst, len(at.segments))
+			err = inner.missAt(dst, len(at.Segments))
 		}
 		if err != nil {
 			return err

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
 // ErrPending is returned by a Source whose custom command has not answered
@@ -23,38 +25,26 @@ type Source struct {
 // Condition is a yes-or-no question about a game's state. Only one goroutine
 // may use it at a time.
 type Condition struct {
-	text string
-	root *node
+	parsed *expr.Condition
+	root   *node
 }
 
 // ParseCondition reads a Go expression over paths, such as
 // `len(enemies) == 0 && items[0].name == "key"`, or one of the forms
 // `state:NAME:PATH == JSON` and `custom:NAME:REQUEST == JSON`.
 func ParseCondition(text string) (*Condition, error) {
-	if err := checkLength("condition", text); err != nil {
+	parsed, err := expr.ParseCondition(text)
+	if err != nil {
 		return nil, err
 	}
-	text = strings.TrimSpace(text)
-	parse := parseExpression
-	if strings.HasPrefix(text, "state:") || strings.HasPrefix(text, "custom:") {
-		parse = parsePrefixed
-	}
-	root, err := parse(text)
-	if err != nil {
-		return nil, fmt.Errorf("bad condition %q: %w", text, err)
-	}
-	return &Condition{text, root}, nil
+	return &Condition{parsed: parsed, root: compile(parsed.Root)}, nil
 }
 
 // String returns the condition as it was written.
-func (c *Condition) String() string { return c.text }
+func (c *Condition) String() string { return c.parsed.Text }
 
 // ReadsScreen reports whether it asks for the text on the screen.
-func (c *Condition) ReadsScreen() bool { return c.root.readsScreen() }
-
-func (n *node) readsScreen() bool {
-	return n.kind == callNode && n.name == "text" || slices.ContainsFunc(n.args, (*node).readsScreen)
-}
+func (c *Condition) ReadsScreen() bool { return c.parsed.Calls("text") }
 
 // Verdict is the outcome of one check. Its methods describe the game as it
 // is, so call them before it runs another tick.

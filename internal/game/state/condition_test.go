@@ -155,7 +155,7 @@ func TestExpressionsAgreeWithGo(t *testing.T) {
 	truth = func(depth int) string {
 		switch {
 		case depth == 0:
-			return number(2) + pick(comparisons...) + " " + number(2)
+			return number(2) + pick("==", "!=", "<=", ">=", "<", ">") + " " + number(2)
 		case random.IntN(3) == 0:
 			return pick("(", "!(") + truth(depth-1) + ")"
 		}

@@ -19,7 +19,7 @@ func (e *editor) store(dst, v reflect.Value) { e.later(func() { dst.Set(v) }) }
 // Set writes a JSON value at p. An object merges into a struct or a map, and
 // anything else replaces what is there. The last name may be a new key of a map.
 func (p Path) Set(root any, value json.RawMessage) error {
-	return p.edit(root, len(p.segments), value, func(e *editor, dst, src reflect.Value) error { return e.assign(dst, src, p) })
+	return p.edit(root, len(p.Segments), value, func(e *editor, dst, src reflect.Value) error { return e.assign(dst, src, p) })
 }
 
 // Append adds an element to the list at p.
@@ -39,7 +39,7 @@ func (p Path) Append(root any, value json.RawMessage) error {
 
 // Delete removes the element or map entry at p.
 func (p Path) Delete(root any) error {
-	last := len(p.segments) - 1
+	last := len(p.Segments) - 1
 	if last < 0 {
 		return errors.New("cannot delete the root")
 	}
@@ -48,14 +48,14 @@ func (p Path) Delete(root any) error {
 	}
 	return p.prefix(last).edit(root, -1, json.RawMessage("null"), func(e *editor, dst, _ reflect.Value) error {
 		return e.inside(dst, func(parent reflect.Value) error {
-			i, _ := strconv.Atoi(p.segments[last]) // For a list, Query has checked it.
+			i, _ := strconv.Atoi(p.Segments[last]) // For a list, Query has checked it.
 			switch {
 			case parent.Kind() == reflect.Slice:
 				// A new slice, so that others that share the old array keep their elements.
 				rest := reflect.AppendSlice(reflect.MakeSlice(parent.Type(), 0, parent.Len()-1), parent.Slice(0, i))
 				e.store(parent, reflect.AppendSlice(rest, parent.Slice(i+1, parent.Len())))
 			case parent.Kind() == reflect.Map:
-				key := mapKey(parent, p.segments[last])
+				key := mapKey(parent, p.Segments[last])
 				e.later(func() { parent.SetMapIndex(key, reflect.Value{}) })
 			default:
 				return fmt.Errorf("cannot delete %s: %s is %s, not a slice or a map", p, p.prefix(last), describeType(parent))
@@ -63,10 +63,6 @@ func (p Path) Delete(root any) error {
 			return nil
 		})
 	})
-}
-
-func (p Path) child(segment string) Path {
-	return Path{p.exporter, append(p.segments[:len(p.segments):len(p.segments)], segment)}
 }
 
 // mapKey returns the key that a segment names in a map, or the zero Value.
@@ -93,7 +89,7 @@ func (p Path) edit(root any, mayAdd int, value json.RawMessage, change func(e *e
 		if err != nil {
 			return settle(err)
 		}
-		if p.exporter != "" && isComputed(p.exporter) {
+		if p.Exporter != "" && isComputed(p.Exporter) {
 			return fmt.Errorf("cannot change %s: that exporter is a function", p)
 		}
 		if !start.CanSet() {
@@ -104,14 +100,14 @@ func (p Path) edit(root any, mayAdd int, value json.RawMessage, change func(e *e
 		e := &editor{}
 		var descend func(v reflect.Value, i int) error
 		descend = func(v reflect.Value, i int) error {
-			if i == len(p.segments) {
+			if i == len(p.Segments) {
 				return change(e, v, src)
 			}
 			return e.inside(v, func(parent reflect.Value) error {
 				if parent.Kind() == reflect.Map {
 					return p.descendMap(e, parent, i, mayAdd, descend)
 				}
-				if next, found := child(parent, p.segments[i]); found && next.IsValid() {
+				if next, found := child(parent, p.Segments[i]); found && next.IsValid() {
 					return descend(next, i+1)
 				}
 				return p.missAt(parent, i)
@@ -141,26 +137,26 @@ func (p Path) shared(root reflect.Value, i int) (reflect.Value, int) {
 			return v, i // An embedded pointer has led out of the copy.
 		case kind == reflect.Pointer:
 			return v.Elem(), i
-		case kind == reflect.Map && !v.IsNil(), kind == reflect.Slice && i < len(p.segments):
+		case kind == reflect.Map && !v.IsNil(), kind == reflect.Slice && i < len(p.Segments):
 			return reflect.ValueOf(v.Interface()), i // Not settable, as replacing it would be lost.
-		case i == len(p.segments):
+		case i == len(p.Segments):
 			return reflect.Value{}, i
 		}
-		v, _ = child(v, p.segments[i])
+		v, _ = child(v, p.Segments[i])
 	}
 	return reflect.Value{}, i
 }
 
 // descendMap edits a copy of a map's value, and puts that back.
 func (p Path) descendMap(e *editor, m reflect.Value, i, mayAdd int, descend func(reflect.Value, int) error) error {
-	key := mapKey(m, p.segments[i])
+	key := mapKey(m, p.Segments[i])
 	if !key.IsValid() || !m.MapIndex(key).IsValid() && i+1 != mayAdd {
 		return p.missAt(m, i)
 	}
 	if hasNamedKeys(m) {
 		return e.entry(m, key, func(value reflect.Value) error { return descend(value, i+1) })
 	}
-	switch side := append(p.segments[i+1:len(p.segments):len(p.segments)], "")[0]; {
+	switch side := append(p.Segments[i+1:len(p.Segments):len(p.Segments)], "")[0]; {
 	case side == "value":
 		return e.entry(m, key, func(value reflect.Value) error { return descend(value, i+2) })
 	case side == "key" && key.Kind() == reflect.Pointer && !key.IsNil():

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
 // evaluator runs one check of a condition.
@@ -28,17 +30,17 @@ func (e *evaluator) eval(n *node) (value, error) {
 	var v value
 	var err error
 	switch n.kind {
-	case literalNode:
+	case expr.LiteralNode:
 		return n.literal, nil
-	case unaryNode:
+	case expr.UnaryNode:
 		return e.unary(n)
-	case binaryNode:
+	case expr.BinaryNode:
 		return e.binary(n)
-	case pathNode:
+	case expr.PathNode:
 		v, err = e.path(n.path)
-	case callNode:
+	case expr.CallNode:
 		v, err = e.call(n)
-	case customNode:
+	default:
 		v, err = e.custom(n)
 	}
 	if err == nil && !e.inLoop {
@@ -48,17 +50,17 @@ func (e *evaluator) eval(n *node) (value, error) {
 }
 
 func (e *evaluator) path(p Path) (value, error) {
-	if e.inLoop && p.exporter == "" && p.segments[0] == "it" {
+	if e.inLoop && p.Exporter == "" && p.Segments[0] == "it" {
 		v, err := p.walk(e.element, 1, false, nil)
 		return valueOf(v), err
 	}
-	if e.bareFields && p.exporter == "" {
+	if e.bareFields && p.Exporter == "" {
 		v, err := p.walk(e.element, 0, false, nil)
 		if err == nil {
 			return valueOf(v), nil
 		}
 		element, _ := unwrap(e.element)
-		_, elementHas := child(element, p.segments[0])
+		_, elementHas := child(element, p.Segments[0])
 		if _, rootErr := p.prefix(1).resolve(e.root, nil); elementHas || !element.IsValid() || rootErr != nil {
 			return value{}, err
 		}
@@ -79,7 +81,7 @@ func (e *evaluator) typed(n *node, kind valueKind, noun string) (value, error) {
 // mismatch is the error for a value of the wrong kind. A nil may yet be given
 // a value, so it counts as a path that is absent for now.
 func mismatch(n *node, v value, noun string) error {
-	if v.kind == nilValue && n.kind != literalNode {
+	if v.kind == nilValue && n.kind != expr.LiteralNode {
 		return &pathError{path: n.path, transient: true, cause: func() string { return "it is nil, not " + noun }}
 	}
 	return fmt.Errorf("%s is %s, not %s", n.text, v, noun)
@@ -121,7 +123,7 @@ func (e *evaluator) binary(n *node) (value, error) {
 		}
 		return boolean(equal == (n.name == "==")), nil
 	}
-	if a.kind == stringValue && b.kind == stringValue && !isArithmetic(n.name) {
+	if a.kind == stringValue && b.kind == stringValue && !expr.IsArithmetic(n.name) {
 		return boolean(satisfies(cmp.Compare(a.text, b.text), n.name)), nil
 	}
 	for i, v := range []value{a, b} {
@@ -129,7 +131,7 @@ func (e *evaluator) binary(n *node) (value, error) {
 			return value{}, mismatch(n.args[i], v, "a number")
 		}
 	}
-	if !isArithmetic(n.name) {
+	if !expr.IsArithmetic(n.name) {
 		order, ordered := a.number.compare(b.number)
 		return boolean(ordered && satisfies(order, n.name)), nil
 	}

@@ -37,13 +37,13 @@ func isComputed(name string) bool {
 
 // exported returns the root of p's exporter.
 func (p Path) exported() (reflect.Value, error) {
-	exported, ok := exporters.Load(p.exporter)
+	exported, ok := exporters.Load(p.Exporter)
 	if !ok {
 		return reflect.Value{}, &pathError{path: p, transient: true, cause: func() string {
 			if len(Exporters()) == 0 {
 				return "the game has registered no state exporter"
 			}
-			return fmt.Sprintf("there is no state exporter %q%s", p.exporter, words.HintOrList(p.exporter, Exporters()))
+			return fmt.Sprintf("there is no state exporter %q%s", p.Exporter, words.HintOrList(p.Exporter, Exporters()))
 		}}
 	}
 	root := reflect.ValueOf(exported)
@@ -52,7 +52,7 @@ func (p Path) exported() (reflect.Value, error) {
 	}
 	results := root.Call(nil)
 	if err, failed := results[len(results)-1].Interface().(error); failed && len(results) == 2 {
-		return reflect.Value{}, fmt.Errorf("the state exporter %q failed: %w", p.exporter, err)
+		return reflect.Value{}, fmt.Errorf("the state exporter %q failed: %w", p.Exporter, err)
 	}
 	return results[0], nil
 }

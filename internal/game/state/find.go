@@ -1,20 +1,18 @@
 package state
 
 import (
-	"encoding/json"
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
 // findBudget is how many values a search looks at.
 const findBudget = 2_000_000
 
 // Match is a value that a search found.
-type Match struct {
-	Path  string          `json:"path"`
-	Value json.RawMessage `json:"value"`
-}
+type Match = expr.Match
 
 // Find searches under p for names that contain text, strings that contain it
 // and other values that equal it, all ignoring case. From the root of a Game it
@@ -110,7 +108,7 @@ func (s *search) look(pl place, v value, named bool) bool {
 	if hit {
 		w := writer{limits: Limits{Depth: 1, Items: 8}, budget: 16}
 		w.value(pl.value, 0)
-		s.matches = append(s.matches, Match{pl.path().String(), w.out})
+		s.matches = append(s.matches, Match{Path: pl.path().String(), Value: w.out})
 	}
 	return true
 }
@@ -118,7 +116,7 @@ func (s *search) look(pl place, v value, named bool) bool {
 // starts returns p and, if it is the root of a Game, the other roots.
 func (p Path) starts(root any) []Path {
 	starts := []Path{p}
-	if g, ok := root.(*Game); ok && p.exporter == "" && len(p.segments) == 0 {
+	if g, ok := root.(*Game); ok && p.Exporter == "" && len(p.Segments) == 0 {
 		for _, name := range g.Packages() {
 			starts = append(starts, p.child(name))
 		}

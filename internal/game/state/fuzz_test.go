@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
 // recovered reports whether guard has had to catch a panic.
@@ -19,7 +21,7 @@ func FuzzPath(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := ParsePath(text)
-		if err != nil || len(p.String()) > maxText {
+		if err != nil || len(p.String()) > expr.MaxLength {
 			return
 		}
 		if again, err := ParsePath(p.String()); err != nil || !reflect.DeepEqual(again, p) {

@@ -7,6 +7,8 @@ import (
 	"math/big"
 	"reflect"
 	"strconv"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
 // number is any Go number, with integers kept exact.
@@ -47,13 +49,15 @@ func numberOf(v reflect.Value) (number, bool) {
 
 // parseNumber reads a Go or JSON number. A leading zero does not mean octal.
 func parseNumber(text string) (number, bool) {
-	for _, base := range []int{10, 0} {
-		if i, ok := new(big.Int).SetString(text, base); ok {
-			return bigNumber(i), true
-		}
+	parsed, ok := expr.ParseNumber(text)
+	return literalNumber(parsed), ok
+}
+
+func literalNumber(parsed expr.Number) number {
+	if parsed.Integer != nil {
+		return bigNumber(parsed.Integer)
 	}
-	f, err := strconv.ParseFloat(text, 64)
-	return floatNumber(f), err == nil
+	return floatNumber(parsed.Float)
 }
 
 func (n number) String() string {

@@ -11,10 +11,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
-// ErrPathNotFound matches, through errors.Is, the error for a path that leads
-// nowhere.
-var ErrPathNotFound = errors.New("path not found")
-
 // pathError says where a path left the game's values.
 type pathError struct {
 	path Path
@@ -64,7 +60,7 @@ func (p Path) resolve(root reflect.Value, visit func(reflect.Value, int)) (refle
 	}
 	v, err := p.walk(start, first, false, visit)
 	var miss *pathError
-	if game, _ := asGame(root); err != nil && game != nil && game.err != nil && errors.As(err, &miss) && p.segments[0] == "main" {
+	if game, _ := asGame(root); err != nil && game != nil && game.err != nil && errors.As(err, &miss) && p.Segments[0] == "main" {
 		miss.cause = game.err.Error
 	}
 	return v, err
@@ -72,18 +68,18 @@ func (p Path) resolve(root reflect.Value, visit func(reflect.Value, int)) (refle
 
 // origin returns where p starts, and the index of its first segment from there.
 func (p Path) origin(root reflect.Value) (start reflect.Value, first int, err error) {
-	if p.exporter != "" {
+	if p.Exporter != "" {
 		start, err = p.exported()
 		return start, 0, err
 	}
 	game, root := asGame(root)
-	if game == nil || len(p.segments) == 0 {
+	if game == nil || len(p.Segments) == 0 {
 		return root, 0, nil
 	}
 	value, _ := unwrap(root)
-	if _, isField := child(value, p.segments[0]); !isField {
-		if game.load(); game.packages[p.segments[0]].IsValid() {
-			return game.packages[p.segments[0]], 1, nil
+	if _, isField := child(value, p.Segments[0]); !isField {
+		if game.load(); game.packages[p.Segments[0]].IsValid() {
+			return game.packages[p.Segments[0]], 1, nil
 		}
 	}
 	return root, 0, nil
@@ -91,14 +87,14 @@ func (p Path) origin(root reflect.Value) (start reflect.Value, first int, err er
 
 // walk follows p's segments, from the one at index start, beginning at v.
 func (p Path) walk(v reflect.Value, start int, varies bool, visit func(reflect.Value, int)) (reflect.Value, error) {
-	for i := start; i < len(p.segments); i++ {
+	for i := start; i < len(p.Segments); i++ {
 		parent, behindInterface := unwrap(v)
 		varies = varies || behindInterface
 		if visit != nil {
 			visit(parent, i)
 		}
 		var found bool
-		if v, found = child(parent, p.segments[i]); !found {
+		if v, found = child(parent, p.Segments[i]); !found {
 			miss := p.missAt(parent, i)
 			miss.transient = miss.transient || varies
 			return reflect.Value{}, miss
@@ -119,7 +115,7 @@ func (p Path) missAt(parent reflect.Value, i int) *pathError {
 			if where == "." {
 				where = "the root"
 			}
-			return where + " " + explainMiss(parent, p.segments[i])
+			return where + " " + explainMiss(parent, p.Segments[i])
 		},
 	}
 }

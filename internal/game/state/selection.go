@@ -51,7 +51,7 @@ func (p Path) Select(root any, s Selection) (out Selected, err error) {
 		}
 		out.Total, out.Matched = v.composite.Len(), len(elements)
 		w := writer{limits: Limits{Depth: s.Limits.Depth}, budget: maxBudget, at: p.child(""), open: map[identity]int{}}
-		w.at.segments = w.at.segments[:len(p.segments)]
+		w.at.Segments = w.at.Segments[:len(p.Segments)]
 		_, _ = p.resolve(reflect.ValueOf(root), w.ancestor) // It has just succeeded.
 		if s.Stats {
 			w.summary(elements, s.Fields)
@@ -134,12 +134,12 @@ func (w *writer) rows(keys []string, elements []reflect.Value, fields []Path, as
 			w.child(key, elements[i], 0)
 			continue
 		}
-		w.at.segments = append(w.at.segments, key)
+		w.at.Segments = append(w.at.Segments, key)
 		w.object(len(fields), len(fields), 0, func(f int) (string, reflect.Value) {
 			v, _ := fields[f].walk(elements[i], 0, false, nil) // An element without it shows null.
 			return fields[f].String(), v
 		})
-		w.at.segments = w.at.segments[:len(w.at.segments)-1]
+		w.at.Segments = w.at.Segments[:len(w.at.Segments)-1]
 	}
 	w.raw(brackets[1:])
 }

@@ -41,7 +41,7 @@ const (
 // cannot hold becomes an object with one key that starts with "$". cut reports
 // whether a limit left something out.
 func (p Path) Snapshot(root any, limits Limits) (data json.RawMessage, cut bool, err error) {
-	w := writer{limits: limits, budget: defaultBudget, at: Path{p.exporter, slices.Clone(p.segments)}, open: map[identity]int{}}
+	w := writer{limits: limits, budget: defaultBudget, at: Path{p.Exporter, slices.Clone(p.Segments)}, open: map[identity]int{}}
 	if limits.Items > 0 {
 		w.budget = maxBudget
 	}
@@ -170,7 +170,7 @@ func (w *writer) composite(v reflect.Value, depth int) {
 			w.marker("$cycle", w.at.prefix(segments).String())
 			return
 		}
-		w.open[id] = len(w.at.segments)
+		w.open[id] = len(w.at.Segments)
 		defer delete(w.open, id)
 	}
 
@@ -253,9 +253,9 @@ func (w *writer) object(size, shown, depth int, member func(int) (string, reflec
 }
 
 func (w *writer) child(segment string, v reflect.Value, depth int) {
-	w.at.segments = append(w.at.segments, segment)
+	w.at.Segments = append(w.at.Segments, segment)
 	w.value(v, depth+1)
-	w.at.segments = w.at.segments[:len(w.at.segments)-1]
+	w.at.Segments = w.at.Segments[:len(w.at.Segments)-1]
 }
 
 func (w *writer) text(s string) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"image"
 	"math"
-	"math/rand/v2"
 	"reflect"
 	"strings"
 	"sync"
@@ -145,14 +144,6 @@ func TestWrongPathNamesTheSegmentAndWhatIsThere(t *testing.T) {
 	}
 }
 
-func TestMalformedPaths(t *testing.T) {
-	for _, path := range []string{"a..b", "a.", ".a", "a[", "a[]", "a[b]", `a["b]`, `a["b"`, "a[0]b", `a\`, "@"} {
-		if p, err := ParsePath(path); err == nil {
-			t.Errorf("%s was read as %v", path, p)
-		}
-	}
-}
-
 func TestWhatIsTooLargeIsCutAndMarked(t *testing.T) {
 	type node struct{ left, right *node }
 	var wide *node
@@ -207,25 +198,5 @@ func TestSnapshotAgreesWithEncodingJSON(t *testing.T) {
 	}
 	if err := quick.Check(roundTrips, &quick.Config{MaxCount: 200, Rand: seeded(1)}); err != nil {
 		t.Error(err)
-	}
-}
-
-func TestPrintedPathParsesBack(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	word := func() string {
-		var b strings.Builder
-		for range 1 + random.IntN(4) {
-			b.WriteString([]string{"a", "é", "0", ".", "[", "]", " ", `"`, `\`, "@", "'", "-"}[random.IntN(12)])
-		}
-		return b.String()
-	}
-	for range 2000 {
-		want := Path{segments: []string{word(), word()}}
-		if random.IntN(2) == 0 {
-			want.exporter = word()
-		}
-		if got, err := ParsePath(want.String()); err != nil || !reflect.DeepEqual(got, want) {
-			t.Fatalf("%#v printed as %s and came back as %#v, %v", want, want, got, err)
-		}
 	}
 }

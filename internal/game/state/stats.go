@@ -38,7 +38,7 @@ func plainFields(elements []reflect.Value) (fields []Path) {
 	var add func(v reflect.Value, at Path)
 	add = func(v reflect.Value, at Path) {
 		children(v, func(name string, _ bool, field reflect.Value) bool {
-			if inner := valueOf(field); inner.composite.Kind() == reflect.Struct && field.Kind() != reflect.Pointer && len(at.segments) < 2 {
+			if inner := valueOf(field); inner.composite.Kind() == reflect.Struct && field.Kind() != reflect.Pointer && len(at.Segments) < 2 {
 				add(inner.composite, at.child(name))
 			} else if inner.kind != compositeValue && inner.kind != nilValue {
 				fields = append(fields, at.child(name))

@@ -42,7 +42,7 @@ func (g *Game) Whole() json.RawMessage {
 		member(name, func() (reflect.Value, error) { return g.packages[name], nil })
 	}
 	for _, name := range Exporters() {
-		member("@"+name, Path{exporter: name}.exported)
+		member("@"+name, Path{Exporter: name}.exported)
 	}
 	w.out[len(w.out)-1] = '}'
 	return w.out

@@ -1,0 +1,136 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Each scan function reads something from the start of a text, and returns the rest.
+
+// isNameRune accepts the characters of a name in a condition, where others are operators.
+func isNameRune(r rune) bool {
+	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
+}
+
+// isAnyRune accepts the characters of a name in a path that stands alone.
+func isAnyRune(rune) bool { return true }
+
+// scanPath reads a path. inName says which characters a name may hold without a
+// backslash; "." and "[" end a name whatever it says.
+func scanPath(text string, inName func(rune) bool) (path Path, rest string, err error) {
+	switch {
+	case strings.HasPrefix(text, "@"):
+		path.Exporter, rest, err = scanName(text[1:], inName)
+		if err != nil {
+			return Path{}, "", err
+		}
+	case strings.HasPrefix(text, "["):
+		rest = text
+	default:
+		// The first name is given the dot that every other name has.
+		rest = "." + text
+	}
+	for {
+		var segment string
+		switch {
+		case strings.HasPrefix(rest, "."):
+			segment, rest, err = scanName(rest[1:], inName)
+		case strings.HasPrefix(rest, "["):
+			segment, rest, err = scanIndex(rest[1:])
+		default:
+			return path, rest, nil
+		}
+		if err != nil {
+			return Path{}, "", err
+		}
+		path.Segments = append(path.Segments, segment)
+	}
+}
+
+// scanName reads a name, and takes out its backslashes.
+func scanName(text string, inName func(rune) bool) (name, rest string, err error) {
+	var b strings.Builder
+	escaped := false
+	for i, r := range text {
+		if !escaped && r == '\\' {
+			escaped = true
+			continue
+		}
+		endsName := r == '.' || r == '[' || !inName(r)
+		if endsName && !escaped {
+			rest = text[i:]
+			break
+		}
+		escaped = false
+		b.WriteRune(r)
+	}
+	switch {
+	case escaped:
+		return "", "", errors.New("it ends with a backslash")
+	case b.Len() == 0 && rest == "":
+		return "", "", errors.New("a name is missing at the end")
+	case b.Len() == 0:
+		return "", "", fmt.Errorf("a name is missing before %q", rest)
+	}
+	return b.String(), rest, nil
+}
+
+// scanIndex reads what follows "[", up to and including the "]".
+func scanIndex(text string) (index, rest string, err error) {
+	text = strings.TrimLeft(text, " ")
+	if startsQuoted(text) {
+		return scanQuotedIndex(text)
+	}
+	index, rest, closed := strings.Cut(text, "]")
+	if !closed {
+		return "", "", errors.New(`a "]" is missing`)
+	}
+	index = strings.TrimSpace(index)
+	if _, err := strconv.ParseFloat(index, 64); err != nil {
+		return "", "", fmt.Errorf("[%s] must hold a number or a quoted key, as in [%q]", index, index)
+	}
+	return index, rest, nil
+}
+
+// scanQuotedIndex reads a quoted key and the "]" after it.
+func scanQuotedIndex(text string) (key, rest string, err error) {
+	key, rest, err = scanQuoted(text)
+	if err != nil {
+		return "", "", err
+	}
+	rest = strings.TrimLeft(rest, " ")
+	rest, closed := strings.CutPrefix(rest, "]")
+	if !closed {
+		return "", "", fmt.Errorf(`a "]" is missing after %q`, key)
+	}
+	return key, rest, nil
+}
+
+func startsQuoted(text string) bool {
+	return text != "" && strings.ContainsRune("\"'`", rune(text[0]))
+}
+
+// scanQuoted reads a Go string literal. Single quotes also make a string,
+// taken as it stands, which spares escaping inside JSON.
+func scanQuoted(text string) (value, rest string, err error) {
+	if text[0] == '\'' {
+		value, rest, closed := strings.Cut(text[1:], "'")
+		if !closed {
+			return "", "", badString(text)
+		}
+		return value, rest, nil
+	}
+	literal, err := strconv.QuotedPrefix(text)
+	if err != nil {
+		return "", "", badString(text)
+	}
+	value, err = strconv.Unquote(literal)
+	return value, text[len(literal):], err
+}
+
+func badString(text string) error {
+	return fmt.Errorf("the string %s is not closed or has a bad escape", text)
+}
