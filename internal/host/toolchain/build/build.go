@@ -3,12 +3,10 @@
 package build
 
 import (
-	"cmp"
 	"context"
 	"debug/buildinfo"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -50,8 +48,12 @@ type Source struct {
 
 // Program is a target that is ready to run.
 type Program struct {
-	Target     string // As the user named it.
+	// Target is the target as the user named it.
+	Target string
+	// Executable is the file to run. For a package it is in the cache, where no later build overwrites it.
 	Executable string
+	// Stamp identifies the contents of a target that is a game's executable already. It is empty for other targets.
+	Stamp string `json:",omitempty"`
 	// Root is the folder of the module that it was built in, or else Options.Dir.
 	Root string
 	// Wrapper is set for a command that is not the game but may start one.
@@ -143,35 +145,16 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 	if opts.Race {
 		args = append(args, "-race")
 	}
-	// A package keeps its place, where the go command finds it up to date.
 	key := fork.Files{"build": fmt.Append(nil, p.Platform, t.dir, t.pkg, args, opts.Cover)}.Hash()
-	dir, err := cache.Path(cache.Game, key)
-	if err != nil {
-		return Program{}, err
-	}
-	executable := filepath.Join(dir, t.programName())
+	name := t.programName()
 	if strings.HasPrefix(p.Platform, "windows_") {
-		executable += ".exe"
+		name += ".exe"
 	}
 
 	slow := time.AfterFunc(slowAfter, func() {
 		opts.Say(fmt.Sprintf("building %s; a first build can take a minute", t.name))
 	})
 	defer slow.Stop()
-	unlock, err := cache.Lock(ctx, dir)
-	if err != nil {
-		return Program{}, err
-	}
-	defer unlock()
-	// The go command would take a damaged program for up to date, and leaves its temporary files if it is interrupted.
-	if !cache.Intact(dir) {
-		err = os.RemoveAll(dir)
-	}
-	temporary, draftErr := cache.Draft(dir)
-	if err := errors.Join(err, draftErr); err != nil {
-		return Program{}, err
-	}
-	defer func() { _ = os.RemoveAll(temporary) }()
 	g := gocmd.Go{Dir: t.dir, Env: arranged.Env}
 	pkg := t.pkg
 	if !t.byImportPath() {
@@ -179,40 +162,43 @@ func compile(ctx context.Context, t target, opts Options) (Program, error) {
 		// in a compile error are relative to it as they are for go build.
 		g.Dir, pkg = t.view(p.Root)
 	}
-	program := Program{Executable: executable, Root: root, Built: true}
-	run := func(g gocmd.Go, overlay gocmd.Overlay) error {
-		flags, err := p.Flags(ctx, arranged, overlay)
-		if err != nil {
-			return err
-		}
-		program.goCommand, program.goArgs = g, slices.Concat(args, flags, []string{pkg})
-		var cover []string
-		if opts.Cover {
-			if cover, err = coverFlags(ctx, g, program.goArgs); err != nil {
+	program := Program{Root: root, Built: true}
+	program.Executable, err = cache.Program(ctx, key, name, func(executable, temporary string) error {
+		run := func(g gocmd.Go, overlay gocmd.Overlay) error {
+			flags, err := p.Flags(ctx, arranged, overlay)
+			if err != nil {
 				return err
 			}
+			program.goCommand, program.goArgs = g, slices.Concat(args, flags, []string{pkg})
+			var cover []string
+			if opts.Cover {
+				if cover, err = coverFlags(ctx, g, program.goArgs); err != nil {
+					return err
+				}
+			}
+			g.Env = append(slices.Clone(g.Env), "TMPDIR="+temporary, "TMP="+temporary)
+			_, err = g.Run(ctx, slices.Concat([]string{"build", "-o", executable}, cover, program.goArgs)...)
+			return err
 		}
-		g.Env = append(slices.Clone(g.Env), "TMPDIR="+temporary, "TMP="+temporary)
-		_, err = g.Run(ctx, slices.Concat([]string{"build", "-o", executable}, cover, program.goArgs)...)
-		return err
-	}
-	patch, err := overlay.For(ctx, g, p.Toolchain)
-	if err == nil {
-		if err = run(patch.Go, patch.Overlay); err != nil && overlay.Blames(err.Error()) {
-			err = &overlay.UnfitError{Version: p.Toolchain.GOVERSION, Cause: "they do not compile"}
+		patch, err := overlay.For(ctx, g, p.Toolchain)
+		if err == nil {
+			if err = run(patch.Go, patch.Overlay); err != nil && overlay.Blames(err.Error()) {
+				err = &overlay.UnfitError{Version: p.Toolchain.GOVERSION, Cause: "they do not compile"}
+			}
 		}
-	}
-	if unfit := new(overlay.UnfitError); errors.As(err, &unfit) {
-		opts.Say(unfit.Error() + ", so math/rand, map order and time will not repeat")
-		err = run(g, nil)
-	}
-	if err != nil {
-		if cure := doctor.CureForBuild(err.Error()); cure != "" {
-			err = fmt.Errorf("%w\n\n%s", err, cure)
+		if unfit := new(overlay.UnfitError); errors.As(err, &unfit) {
+			opts.Say(unfit.Error() + ", so math/rand, map order and time will not repeat")
+			err = run(g, nil)
 		}
-		return Program{}, fmt.Errorf("cannot build %s:\n%w", t.name, err)
-	}
-	return program, cmp.Or(checkBuilt(executable, t.name), cache.Seal(dir))
+		if err != nil {
+			if cure := doctor.CureForBuild(err.Error()); cure != "" {
+				err = fmt.Errorf("%w\n\n%s", err, cure)
+			}
+			return fmt.Errorf("cannot build %s:\n%w", t.name, err)
+		}
+		return checkBuilt(executable, t.name)
+	})
+	return program, err
 }
 
 func checkBuilt(executable, name string) error {

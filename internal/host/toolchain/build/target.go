@@ -117,5 +117,6 @@ func existing(t target, opts Options) (Program, error) {
 	if err != nil {
 		return Program{}, rpc.AsError(err, rpc.KindUsage)
 	}
+	program.Stamp = stampOf(contents)
 	return program, nil
 }

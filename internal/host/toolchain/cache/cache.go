@@ -27,21 +27,22 @@ const (
 	Std     Kind = "std"     // The changed files of a standard library.
 	GoRoot  Kind = "goroot"  // A link to a downloaded toolchain.
 	Fetched Kind = "fetched" // A module that requires a published game.
-	Game    Kind = "game"    // A program.
+	Game    Kind = "game"    // One version of a program.
 )
 
 var kinds = []Kind{Engine, Agent, Mod, Std, GoRoot, Fetched, Game}
 
-// These follow an entry's path.
+// An entry is a folder. These suffixes, added to its path, name the files that go with it.
 const (
 	lockSuffix  = ".lock"
 	sealSuffix  = ".seal"
 	draftSuffix = ".draft"
 )
 
-const lockRetry = 20 * time.Millisecond
+// lockRetryInterval is how often a lock that someone else holds is tried again.
+const lockRetryInterval = 20 * time.Millisecond
 
-// Path returns the absolute path of an entry, whose parent it makes.
+// Path returns the absolute path of an entry, and makes the folder that holds it.
 func Path(kind Kind, key string) (string, error) {
 	root := os.Getenv(EnvDir)
 	if root == "" {
@@ -52,63 +53,93 @@ func Path(kind Kind, key string) (string, error) {
 		root = filepath.Join(base, "ebipilot")
 	}
 	parent, err := filepath.Abs(filepath.Join(root, string(kind)))
-	if err == nil {
-		err = os.MkdirAll(parent, 0o777)
-	}
 	if err != nil {
-		return "", fmt.Errorf("cannot use the cache: %w; set %s to a folder that you can write", err, EnvDir)
+		return "", unusableError(err)
+	}
+	if err := os.MkdirAll(parent, 0o777); err != nil {
+		return "", unusableError(err)
 	}
 	return filepath.Join(parent, key), nil
 }
 
-// Lock waits until no other process or goroutine holds the entry at path.
-func Lock(ctx context.Context, path string) (unlock func(), err error) {
-	lock := flock.New(path + lockSuffix)
-	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return nil, err
-	}
-	return func() { _ = lock.Close() }, nil
+func unusableError(cause error) error {
+	return fmt.Errorf("cannot use the cache: %w; set %s to a folder that you can write", cause, EnvDir)
 }
 
-// Draft returns an empty folder for the work on an entry. The caller must have its Lock, and remove the folder.
-func Draft(entry string) (string, error) {
-	draft := entry + draftSuffix
-	return draft, errors.Join(os.RemoveAll(draft), os.Mkdir(draft, 0o777))
-}
-
-// Folder returns an entry whose key stands for its contents. If it is missing or
+// Folder returns an entry whose key stands for its contents. If the entry is missing or
 // damaged, fill writes it under another name first, so it is either absent or whole.
 func Folder(ctx context.Context, kind Kind, key string, fill func(dir string) error) (string, error) {
-	return folder(ctx, kind, key, fill, Intact)
+	return findOrFill(ctx, kind, key, fill, intact)
 }
 
-// Editable is Folder for an entry that the go command may change. sound says whether it is still of use.
-func Editable(ctx context.Context, kind Kind, key string, fill func(dir string) error, sound func(dir string) bool) (string, error) {
-	return folder(ctx, kind, key, fill, func(dir string) bool { return touch(dir) && sound(dir) })
+// Editable is like Folder, for an entry that the go command may change. Its seal cannot
+// tell such a change from damage, so valid says whether the entry is still of use.
+func Editable(ctx context.Context, kind Kind, key string, fill func(dir string) error, valid func(dir string) bool) (string, error) {
+	return findOrFill(ctx, kind, key, fill, func(dir string) bool {
+		sealed := touch(dir)
+		return sealed && valid(dir)
+	})
 }
 
-func folder(ctx context.Context, kind Kind, key string, fill func(dir string) error, sound func(dir string) bool) (string, error) {
-	path, err := Path(kind, key)
-	if err != nil || sound(path) {
-		return path, err
+func findOrFill(ctx context.Context, kind Kind, key string, fill func(dir string) error, valid func(dir string) bool) (string, error) {
+	entry, err := Path(kind, key)
+	if err != nil {
+		return "", err
 	}
-	unlock, err := Lock(ctx, path)
+	if valid(entry) {
+		return entry, nil
+	}
+	unlock, err := lock(ctx, entry)
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
-	if sound(path) {
-		return path, nil
+	// Whoever held the lock may have filled the entry.
+	if valid(entry) {
+		return entry, nil
 	}
-	draft, err := Draft(path)
-	if err == nil {
-		err = fill(draft)
+	if err := fillThroughDraft(entry, fill); err != nil {
+		return "", errors.Join(err, os.RemoveAll(entry+draftSuffix))
 	}
-	if err == nil {
-		err = errors.Join(os.RemoveAll(path+sealSuffix), os.RemoveAll(path), os.Rename(draft, path))
-	}
+	return entry, writeSeal(entry)
+}
+
+func fillThroughDraft(entry string, fill func(dir string) error) error {
+	draft, err := newDraft(entry)
 	if err != nil {
-		return "", errors.Join(err, os.RemoveAll(draft))
+		return err
 	}
-	return path, Seal(path)
+	if err := fill(draft); err != nil {
+		return err
+	}
+	return replace(entry, draft)
+}
+
+// lock waits until no other process or goroutine holds an entry.
+func lock(ctx context.Context, entry string) (unlock func(), err error) {
+	file := flock.New(entry + lockSuffix)
+	if _, err := file.TryLockContext(ctx, lockRetryInterval); err != nil {
+		return nil, err
+	}
+	return func() { _ = file.Close() }, nil
+}
+
+// newDraft returns an empty folder for the work on an entry. The caller must hold the entry's lock, and remove the folder.
+func newDraft(entry string) (string, error) {
+	draft := entry + draftSuffix
+	if err := os.RemoveAll(draft); err != nil {
+		return "", err
+	}
+	return draft, os.Mkdir(draft, 0o777)
+}
+
+// replace moves the folder dir to an entry's place, and leaves the entry without a seal.
+func replace(entry, dir string) error {
+	if err := os.RemoveAll(entry + sealSuffix); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(entry); err != nil {
+		return err
+	}
+	return os.Rename(dir, entry)
 }

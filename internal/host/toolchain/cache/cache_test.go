@@ -10,6 +10,8 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 )
 
+const testKey = "0123456789abcdef"
+
 func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -17,16 +19,19 @@ func check(t *testing.T, err error) {
 	}
 }
 
+// isolate gives a test a cache and a runtime folder of its own.
 func isolate(t *testing.T) {
 	t.Setenv(EnvDir, t.TempDir())
 	t.Setenv(rundir.EnvDir, t.TempDir())
 }
 
-func fill(dir string) error { return os.WriteFile(filepath.Join(dir, "file"), []byte("sound"), 0o600) }
+func fill(dir string) error {
+	return os.WriteFile(filepath.Join(dir, "file"), []byte("right"), 0o600)
+}
 
 func TestADamagedEntryIsMadeAgain(t *testing.T) {
 	isolate(t)
-	for name, damage := range map[string]func(entry string) error{
+	damages := map[string]func(entry string) error{
 		"changed": func(entry string) error {
 			file := filepath.Join(entry, "file")
 			check(t, os.WriteFile(file, []byte("wrong"), 0o600))
@@ -39,15 +44,18 @@ func TestADamagedEntryIsMadeAgain(t *testing.T) {
 			check(t, os.RemoveAll(entry))
 			return os.WriteFile(entry, nil, 0o600)
 		},
-	} {
-		entry, err := Folder(t.Context(), Agent, "0123456789abcdef", fill)
+	}
+	for name, damage := range damages {
+		entry, err := Folder(t.Context(), Agent, testKey, fill)
 		check(t, err)
 		check(t, damage(entry))
-		_, err = Folder(t.Context(), Agent, "0123456789abcdef", fill)
+		_, err = Folder(t.Context(), Agent, testKey, fill)
 		check(t, err)
-		files, _ := os.ReadDir(entry)
-		if text, _ := os.ReadFile(filepath.Join(entry, "file")); string(text) != "sound" || len(files) != 1 {
-			t.Errorf("%s: it has %v, and %q", name, files, text)
+		files, err := os.ReadDir(entry)
+		check(t, err)
+		text := readText(t, filepath.Join(entry, "file"))
+		if text != "right" || len(files) != 1 {
+			t.Errorf("%s: the entry has %v, and %q", name, files, text)
 		}
 	}
 }
@@ -55,37 +63,45 @@ func TestADamagedEntryIsMadeAgain(t *testing.T) {
 func TestTheCacheStaysWithinItsBounds(t *testing.T) {
 	isolate(t)
 	const day = 24 * time.Hour
-	cases := []struct {
-		size           int64
-		idle           time.Duration
-		running, stays bool
+	entries := []struct {
+		size     int64
+		idle     time.Duration
+		onRecord bool
+		stays    bool
 	}{
-		{1, 40 * day, true, true}, {1, 31 * day, false, false}, {maxSize / 2, 3 * day, false, false},
-		{maxSize / 2, 2 * day, false, true}, {maxSize / 4, time.Minute, false, true},
+		{size: 1, idle: 40 * day, onRecord: true, stays: true},
+		{size: 1, idle: 31 * day},
+		{size: maxSize / 2, idle: 3 * day},
+		{size: maxSize / 2, idle: 2 * day, stays: true},
+		{size: maxSize / 4, idle: time.Minute, stays: true},
 	}
 	var paths []string
-	for i, c := range cases {
+	for i, e := range entries {
 		path, err := Folder(t.Context(), Game, fmt.Sprintf("%016x", i), fill)
 		check(t, err)
-		check(t, seal{Size: c.size}.write(path))
-		check(t, os.Chtimes(path+sealSuffix, time.Time{}, time.Now().Add(-c.idle)))
-		if paths = append(paths, path); c.running {
-			check(t, rundir.Dir(os.Getenv(rundir.EnvDir)).Save(rundir.Record{PID: 1, Program: filepath.Join(path, "file")}))
+		paths = append(paths, path)
+		check(t, seal{Size: e.size}.write(path))
+		check(t, os.Chtimes(path+sealSuffix, time.Time{}, time.Now().Add(-e.idle)))
+		if e.onRecord {
+			record := rundir.Record{PID: 1, Program: filepath.Join(path, "file")}
+			check(t, rundir.Dir(os.Getenv(rundir.EnvDir)).Save(record))
 		}
 	}
 
-	// Nothing goes until the last user is done.
-	first, err := Use(t.Context())
+	// Nothing is removed until the last user is done.
+	firstDone, err := Use(t.Context())
 	check(t, err)
-	last, err := Use(t.Context())
+	lastDone, err := Use(t.Context())
 	check(t, err)
-	for _, done := range []func(){first, last} {
+	for _, done := range []func(){firstDone, lastDone} {
 		_, err := os.Stat(paths[1])
 		check(t, err)
 		done()
 	}
-	for i, c := range cases {
-		if left, _ := filepath.Glob(paths[i] + "*"); (left != nil) != c.stays {
+	for i, e := range entries {
+		left, err := filepath.Glob(paths[i] + "*")
+		check(t, err)
+		if stayed := len(left) > 0; stayed != e.stays {
 			t.Errorf("of entry %d there is %v", i, left)
 		}
 	}

@@ -13,46 +13,61 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
-// seal says what an entry held when it was made. It is a file beside the entry,
-// whose time is that of the last use. One that cannot be read counts as broken.
+// seal says what an entry held when it was made. It is stored in a file beside the entry, whose
+// modification time is that of the entry's last use. A seal that cannot be read counts as broken.
 type seal struct {
-	// Times covers the files' names, sizes and times, which are quick to read, and Contents what is in them.
-	Times, Contents uint32
-	Size            int64
+	// Times is a checksum of the files' names, sizes and times, which are quick to read.
+	Times uint32
+	// Contents is a checksum of the files' names, sizes and contents.
+	Contents uint32
+	// Size is the total size of the files, in bytes.
+	Size int64
 }
 
-// survey returns the seal that a folder would get, less its Contents unless deep is set.
-func survey(dir string, deep bool) (s seal, err error) {
-	times, contents := crc32.NewIEEE(), crc32.NewIEEE()
-	err = filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() {
+// scanDepth says how much of a folder scan reads.
+type scanDepth int
+
+const (
+	metadataOnly scanDepth = iota // The seal's Contents is of no use.
+	withContents
+)
+
+// scan returns the seal that a folder would get now.
+func scan(dir string, depth scanDepth) (seal, error) {
+	var size int64
+	times := crc32.NewIEEE()
+	contents := crc32.NewIEEE()
+	err := filepath.WalkDir(dir, func(path string, file fs.DirEntry, err error) error {
+		if err != nil || file.IsDir() {
 			return err
 		}
-		info, err := d.Info()
+		info, err := file.Info()
 		if err != nil {
 			return err
 		}
-		s.Size += info.Size()
-		about := fmt.Sprintln(path[len(dir):], info.Size(), info.Mode()&(fs.ModeType|0o100))
-		_, _ = fmt.Fprint(times, about, info.ModTime().UnixNano()) // A hash takes anything.
-		if _, _ = io.WriteString(contents, about); !deep || !d.Type().IsRegular() {
+		size += info.Size()
+		const typeAndExecutableBits = fs.ModeType | 0o100
+		header := fmt.Sprintln(path[len(dir):], info.Size(), info.Mode()&typeAndExecutableBits)
+		// Writing to a hash cannot fail.
+		_, _ = fmt.Fprint(times, header, info.ModTime().UnixNano())
+		_, _ = io.WriteString(contents, header)
+		if depth == metadataOnly || !file.Type().IsRegular() {
 			return nil
 		}
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = file.Close() }()
-		_, err = io.Copy(contents, file)
-		return err
+		return copyFileTo(contents, path)
 	})
-	s.Times, s.Contents = times.Sum32(), contents.Sum32()
-	return s, err
+	return seal{Times: times.Sum32(), Contents: contents.Sum32(), Size: size}, err
 }
 
 func readSeal(entry string) (s seal, ok bool) {
 	data, err := os.ReadFile(entry + sealSuffix)
-	return s, err == nil && json.Unmarshal(data, &s) == nil
+	if err != nil {
+		return seal{}, false
+	}
+	if err := json.Unmarshal(data, &s); err != nil {
+		return seal{}, false
+	}
+	return s, true
 }
 
 func (s seal) write(entry string) error {
@@ -60,38 +75,42 @@ func (s seal) write(entry string) error {
 	return disk.WriteAtomic(entry+sealSuffix, data, 0o644)
 }
 
-// Seal notes what an entry holds now. The caller must have its Lock.
-func Seal(entry string) error {
-	now, err := survey(entry, true)
+// writeSeal notes what a new entry holds. The caller must hold the entry's lock.
+func writeSeal(entry string) error {
+	current, err := scan(entry, withContents)
 	if err != nil {
 		return err
 	}
-	if was, ok := readSeal(entry); !ok || was.Contents != now.Contents {
-		grown.Store(true)
-	}
-	return now.write(entry)
+	grown.Store(true)
+	return current.write(entry)
 }
 
-// Intact reports whether an entry holds what it did when it was sealed, and counts as a use of it.
-func Intact(entry string) bool {
-	was, sealed := readSeal(entry)
-	now, err := survey(entry, false)
-	if !sealed || err != nil {
+// intact reports whether an entry holds what it did when it was sealed. If so, that counts as a use of the entry.
+func intact(entry string) bool {
+	sealed, ok := readSeal(entry)
+	if !ok {
 		return false
 	}
-	if now.Times == was.Times {
+	current, err := scan(entry, metadataOnly)
+	if err != nil {
+		return false
+	}
+	if current.Times == sealed.Times {
 		return touch(entry)
 	}
-	// A copy of the cache, as CI restores it, has other times.
-	if now, err = survey(entry, true); err != nil || now.Contents != was.Contents {
+	// Other times need not mean damage. A copy of the cache, as CI restores it, has other
+	// times, and the go command sets the time of a program that it finds up to date.
+	current, err = scan(entry, withContents)
+	if err != nil || current.Contents != sealed.Contents {
 		return false
 	}
-	_ = now.write(entry) // That only saves time.
+	_ = current.write(entry) // The new seal only makes the next check quicker.
 	return true
 }
 
-// touch notes a use of an entry, and reports whether it has been sealed.
+// touch notes a use of an entry, and reports whether the entry has a seal.
 func touch(entry string) bool {
 	now := time.Now()
-	return !os.IsNotExist(os.Chtimes(entry+sealSuffix, now, now))
+	err := os.Chtimes(entry+sealSuffix, now, now)
+	return !os.IsNotExist(err)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -17,47 +16,66 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 )
 
-// The entries that were used longest ago go once there is more than maxSize, and
-// any after maxIdle. One that was used within minIdle stays, as a run of tests may
-// be between two games.
+// These are the bounds of the cache. A program that a game's record names is exempt from all of them.
 const (
+	// maxSize is the total size above which the entries that were used longest ago are removed.
 	maxSize = 2 << 30
-	maxIdle = 30 * 24 * time.Hour
+	// minIdle is how long after its last use an entry is safe from maxSize. A run of
+	// tests may be between two games, and then no record names its program.
 	minIdle = time.Hour
+	// maxIdle is how long any entry may go unused.
+	maxIdle = 30 * 24 * time.Hour
+	// maxVersions is how many versions of one program are kept. It is well over one
+	// so that a run of tests keeps its program while the developer builds newer ones.
+	maxVersions = 10
 )
 
-// grown is set when this process has added to the cache.
+// grown is set when this process has added to the cache since it last trimmed it.
 var grown atomic.Bool
 
-// wholeLock is shared by those who use the cache, and held alone to remove from it.
-func wholeLock() (*flock.Flock, error) {
+// cacheLock returns the lock of the whole cache. Users of the cache share it, and whoever removes entries holds it alone.
+func cacheLock() (*flock.Flock, error) {
 	path, err := Path("", "ebipilot.lock")
-	return flock.New(path), err
-}
-
-// Use keeps entries from being removed until done is called. That then brings the
-// cache within its bounds, if it has grown and nobody else is using it.
-func Use(ctx context.Context) (done func(), err error) {
-	lock, err := wholeLock()
-	if err == nil {
-		_, err = lock.TryRLockContext(ctx, lockRetry)
-	}
 	if err != nil {
 		return nil, err
 	}
+	return flock.New(path), nil
+}
+
+// Use keeps entries from being removed until done is called. Calling done also brings
+// the cache within its bounds, if it has grown and nobody else is using it.
+func Use(ctx context.Context) (done func(), err error) {
+	whole, err := cacheLock()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := whole.TryRLockContext(ctx, lockRetryInterval); err != nil {
+		return nil, err
+	}
 	return func() {
-		if _ = lock.Close(); !grown.Load() {
-			return
-		}
-		if alone, _ := lock.TryLock(); alone {
-			defer func() { _ = lock.Close() }()
-			grown.Store(false)
-			_, _ = remove(func(e entry, total int64) bool { // What cannot be removed does no harm.
-				idle := time.Since(e.used)
-				return idle > maxIdle || total > maxSize && idle > minIdle
-			})
+		_ = whole.Close()
+		if grown.Load() {
+			trimIfAlone(whole)
 		}
 	}, nil
+}
+
+func trimIfAlone(whole *flock.Flock) {
+	alone, _ := whole.TryLock()
+	if !alone {
+		return
+	}
+	defer func() { _ = whole.Close() }()
+	grown.Store(false)
+	_, _ = removeEntries(outOfBounds) // What cannot be removed does no harm.
+}
+
+func outOfBounds(e entryInfo, totalSize int64) bool {
+	idle := time.Since(e.lastUse)
+	if idle > maxIdle || e.newerVersions >= maxVersions {
+		return true
+	}
+	return totalSize > maxSize && idle > minIdle
 }
 
 // Removed is what has been taken out of the cache.
@@ -70,86 +88,72 @@ type Removed struct {
 
 // Clean empties the cache. It waits for those who are using it until ctx ends.
 func Clean(ctx context.Context) (Removed, error) {
-	lock, err := wholeLock()
-	if err == nil {
-		_, err = lock.TryLockContext(ctx, lockRetry)
-	}
+	whole, err := cacheLock()
 	if err != nil {
 		return Removed{}, err
 	}
-	defer func() { _ = lock.Close() }()
-	return remove(func(entry, int64) bool { return true })
+	if _, err := whole.TryLockContext(ctx, lockRetryInterval); err != nil {
+		return Removed{}, err
+	}
+	defer func() { _ = whole.Close() }()
+	return removeEntries(func(entryInfo, int64) bool { return true })
 }
 
-type entry struct {
-	path string
-	size int64
-	used time.Time
-}
-
-// entryName tells entries from whatever else a user keeps in the folder.
-var entryName = regexp.MustCompile(`^((?:.+-)?[0-9a-f]{16})(?:\.lock|\.seal|\.draft)?$`)
-
-// entries lists the cache, from the longest unused on.
-func entries() (list []entry, err error) {
-	root, err := Path("", "")
+// removeEntries removes the entries that unwanted picks, except those with a program that is on record.
+// It asks about the longest unused entry first, and gives the size of all that are left.
+// The caller must hold the cacheLock alone.
+func removeEntries(unwanted func(e entryInfo, totalSize int64) bool) (Removed, error) {
+	entries, err := listEntries()
 	if err != nil {
-		return nil, err
+		return Removed{}, err
 	}
-	seen := map[string]bool{}
-	for _, kind := range kinds {
-		files, _ := os.ReadDir(filepath.Join(root, string(kind))) // There need be none.
-		for _, file := range files {
-			m := entryName.FindStringSubmatch(file.Name())
-			if m == nil {
-				continue
-			}
-			e := entry{path: filepath.Join(root, string(kind), m[1])}
-			if seen[e.path] {
-				continue
-			}
-			s, sealed := readSeal(e.path)
-			if info, err := os.Stat(e.path + sealSuffix); sealed && err == nil {
-				e.used = info.ModTime()
-			} else {
-				s, _ = survey(e.path, false) // It may be only a lock.
-			}
-			e.size, seen[e.path] = s.Size, true
-			list = append(list, e)
-		}
+	var totalSize int64
+	for _, e := range entries {
+		totalSize += e.size
 	}
-	slices.SortFunc(list, func(a, b entry) int { return a.used.Compare(b.used) })
-	return list, nil
-}
-
-// remove takes out the entries that goes picks, given the size of all that are left.
-func remove(goes func(e entry, total int64) bool) (r Removed, err error) {
-	list, err := entries()
-	if err != nil {
-		return r, err
-	}
-	var games []rundir.Record
-	if dir, err := rundir.Open(); err == nil {
-		games, _ = dir.Records() // Without them, no game can be launched again either.
-	}
-	var total int64
-	for _, e := range list {
-		total += e.size
-	}
-	for _, e := range list {
-		if !goes(e, total) {
+	records := gameRecords()
+	var removed Removed
+	var failures []error
+	for _, e := range entries {
+		if !unwanted(e, totalSize) {
 			continue
 		}
-		if slices.ContainsFunc(games, func(g rundir.Record) bool { return strings.HasPrefix(g.Program, e.path+string(filepath.Separator)) }) {
-			r.Kept++
+		if holdsProgram(e.path, records) {
+			removed.Kept++
 			continue
 		}
-		for _, suffix := range []string{sealSuffix, "", draftSuffix, lockSuffix} {
-			if failure := os.RemoveAll(e.path + suffix); failure != nil {
-				err = errors.Join(err, fmt.Errorf("cannot empty the cache: %w", failure))
-			}
-		}
-		r.Entries, r.Bytes, total = r.Entries+1, r.Bytes+e.size, total-e.size
+		failures = append(failures, removeEntry(e.path))
+		removed.Entries++
+		removed.Bytes += e.size
+		totalSize -= e.size
 	}
-	return r, err
+	return removed, errors.Join(failures...)
+}
+
+func removeEntry(entry string) error {
+	var failures []error
+	for _, suffix := range []string{sealSuffix, "", draftSuffix, lockSuffix} {
+		if err := os.RemoveAll(entry + suffix); err != nil {
+			failures = append(failures, fmt.Errorf("cannot empty the cache: %w", err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// gameRecords returns the records in the runtime folder. It ignores errors, because
+// a game whose record cannot be read cannot be launched again either.
+func gameRecords() []rundir.Record {
+	dir, err := rundir.Open()
+	if err != nil {
+		return nil
+	}
+	records, _ := dir.Records()
+	return records
+}
+
+// holdsProgram reports whether one of the records names a program inside an entry.
+func holdsProgram(entry string, records []rundir.Record) bool {
+	return slices.ContainsFunc(records, func(r rundir.Record) bool {
+		return strings.HasPrefix(r.Program, entry+string(filepath.Separator))
+	})
 }
