@@ -22,12 +22,12 @@ var deviceTests = map[string]func(t *testing.T, g *testkit.Game, trace func(play
 	"typing": func(t *testing.T, g *testkit.Game, trace func(...func() error) []string) {
 		wantTrace(t, trace(func() error { return g.TypeText("ll世\n") }),
 			`L:dp:1 chars="l" @0,0`, `L:r:0 @0,0`, `L:dp:1 chars="l" @0,0`, `L:r:0 @0,0`, `chars="世" @0,0`, `@0,0`, `Enter:dp:1 @0,0`, `Enter:r:0 @0,0`)
-		ok(t, g.TypeText("Héllo, 世界!"))
+		noError(t, g.TypeText("Héllo, 世界!"))
 		call(t, g.Client(), rpc.Type{Text: "日本", AtOnce: true})
-		ok(t, g.Expect(`typed == "ll世Héllo, 世界!日本" && updates == 30`))
+		noError(t, g.Expect(`typed == "ll世Héllo, 世界!日本" && updates == 30`))
 	},
 	"chord": func(t *testing.T, g *testkit.Game, trace func(...func() error) []string) {
-		ok(t, errors.Join(g.HoldKey("Shift+1", 1), g.PressKey("Ctrl+S"), g.Expect(`typed == "!"`)))
+		noError(t, errors.Join(g.HoldKey("Shift+1", 1), g.PressKey("Ctrl+S"), g.Expect(`typed == "!"`)))
 		if got := must(g.InputState())(t).Keys; !slices.Equal(got, []string{"KeyS", "KeyControlLeft"}) {
 			t.Errorf("the keys down are %v", got)
 		}
@@ -50,7 +50,7 @@ var deviceTests = map[string]func(t *testing.T, g *testkit.Game, trace func(play
 			func() error { return g.Touch(rpc.Touch{ID: 7, Action: rpc.Release}) },
 		), "T7:dp:1(1,2) @0,0", "T7:d:2(1,2) T0:dp:1(10,10) @0,0", "T7:d:3(1,2) T0:d:2(15,10) @0,0", "T7:d:4(1,2) T0:d:3(20,10) @0,0",
 			"T7:d:5(1,2) T0:r(20,10) @0,0", "T7:d:6(5,6) @0,0", "T7:r(5,6) @0,0")
-		failsWith(t, g.Touch(rpc.Touch{Action: rpc.Move, From: &rpc.Point{}}), rpc.KindRefused, "finger 0 is not down")
+		wantError(t, g.Touch(rpc.Touch{Action: rpc.Move, From: &rpc.Point{}}), rpc.KindRefused, "finger 0 is not down")
 	},
 	"standard gamepad": func(t *testing.T, g *testkit.Game, trace func(...func() error) []string) {
 		wantTrace(t, trace(
@@ -84,17 +84,17 @@ var deviceTests = map[string]func(t *testing.T, g *testkit.Game, trace func(play
 		if got := must(g.InputState())(t).Gamepads; len(got) != 2 || !reflect.DeepEqual(got[0], want) || got[1].Axes["7"] != 1 {
 			t.Errorf("the pads are %+v", got)
 		}
-		failsWith(t, g.Gamepad(rpc.Gamepad{ID: new(1), Button: "LeftTop"}), rpc.KindRefused, "numbered 0 to 31")
-		failsWith(t, g.Gamepad(rpc.Gamepad{ID: new(2), Button: "0"}), rpc.KindRefused, "no gamepad 2")
+		wantError(t, g.Gamepad(rpc.Gamepad{ID: new(1), Button: "LeftTop"}), rpc.KindRefused, "numbered 0 to 31")
+		wantError(t, g.Gamepad(rpc.Gamepad{ID: new(2), Button: "0"}), rpc.KindRefused, "no gamepad 2")
 
-		ok(t, errors.Join(g.Gamepad(rpc.Gamepad{Action: rpc.Disconnect}), g.Gamepad(rpc.Gamepad{Action: rpc.Disconnect}), g.Gamepad(rpc.Gamepad{SDLID: xbox, Layout: "raw"})))
+		noError(t, errors.Join(g.Gamepad(rpc.Gamepad{Action: rpc.Disconnect}), g.Gamepad(rpc.Gamepad{Action: rpc.Disconnect}), g.Gamepad(rpc.Gamepad{SDLID: xbox, Layout: "raw"})))
 		if got := trace(func() error { return g.Gamepad(rpc.Gamepad{Button: "28", Action: rpc.Press}) })[0]; !regexp.MustCompile(`P0b28:dp:1 .*P0B12:dp=1`).MatchString(got) {
 			t.Errorf("the hat of a raw pad that the database knows gave %s", got)
 		}
 	},
 	"window": func(t *testing.T, g *testkit.Game, trace func(...func() error) []string) {
 		file := filepath.Join(t.TempDir(), "note.txt")
-		ok(t, errors.Join(os.WriteFile(file, []byte("hi"), 0o600), g.HoldKey("F10", 1), g.PressKey("Up")))
+		noError(t, errors.Join(os.WriteFile(file, []byte("hi"), 0o600), g.HoldKey("F10", 1), g.PressKey("Up")))
 		wantTrace(t, trace(
 			func() error { return g.SetFocused(false) }, func() error { return g.SetFocused(true) },
 			func() error { return g.DropFiles(file) }, g.CloseWindow, func() error { return g.Step(1) },
@@ -102,13 +102,13 @@ var deviceTests = map[string]func(t *testing.T, g *testkit.Game, trace func(play
 		if s := must(g.InputState())(t); s.CursorMode != "captured" || !s.Focused {
 			t.Errorf("got %+v", s)
 		}
-		failsWith(t, g.DropFiles(file+"x"), rpc.KindIO, "note.txtx: no such file")
+		wantError(t, g.DropFiles(file+"x"), rpc.KindIO, "note.txtx: no such file")
 
-		ok(t, g.HoldKey("F10", 1))
+		noError(t, g.HoldKey("F10", 1))
 		if !call(t, g.Client(), rpc.Window{Action: rpc.Close}).Exited {
 			t.Error("a game that does not handle closing did not exit")
 		}
-		failsWith(t, g.Ping(), rpc.KindExited, "exit status 0")
+		wantError(t, g.Ping(), rpc.KindExited, "exit status 0")
 	},
 	"timeline": func(t *testing.T, g *testkit.Game, trace func(...func() error) []string) {
 		wantTrace(t, trace(func() error {
@@ -127,11 +127,11 @@ var deviceTests = map[string]func(t *testing.T, g *testkit.Game, trace func(play
 		}); len(got) != 7 {
 			t.Errorf("it ran %d ticks", len(got))
 		}
-		failsWith(t, g.Timeline(50,
+		wantError(t, g.Timeline(50,
 			rpc.Scheduled{Input: rpc.Input{Key: "D", DurationTicks: 40}},
 			rpc.Scheduled{At: 3, Input: rpc.Touch{Action: rpc.Move, From: &rpc.Point{}}},
 		), rpc.KindRefused, "the touch at 3: finger 0 is not down")
-		ok(t, errors.Join(g.Step(5), g.Expect("x == 3")))
+		noError(t, errors.Join(g.Step(5), g.Expect("x == 3")))
 	},
 }
 
@@ -148,7 +148,7 @@ func TestDevices(t *testing.T) {
 				test(t, g, func(play ...func() error) []string {
 					lines := traceOf(t, g.Client(), func() {
 						for _, move := range play {
-							ok(t, move())
+							noError(t, move())
 						}
 					})
 					for i := range lines {

@@ -38,7 +38,7 @@ func TestEveryVerbOnABrokenGame(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			g := testkit.Launch(t, "testdata/api", testkit.WithDir(t.TempDir()), testkit.WithTimeout(patience))
+			g := testkit.Launch(t, "testdata/api", testkit.WithDir(t.TempDir()), testkit.WithTimeout(testTimeout))
 			must(g.RunCustom("break", c.request))(t)
 			if c.kind == rpc.KindStalled {
 				g.Client().Deadline = 100 * time.Millisecond
@@ -52,11 +52,11 @@ func TestEveryVerbOnABrokenGame(t *testing.T) {
 				if _, err := g.Client().Do(t.Context(), params); slices.Contains(strings.Fields(c.answer), verb.Name) != (err == nil) {
 					t.Errorf("%s gave %v", verb.Name, err)
 				} else if err != nil {
-					failsWith(t, err, c.kind, c.says)
+					wantError(t, err, c.kind, c.says)
 				}
 			}
-			g.Client().Deadline = patience
-			ok(t, errors.Join(g.Reset(), g.Step(1), g.Shutdown()))
+			g.Client().Deadline = testTimeout
+			noError(t, errors.Join(g.Reset(), g.Step(1), g.Shutdown()))
 		})
 	}
 }
@@ -66,45 +66,45 @@ func staleSocket(t *testing.T, path string) {
 	t.Helper()
 	l := must(net.ListenUnix("unix", &net.UnixAddr{Net: "unix", Name: path}))(t)
 	l.SetUnlinkOnClose(false)
-	ok(t, l.Close())
+	noError(t, l.Close())
 }
 
 func TestStaleSocketAndReusedPID(t *testing.T) {
 	t.Parallel()
-	w, probe := newWorld(t), binary(t, newestEngine(t), "probe")
+	w, probe := newShell(t), gameBinary(t, newestEngine(t), "probe")
 	dir, bystander := rundir.Dir(w.runtime), exec.CommandContext(t.Context(), "sleep", "3600")
-	ok(t, bystander.Start())
+	noError(t, bystander.Start())
 	pid := bystander.Process.Pid
 	haunt := func(socket string) {
 		staleSocket(t, socket)
-		ok(t, dir.Save(rundir.Record{PID: pid, Socket: socket, Owner: rundir.OwnerNone}))
+		noError(t, dir.Save(rundir.Record{PID: pid, Socket: socket, Owner: rundir.OwnerNone}))
 	}
 
 	haunt(dir.Socket(pid))
-	w.start("exit", "--pid", fmt.Sprint(pid)).exits(3, fmt.Sprint("no game has pid ", pid))
-	w.tidy()
+	w.start("exit", "--pid", fmt.Sprint(pid)).wantExit(3, fmt.Sprint("no game has pid ", pid))
+	w.wantNoLeftovers()
 
 	// A new game takes the socket's place, and the old record is not taken for a second game.
 	shared := filepath.Join(w.runtime, "shared.sock")
 	staleSocket(t, shared)
-	w.start("ping", "--socket", shared).exits(3, "no game is listening on "+shared)
+	w.start("ping", "--socket", shared).wantExit(3, "no game is listening on "+shared)
 	w.launch("--socket", shared, probe)
-	ok(t, dir.Save(rundir.Record{PID: pid, Socket: shared, Owner: rundir.OwnerNone}))
-	w.start("exit", "--pid", fmt.Sprint(pid)).exits(3, "no game has pid")
-	w.start("exit").exits(0)
-	w.tidy()
+	noError(t, dir.Save(rundir.Record{PID: pid, Socket: shared, Owner: rundir.OwnerNone}))
+	w.start("exit", "--pid", fmt.Sprint(pid)).wantExit(3, "no game has pid")
+	w.start("exit").wantExit(0)
+	w.wantNoLeftovers()
 
 	// One with no record goes too. A user's own files stay, whatever their names.
 	staleSocket(t, dir.Socket(1<<22+1))
 	own := []string{filepath.Join(w.runtime, "2026-12.log"), filepath.Join(w.runtime, "ep4194305-1.txt"), dir.Socket(1<<22 + 2)}
 	for _, path := range own {
-		ok(t, os.WriteFile(path, nil, 0o600))
+		noError(t, os.WriteFile(path, nil, 0o600))
 	}
-	w.start("list").exits(0, "no games")
+	w.start("list").wantExit(0, "no games")
 	for _, path := range own {
-		ok(t, os.Remove(path))
+		noError(t, os.Remove(path))
 	}
-	if w.tidy(); ended(pid) {
+	if w.wantNoLeftovers(); processEnded(pid) {
 		t.Error("the process that has the pid was killed")
 	}
 	osproc.Kill(pid)
@@ -113,45 +113,45 @@ func TestStaleSocketAndReusedPID(t *testing.T) {
 
 func TestExitForgetsAGameThatDiesOnceItIsFound(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
-	pid := w.launch(binary(t, newestEngine(t), "probe")).PID
+	w := newShell(t)
+	pid := w.launch(gameBinary(t, newestEngine(t), "probe")).PID
 	found := must(locate.Games(rundir.Dir(w.runtime)))(t)
 	osproc.Kill(pid)
 	if _, err := found[0].Exit(t.Context(), rpc.DefaultDeadline); err == nil || !strings.Contains(err.Error(), "signal: killed") {
 		t.Errorf("exit says %v", err)
 	}
-	w.tidy()
+	w.wantNoLeftovers()
 }
 
 func TestUnusableRuntimeFolder(t *testing.T) {
 	t.Parallel()
-	w, probe := newWorld(t), binary(t, newestEngine(t), "probe")
+	w, probe := newShell(t), gameBinary(t, newestEngine(t), "probe")
 	others := "/usr" // It is root's, and root gets one of nobody's.
 	if os.Getuid() == 0 {
 		others = shortTempDir(t)
-		ok(t, os.Chown(others, 65534, 65534))
+		noError(t, os.Chown(others, 65534, 65534))
 	}
 	long := filepath.Join(w.dir, strings.Repeat("x", 100))
 	for dir, says := range map[string]string{others: "it belongs to user", long: "the limit is 103", w.write("file", ""): "not a directory"} {
 		before, _ := os.ReadDir(dir)
 		w.command = []string{"env", rundir.EnvDir + "=" + dir, "ebipilot"}
-		w.start("launch", probe).exits(3, says, "set EBIPILOT_RUNTIME_DIR")
-		ok(t, noProcessIn(dir))
+		w.start("launch", probe).wantExit(3, says, "set EBIPILOT_RUNTIME_DIR")
+		noError(t, waitForNoProcesses(dir))
 		if after, _ := os.ReadDir(dir); len(after) != len(before) {
 			t.Errorf("%s has %v", dir, after)
 		}
 	}
 	w.command = []string{"ebipilot"}
-	w.start("launch", "--socket", long, probe).exits(3, "the limit is 103")
-	w.start("ping", "--socket", long).exits(3, "the limit is 103")
-	w.tidy()
+	w.start("launch", "--socket", long, probe).wantExit(3, "the limit is 103")
+	w.start("ping", "--socket", long).wantExit(3, "the limit is 103")
+	w.wantNoLeftovers()
 }
 
 func TestEndlessOutput(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
-	game := w.launch(binary(t, newestEngine(t), "probe"))
-	w.start("input", "F12").exits(0)
+	w := newShell(t)
+	game := w.launch(gameBinary(t, newestEngine(t), "probe"))
+	w.start("input", "F12").wantExit(0)
 	client := must(rpc.Dial(game.Socket))(t)
 	defer func() { _ = client.Close() }()
 	const printed = 100 << 20
@@ -160,24 +160,24 @@ func TestEndlessOutput(t *testing.T) {
 		logs = call(t, client, rpc.Logs{Since: 1e9})
 		return logs.Cursor > printed
 	})
-	w.start("input", "D").exits(0)
-	w.start("expect", "x == 6").exits(0)
+	w.start("input", "D").wantExit(0)
+	w.start("expect", "x == 6").wantExit(0)
 	eventually(t, "its log has been emptied", func() bool { return must(os.Stat(game.Log))(t).Size() < printed/4 })
-	if out := w.start("input", "F5").exits(3, "exit status 1", "more and more"); len(out) > 20_000 {
+	if out := w.start("input", "F5").wantExit(3, "exit status 1", "more and more"); len(out) > 20_000 {
 		t.Errorf("the error has %d bytes", len(out))
 	}
-	w.start("exit").exits(3)
-	w.tidy()
+	w.start("exit").wantExit(3)
+	w.wantNoLeftovers()
 
 	// So it is for a program that has no agent to see to it.
 	gate, open := w.gate()
-	j := w.start("launch", "--timeout", patience.String(), "--", "sh", "-c", fmt.Sprintf("yes | head -c %d; %s", printed, gate))
-	w.awaitFile("waiting")
+	j := w.start("launch", "--timeout", testTimeout.String(), "--", "sh", "-c", fmt.Sprintf("yes | head -c %d; %s", printed, gate))
+	w.waitForFile("waiting")
 	log := must(filepath.Glob(filepath.Join(w.runtime, "*.log")))(t)[0]
 	eventually(t, "that log has been emptied", func() bool { return must(os.Stat(log))(t).Size() < printed/2 })
 	open()
-	j.exits(3, "it is not a game itself")
-	w.tidy()
+	j.wantExit(3, "it is not a game itself")
+	w.wantNoLeftovers()
 }
 
 func TestReleaseAllFailsTheInputThatItCuts(t *testing.T) {
@@ -185,21 +185,21 @@ func TestReleaseAllFailsTheInputThatItCuts(t *testing.T) {
 	g := launchProbe(t, newestEngine(t))
 	held := make(chan error)
 	go func() { held <- g.HoldKey("D", 1e9) }()
-	eventually(t, "the hold has begun", func() bool { return get[int](t, g, "x") > 0 })
-	ok(t, g.ReleaseAll())
-	failsWith(t, <-held, rpc.KindRefused, "release_all cut this input short")
+	eventually(t, "the hold has begun", func() bool { return readState[int](t, g, "x") > 0 })
+	noError(t, g.ReleaseAll())
+	wantError(t, <-held, rpc.KindRefused, "release_all cut this input short")
 }
 
 func TestEscapesInAGamesTextStayText(t *testing.T) {
 	t.Parallel()
 	const hostile, shown = "\x1b]0;title\a\u009b2J\r\u202e<b>", `\u001b]0;title\u0007\u009b2J\u000d\u202e<b>`
-	w := newWorld(t)
+	w := newShell(t)
 	w.launch("--name", hostile, must(filepath.Abs("testdata/api"))(t))
-	w.start("set", "stats.Name", hostile).exits(0)
-	w.start("input", "D").exits(0)
+	w.start("set", "stats.Name", hostile).wantExit(0)
+	w.start("input", "D").wantExit(0)
 	check := func(code int, args ...string) {
 		t.Helper()
-		if out := w.start(args...).exits(code, `\u001b]0;title\u0007\u009b2J`); strings.ContainsAny(out, "\x1b\a\u009b\r\u202e") {
+		if out := w.start(args...).wantExit(code, `\u001b]0;title\u0007\u009b2J`); strings.ContainsAny(out, "\x1b\a\u009b\r\u202e") {
 			t.Errorf("%s printed %q", args[0], out)
 		}
 	}
@@ -210,11 +210,11 @@ func TestEscapesInAGamesTextStayText(t *testing.T) {
 		check(0, args...)
 	}
 	check(1, "expect", `stats.Name == ""`)
-	w.start("checkpoint", "x"+hostile).exits(0, `"x\x1b]0;title\a\u009b2J\r\u202e<b>"`)
-	if out := w.start("__complete", "rewind", "").exits(0); strings.Contains(out, "title") {
+	w.start("checkpoint", "x"+hostile).wantExit(0, `"x\x1b]0;title\a\u009b2J\r\u202e<b>"`)
+	if out := w.start("__complete", "rewind", "").wantExit(0); strings.Contains(out, "title") {
 		t.Errorf("completion offers %q", out)
 	}
-	w.start("custom", "break", hostile).exits(0)
+	w.start("custom", "break", hostile).wantExit(0)
 	check(3, "step")
 	check(0, "logs")
 
@@ -222,7 +222,7 @@ func TestEscapesInAGamesTextStayText(t *testing.T) {
 	client := must(rpc.Dial(must(rundir.Dir(w.runtime).Records())(t)[0].Socket))(t)
 	defer func() { _ = client.Close() }()
 	_, err := rpc.Call(t.Context(), client, rpc.Ping{})
-	failsWith(t, err, rpc.KindCrashed, shown)
-	w.start("exit").exits(0)
-	w.tidy()
+	wantError(t, err, rpc.KindCrashed, shown)
+	w.start("exit").wantExit(0)
+	w.wantNoLeftovers()
 }

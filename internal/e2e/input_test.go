@@ -15,8 +15,8 @@ func TestHoldIsExactEveryTime(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		g := launchProbe(t, engine)
 		for round := 1; round <= 100; round++ {
-			ok(t, g.HoldKey("D", 10))
-			if x := get[int](t, g, "x"); x != 10*round {
+			noError(t, g.HoldKey("D", 10))
+			if x := readState[int](t, g, "x"); x != 10*round {
 				t.Fatalf("after %d holds of 10 ticks, x is %d", round, x)
 			}
 		}
@@ -28,7 +28,7 @@ func traceOf(t *testing.T, c *rpc.Client, play func()) []string {
 	t.Helper()
 	start := call(t, c, rpc.Pause{}).Tick
 	play()
-	return decoded[[]string](t, call(t, c, rpc.State{Path: "trace", Limit: 1 << 30}).Value)[start:]
+	return decodeJSON[[]string](t, call(t, c, rpc.State{Path: "trace", Limit: 1 << 30}).Value)[start:]
 }
 
 func wantTrace(t *testing.T, got []string, want ...string) {
@@ -42,16 +42,16 @@ func TestEveryInputFunctionAgrees(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		g := launchProbe(t, engine, testkit.WithArgs("-trace"))
 		got := traceOf(t, g.Client(), func() {
-			ok(t, g.HoldKey("A", 2))
-			ok(t, g.PressKey("Up"))
-			ok(t, g.PressKey("Up"))
-			ok(t, g.ReleaseKey("Up"))
-			ok(t, g.ReleaseKey("Up"))
-			ok(t, g.MoveMouse(40, 30))
+			noError(t, g.HoldKey("A", 2))
+			noError(t, g.PressKey("Up"))
+			noError(t, g.PressKey("Up"))
+			noError(t, g.ReleaseKey("Up"))
+			noError(t, g.ReleaseKey("Up"))
+			noError(t, g.MoveMouse(40, 30))
 			call(t, g.Client(), rpc.Input{Key: "1", DurationTicks: 1, Async: true})
 			call(t, g.Client(), rpc.Wheel{X: 0.5, Y: -3, Async: true})
-			ok(t, g.HoldMouseButton("right", 2))
-			ok(t, g.MoveMouse(0, 0))
+			noError(t, g.HoldMouseButton("right", 2))
+			noError(t, g.MoveMouse(0, 0))
 		})
 		want := []string{
 			`A:dp:1 [[A] [A] []] chars="a" @0,0`,
@@ -78,7 +78,7 @@ func TestEveryKeyArrivesUnderItsName(t *testing.T) {
 		g := launchProbe(t, engine, testkit.WithArgs("-trace", "-calm"))
 		trace := traceOf(t, g.Client(), func() {
 			for k := range keys.Key(keys.Count) {
-				ok(t, g.HoldKey(k.String(), 1))
+				noError(t, g.HoldKey(k.String(), 1))
 			}
 		})
 		for k := range keys.Key(keys.Count) {
@@ -102,12 +102,12 @@ func TestLookingAndBatchingChangeNothing(t *testing.T) {
 			}
 			return string(call(t, g.Client(), rpc.State{Path: "."}).Value), must(g.Screenshot())(t).Pix
 		}
-		wantState, wantPicture := play(func(g *testkit.Game, ticks int64) { ok(t, g.Step(ticks)) })
+		wantState, wantPicture := play(func(g *testkit.Game, ticks int64) { noError(t, g.Step(ticks)) })
 		state, picture := play(func(g *testkit.Game, ticks int64) {
 			for range ticks {
-				ok(t, g.Step(1))
+				noError(t, g.Step(1))
 				must(g.Screenshot())(t)
-				get[int](t, g, "x")
+				readState[int](t, g, "x")
 			}
 		})
 		if state != wantState || !slices.Equal(picture, wantPicture) {

@@ -20,7 +20,7 @@ const walkScript = `{"commands": [{"input": {"key": "D", "duration_ticks": 10}},
 func cloneOfCheckout(t *testing.T) (dir, commit string) {
 	t.Helper()
 	files := fork.Files{}
-	ok(t, fs.WalkDir(os.DirFS(checkout), ".", func(name string, d fs.DirEntry, err error) error {
+	noError(t, fs.WalkDir(os.DirFS(checkout), ".", func(name string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
 		case d.IsDir() && (strings.HasPrefix(name, ".") || name == "out" || d.Name() == "node_modules"):
@@ -30,8 +30,9 @@ func cloneOfCheckout(t *testing.T) (dir, commit string) {
 		}
 		return err
 	}))
+
 	dir = t.TempDir()
-	ok(t, files.Write(dir))
+	noError(t, files.Write(dir))
 	// With one date, the same files give the same version, which the go command has then compiled before.
 	env := []string{"GIT_CONFIG_GLOBAL=" + os.DevNull}
 	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
@@ -43,9 +44,9 @@ func cloneOfCheckout(t *testing.T) (dir, commit string) {
 func TestArchivesStandAlone(t *testing.T) {
 	t.Parallel()
 	source, commit := cloneOfCheckout(t)
-	w, stem := newWorld(t), "ebipilot_"+protocol.Release+"_"
+	w, stem := newShell(t), "ebipilot_"+protocol.Release+"_"
 	run(t, source, nil, "make", "dist", "DIST="+w.dir, "PLATFORMS=linux/"+runtime.GOARCH+" darwin/arm64 windows/amd64")
-	ok(t, os.RemoveAll(source))
+	noError(t, os.RemoveAll(source))
 
 	if checked := run(t, w.dir, nil, "sha256sum", "-c", "SHA256SUMS"); strings.Count(checked, ": OK") != 3 {
 		t.Errorf("got %s", checked)
@@ -57,29 +58,29 @@ func TestArchivesStandAlone(t *testing.T) {
 	}
 	run(t, w.dir, nil, "tar", "xzf", stem+"linux_"+runtime.GOARCH+".tar.gz")
 	w.command = []string{filepath.Join(w.dir, stem+"linux_"+runtime.GOARCH, "ebipilot")}
-	w.start("version").exits(0, "CLI version:    "+protocol.Release+"+"+commit+"\n")
+	w.start("version").wantExit(0, "CLI version:    "+protocol.Release+"+"+commit+"\n")
 
 	// Several first runs share an empty cache.
 	w.env = append(w.env, cache.EnvDir+"="+t.TempDir())
 	var jobs []*job
 	for range 4 {
-		jobs = append(jobs, w.start("run", "--launch", filepath.Join(gamesModule(t, newestEngine(t)), "probe"), "--timeout", patience.String(), "--inline", walkScript))
+		jobs = append(jobs, w.start("run", "--launch", filepath.Join(gamesModule(t, newestEngine(t)), "probe"), "--timeout", testTimeout.String(), "--inline", walkScript))
 	}
 	var outputs string
 	for _, j := range jobs {
-		outputs += j.exits(0, "OK: executed 2 commands")
+		outputs += j.wantExit(0, "OK: executed 2 commands")
 	}
 	if n := strings.Count(outputs, "patching a copy of Ebitengine"); n != 1 {
 		t.Errorf("the fork was made %d times:\n%s", n, outputs)
 	}
-	w.tidy()
+	w.wantNoLeftovers()
 }
 
 // This follows docs/install.md, with a module cache of its own that is filled from the usual one.
 func TestInstallingFromAGitURL(t *testing.T) {
 	t.Parallel()
 	source, commit := cloneOfCheckout(t)
-	w, module := newWorld(t), copyOf(t, gamesModule(t, newestEngine(t)))
+	w, module := newShell(t), copyDir(t, gamesModule(t, newestEngine(t)))
 	usual := strings.Fields(run(t, "", nil, "go", "env", "GOMODCACHE", "GOPROXY"))
 	w.env = append(w.env,
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+source+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+protocol.Module, "GOPRIVATE=github.com/ebipilot",
@@ -87,15 +88,15 @@ func TestInstallingFromAGitURL(t *testing.T) {
 		"GOPROXY=file://"+filepath.Join(usual[0], "cache", "download")+","+usual[1], "GOSUMDB=off",
 	)
 	run(t, w.dir, w.env, "go", "install", protocol.Module+"/cmd/ebipilot@main")
-	ok(t, os.CopyFS(filepath.Join(module, "user"), os.DirFS("testdata/api/user")))
+	noError(t, os.CopyFS(filepath.Join(module, "user"), os.DirFS("testdata/api/user")))
 	run(t, module, w.env, "go", "get", protocol.Module+"/testkit@main")
-	ok(t, os.RemoveAll(source))
+	noError(t, os.RemoveAll(source))
 
 	w.command = []string{filepath.Join(w.dir, "ebipilot")}
-	w.start("version").exits(0, "CLI version:    "+protocol.Release+"+"+commit+"\n")
-	w.start("run", "--launch", filepath.Join(gamesModule(t, newestEngine(t)), "probe"), "--timeout", patience.String(), "--inline", walkScript).exits(0)
+	w.start("version").wantExit(0, "CLI version:    "+protocol.Release+"+"+commit+"\n")
+	w.start("run", "--launch", filepath.Join(gamesModule(t, newestEngine(t)), "probe"), "--timeout", testTimeout.String(), "--inline", walkScript).wantExit(0)
 	if out := run(t, module, w.env, "go", "test", "-v", "-run", "TestWalk", "./user"); strings.Count(out, "--- PASS") != 5 {
 		t.Errorf("got:\n%s", out)
 	}
-	w.tidy()
+	w.wantNoLeftovers()
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // withoutRace gives the world a command that has no race detector, whose memory is then its own.
-func (w *world) withoutRace() {
+func (w *shell) withoutRace() {
 	w.command = []string{filepath.Join(w.t.TempDir(), "ebipilot")}
 	run(w.t, checkout, nil, "go", "build", "-o", w.command[0], "./cmd/ebipilot")
 }
@@ -22,10 +22,10 @@ func (w *world) withoutRace() {
 // The command and the game each have 1 GiB, and would die of more.
 func TestLimitsHoldUnderACapOnMemory(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newShell(t)
 	w.withoutRace()
 	w.command = append([]string{"prlimit", fmt.Sprint("--data=", 1<<30)}, w.command...)
-	game := w.launch("--env", "LP_NUM_THREADS=2", binary(t, newestEngine(t), "probe"))
+	game := w.launch("--env", "LP_NUM_THREADS=2", gameBinary(t, newestEngine(t), "probe"))
 
 	const full, many = wire.MaxRequest - 100, wire.MaxValues - 100
 	steps := func(step string) string {
@@ -41,14 +41,14 @@ func TestLimitsHoldUnderACapOnMemory(t *testing.T) {
 		"over the limit of 100000":    `{"commands": [{"type": {"text": "` + strings.Repeat("x", full) + `"}}]}`,
 		"over the limit of 1000":      `{"commands": [{"watch": {"path": [` + strings.Repeat(`"x",`, 1e6) + `]}}]}`,
 	} {
-		if out := w.start("run", w.write("script.json", text)).exits(2, "script.json:1:", says); len(out) > 20_000 {
+		if out := w.start("run", w.write("script.json", text)).wantExit(2, "script.json:1:", says); len(out) > 20_000 {
 			t.Errorf("the error for %q has %d bytes", says, len(out))
 		}
 	}
-	w.start("run", "--check", w.write("script.json", steps(`{"input": {"key": "Space", "duration_ticks": 1}}`))).exits(0, "valid")
+	w.start("run", "--check", w.write("script.json", steps(`{"input": {"key": "Space", "duration_ticks": 1}}`))).wantExit(0, "valid")
 
-	ok(t, os.Truncate(w.write("huge.png", ""), 1<<32))
-	w.start("set", "trace", "["+strings.Repeat(`"",`, 29_999)+`""]`).exits(0)
+	noError(t, os.Truncate(w.write("huge.png", ""), 1<<32))
+	w.start("set", "trace", "["+strings.Repeat(`"",`, 29_999)+`""]`).wantExit(0)
 	for _, c := range []struct {
 		code          int
 		command, says string
@@ -67,7 +67,7 @@ func TestLimitsHoldUnderACapOnMemory(t *testing.T) {
 		{1, "screenshot --scale 256", "limit of 67 million pixels"},
 		{1, "expect any(trace,any(trace,any(trace,false)))", "limit of 20 million elements"},
 	} {
-		w.start(strings.Fields(c.command)...).exits(c.code, c.says)
+		w.start(strings.Fields(c.command)...).wantExit(c.code, c.says)
 	}
 
 	conn := must(net.Dial("unix", game.Socket))(t)
@@ -87,7 +87,7 @@ func TestLimitsHoldUnderACapOnMemory(t *testing.T) {
 			t.Errorf("want %q; got %d bytes: %.300s", says, len(reply), reply)
 		}
 	}
-	w.start("expect", "updates == 1 && len(trace) == 30000").exits(0)
-	w.start("exit").exits(0)
-	w.tidy()
+	w.start("expect", "updates == 1 && len(trace) == 30000").wantExit(0)
+	w.start("exit").wantExit(0)
+	w.wantNoLeftovers()
 }

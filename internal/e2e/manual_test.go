@@ -8,11 +8,11 @@ import (
 	"testing"
 )
 
-// inExamples returns a world that is a copy of examples/, and whose commands are shell scripts.
-func inExamples(t *testing.T) *world {
+// inExamples returns a shell in a copy of examples/, whose commands are shell scripts.
+func inExamples(t *testing.T) *shell {
 	t.Helper()
-	w := newWorld(t)
-	ok(t, os.CopyFS(w.dir, os.DirFS(filepath.Join(checkout, "examples"))))
+	w := newShell(t)
+	noError(t, os.CopyFS(w.dir, os.DirFS(filepath.Join(checkout, "examples"))))
 	run(t, w.dir, nil, "go", "mod", "edit", "-replace=github.com/ebipilot/ebipilot="+checkout)
 	w.command = []string{"sh", "-ec"}
 	return w
@@ -23,8 +23,8 @@ func TestReadme(t *testing.T) {
 	w := inExamples(t)
 	_, rest, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(checkout, "README.md")))(t)), "cd examples\n")
 	commands, _, _ := strings.Cut(rest, "```")
-	w.start(commands).exits(0, `OK: {"x":5,"y":2}`, "OK: 1 passed", "OK: 0 faults found")
-	w.tidy()
+	w.start(commands).wantExit(0, `OK: {"x":5,"y":2}`, "OK: 1 passed", "OK: 0 faults found")
+	w.wantNoLeftovers()
 }
 
 // Each shell block must succeed, and print what a plain block after it shows.
@@ -37,7 +37,7 @@ func TestTutorial(t *testing.T) {
 	for _, block := range regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$").FindAllStringSubmatch(page, -1) {
 		switch language, text := block[1], block[2]; language {
 		case "sh":
-			printed, commands = w.start(text).exits(0), commands+strings.Count(text, "\n")
+			printed, commands = w.start(text).wantExit(0), commands+strings.Count(text, "\n")
 		case "":
 			if got, want := varies.ReplaceAllString(printed, ""), varies.ReplaceAllString(text, ""); got != want {
 				t.Errorf("it prints:\n%s\nThe tutorial has:\n%s", got, want)
@@ -47,10 +47,10 @@ func TestTutorial(t *testing.T) {
 				t.Errorf("crates_test.go lacks:\n%s", text)
 			}
 		case "jsonc":
-			w.start("ebipilot run " + w.write("crates/shown.json", text)).exits(0)
+			w.start("ebipilot run " + w.write("crates/shown.json", text)).wantExit(0)
 		}
 	}
-	if w.tidy(); commands < 10 {
+	if w.wantNoLeftovers(); commands < 10 {
 		t.Errorf("only %d commands were found", commands)
 	}
 }

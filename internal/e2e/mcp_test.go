@@ -31,13 +31,13 @@ type agent struct {
 func newAgent(t *testing.T, flags ...string) *agent {
 	t.Helper()
 	a := &agent{t: t, dir: t.TempDir(), runtime: shortTempDir(t), progress: make(chan string, 1000)}
-	a.server, a.env = exec.Command("ebipilot", append([]string{"mcp", "--deadline", patience.String()}, flags...)...), []string{rundir.EnvDir + "=" + a.runtime}
+	a.server, a.env = exec.Command("ebipilot", append([]string{"mcp", "--deadline", testTimeout.String()}, flags...)...), []string{rundir.EnvDir + "=" + a.runtime}
 	a.server.Dir, a.server.Stderr = a.dir, os.Stderr
 	a.server.Env = append(a.server.Environ(), append(a.env, "GORACE=halt_on_error=1 atexit_sleep_ms=0")...)
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
 		ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) { a.progress <- r.Params.Message },
 	})
-	a.ClientSession = must(client.Connect(t.Context(), &mcp.CommandTransport{Command: a.server, TerminateDuration: patience}, nil))(t)
+	a.ClientSession = must(client.Connect(t.Context(), &mcp.CommandTransport{Command: a.server, TerminateDuration: testTimeout}, nil))(t)
 	t.Cleanup(func() { _ = a.Close() })
 	return a
 }
@@ -52,7 +52,7 @@ type answer struct {
 func (a *agent) call(name, arguments string, parts ...string) answer {
 	a.t.Helper()
 	r := must(a.CallTool(a.t.Context(), &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)}))(a.t)
-	got := answer{r.Content[0].(*mcp.TextContent).Text, decoded[map[string]json.RawMessage](a.t, must(json.Marshal(r.StructuredContent))(a.t)), len(r.Content) - 1}
+	got := answer{r.Content[0].(*mcp.TextContent).Text, decodeJSON[map[string]json.RawMessage](a.t, must(json.Marshal(r.StructuredContent))(a.t)), len(r.Content) - 1}
 	if r.IsError != (len(parts) > 0 && strings.HasPrefix(parts[0], "Error")) || slices.ContainsFunc(parts, func(p string) bool { return !strings.Contains(got.text, p) }) {
 		a.t.Fatalf("%s %s: want %q, got:\n%.2000s", name, arguments, parts, got.text)
 	}
@@ -61,7 +61,7 @@ func (a *agent) call(name, arguments string, parts ...string) answer {
 
 func (a *agent) launch(game, more string) (pid int) {
 	a.t.Helper()
-	return decoded[int](a.t, a.call("launch", fmt.Sprintf(`{"target": %q%s}`, binary(a.t, newestEngine(a.t), game), more)).fields["pid"])
+	return decodeJSON[int](a.t, a.call("launch", fmt.Sprintf(`{"target": %q%s}`, gameBinary(a.t, newestEngine(a.t), game), more)).fields["pid"])
 }
 
 func TestMCPToolsAreFewAndSmall(t *testing.T) {
@@ -158,10 +158,10 @@ func TestMCPRunsAWholePlaytest(t *testing.T) {
 	t.Parallel()
 	a := newAgent(t)
 	playtest := func(more string) string {
-		return fmt.Sprintf(`{"target": %q, "seed": 5, "events": [{"at": 10, "input": {"key": "D", "duration_ticks": 50}}], "read": ["x"], %s}`, binary(t, newestEngine(t), "probe"), more)
+		return fmt.Sprintf(`{"target": %q, "seed": 5, "events": [{"at": 10, "input": {"key": "D", "duration_ticks": 50}}], "read": ["x"], %s}`, gameBinary(t, newestEngine(t), "probe"), more)
 	}
 	got := a.call("run", playtest(`"until": "x == 30", "snapshots": [15, 100]`), "OK: the condition held", "tick 16:\nx = 5", "tick 41:\nx = 30")
-	if got.pictures != 2 || len(decoded[[]json.RawMessage](t, got.fields["snapshots"])) != 2 {
+	if got.pictures != 2 || len(decodeJSON[[]json.RawMessage](t, got.fields["snapshots"])) != 2 {
 		t.Errorf("got %+v", got)
 	}
 	a.call("run", playtest(`"until": "x == 99", "ticks": 70, "look": []`), "Error: expected x == 99; x was 50", "tick 71:\nx = 50")
@@ -175,23 +175,23 @@ func TestMCPRunsAWholePlaytest(t *testing.T) {
 func TestMCPLeavesOthersGamesAndEndsItsOwn(t *testing.T) {
 	t.Parallel()
 	a := newAgent(t, "--read-only")
-	run(t, a.dir, a.env, "ebipilot", "launch", "--paused", "--name", "theirs", binary(t, newestEngine(t), "probe"))
+	run(t, a.dir, a.env, "ebipilot", "launch", "--paused", "--name", "theirs", gameBinary(t, newestEngine(t), "probe"))
 	a.call("attach", `{"instance": "thiers"}`, "Error", `did you mean "theirs"`)
 	a.call("attach", `{"instance": "theirs"}`, "attached to theirs")
 	a.call("screenshot", `{"output": "x.png"}`, `Error: screenshot has no field "output"`)
 	if _, err := a.CallTool(t.Context(), &mcp.CallToolParams{Name: "step"}); err == nil {
 		t.Error("a read-only server has run a tick")
 	}
-	ok(t, a.Close())
+	noError(t, a.Close())
 	run(t, a.dir, a.env, "ebipilot", "exit")
 
 	for _, killed := range []bool{false, true} {
 		a := newAgent(t)
 		pid := a.launch("probe", "")
 		if killed {
-			ok(t, a.server.Process.Kill())
+			noError(t, a.server.Process.Kill())
 		} else {
-			ok(t, a.Close())
+			noError(t, a.Close())
 		}
 		goneWithoutTrace(t, pid, a.runtime)
 	}
@@ -202,13 +202,13 @@ func TestMCPReportsALongBuildAndCancelsIt(t *testing.T) {
 	bin := t.TempDir()
 	script := fmt.Sprintf("#!/bin/sh\n[ \"$1\" = build ] && [ -e %[2]s/stuck ] || exec %[1]q \"$@\"\necho $$ > %[2]s/pid.new; mv %[2]s/pid.new %[2]s/pid; exec sleep 1000\n",
 		must(exec.LookPath("go"))(t), bin)
-	ok(t, os.WriteFile(filepath.Join(bin, "go"), []byte(script), 0o700))
-	games := copyOf(t, gamesModule(t, newestEngine(t)))
+	noError(t, os.WriteFile(filepath.Join(bin, "go"), []byte(script), 0o700))
+	games := copyDir(t, gamesModule(t, newestEngine(t)))
 	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	a := newAgent(t)
 	a.call("launch", fmt.Sprintf(`{"target": %q}`, filepath.Join(games, "chance")), "OK")
-	ok(t, os.WriteFile(filepath.Join(bin, "stuck"), nil, 0o600))
-	ok(t, os.WriteFile(filepath.Join(games, "chance", "more.go"), []byte("package main\n"), 0o600))
+	noError(t, os.WriteFile(filepath.Join(bin, "stuck"), nil, 0o600))
+	noError(t, os.WriteFile(filepath.Join(games, "chance", "more.go"), []byte("package main\n"), 0o600))
 
 	for tool, c := range map[string]struct {
 		arguments map[string]string
@@ -231,8 +231,8 @@ func TestMCPReportsALongBuildAndCancelsIt(t *testing.T) {
 		})
 		cancel()
 		caller.Wait()
-		eventually(t, "the build of "+tool+" has ended", func() bool { return ended(pid) })
-		ok(t, os.Remove(filepath.Join(bin, "pid")))
+		eventually(t, "the build of "+tool+" has ended", func() bool { return processEnded(pid) })
+		noError(t, os.Remove(filepath.Join(bin, "pid")))
 	}
 	if listed := a.call("list", `{}`, "chance").text; strings.Contains(listed, "notagame") {
 		t.Errorf("the cancelled launch has left a game:\n%s", listed)

@@ -72,7 +72,7 @@ var quirkTests = map[string]func(t *testing.T, c *rpc.Client){
 		}
 		call(t, c, rpc.Expect{Condition: "outside.X == 300 && screen.Y == 120 && window.size.X == 300"})
 		_, err := rpc.Call(t.Context(), c, rpc.Resize{Width: 10, Height: 60})
-		failsWith(t, err, rpc.KindRefused, "the window is 150x60, not 10x60")
+		wantError(t, err, rpc.KindRefused, "the window is 150x60, not 10x60")
 	},
 	"final": func(t *testing.T, c *rpc.Client) {
 		call(t, c, rpc.Step{Ticks: 2})
@@ -82,7 +82,7 @@ var quirkTests = map[string]func(t *testing.T, c *rpc.Client){
 	},
 	"quit": func(t *testing.T, c *rpc.Client) {
 		_, err := rpc.Call(t.Context(), c, rpc.Step{Ticks: 100})
-		failsWith(t, err, rpc.KindExited, "the game exited at tick 5")
+		wantError(t, err, rpc.KindExited, "the game exited at tick 5")
 	},
 }
 
@@ -95,10 +95,10 @@ func wantDelay(t *testing.T, c *rpc.Client, ticks int64) {
 
 func TestQuirks(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
-		program := binary(t, engine, "quirks")
+		program := gameBinary(t, engine, "quirks")
 		for args, test := range quirkTests {
 			t.Run(args+"/headless", func(t *testing.T) {
-				test(t, testkit.Launch(t, program, testkit.WithArgs(strings.Fields(args)...), testkit.WithTimeout(patience)).Client())
+				test(t, testkit.Launch(t, program, testkit.WithArgs(strings.Fields(args)...), testkit.WithTimeout(testTimeout)).Client())
 			})
 			t.Run(args+"/window", func(t *testing.T) {
 				d := newDesktop(t)
@@ -111,14 +111,14 @@ func TestQuirks(t *testing.T) {
 
 func TestSizeAndFullscreen(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
-		program := binary(t, engine, "quirks")
-		g := testkit.Launch(t, program, testkit.WithArgs("fill", "fullscreen"), testkit.WithTimeout(patience))
-		ok(t, g.Expect("window.fullscreen && outside.X == 1920 && outside.Y == 1080 && window.monitor.X == 1920"))
-		ok(t, g.Resize(640, 360))
-		ok(t, g.Expect("!window.fullscreen && screen.X == 640 && updates == 2"))
+		program := gameBinary(t, engine, "quirks")
+		g := testkit.Launch(t, program, testkit.WithArgs("fill", "fullscreen"), testkit.WithTimeout(testTimeout))
+		noError(t, g.Expect("window.fullscreen && outside.X == 1920 && outside.Y == 1080 && window.monitor.X == 1920"))
+		noError(t, g.Resize(640, 360))
+		noError(t, g.Expect("!window.fullscreen && screen.X == 640 && updates == 2"))
 
-		g = testkit.Launch(t, program, testkit.WithArgs("fill", "fullscreen"), testkit.WithSize(123, 45), testkit.WithTimeout(patience))
-		ok(t, g.Expect("updates == 1 && screen.X == 123 && screen.Y == 45"))
+		g = testkit.Launch(t, program, testkit.WithArgs("fill", "fullscreen"), testkit.WithSize(123, 45), testkit.WithTimeout(testTimeout))
+		noError(t, g.Expect("updates == 1 && screen.X == 123 && screen.Y == 45"))
 	})
 }
 
@@ -126,7 +126,7 @@ func TestSizeAndFullscreen(t *testing.T) {
 func TestIdleGameStartedByHandAnswers(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		d := newDesktop(t)
-		d.startByHand(binary(t, engine, "quirks"), "lazy")
+		d.startByHand(gameBinary(t, engine, "quirks"), "lazy")
 		root := strings.TrimSpace(d.xdotool("search", "--maxdepth", "0", "--name", ""))
 		d.xdotool("windowfocus", root)
 		call(t, d.game, rpc.Wait{Condition: "!window.focused"})
@@ -138,26 +138,26 @@ func TestIdleGameStartedByHandAnswers(t *testing.T) {
 // an allowance of its own.
 func TestSlowStart(t *testing.T) {
 	t.Parallel()
-	g := testkit.Launch(t, binary(t, newestEngine(t), "quirks"), testkit.WithArgs("slow-start"), testkit.WithTimeout(patience))
-	ok(t, g.WaitUntil("updates == 2", time.Second))
+	g := testkit.Launch(t, gameBinary(t, newestEngine(t), "quirks"), testkit.WithArgs("slow-start"), testkit.WithTimeout(testTimeout))
+	noError(t, g.WaitUntil("updates == 2", time.Second))
 }
 
 func TestEightHeadlessGamesShowNoWindow(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
-		d, program := newDesktop(t), binary(t, engine, "probe")
+		d, program := newDesktop(t), gameBinary(t, engine, "probe")
 		key, display, _ := strings.Cut(d.env[0], "=")
 		games := make([]*testkit.Game, 8)
 		var starts sync.WaitGroup
 		for i := range games {
 			starts.Go(func() {
-				games[i] = testkit.Launch(t, program, testkit.WithEnv(key, display), testkit.WithTimeout(patience))
+				games[i] = testkit.Launch(t, program, testkit.WithEnv(key, display), testkit.WithTimeout(testTimeout))
 			})
 		}
 		if starts.Wait(); t.Failed() {
 			return
 		}
 		for i, g := range games {
-			ok(t, g.HoldKey("D", int64(i+1)))
+			noError(t, g.HoldKey("D", int64(i+1)))
 		}
 		for i, g := range games {
 			wantPicture(t, screenshot(t, g.Client(), ""), image.Pt(160, 120), map[image.Point]color.RGBA{{i + 1, 0}: red})

@@ -12,14 +12,14 @@ import (
 // The game buries the detector's report under other output, and hides its exit status.
 func TestADataRaceFailsAScript(t *testing.T) {
 	t.Parallel()
-	w, game := newWorld(t), filepath.Join(gamesModule(t, newestEngine(t)), "chance")
+	w, game := newShell(t), filepath.Join(gamesModule(t, newestEngine(t)), "chance")
 	for name, tick := range map[string]int{"never": 0, "before-a-reset": 3, "on-the-way-out": -1} {
 		w.write(name+".pilot.json", fmt.Sprintf(`{"launch": {"target": %q, "args": ["-race=%d"]}, "commands": [{"step": {"ticks": 5}}, {"reset": {}}]}`, game, tick))
 	}
-	w.start("test", "--race").exits(1, "ok    never", "FAIL  before-a-reset", "FAIL  on-the-way-out",
+	w.start("test", "--race").wantExit(1, "ok    never", "FAIL  before-a-reset", "FAIL  on-the-way-out",
 		"before-a-reset.pilot.json:1): the race detector found a data race", "after the last step, the race detector found a data race", "main.(*game).race()",
 		"created at:") // That comes after both stacks.
-	w.tidy()
+	w.wantNoLeftovers()
 }
 
 // watchedTest keeps its errors to itself.
@@ -39,7 +39,7 @@ func TestADataRaceFailsAGoTest(t *testing.T) {
 		t.Run(fmt.Sprint(tick), func(t *testing.T) {
 			watched.TB = t
 			g := testkit.Launch(&watched, filepath.Join(gamesModule(t, newestEngine(t)), "chance"),
-				testkit.WithRace(), testkit.WithTimeout(patience), testkit.WithArgs(fmt.Sprint("-race=", tick)))
+				testkit.WithRace(), testkit.WithTimeout(testTimeout), testkit.WithArgs(fmt.Sprint("-race=", tick)))
 			if err := g.Step(5); (err != nil) != (tick > 0) {
 				t.Errorf("the step gave %v", err)
 			}
@@ -52,8 +52,8 @@ func TestADataRaceFailsAGoTest(t *testing.T) {
 
 func TestExploreFindsADataRace(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newShell(t)
 	w.start("explore", "--race", "--runs", "1", "--shrink_time", "1ms", filepath.Join(gamesModule(t, newestEngine(t)), "chance"), "--", "-race=3").
-		exits(1, "fatal: data race (main.go:", "ebipilot test --race ebipilot-explore/fatal-data-race-")
-	w.tidy()
+		wantExit(1, "fatal: data race (main.go:", "ebipilot test --race ebipilot-explore/fatal-data-race-")
+	w.wantNoLeftovers()
 }

@@ -24,13 +24,13 @@ import (
 // afterRecording runs a dumped script, headless and paused, and returns a value at its end.
 func afterRecording(t *testing.T, script, path string) json.RawMessage {
 	t.Helper()
-	whole := decoded[map[string]json.RawMessage](t, must(os.ReadFile(script))(t))
+	whole := decodeJSON[map[string]json.RawMessage](t, must(os.ReadFile(script))(t))
 	read := json.RawMessage(fmt.Sprintf(`{"state": {"path": %q, "limit": 1000000}}`, path))
-	whole["commands"] = must(json.Marshal(append(decoded[[]json.RawMessage](t, whole["commands"]), read)))(t)
+	whole["commands"] = must(json.Marshal(append(decodeJSON[[]json.RawMessage](t, whole["commands"]), read)))(t)
 	longer := script + ".json"
-	ok(t, os.WriteFile(longer, must(json.Marshal(whole))(t), 0o600))
-	out := run(t, t.TempDir(), nil, "ebipilot", "run", "--json", "--timeout", patience.String(), "--deadline", patience.String(), longer)
-	steps := decoded[struct {
+	noError(t, os.WriteFile(longer, must(json.Marshal(whole))(t), 0o600))
+	out := run(t, t.TempDir(), nil, "ebipilot", "run", "--json", "--timeout", testTimeout.String(), "--deadline", testTimeout.String(), longer)
+	steps := decodeJSON[struct {
 		Steps []struct{ Result rpc.StateResult }
 	}](t, []byte(out)).Steps
 	return steps[len(steps)-1].Result.Value
@@ -78,22 +78,22 @@ func randomInput(r *rand.Rand, file string) catalog.Params {
 func TestAnyCommandsReplayAndRewindExactly(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		file := filepath.Join(t.TempDir(), "dropped")
-		ok(t, os.WriteFile(file, []byte("text"), 0o600))
+		noError(t, os.WriteFile(file, []byte("text"), 0o600))
 		for seed := range uint64(3) {
 			r := rand.New(rand.NewPCG(seed, 5))
 			g := launchProbe(t, engine, testkit.WithArgs("-trace", "-watchful"))
 			for range 150 {
 				must(g.Client().Do(t.Context(), randomInput(r, file)))(t)
 			}
-			ok(t, g.Step(1))
-			want := get[[]string](t, g, "trace")
+			noError(t, g.Step(1))
+			want := readState[[]string](t, g, "trace")
 			script := filepath.Join(t.TempDir(), "run.pilot.json")
-			ok(t, g.SaveRecording(script))
-			wantSameTrace(t, fmt.Sprint("seed ", seed), decoded[[]string](t, afterRecording(t, script, "trace")), want)
+			noError(t, g.SaveRecording(script))
+			wantSameTrace(t, fmt.Sprint("seed ", seed), decodeJSON[[]string](t, afterRecording(t, script, "trace")), want)
 
 			tick := 1 + r.IntN(len(want))
-			ok(t, g.RewindToTick(int64(tick)))
-			wantSameTrace(t, fmt.Sprint("rewound, seed ", seed), get[[]string](t, g, "trace"), want[:tick])
+			noError(t, g.RewindToTick(int64(tick)))
+			wantSameTrace(t, fmt.Sprint("rewound, seed ", seed), readState[[]string](t, g, "trace"), want[:tick])
 		}
 	})
 }
@@ -147,18 +147,18 @@ func TestAnyRealInputReplaysExactly(t *testing.T) {
 		const ticks = 1000
 		g := launchProbe(t, engine, testkit.WithArgs("-trace", "-watchful"))
 		record, _ := must(rundir.Open())(t).Load(g.PID())
-		ok(t, g.Shutdown())
-		ok(t, os.WriteFile(record.Journal, must(randomRealInput(rand.New(rand.NewPCG(1, 2)), ticks).Encode())(t), 0o600))
-		ok(t, g.RewindToTick(ticks))
-		want := get[[]string](t, g, "trace")
+		noError(t, g.Shutdown())
+		noError(t, os.WriteFile(record.Journal, must(randomRealInput(rand.New(rand.NewPCG(1, 2)), ticks).Encode())(t), 0o600))
+		noError(t, g.RewindToTick(ticks))
+		want := readState[[]string](t, g, "trace")
 		for _, part := range []string{"+P1(Pad,11111111111111111111111111111111,15,6,true)", "P1a5=-", "P1B6:", "P1b14:", "ß", "blurred", "window=", "Q:"} {
 			if !strings.Contains(strings.Join(want, "\n"), part) {
 				t.Errorf("the game never saw %s", part)
 			}
 		}
 		script := filepath.Join(t.TempDir(), "run.pilot.json")
-		ok(t, g.SaveRecording(script))
-		wantSameTrace(t, "the script", decoded[[]string](t, afterRecording(t, script, "trace")), want)
+		noError(t, g.SaveRecording(script))
+		wantSameTrace(t, "the script", decodeJSON[[]string](t, afterRecording(t, script, "trace")), want)
 	})
 }
 
@@ -169,7 +169,7 @@ func TestPlayInAWindowReplaysHeadless(t *testing.T) {
 			length = time.Minute
 		}
 		d := newDesktop(t)
-		d.launch(binary(t, engine, "chance"), "--", "-watchful")
+		d.launch(gameBinary(t, engine, "chance"), "--", "-watchful")
 		pid, r := call(t, d.game, rpc.Status{}).PID, rand.New(rand.NewPCG(3, 4))
 		number := func(from, to int) string { return strconv.Itoa(from + r.IntN(to-from)) }
 		for start := time.Now(); time.Since(start) < length; {
@@ -179,9 +179,9 @@ func TestPlayInAWindowReplaysHeadless(t *testing.T) {
 			case 0:
 				d.xdotool("windowsize", d.window, number(300, 400), number(200, 300))
 			case 1: // The game misses frames while its input piles up, and then hurries.
-				ok(t, syscall.Kill(pid, syscall.SIGSTOP))
+				noError(t, syscall.Kill(pid, syscall.SIGSTOP))
 				d.xdotool("key", "--delay", "60", "Left", "Left")
-				ok(t, syscall.Kill(pid, syscall.SIGCONT))
+				noError(t, syscall.Kill(pid, syscall.SIGCONT))
 			case 2:
 				call(t, d.game, rpc.Input{Key: "D", DurationTicks: 3})
 			}

@@ -14,7 +14,7 @@ import (
 
 func launchChance(t *testing.T, engine string, opts ...testkit.Option) *testkit.Game {
 	t.Helper()
-	return testkit.Launch(t, binary(t, engine, "chance"), append([]testkit.Option{testkit.WithTimeout(patience)}, opts...)...)
+	return testkit.Launch(t, gameBinary(t, engine, "chance"), append([]testkit.Option{testkit.WithTimeout(testTimeout)}, opts...)...)
 }
 
 // outcome is all of a game's state, and its picture.
@@ -39,12 +39,12 @@ func TestLookingChangesNothing(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		const ticks = 600
 		whole := launchChance(t, engine)
-		ok(t, whole.Step(ticks))
+		noError(t, whole.Step(ticks))
 		want := outcomeOf(t, whole.Client())
 
 		watched := launchChance(t, engine, testkit.WithSeed(1))
 		for tick := range ticks {
-			if ok(t, watched.Step(1)); tick%7 == 0 {
+			if noError(t, watched.Step(1)); tick%7 == 0 {
 				outcomeOf(t, watched.Client())
 				call(t, watched.Client(), rpc.State{})
 				call(t, watched.Client(), rpc.Screenshot{Base64: true, Stage: "final"})
@@ -54,7 +54,7 @@ func TestLookingChangesNothing(t *testing.T) {
 
 		// Part of it runs in real time, in a window.
 		d := newDesktop(t)
-		d.launch("--seed", "1", "--paused", binary(t, engine, "chance"))
+		d.launch("--seed", "1", "--paused", gameBinary(t, engine, "chance"))
 		call(t, d.game, rpc.Resume{})
 		call(t, d.game, rpc.Delay{Ticks: 20})
 		call(t, d.game, rpc.Step{Ticks: ticks + 1 - call(t, d.game, rpc.Pause{}).Tick})
@@ -68,7 +68,7 @@ func TestSeedDecidesTheRun(t *testing.T) {
 	paths := []string{"first", "roll", "order", "date", "loaded", "own"}
 	values := func(opts ...testkit.Option) (list []string) {
 		g := launchChance(t, engine, opts...)
-		ok(t, g.Step(20))
+		noError(t, g.Step(20))
 		for _, path := range paths {
 			list = append(list, string(call(t, g.Client(), rpc.State{Path: path}).Value))
 		}
@@ -90,7 +90,7 @@ func TestSeedDecidesTheRun(t *testing.T) {
 	}
 
 	secret := func(opts ...testkit.Option) []int {
-		return get[[]int](t, launchChance(t, engine, append(opts, testkit.WithArgs("-secret", "1"))...), "vault.secret")
+		return readState[[]int](t, launchChance(t, engine, append(opts, testkit.WithArgs("-secret", "1"))...), "vault.secret")
 	}
 	actual, seeded := secret(), secret(testkit.WithSeedCrypto())
 	if slices.Equal(actual, secret()) || !slices.Equal(seeded, secret(testkit.WithSeedCrypto())) {
@@ -101,18 +101,18 @@ func TestSeedDecidesTheRun(t *testing.T) {
 func TestGameTimeFollowsTheTicks(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		g := launchChance(t, engine)
-		ok(t, g.Step(59))
+		noError(t, g.Step(59))
 		// The library's init has slept for a millisecond.
-		ok(t, g.Expect("dice.Slept == 1000000 && elapsed == 1001000000 && ticked == 4 && beats == 10 && later == 5"))
+		noError(t, g.Expect("dice.Slept == 1000000 && elapsed == 1001000000 && ticked == 4 && beats == 10 && later == 5"))
 
 		sleepy := launchChance(t, engine, testkit.WithArgs("-nap", "1h"))
-		ok(t, sleepy.Step(2))
-		if napped, elapsed := get[time.Duration](t, sleepy, "napped"), get[time.Duration](t, sleepy, "elapsed"); napped != time.Hour || elapsed.Round(time.Second) != 2*time.Hour {
+		noError(t, sleepy.Step(2))
+		if napped, elapsed := readState[time.Duration](t, sleepy, "napped"), readState[time.Duration](t, sleepy, "elapsed"); napped != time.Hour || elapsed.Round(time.Second) != 2*time.Hour {
 			t.Errorf("a nap of an hour took %v, and two %v", napped, elapsed)
 		}
 
 		before := time.Now()
-		date := get[time.Time](t, launchChance(t, engine, testkit.WithRealClock()), "date")
+		date := readState[time.Time](t, launchChance(t, engine, testkit.WithRealClock()), "date")
 		if date.Before(before) || date.After(time.Now()) {
 			t.Errorf("with the real clock, the game's date is %v", date)
 		}
@@ -123,28 +123,28 @@ func TestTestkitGoesBack(t *testing.T) {
 	t.Parallel()
 	g := launchChance(t, newestEngine(t))
 	start := outcomeOf(t, g.Client())
-	ok(t, g.HoldKey("D", 10))
+	noError(t, g.HoldKey("D", 10))
 	early := outcomeOf(t, g.Client())
 	// The rest of this hold lies beyond the checkpoint.
 	call(t, g.Client(), rpc.Input{Key: "D", DurationTicks: 20, Async: true})
-	ok(t, g.Step(5))
-	ok(t, g.Set("x", 100))
-	ok(t, g.Checkpoint("mid"))
-	ok(t, g.Step(30))
-	ok(t, g.Expect("x == 115"))
+	noError(t, g.Step(5))
+	noError(t, g.Set("x", 100))
+	noError(t, g.Checkpoint("mid"))
+	noError(t, g.Step(30))
+	noError(t, g.Expect("x == 115"))
 	late, pid := outcomeOf(t, g.Client()), g.PID()
 
-	ok(t, g.RewindToTick(12))
+	noError(t, g.RewindToTick(12))
 	early.wantSame(t, "at a tick", outcomeOf(t, g.Client()))
-	ok(t, g.Reset())
+	noError(t, g.Reset())
 	start.wantSame(t, "after a reset", outcomeOf(t, g.Client()))
-	ok(t, g.Rewind("mid"))
-	ok(t, g.Step(30))
+	noError(t, g.Rewind("mid"))
+	noError(t, g.Step(30))
 	late.wantSame(t, "going on from a checkpoint", outcomeOf(t, g.Client()))
-	if g.PID() == pid || !ended(pid) {
+	if g.PID() == pid || !processEnded(pid) {
 		t.Errorf("process %d is still there", pid)
 	}
-	failsWith(t, g.Rewind("mdi"), rpc.KindNotFound, `did you mean "mid"`)
+	wantError(t, g.Rewind("mdi"), rpc.KindNotFound, `did you mean "mid"`)
 
 	// A client that only has the game's socket finds the owner, and follows too.
 	c := must(rpc.Dial(g.SocketPath()))(t)
@@ -152,15 +152,15 @@ func TestTestkitGoesBack(t *testing.T) {
 		t.Errorf("the client is not with %+v", moved)
 	}
 	call(t, c, rpc.Expect{Condition: "x == 100"})
-	ok(t, c.Close())
+	noError(t, c.Close())
 }
 
 func TestGameTimeHasNoDataRace(t *testing.T) {
 	t.Parallel()
-	g := testkit.Launch(t, filepath.Join(gamesModule(t, newestEngine(t)), "chance"), testkit.WithRace(), testkit.WithTimeout(patience),
+	g := testkit.Launch(t, filepath.Join(gamesModule(t, newestEngine(t)), "chance"), testkit.WithRace(), testkit.WithTimeout(testTimeout),
 		testkit.WithArgs("-nap", "1s"))
-	ok(t, g.HoldKey("D", 30))
+	noError(t, g.HoldKey("D", 30))
 	must(g.Screenshot())(t)
-	ok(t, g.RewindToTick(25))
-	ok(t, g.Shutdown())
+	noError(t, g.RewindToTick(25))
+	noError(t, g.Shutdown())
 }

@@ -23,7 +23,7 @@ func TestAnyDrawingGivesThePixelsOfRenderingAll(t *testing.T) {
 		args := testkit.WithArgs(fmt.Sprint("-paths=", engine != "v2.9.4"))
 		for seed := range seeds {
 			launch := func(opts ...testkit.Option) *testkit.Game {
-				return testkit.Launch(t, binary(t, engine, "painter"), append(opts, args, testkit.WithSeed(seed), testkit.WithTimeout(patience))...)
+				return testkit.Launch(t, gameBinary(t, engine, "painter"), append(opts, args, testkit.WithSeed(seed), testkit.WithTimeout(testTimeout))...)
 			}
 			all, observed := launch(testkit.WithRenderAll()), launch()
 			if a, b := call(t, all.Client(), rpc.Status{}).Render, call(t, observed.Client(), rpc.Status{}).Render; a != "all" || b != "observed" {
@@ -32,15 +32,15 @@ func TestAnyDrawingGivesThePixelsOfRenderingAll(t *testing.T) {
 			r := rand.New(rand.NewPCG(uint64(seed), 0))
 			for range 12 {
 				ticks := oneOf[int64](r, 1, 2, 10, 30, 150)
-				ok(t, all.Step(ticks))
-				ok(t, observed.Step(ticks))
+				noError(t, all.Step(ticks))
+				noError(t, observed.Step(ticks))
 				if outcomeOf(t, all.Client()).wantSame(t, fmt.Sprint("seed ", seed), outcomeOf(t, observed.Client())); t.Failed() {
 					return
 				}
 			}
-			reads += get[int](t, observed, "reads")
-			ok(t, all.Shutdown())
-			ok(t, observed.Shutdown())
+			reads += readState[int](t, observed, "reads")
+			noError(t, all.Shutdown())
+			noError(t, observed.Shutdown())
 		}
 		if reads < 50 {
 			t.Errorf("the programs read back only %d times", reads)
@@ -51,22 +51,22 @@ func TestAnyDrawingGivesThePixelsOfRenderingAll(t *testing.T) {
 func TestSkipDrawDrawsOnlyForWhoLooks(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		g := launchProbe(t, engine, testkit.WithSkipDraw())
-		ok(t, g.HoldKey("D", 10))
-		ok(t, g.Step(88))
-		ok(t, g.Expect("x == 10 && updates == 100 && draws == 1"))
+		noError(t, g.HoldKey("D", 10))
+		noError(t, g.Step(88))
+		noError(t, g.Expect("x == 10 && updates == 100 && draws == 1"))
 		for _, stage := range []string{"", ""} {
 			wantPicture(t, screenshot(t, g.Client(), stage), image.Pt(160, 120), map[image.Point]color.RGBA{{10, 0}: red})
 		}
 		wantPicture(t, screenshot(t, g.Client(), "final"), image.Pt(320, 240), map[image.Point]color.RGBA{{21, 1}: red})
-		ok(t, g.Expect("updates == 100 && draws == 2 && layouts == 100"))
+		noError(t, g.Expect("updates == 100 && draws == 2 && layouts == 100"))
 
 		// A Draw that is made up for can crash the game as any can.
-		ok(t, g.PressKey("F3"))
+		noError(t, g.PressKey("F3"))
 		must(g.Screenshot())(t)
-		failsWith(t, g.Ping(), rpc.KindCrashed, "panicked in Draw at tick 101")
+		wantError(t, g.Ping(), rpc.KindCrashed, "panicked in Draw at tick 101")
 
 		d := newDesktop(t)
-		d.launch("--paused", "--skip-draw", binary(t, engine, "probe"))
+		d.launch("--paused", "--skip-draw", gameBinary(t, engine, "probe"))
 		call(t, d.game, rpc.Input{Key: "D", DurationTicks: 10})
 		eventually(t, "the window shows the last tick", func() bool {
 			picture := must(png.Decode(strings.NewReader(run(t, "", d.env, "import", "-silent", "-window", d.window, "png24:-"))))(t)
@@ -100,8 +100,8 @@ func TestSpeedChangesOnlyHowSoonTicksCome(t *testing.T) {
 
 	paused := launchChance(t, engine)
 	call(t, paused.Client(), rpc.Speed{TPS: new(1)})
-	ok(t, paused.Step(tick-1))
+	noError(t, paused.Step(tick-1))
 	outcomeOf(t, paused.Client()).wantSame(t, "at speed", outcomeOf(t, g.Client()))
-	ok(t, paused.RewindToTick(3))
-	ok(t, paused.Expect("elapsed == 2017666667"))
+	noError(t, paused.RewindToTick(3))
+	noError(t, paused.Expect("elapsed == 2017666667"))
 }

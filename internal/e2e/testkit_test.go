@@ -25,45 +25,45 @@ import (
 func TestTestkitReadsAndWaits(t *testing.T) {
 	t.Parallel()
 	g := launchProbe(t, newestEngine(t), testkit.WithArgs("a", "b"), testkit.WithEnv("PROBE_ENV", "v"))
-	ok(t, g.Ping())
-	ok(t, g.Expect(`args[1] == "b" && env == "v" && updates == 1`))
+	noError(t, g.Ping())
+	noError(t, g.Expect(`args[1] == "b" && env == "v" && updates == 1`))
 
-	if got := get[uint64](t, g, "zoo.huge"); got != 1<<64-1 {
+	if got := readState[uint64](t, g, "zoo.huge"); got != 1<<64-1 {
 		t.Errorf("a typed read gave %d", got)
 	}
-	if got := get[struct{ X, Y int }](t, g, "zoo.scene"); got.X != 3 || got.Y != 4 {
+	if got := readState[struct{ X, Y int }](t, g, "zoo.scene"); got.X != 3 || got.Y != 4 {
 		t.Errorf("a struct read gave %+v", got)
 	}
-	if got := len(get[[]int](t, g, "zoo.many")); got != 100_000 {
+	if got := len(readState[[]int](t, g, "zoo.many")); got != 100_000 {
 		t.Errorf("a long list came back with %d elements", got)
 	}
 	if got := must(g.StateQuery("", "updates"))(t); got != 1.0 {
 		t.Errorf("StateQuery gave %#v, want a float64", got)
 	}
 	_, err := testkit.State[string](g, "updates")
-	failsWith(t, err, rpc.KindRefused, "does not fit a string")
+	wantError(t, err, rpc.KindRefused, "does not fit a string")
 	if _, err := g.StateQuery("", "mana"); !errors.Is(err, ebipilot.ErrPathNotFound) {
 		t.Errorf("got %v, want ErrPathNotFound", err)
 	}
-	failsWith(t, g.PressKey(3), rpc.KindUsage, "expected an ebiten.Key or its name, not the int 3")
-	failsWith(t, g.PressMouseButton(nil), rpc.KindUsage)
+	wantError(t, g.PressKey(3), rpc.KindUsage, "expected an ebiten.Key or its name, not the int 3")
+	wantError(t, g.PressMouseButton(nil), rpc.KindUsage)
 
-	ok(t, g.PressKey("D"))
-	if !g.WaitFor(func() bool { return get[int](t, g, "x") >= 5 }, time.Second) || get[int](t, g, "x") != 5 {
+	noError(t, g.PressKey("D"))
+	if !g.WaitFor(func() bool { return readState[int](t, g, "x") >= 5 }, time.Second) || readState[int](t, g, "x") != 5 {
 		t.Error("WaitFor did not stop on the first tick that met it")
 	}
-	if g.WaitFor(func() bool { return false }, 500*time.Millisecond) || get[int](t, g, "x") != 35 {
+	if g.WaitFor(func() bool { return false }, 500*time.Millisecond) || readState[int](t, g, "x") != 35 {
 		t.Error("WaitFor did not give up after 30 ticks")
 	}
-	ok(t, g.WaitUntil("x == 40", time.Second))
-	failsWith(t, g.WaitUntil("x == 0", 0), rpc.KindTimeout, "x was 40 after 0 ticks")
+	noError(t, g.WaitUntil("x == 40", time.Second))
+	wantError(t, g.WaitUntil("x == 0", 0), rpc.KindTimeout, "x was 40 after 0 ticks")
 
 	if got := must(g.Screenshot())(t).RGBAAt(40, 0); got != (color.RGBA{255, 0, 0, 255}) {
 		t.Errorf("the pixel is %v", got)
 	}
-	ok(t, g.Shutdown())
-	ok(t, g.Shutdown())
-	failsWith(t, g.Ping(), rpc.KindExited, "the game exited at tick 41")
+	noError(t, g.Shutdown())
+	noError(t, g.Shutdown())
+	wantError(t, g.Ping(), rpc.KindExited, "the game exited at tick 41")
 }
 
 func TestTestkitGamesAreListedButNeverPicked(t *testing.T) {
@@ -82,44 +82,44 @@ func TestTestkitGamesAreListedButNeverPicked(t *testing.T) {
 func TestGameDiesWithItsSupervisor(t *testing.T) {
 	t.Parallel()
 	dir := shortTempDir(t)
-	out := run(t, "", []string{rundir.EnvDir + "=" + dir}, "ebipilot", "launch", "--json", "--timeout", patience.String(), binary(t, newestEngine(t), "probe"))
-	pid := decoded[struct{ PID int }](t, []byte(out)).PID
+	out := run(t, "", []string{rundir.EnvDir + "=" + dir}, "ebipilot", "launch", "--json", "--timeout", testTimeout.String(), gameBinary(t, newestEngine(t), "probe"))
+	pid := decodeJSON[struct{ PID int }](t, []byte(out)).PID
 	_, afterName, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)))(t)), ") ")
-	ok(t, syscall.Kill(must(strconv.Atoi(strings.Fields(afterName)[1]))(t), syscall.SIGKILL))
+	noError(t, syscall.Kill(must(strconv.Atoi(strings.Fields(afterName)[1]))(t), syscall.SIGKILL))
 	goneWithoutTrace(t, pid, dir)
 }
 
 func goneWithoutTrace(t *testing.T, pid int, runtimeDir string) {
 	t.Helper()
-	eventually(t, "the game has ended", func() bool { return ended(pid) })
-	ok(t, errors.Join(noFileIn(runtimeDir), noProcessIn(runtimeDir)))
+	eventually(t, "the game has ended", func() bool { return processEnded(pid) })
+	noError(t, errors.Join(checkNoFiles(runtimeDir), waitForNoProcesses(runtimeDir)))
 }
 
 func TestGoldenImageAndPrivateHome(t *testing.T) {
-	saver := binary(t, newestEngine(t), "saver")
+	saver := gameBinary(t, newestEngine(t), "saver")
 	t.Chdir(t.TempDir())
-	g, other := testkit.Launch(t, saver, testkit.WithTimeout(patience)), testkit.Launch(t, saver, testkit.WithTimeout(patience))
-	if home := get[string](t, g, "home"); home == os.Getenv("HOME") || home == get[string](t, other, "home") {
+	g, other := testkit.Launch(t, saver, testkit.WithTimeout(testTimeout)), testkit.Launch(t, saver, testkit.WithTimeout(testTimeout))
+	if home := readState[string](t, g, "home"); home == os.Getenv("HOME") || home == readState[string](t, other, "home") {
 		t.Errorf("the home %s is shared", home)
 	}
 
 	whole := image.NewNRGBA(image.Rect(0, 0, 9, 9))
 	part := whole.SubImage(image.Rect(4, 4, 8, 8))
 	t.Setenv("EBIPILOT_UPDATE", "1")
-	ok(t, g.GoldenImage("part", part))
+	noError(t, g.GoldenImage("part", part))
 	t.Setenv("EBIPILOT_UPDATE", "0")
 	whole.Pix[whole.PixOffset(5, 6)+3] = 3
-	failsWith(t, g.GoldenImage("part", part), rpc.KindExpectation, "1,2 is #00000003, not #00000000")
-	ok(t, errors.Join(g.GoldenImage("part", part, testkit.Tolerance(3)), g.GoldenImage("part", part, testkit.MaxPixels(1))))
-	failsWith(t, g.GoldenImage("part", part, testkit.Region(image.Rectangle{})), rpc.KindUsage, "is empty")
+	wantError(t, g.GoldenImage("part", part), rpc.KindExpectation, "1,2 is #00000003, not #00000000")
+	noError(t, errors.Join(g.GoldenImage("part", part, testkit.Tolerance(3)), g.GoldenImage("part", part, testkit.MaxPixels(1))))
+	wantError(t, g.GoldenImage("part", part, testkit.Region(image.Rectangle{})), rpc.KindUsage, "is empty")
 }
 
 // userModule returns a module outside the checkout that has the probe game and
 // a package of tests from testdata/api, and that requires ebipilot.
 func userModule(t *testing.T, engine, tests string) string {
 	t.Helper()
-	dir := copyOf(t, gamesModule(t, engine))
-	ok(t, os.CopyFS(filepath.Join(dir, tests), os.DirFS("testdata/api/"+tests)))
+	dir := copyDir(t, gamesModule(t, engine))
+	noError(t, os.CopyFS(filepath.Join(dir, tests), os.DirFS("testdata/api/"+tests)))
 	run(t, dir, nil, "go", "mod", "edit", "-go=1.26.0", "-require=github.com/ebipilot/ebipilot@v0.0.0", "-replace=github.com/ebipilot/ebipilot="+checkout)
 	run(t, dir, nil, "go", "mod", "tidy")
 	return dir
@@ -139,7 +139,7 @@ func TestTestkitInAUsersModule(t *testing.T) {
 
 	// go test caches a pass only once the files that it read have stopped changing.
 	past := time.Now().Add(-time.Hour)
-	ok(t, filepath.WalkDir(dir, func(path string, _ os.DirEntry, _ error) error { return os.Chtimes(path, past, past) }))
+	noError(t, filepath.WalkDir(dir, func(path string, _ os.DirEntry, _ error) error { return os.Chtimes(path, past, past) }))
 	if out, err := goTest("TestWalk"); err != nil {
 		t.Fatal(out)
 	}
@@ -168,12 +168,12 @@ func TestTestkitInAUsersModule(t *testing.T) {
 			}
 		}
 
-		ok(t, os.Chtimes(golden, past, past))
+		noError(t, os.Chtimes(golden, past, past))
 		must(goTest("TestGolden", "STEPS=3"))(t)
 		if _, err := os.Stat(folder); err == nil {
 			t.Error("a pass has left the last failure's folder")
 		}
-		ok(t, os.Remove(golden))
+		noError(t, os.Remove(golden))
 		if out, err := goTest("TestGolden", "STEPS=3"); err == nil {
 			t.Errorf("a cached pass hides the missing golden:\n%s", out)
 		}
@@ -185,16 +185,16 @@ func TestTestkitInAUsersModule(t *testing.T) {
 		cmd.Dir = filepath.Join(dir, "user")
 		cmd.Env = append(cmd.Environ(), env...)
 		out := must(cmd.StdoutPipe())(t)
-		ok(t, cmd.Start())
+		noError(t, cmd.Start())
 		pid := must(strconv.Atoi(strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n'))(t))))(t)
-		ok(t, cmd.Process.Kill())
+		noError(t, cmd.Process.Kill())
 		_ = cmd.Wait()
 		goneWithoutTrace(t, pid, runtimeDir)
 	})
 
 	t.Run("an edit to the game is not hidden by a cached pass", func(t *testing.T) {
 		source := filepath.Join(dir, "probe", "main.go")
-		ok(t, os.WriteFile(source, []byte(strings.Replace(string(must(os.ReadFile(source))(t)), "g.x++", "g.x += 2", 1)), 0o600))
+		noError(t, os.WriteFile(source, []byte(strings.Replace(string(must(os.ReadFile(source))(t)), "g.x++", "g.x += 2", 1)), 0o600))
 		if out, err := goTest("TestWalk"); err == nil || !strings.Contains(out, "x was 20") {
 			t.Errorf("got %v:\n%s", err, out)
 		}

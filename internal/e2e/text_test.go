@@ -19,7 +19,7 @@ import (
 
 func launchSigns(t *testing.T, engine string, opts ...testkit.Option) *testkit.Game {
 	t.Helper()
-	return testkit.Launch(t, binary(t, engine, "signs"), append(opts, testkit.WithTimeout(patience))...)
+	return testkit.Launch(t, gameBinary(t, engine, "signs"), append(opts, testkit.WithTimeout(testTimeout))...)
 }
 
 func boundsOf(b rpc.Box) image.Rectangle { return new(rpc.Rect(b)).Bounds() }
@@ -38,7 +38,7 @@ func painted(p *image.RGBA, c color.RGBA) (box image.Rectangle) {
 func TestTextIsWhereItsPixelsAre(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		g := launchSigns(t, engine)
-		ok(t, g.Step(19))
+		noError(t, g.Step(19))
 		screen := must(g.Screenshot())(t)
 		var texts []string
 		for _, l := range must(g.Texts())(t) {
@@ -67,17 +67,17 @@ func TestClickingAndWaitingForText(t *testing.T) {
 		// With Draw skipped, whatever needs the text must have it drawn.
 		g := launchSigns(t, engine, testkit.WithSkipDraw())
 		_, err := rpc.Call(t.Context(), g.Client(), rpc.Mouse{Text: "Start", Timeout: new(time.Second / 10)})
-		failsWith(t, err, rpc.KindTimeout, `after 6 ticks, no text has "Start"; the screen shows `, `"tick 7"`)
-		ok(t, errors.Join(g.Step(5), g.Expect(`text("tick 12") && !text("Start")`), g.WaitUntil(`text("ck 15")`, time.Second), g.Expect("ticks == 15")))
-		failsWith(t, g.Expect(`text("GAME OVER")`), rpc.KindExpectation, `text("GAME OVER") was false at tick 15; the screen shows `)
+		wantError(t, err, rpc.KindTimeout, `after 6 ticks, no text has "Start"; the screen shows `, `"tick 7"`)
+		noError(t, errors.Join(g.Step(5), g.Expect(`text("tick 12") && !text("Start")`), g.WaitUntil(`text("ck 15")`, time.Second), g.Expect("ticks == 15")))
+		wantError(t, g.Expect(`text("GAME OVER")`), rpc.KindExpectation, `text("GAME OVER") was false at tick 15; the screen shows `)
 
 		// It appears at tick 30. Then come a tick to move, six down and one up.
-		ok(t, errors.Join(g.ClickText("Start"), g.Expect("ticks == 38"), g.ClickText("over"), g.TapText("Start")))
-		failsWith(t, g.ClickText("Buy"), rpc.KindRefused, "ambiguous", "\n  1. \"Buy\" ", "\n  2. \"Buy\" ")
+		noError(t, errors.Join(g.ClickText("Start"), g.Expect("ticks == 38"), g.ClickText("over"), g.TapText("Start")))
+		wantError(t, g.ClickText("Buy"), rpc.KindRefused, "ambiguous", "\n  1. \"Buy\" ", "\n  2. \"Buy\" ")
 		call(t, g.Client(), rpc.Mouse{Text: "Buy", Nth: 2})
-		now := get[int](t, g, "ticks")
-		ok(t, g.Timeline(0, rpc.Scheduled{At: 3, Input: rpc.Mouse{Text: fmt.Sprint("tick ", now+3), Action: rpc.Position}}))
-		if got := get[[]int](t, g, "pressed"); !slices.Equal(got, []int{1, 0, 1, 3}) {
+		now := readState[int](t, g, "ticks")
+		noError(t, g.Timeline(0, rpc.Scheduled{At: 3, Input: rpc.Mouse{Text: fmt.Sprint("tick ", now+3), Action: rpc.Position}}))
+		if got := readState[[]int](t, g, "pressed"); !slices.Equal(got, []int{1, 0, 1, 3}) {
 			t.Errorf("the buttons %v were pressed", got)
 		}
 	})
@@ -86,7 +86,7 @@ func TestClickingAndWaitingForText(t *testing.T) {
 func TestSceneAndImage(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		g := launchSigns(t, engine)
-		ok(t, g.Step(1))
+		noError(t, g.Step(1))
 		got := call(t, g.Client(), rpc.Scene{Source: "cached"}).Draws
 		if len(got) != 2 || got[0].Source != "main.cached" || got[0].Box != (rpc.Box{X: 10, Y: 60, Width: 200, Height: 45}) || got[0].Target != "" ||
 			*got[1].Region != (rpc.Box{Y: 30, Width: 100, Height: 30}) || got[1].Target != "layer" {
@@ -101,17 +101,17 @@ func TestSceneAndImage(t *testing.T) {
 			t.Errorf("got a picture of %v with ink at %v", saved.Rect, ink)
 		}
 		_, err := rpc.Call(t.Context(), g.Client(), rpc.Image{Path: "ticks", Base64: true})
-		failsWith(t, err, rpc.KindRefused, "ticks is of type int, not an image")
+		wantError(t, err, rpc.KindRefused, "ticks is of type int, not an image")
 	})
 }
 
 func TestTextOf2048HasEveryTileAtItsPlace(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
-		g := testkit.Launch(t, protocol.EngineModule+"/examples/2048@"+engine, testkit.WithTimeout(patience))
+		g := testkit.Launch(t, protocol.EngineModule+"/examples/2048@"+engine, testkit.WithTimeout(testTimeout))
 		for move := range 30 {
-			ok(t, g.HoldKey([]string{"Left", "Down", "Right"}[move%3], 20))
+			noError(t, g.HoldKey([]string{"Left", "Down", "Right"}[move%3], 20))
 			var want, got []string
-			for _, tile := range get[[]struct {
+			for _, tile := range readState[[]struct {
 				Key struct{ Current struct{ X, Y, Value int } }
 			}](t, g, "board.tiles") {
 				want = append(want, fmt.Sprint(tile.Key.Current))

@@ -28,7 +28,7 @@ func newDesktop(t *testing.T) *desktop {
 	// A long delay keeps a held key from repeating its character.
 	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset", "-ardelay", "60000")
 	out := must(xvfb.StdoutPipe())(t)
-	ok(t, xvfb.Start())
+	noError(t, xvfb.Start())
 	t.Cleanup(func() {
 		_ = xvfb.Process.Signal(os.Interrupt)
 		_ = xvfb.Wait()
@@ -43,7 +43,7 @@ func newDesktop(t *testing.T) *desktop {
 func (d *desktop) startByHand(program string, args ...string) {
 	cmd := exec.Command(program, args...)
 	cmd.Env = append(cmd.Environ(), d.env...)
-	ok(d.t, cmd.Start())
+	noError(d.t, cmd.Start())
 	d.t.Cleanup(func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
@@ -52,7 +52,7 @@ func (d *desktop) startByHand(program string, args ...string) {
 }
 
 func (d *desktop) launch(args ...string) {
-	run(d.t, "", d.env, append([]string{"ebipilot", "launch", "--timeout", patience.String()}, args...)...)
+	run(d.t, "", d.env, append([]string{"ebipilot", "launch", "--timeout", testTimeout.String()}, args...)...)
 	d.t.Cleanup(func() {
 		cmd := exec.Command("ebipilot", "exit")
 		cmd.Env = append(cmd.Environ(), d.env...)
@@ -65,7 +65,7 @@ func (d *desktop) attach() {
 	_, socket, _ := strings.Cut(d.env[2], "=")
 	eventually(d.t, "the game listens", func() bool { return rundir.Listening(socket) })
 	d.game = must(rpc.Dial(socket))(d.t)
-	d.game.Deadline = patience
+	d.game.Deadline = testTimeout
 	d.window = strings.TrimSpace(d.xdotool("search", "--sync", "--onlyvisible", "--name", "^probe$"))
 	d.xdotool("windowfocus", "--sync", d.window)
 }
@@ -100,7 +100,7 @@ func (d *desktop) expect(condition string) {
 
 func TestInjectedInputIsWhatRealInputGives(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
-		module := copyOf(t, gamesModule(t, engine))
+		module := copyDir(t, gamesModule(t, engine))
 		run(t, module, nil, "ebipilot", "patch")
 		run(t, module, nil, "go", "build", "-o", "game", "./probe")
 		d := newDesktop(t)
@@ -168,7 +168,7 @@ func TestInjectedInputIsWhatRealInputGives(t *testing.T) {
 func TestModesMergeRealAndInjectedInput(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		d := newDesktop(t)
-		d.launch("--paused", binary(t, engine, "probe"), "--", "-trace")
+		d.launch("--paused", gameBinary(t, engine, "probe"), "--", "-trace")
 		d.realMove(10, 20)
 
 		// By default a key is down while either side holds it, with one pair of edges.
@@ -205,14 +205,14 @@ func TestModesMergeRealAndInjectedInput(t *testing.T) {
 		call(t, d.game, rpc.Step{Ticks: 2})
 		d.expect("x == 2 && cursor.x == 11")
 		_, err := rpc.Call(t.Context(), d.game, rpc.Input{Key: "A"})
-		failsWith(t, err, rpc.KindRefused, "Passthrough")
+		wantError(t, err, rpc.KindRefused, "Passthrough")
 	})
 }
 
 func TestPausedWindowShowsThePictureWithoutCallingTheGame(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		d := newDesktop(t)
-		d.launch("--paused", binary(t, engine, "probe"))
+		d.launch("--paused", gameBinary(t, engine, "probe"))
 		call(t, d.game, rpc.Input{Key: "D", DurationTicks: 10})
 		eventually(t, "the window shows the red pixel at twice its size", func() bool {
 			picture := must(png.Decode(strings.NewReader(run(t, "", d.env, "import", "-silent", "-window", d.window, "png24:-"))))(t)
@@ -230,14 +230,14 @@ func TestPausedWindowShowsThePictureWithoutCallingTheGame(t *testing.T) {
 func TestGameStartedByHandKeepsTheEnginesPace(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		d := newDesktop(t)
-		d.startByHand(binary(t, engine, "probe"))
+		d.startByHand(gameBinary(t, engine, "probe"))
 		call(t, d.game, rpc.Input{Key: "D", DurationTicks: 10})
 		d.expect("x == 10")
 		if call(t, d.game, rpc.Status{}).Paused {
 			t.Error("an input verb paused the game")
 		}
 		before := call(t, d.game, rpc.Pause{}).Tick
-		draws := decoded[int](t, call(t, d.game, rpc.State{Path: "draws"}).Value)
+		draws := decodeJSON[int](t, call(t, d.game, rpc.State{Path: "draws"}).Value)
 		call(t, d.game, rpc.Step{Ticks: 7})
 		d.expect("updates == " + strconv.FormatInt(before+7, 10) + " && draws == " + strconv.Itoa(draws+7))
 	})

@@ -24,7 +24,7 @@ func dialRaw(t *testing.T, g *testkit.Game) *net.UnixConn {
 	t.Helper()
 	conn := must(net.DialUnix("unix", nil, &net.UnixAddr{Net: "unix", Name: g.SocketPath()}))(t)
 	t.Cleanup(func() { _ = conn.Close() })
-	ok(t, conn.SetDeadline(time.Now().Add(patience)))
+	noError(t, conn.SetDeadline(time.Now().Add(testTimeout)))
 	return conn
 }
 
@@ -90,7 +90,7 @@ func everyVerb(t *testing.T) (calls []catalog.Params) {
 
 func TestEveryVerbAnswersWithItsTick(t *testing.T) {
 	t.Parallel()
-	g := testkit.Launch(t, "testdata/api", testkit.WithDir(t.TempDir()), testkit.WithTimeout(patience))
+	g := testkit.Launch(t, "testdata/api", testkit.WithDir(t.TempDir()), testkit.WithTimeout(testTimeout))
 	for _, params := range everyVerb(t) {
 		if result, err := g.Client().Do(t.Context(), params); err != nil || !regexp.MustCompile(`^\{"tick":[1-9]`).Match(result) {
 			t.Errorf("%T: %.100s, %v", params, result, err)
@@ -102,7 +102,7 @@ func TestClientThatFinishedSendingGetsItsReplies(t *testing.T) {
 	t.Parallel()
 	conn := dialRaw(t, launchProbe(t, newestEngine(t), testkit.WithRealtime()))
 	must(io.WriteString(conn, `{"id":1,"method":"input","params":{"key":"D","duration_ticks":20}}{"id":2,"method":"state","params":{"path":"x"}}`))(t)
-	ok(t, conn.CloseWrite())
+	noError(t, conn.CloseWrite())
 	if got := string(must(io.ReadAll(conn))(t)); !strings.HasSuffix(got, `"value":20}}`+"\n") {
 		t.Errorf("got %s", got)
 	}
@@ -117,20 +117,20 @@ func TestLeavingInMidRequestStopsItsTicksAndLetsGo(t *testing.T) {
 		_, err := rpc.Call(ctx, g.Client(), rpc.Input{Key: "D", DurationTicks: 1e9})
 		result <- err
 	}()
-	eventually(t, "the hold has begun", func() bool { return get[int](t, g, "x") > 0 })
+	eventually(t, "the hold has begun", func() bool { return readState[int](t, g, "x") > 0 })
 	cancel()
-	failsWith(t, <-result, rpc.KindInterrupted)
+	wantError(t, <-result, rpc.KindInterrupted)
 	// Reads are served between ticks, so two that agree mean that ticks have stopped.
-	eventually(t, "the game stands still", func() bool { return get[int](t, g, "updates") == get[int](t, g, "draws") })
-	x := get[int](t, g, "x")
-	ok(t, g.Step(5))
-	ok(t, g.Expect(fmt.Sprint("x == ", x)))
+	eventually(t, "the game stands still", func() bool { return readState[int](t, g, "updates") == readState[int](t, g, "draws") })
+	x := readState[int](t, g, "x")
+	noError(t, g.Step(5))
+	noError(t, g.Expect(fmt.Sprint("x == ", x)))
 }
 
 // The game is built with the race detector, which ends it on a race.
 func TestManyClientsAtOnce(t *testing.T) {
 	t.Parallel()
-	g := testkit.Launch(t, "testdata/api", testkit.WithRace(), testkit.WithTimeout(patience))
+	g := testkit.Launch(t, "testdata/api", testkit.WithRace(), testkit.WithTimeout(testTimeout))
 
 	// One client asks for far more than it will ever read.
 	must(io.WriteString(dialRaw(t, g), strings.Repeat(`{"id":1,"method":"keys"}`, 2000)))(t)
@@ -138,7 +138,7 @@ func TestManyClientsAtOnce(t *testing.T) {
 	// Another leaves in the middle of what it sends.
 	leaver := dialRaw(t, g)
 	must(io.WriteString(leaver, `{"id":1,"method":"st`))(t)
-	ok(t, leaver.Close())
+	noError(t, leaver.Close())
 
 	var clients sync.WaitGroup
 	for i := range 32 {
@@ -157,6 +157,6 @@ func TestManyClientsAtOnce(t *testing.T) {
 		})
 	}
 	clients.Wait()
-	ok(t, g.Expect("@stats.score == 6"))
-	ok(t, g.Shutdown())
+	noError(t, g.Expect("@stats.score == 6"))
+	noError(t, g.Shutdown())
 }
