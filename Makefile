@@ -87,7 +87,7 @@ lint: packages $(LINTER) $(ACTIONLINT)
 		(cd $$module && go build -o /dev/null ./... && go vet ./... && $(LINTER) run --config $(CURDIR)/.golangci.yml ./...); \
 	done
 	tools/lint-adapters $(LINTER)
-	sed -n '/^```yaml/,/^```$$/{//!p}' docs/testing.md | $(ACTIONLINT) -stdin-filename docs/testing.md -
+	sed -n '/^```yaml/,/^```$$/{//!p}' docs/guides/ci.md | $(ACTIONLINT) -stdin-filename docs/guides/ci.md -
 
 $(ACTIONLINT):
 	GOBIN=$(CURDIR)/.tools go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
