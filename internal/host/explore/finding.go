@@ -9,148 +9,193 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/evidence"
-	"github.com/ebipilot/ebipilot/internal/host/launch"
-	"github.com/ebipilot/ebipilot/internal/host/scripted"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
 
+const (
+	// shrinkStallTimeout is how long a tick may take while a stall is shrunk, unless the game has slow ticks.
+	// Every candidate that reproduces the stall waits that long.
+	shrinkStallTimeout = quickTimeout / 2
+	// unrepeatedSuffix ends the name of a script that is not confirmed, so that "ebipilot test" does not find it.
+	unrepeatedSuffix = ".unrepeated.json"
+)
+
 // Finding is one cause of failure, or the goal.
 type Finding struct {
 	Kind     Kind
 	Headline string
-	// Times counts the runs that met it, and Seconds is when the first did.
-	Times   int
+	// Times counts the runs that met it.
+	Times int
+	// Seconds is how long the search had run when it first met it.
 	Seconds float64
 
 	Cause cause
 	Plan  plan
 	// Shrunk is set once no more is to be done to the plan.
 	Shrunk bool
-	// Repeats is set if its script has ended in the same way in a fresh game.
+	// Repeats is set if the script has ended in the same way in a fresh game.
 	Repeats bool
-	// Script and Folder, which has its stack and last frames, are set once they are written.
-	Script, Folder string
+	// Script is the path of the finding's script, once that is written.
+	Script string
+	// Folder is the path for the game's stack and last frames, which are written if the script repeats.
+	Folder string
 }
 
-// Inputs returns how many the script gives, past those that it starts from.
+// Inputs returns how many inputs the script gives after those of Options.From.
 func (f Finding) Inputs() int { return len(f.Plan.Actions) }
 
-// Ticks returns how many those take.
+// Ticks returns how many ticks those inputs take.
 func (f Finding) Ticks() int64 { return f.Plan.Ticks }
 
-// finish shrinks a finding until ctx ends, confirms it and writes its files.
-func (e *explorer) finish(ctx context.Context, f *Finding) error {
-	whole, short := f.Plan, e.shortest(ctx, f)
-	f.Shrunk = ctx.Err() == nil
-
-	// What has been found is kept even if the user has had enough.
-	ctx = context.WithoutCancel(ctx)
-	f.Plan = short
-	if err := e.write(ctx, f); err != nil || f.Repeats || !short.shorter(whole) {
-		return err
+// finishAll finishes the findings that are not yet shrunk, Jobs at a time. The search must be over.
+func (e *explorer) finishAll(ctx context.Context) error {
+	var unfinished []*Finding
+	for _, f := range e.findings {
+		if !f.Shrunk {
+			unfinished = append(unfinished, f)
+		}
 	}
-	f.Plan = whole
-	return e.write(ctx, f)
+	e.shrinking.Store(int64(len(unfinished)))
+
+	var workers errgroup.Group
+	workers.SetLimit(e.Jobs)
+	for _, f := range unfinished {
+		workers.Go(func() error {
+			defer e.shrinking.Add(-1)
+			return e.finish(ctx, f)
+		})
+	}
+	return workers.Wait()
 }
 
-// shortest shrinks a finding's plan: without Draw if that changes nothing, and else with it.
-func (e *explorer) shortest(ctx context.Context, f *Finding) plan {
-	deadline := e.Stall
+// finish shrinks a finding until ctx ends, and then writes and confirms its script.
+func (e *explorer) finish(ctx context.Context, f *Finding) error {
+	original := f.Plan
+	f.Plan = e.shrinkFinding(ctx, f)
+	f.Shrunk = ctx.Err() == nil
+
+	// What has been found is kept even if the user has interrupted the search.
+	ctx = context.WithoutCancel(ctx)
+	if err := e.writeScript(ctx, f); err != nil {
+		return err
+	}
+	if f.Repeats || !f.Plan.shorter(original) {
+		return nil
+	}
+	// The shrunk plan did not repeat, but the original may.
+	f.Plan = original
+	return e.writeScript(ctx, f)
+}
+
+// shrinkFinding returns a shorter plan for a finding, or its own plan if that does not repeat.
+// It shrinks without Draw, which is much faster, and again with Draw if the result then ends differently.
+func (e *explorer) shrinkFinding(ctx context.Context, f *Finding) plan {
+	tickTimeout := e.Stall
 	if f.Kind == Stall && !e.slow.Load() {
-		deadline = min(deadline, glimpse/2)
+		tickTimeout = min(tickTimeout, shrinkStallTimeout)
 	}
-	ends := func(skipDraw bool) func(plan) (int64, bool) {
-		return func(p plan) (int64, bool) {
-			end, _ := e.try(ctx, p, manner{deadline, skipDraw}) // A trial that goes wrong is no shorter way.
-			if end == nil {
-				return 0, false
-			}
-			return end.ticks, end.same(f.Cause)
-		}
-	}
-	for _, skipDraw := range []bool{true, false} {
-		if _, repeats := ends(skipDraw)(f.Plan); !repeats {
-			continue
-		}
-		limit := time.Now().Add(e.ShrinkTime)
-		short := shrink(f.Plan, ends(skipDraw), func() bool { return ctx.Err() != nil || time.Now().After(limit) })
-		if !skipDraw || ctx.Err() != nil {
+	withoutDraw := e.reproducerOf(ctx, f.Cause, trialOptions{tickTimeout: tickTimeout, skipDraw: true})
+	withDraw := e.reproducerOf(ctx, f.Cause, trialOptions{tickTimeout: tickTimeout})
+
+	if _, same := withoutDraw(f.Plan); same {
+		short := e.shrinkInTime(ctx, f.Plan, withoutDraw)
+		if ctx.Err() != nil {
 			return short
 		}
-		if ticks, same := ends(false)(short); same && ticks == short.Ticks {
+		if ticks, same := withDraw(short); same && ticks == short.Ticks {
 			return short
 		}
+	}
+	if _, same := withDraw(f.Plan); same {
+		return e.shrinkInTime(ctx, f.Plan, withDraw)
 	}
 	return f.Plan
 }
 
-// write saves a finding's script, plays that, and names it as a test only if it repeats.
-func (e *explorer) write(ctx context.Context, f *Finding) error {
-	steps := append(e.prelude.Steps(), f.Plan.steps()...)
+// shrinkInTime shrinks a plan until ShrinkTime has passed or ctx ends.
+func (e *explorer) shrinkInTime(ctx context.Context, p plan, reproduces reproducer) plan {
+	deadline := time.Now().Add(e.ShrinkTime)
+	timedOut := func() bool { return ctx.Err() != nil || time.Now().After(deadline) }
+	return shrink(p, reproduces, timedOut)
+}
+
+// reproducerOf returns a reproducer that plays each plan in a fresh game, and looks for one cause.
+func (e *explorer) reproducerOf(ctx context.Context, want cause, o trialOptions) reproducer {
+	return func(p plan) (int64, bool) {
+		// A trial that goes wrong merely rules its plan out.
+		end, _ := e.replay(ctx, p, o)
+		if end == nil {
+			return 0, false
+		}
+		return end.ticks, end.cause.same(want)
+	}
+}
+
+// folderFor returns the path of a finding's folder. The path of its script is that with a suffix.
+func (e *explorer) folderFor(c cause) string { return filepath.Join(e.Out, c.name()) }
+
+// writeScript saves a finding's script and plays it. The script gets a test's name only if it repeats.
+func (e *explorer) writeScript(ctx context.Context, f *Finding) error {
+	steps := f.Plan.steps()
 	if f.Kind == Invariant || f.Kind == Goal {
 		steps = append(steps, rpc.Expect{Condition: f.Cause.What})
 	}
-	text, err := e.prelude.ScriptOf(e.dir, steps)
+	body, err := e.launcher.scriptText(e.absOut, steps)
 	if err != nil {
 		return err
 	}
-	text = append([]byte(fmt.Sprintf("// %s: %s\n", f.Kind, strings.ReplaceAll(words.Printable(f.Headline), "\n", " "))), text...)
-	f.Folder = filepath.Join(e.Out, f.Cause.name())
-	draft := f.Folder + ".unrepeated.json"
+	headline := strings.ReplaceAll(words.Printable(f.Headline), "\n", " ")
+	text := fmt.Appendf(nil, "// %s: %s\n%s", f.Kind, headline, body)
+
+	f.Folder = e.folderFor(f.Cause)
+	draft := f.Folder + unrepeatedSuffix
 	if err := disk.WriteAtomic(draft, text, 0o644); err != nil {
 		return err
 	}
 	f.Script = draft
-	if f.Repeats, err = e.confirm(ctx, f); err != nil || !f.Repeats {
+	f.Repeats, err = e.confirm(ctx, f)
+	if err != nil || !f.Repeats {
 		return err
 	}
 	f.Script = f.Folder + disk.ScriptSuffix
 	return os.Rename(draft, f.Script)
 }
 
-// confirm plays a finding's script as "ebipilot test" would, on a build with no
-// counters. If it ends in the same way, the finding's folder gets the evidence.
-func (e *explorer) confirm(ctx context.Context, f *Finding) (repeats bool, err error) {
+// confirm plays a finding's script as "ebipilot test" would, and reports whether it ends in the same way.
+// If it does, confirm saves the evidence in the finding's folder.
+func (e *explorer) confirm(ctx context.Context, f *Finding) (bool, error) {
 	s, err := script.Load(f.Script)
 	if err != nil {
 		return false, err
 	}
-	given := scripted.Given{Build: e.Given.Build}
-	given.Build.Tags = nil // The script has them.
-	o, err := given.Options(ctx, s, &e.builds)
+	g, err := e.launcher.startForScript(ctx, s)
 	if err != nil {
 		return false, err
 	}
-	o.PrivateHome, o.Timeout = true, e.counted.Timeout
-	t, err := e.open(ctx, o, e.Stall)
-	if err != nil {
-		return false, err
-	}
-	defer t.close()
+	defer g.close()
 
-	_, failure := s.Run(ctx, t.client, nil)
-	switch failed := (&rpc.Error{}); {
-	case !errors.As(failure, &failed):
-		repeats = f.Kind == Goal
-	case failed.Kind == rpc.KindExpectation:
-		repeats = f.Kind == Invariant && failed.Expected == f.Cause.What
-	default:
-		end, _ := t.failed(failed) // What is not about the game is no repeat.
-		repeats = end != nil && end.same(f.Cause)
-	}
-	if !repeats {
+	_, scriptErr := s.Run(ctx, g.client, nil)
+	if !e.endedAs(ctx, g, scriptErr, f) {
 		return false, nil
 	}
-	seen := evidence.Gather(t.game, t.client, evidence.Trail{})
-	if err := seen.Save(f.Folder); err != nil {
-		return true, err
+	return true, g.saveEvidence(ctx, f.Folder)
+}
+
+// endedAs reports whether the result of a script that was played in g is the one that a finding describes.
+func (e *explorer) endedAs(ctx context.Context, g *game, scriptErr error, f *Finding) bool {
+	var failure *rpc.Error
+	if !errors.As(scriptErr, &failure) {
+		return f.Kind == Goal
 	}
-	// The script is the better recording, and the frames are a help that a game which does not repeat may not give.
-	_ = os.Remove(filepath.Join(f.Folder, "recording.json"))
-	_, _ = launch.LastFrames(ctx, t.game.Record(), rpc.Frames{Action: "save", Output: filepath.Join(f.Folder, "frames.png")}, rpc.DefaultDeadline)
-	return true, nil
+	if failure.Kind == rpc.KindExpectation {
+		return f.Kind == Invariant && failure.Expected == f.Cause.What
+	}
+	// An error that is not about the game gives no outcome, and so is no repeat.
+	end, _ := e.newTrial(g).outcomeOf(ctx, failure)
+	return end != nil && end.cause.same(f.Cause)
 }

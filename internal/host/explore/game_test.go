@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"testing"
@@ -14,65 +13,88 @@ import (
 	"github.com/ebipilot/ebipilot/script"
 )
 
-// A plan is played in stretches as it is made up, whole as it is shrunk, and as a script in the end.
-func TestAGameSeesAPlanAlikeHoweverItIsPlayed(t *testing.T) {
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	caches, err := os.UserCacheDir()
-	must(err)
-	runtime, err := os.MkdirTemp("", "ep")
-	must(err)
-	t.Cleanup(func() { _ = os.RemoveAll(runtime) })
-	t.Setenv(rundir.EnvDir, runtime)
-	t.Setenv(cache.EnvDir, filepath.Join(caches, "ebipilot-tests"))
+// prepareProbeGame returns an explorer for a real game that keeps a trace of all the input that it sees.
+func prepareProbeGame(t *testing.T) *explorer {
+	t.Helper()
+	userCache, err := os.UserCacheDir()
+	must(t, err)
+	// The path of t.TempDir can be too long to hold a socket.
+	runtimeDir, err := os.MkdirTemp("", "ep")
+	must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(runtimeDir) })
+	t.Setenv(rundir.EnvDir, runtimeDir)
+	t.Setenv(cache.EnvDir, filepath.Join(userCache, "ebipilot-tests"))
 	t.Setenv("GOFLAGS", "-trimpath -buildvcs=false")
 
-	e := &explorer{Options: Options{Out: t.TempDir(), Stall: 2 * time.Minute}}
-	e.Given.Target, e.Given.Start.Args, e.Given.Start.Timeout = "../../e2e/testdata/games/probe", []string{"-trace", "-calm"}, e.Stall
-	must(e.prepare(context.Background(), t.TempDir()))
-	trace := func(play func(*trial) error) string {
-		game, err := e.begin(t.Context(), manner{deadline: e.Stall})
-		must(err)
-		defer game.close()
-		must(play(game))
-		r, err := rpc.Call(t.Context(), game.client, rpc.State{Path: "trace", Limit: 1 << 20})
-		must(err)
-		return string(r.Value)
+	o := Options{Out: t.TempDir(), Stall: 2 * time.Minute}
+	o.Given.Target = "../../e2e/testdata/games/probe"
+	o.Given.Start.Args = []string{"-trace", "-calm"}
+	o.Given.Start.Timeout = o.Stall
+	e := newExplorer(o)
+	must(t, e.prepare(t.Context(), t.TempDir()))
+	return e
+}
+
+// traceOf starts a trial, calls play with it, and returns the input that the game saw.
+func traceOf(t *testing.T, e *explorer, play func(*trial)) string {
+	t.Helper()
+	started, err := e.startTrial(t.Context(), trialOptions{tickTimeout: e.Stall})
+	must(t, err)
+	defer started.game.close()
+	play(started)
+	state, err := rpc.Call(t.Context(), started.game.client, rpc.State{Path: "trace", Limit: 1 << 20})
+	must(t, err)
+	return string(state.Value)
+}
+
+func traceInSegments(t *testing.T, e *explorer, p plan, ticks int64) string {
+	t.Helper()
+	return traceOf(t, e, func(started *trial) {
+		for started.played < p.Ticks {
+			_, _, err := started.play(t.Context(), p, min(p.Ticks, started.played+ticks), true)
+			must(t, err)
+		}
+	})
+}
+
+func traceAsScript(t *testing.T, e *explorer, p plan) string {
+	t.Helper()
+	text, err := e.launcher.scriptText(e.absOut, p.steps())
+	must(t, err)
+	s, err := script.Parse("plan", text)
+	must(t, err)
+	return traceOf(t, e, func(started *trial) {
+		_, err := s.Run(t.Context(), started.game.client, nil)
+		must(t, err)
+	})
+}
+
+// A plan is played in segments as it is generated, whole as it is shrunk, and as a script in the end.
+func TestAGameSeesAPlanAlikeHoweverItIsPlayed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this test builds a game")
+	}
+	e := prepareProbeGame(t)
+	asked := keysAsked(0, 1, 120)
+	devices := []probe.Device{
+		probe.Button, probe.Cursor, probe.Wheel, probe.Chars, probe.Touch, probe.PadButton, probe.PadAxis,
+	}
+	for _, device := range devices {
+		asked = append(asked, probe.Question{Device: device})
 	}
 
-	asked := keysAsked(0, 1, 120)
-	for _, d := range []probe.Device{probe.Button, probe.Cursor, probe.Wheel, probe.Chars, probe.Touch, probe.PadButton, probe.PadAxis} {
-		asked = append(asked, probe.Question{Device: d})
-	}
-	kinds := map[kind]bool{}
+	kinds := map[inputKind]bool{}
 	for seed := range uint64(8) {
-		p := madeUp(seed, 1500, Bounds{}, asked...)
+		p := generatePlan(seed, 1500, Bounds{}, asked)
 		for _, a := range p.Actions {
 			kinds[a.Kind] = true
 		}
-		inSteps := func(step int64) func(*trial) error {
-			return func(game *trial) (err error) {
-				for err == nil && game.played < p.Ticks {
-					_, _, err = game.play(p, min(p.Ticks, game.played+step), true)
-				}
-				return err
-			}
+		whole := traceInSegments(t, e, p, p.Ticks)
+		if traceInSegments(t, e, p, 7) != whole {
+			t.Errorf("seed %d: the game saw other input when the plan was played in segments", seed)
 		}
-		whole, chopped := trace(inSteps(p.Ticks)), trace(inSteps(7))
-		scripted := trace(func(game *trial) error {
-			text, err := e.prelude.ScriptOf(e.dir, p.steps())
-			must(err)
-			s, err := script.Parse("plan", text)
-			must(err)
-			_, err = s.Run(t.Context(), game.client, nil)
-			return err
-		})
-		if whole != chopped || whole != scripted {
-			t.Errorf("seed %d: in stretches it is the same: %t; as a script: %t", seed, whole == chopped, whole == scripted)
+		if traceAsScript(t, e, p) != whole {
+			t.Errorf("seed %d: the game saw other input when the plan was played as a script", seed)
 		}
 	}
 	if len(kinds) != 10 {

@@ -8,160 +8,98 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// kind is a way to give input.
-type kind string
+// releaseTicks is how long after the end of its hold a control can be pressed again.
+const releaseTicks = 2
 
-// The kinds. They are stored.
-const (
-	keyKind   kind = "key"
-	clickKind kind = "click"
-	moveKind  kind = "move"
-	dragKind  kind = "drag"
-	wheelKind kind = "wheel"
-	tapKind   kind = "tap"
-	swipeKind kind = "swipe"
-	typeKind  kind = "type"
-	padKind   kind = "pad"
-	axisKind  kind = "axis"
-)
-
-// control is something to work: a kind, and which of that kind.
-type control struct {
-	Kind kind   `json:"kind"`
-	Name string `json:"name,omitempty"`
-}
-
-// action is one input.
-type action struct {
-	control
-	// At is how many ticks have run when it starts, and Ticks how long it is held.
-	At    int64 `json:"at"`
-	Ticks int64 `json:"ticks,omitempty"`
-
-	From rpc.Point `json:"from,omitzero"`
-	To   rpc.Point `json:"to,omitzero"`
-	// Hover moves the cursor a tick before a click.
-	Hover bool    `json:"hover,omitempty"`
-	Value float64 `json:"value,omitempty"`
-	// Text is what is typed, or what was aimed at.
-	Text string `json:"text,omitempty"`
-}
-
-// part is one verb of an action, with the ticks that the verb takes.
-type part struct {
-	at, ticks int64
-	// verb returns it, as one that waits for those ticks or not.
-	verb func(async bool) rpc.Gesture
-}
-
-func (a action) parts() []part {
-	one := func(ticks int64, verb func(async bool) rpc.Gesture) []part { return []part{{a.At, ticks, verb}} }
-	move := one(1, func(async bool) rpc.Gesture { return rpc.Mouse{X: &a.From.X, Y: &a.From.Y, Async: async} })
-	switch a.Kind {
-	case keyKind:
-		return one(a.Ticks+1, func(async bool) rpc.Gesture { return rpc.Input{Key: a.Name, DurationTicks: a.Ticks, Async: async} })
-	case clickKind:
-		if a.Hover {
-			return append(move, part{a.At + 1, a.Ticks + 1, func(async bool) rpc.Gesture { return rpc.Mouse{Button: a.Name, DurationTicks: a.Ticks, Async: async} }})
-		}
-		return one(a.Ticks+1, func(async bool) rpc.Gesture {
-			return rpc.Mouse{X: &a.From.X, Y: &a.From.Y, Button: a.Name, DurationTicks: a.Ticks, Async: async}
-		})
-	case moveKind:
-		return move
-	case dragKind:
-		return one(a.Ticks+2, func(async bool) rpc.Gesture {
-			return rpc.Drag{From: &a.From, To: &a.To, Ticks: a.Ticks, Button: a.Name, Async: async}
-		})
-	case wheelKind:
-		return one(1, func(async bool) rpc.Gesture { return rpc.Wheel{Y: a.Value, Async: async} })
-	case tapKind:
-		return one(a.Ticks+1, func(async bool) rpc.Gesture { return rpc.Touch{From: &a.From, DurationTicks: a.Ticks, Async: async} })
-	case swipeKind:
-		return one(a.Ticks+2, func(async bool) rpc.Gesture { return rpc.Touch{From: &a.From, To: &a.To, Ticks: a.Ticks, Async: async} })
-	case typeKind:
-		return one(1, func(async bool) rpc.Gesture { return rpc.Type{Text: a.Text, AtOnce: true, Async: async} })
-	// A pad's verb that waits would give a new pad a tick of its own, so these never do.
-	case padKind:
-		return one(forever, func(bool) rpc.Gesture { return rpc.Gamepad{Button: a.Name, DurationTicks: a.Ticks, Async: true} })
-	case axisKind:
-		return one(forever, func(bool) rpc.Gesture {
-			return rpc.Gamepad{Action: rpc.Hold, Axis: a.Name, Value: &a.Value, DurationTicks: a.Ticks, Async: true}
-		})
-	}
-	return nil
-}
-
-const forever = 1 << 40
-
-// plan is a run's input, in the order that it starts, and how many ticks it lasts.
+// plan is the input of a run. It is stored in corpus.json.
+// Plans share their actions, so a method that changes one works on a copy.
 type plan struct {
+	// Actions are in the order in which they start.
 	Actions []action `json:"actions"`
-	Ticks   int64    `json:"ticks"`
+	// Ticks is how long the plan lasts.
+	Ticks int64 `json:"ticks"`
 }
 
-// until returns the plan of the first ticks.
+// until returns the plan of the first ticks. Appending to its actions does not change p.
 func (p plan) until(ticks int64) plan {
 	n, _ := slices.BinarySearchFunc(p.Actions, ticks, func(a action, at int64) int { return cmp.Compare(a.At, at) })
-	return plan{slices.Clip(p.Actions[:n]), ticks}
+	return plan{Actions: slices.Clip(p.Actions[:n]), Ticks: ticks}
 }
 
-// partsIn returns those that start from one tick and before another, in order.
-func (p plan) partsIn(from, to int64) (parts []part) {
-	// No part comes more than a tick after its action's start.
-	for _, a := range p.until(to).Actions[len(p.until(from-1).Actions):] {
-		parts = append(parts, slices.DeleteFunc(a.parts(), func(p part) bool { return p.at < from || p.at >= to })...)
+// actionsIn returns the actions that start at tick from or later, and before tick to.
+func (p plan) actionsIn(from, to int64) []action {
+	earlier := len(p.until(from).Actions)
+	return p.until(to).Actions[earlier:]
+}
+
+// startsWith reports whether playing p plays all of prefix first.
+func (p plan) startsWith(prefix plan) bool {
+	return p.Ticks >= prefix.Ticks && slices.Equal(p.until(prefix.Ticks).Actions, prefix.Actions)
+}
+
+// gesturesIn returns, in order, the gestures that start at tick from or later, and before tick to.
+func (p plan) gesturesIn(from, to int64) []gesture {
+	var gestures []gesture
+	// No gesture comes more than a tick after the start of its action.
+	for _, a := range p.actionsIn(from-1, to) {
+		for _, g := range a.gestures() {
+			if g.At >= from && g.At < to {
+				gestures = append(gestures, g)
+			}
+		}
 	}
-	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.at, b.at) })
-	return parts
+	slices.SortStableFunc(gestures, func(a, b gesture) int { return cmp.Compare(a.At, b.At) })
+	return gestures
 }
 
-// events returns those parts as a timeline that starts at from.
-func (p plan) events(from, to int64) (events rpc.Schedule) {
-	for _, part := range p.partsIn(from, to) {
-		events = append(events, rpc.Scheduled{At: part.at - from, Input: part.verb(false)})
+// events returns the input between two ticks as a timeline whose first tick is from.
+func (p plan) events(from, to int64) rpc.Schedule {
+	var events rpc.Schedule
+	for _, g := range p.gesturesIn(from, to) {
+		events = append(events, rpc.Scheduled{At: g.At - from, Input: g.verb(false)})
 	}
 	return events
 }
 
-// steps returns the plan as a script has it. An input waits for its own end, unless the next comes first.
-func (p plan) steps() (steps []catalog.Params) {
-	now, parts := int64(0), p.partsIn(0, p.Ticks)
-	runTo := func(tick int64) {
+// steps returns the plan as the steps of a script. An input waits for its own end, unless the next starts sooner.
+func (p plan) steps() []catalog.Params {
+	var steps []catalog.Params
+	var now int64
+	runUntil := func(tick int64) {
 		if tick > now {
 			steps = append(steps, rpc.Step{Ticks: tick - now})
 		}
 		now = tick
 	}
-	for i, part := range parts {
+	gestures := p.gesturesIn(0, p.Ticks)
+	for i, g := range gestures {
 		next := p.Ticks
-		if i+1 < len(parts) {
-			next = parts[i+1].at
+		if i+1 < len(gestures) {
+			next = gestures[i+1].At
 		}
-		runTo(part.at)
-		async := part.at+part.ticks > next
-		if steps = append(steps, part.verb(async)); !async {
-			now += part.ticks
+		runUntil(g.At)
+		async := g.At+g.duration() > next
+		steps = append(steps, g.verb(async))
+		if !async {
+			now += g.duration()
 		}
 	}
-	runTo(p.Ticks)
+	runUntil(p.Ticks)
 	return steps
 }
 
-// longestHold bounds the holds that are made up.
-const longestHold = 500
-
-// busy reports whether a control cannot be worked at a tick after all of the plan's
-// actions: it is down or only just up, or the same pointer is doing something else.
+// busy reports whether a control cannot be used at a tick that follows all of the plan's actions.
+// That is so if it is down or only just released, or if its pointer is doing something else.
 func (p plan) busy(c control, at int64) bool {
-	finger := func(k kind) bool { return k == tapKind || k == swipeKind }
-	mouse := func(k kind) bool { return k == clickKind || k == moveKind || k == dragKind }
 	for _, a := range slices.Backward(p.Actions) {
-		if a.At+longestHold+3 < at {
+		if a.At+maxHoldTicks+settleTicks < at {
+			// This action is over however long it was, and so are all the earlier ones.
 			break
 		}
-		same := a.control == c || finger(a.Kind) && finger(c.Kind) || a.Kind == dragKind && mouse(c.Kind)
-		if same && a.At+a.Ticks+2 > at {
+		sameFinger := a.Kind.usesFinger() && c.Kind.usesFinger()
+		cursorDragging := a.Kind == dragKind && c.Kind.usesCursor()
+		conflicts := a.control == c || sameFinger || cursorDragging
+		if conflicts && a.At+a.Ticks+releaseTicks > at {
 			return true
 		}
 	}
@@ -169,6 +107,7 @@ func (p plan) busy(c control, at int64) bool {
 }
 
 // released returns the plan with every hold over by its end. Up to there it plays the same.
+// Drags and swipes stay as they are, since a shorter one would move faster.
 func (p plan) released() plan {
 	p.Actions = slices.Clone(p.Actions)
 	for i, a := range p.Actions {

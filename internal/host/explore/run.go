@@ -2,111 +2,184 @@ package explore
 
 import (
 	"context"
-	"errors"
 	"math/rand/v2"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/probe"
 )
 
 const (
-	// A run goes on for between these many ticks, and one in longRuns for up to maxTicks.
-	shortestRun, longestRun = 600, 5000
-	longRuns                = 16
-	// maxTicks bounds a plan, at 20 minutes of a usual game.
-	maxTicks = 72_000
-	// encore is how long a run goes on for once it has found something new.
-	encore = 400
-	// An input that comes as soon as this before a run's end is taken to have caused it.
-	soon = 3
+	// After its replay, a run lasts from minRunTicks to maxRunTicks. One in longRunOdds lasts up to maxPlanTicks.
+	minRunTicks = 600
+	maxRunTicks = 5000
+	longRunOdds = 16
+	// maxPlanTicks limits a whole plan, at 20 minutes of a usual game.
+	maxPlanTicks = 72_000
+
+	// When a run finds something new, it lasts at least bonusTicks more, and its strategy strategyBonusTicks more.
+	bonusTicks         = 400
+	strategyBonusTicks = bonusTicks / 4
+
+	// A run that starts from an objective is short, and probes the game more often.
+	objectiveRunTicks     = 3 * bonusTicks
+	objectiveSegmentTicks = segmentTicks / 3
+
+	// storedReplayTicks is how much of an earlier search's plan is replayed at a time. The corpus starts empty, and
+	// must learn again what each part of the plan reaches.
+	storedReplayTicks = 4 * segmentTicks
+	// wholeReplayTicks is more than any plan lasts.
+	wholeReplayTicks = 2 * maxPlanTicks
+
+	// blameTicks is how close to a run's early end an input must come to be taken for its cause.
+	blameTicks = 3
 )
 
-// run replays a plan that is worth it, and makes up the rest.
-type run struct {
-	*explorer
-	number int64
-	player *player
-	plan   plan
-	// known is how much of the plan is replayed, at most step ticks at a time. limit is when the run ends.
-	known, step, limit int64
-	ascent             *climb // Nil unless it is for a summit.
+// unhookedNote is shown once if the game cannot report which input it asks about.
+const unhookedNote = "this version of the engine cannot report which input the game asks about, " +
+	"so the search uses common keys and buttons; name the game's own with --keys"
+
+// player plays a plan in a game, a part at a time. It is a *trial, except in tests.
+type player interface {
+	play(ctx context.Context, p plan, to int64, stopOnNewControl bool) (probe.Result, *outcome, error)
+	// startTick returns the game's tick at the start of the plan.
+	startTick() int64
+	// ticksPlayed returns how many ticks of the plan have run.
+	ticksPlayed() int64
 }
 
+// run replays a plan from the corpus, and then extends it with generated input. One goroutine uses it.
+type run struct {
+	explorer *explorer
+	// number counts from 1 in each search.
+	number    int64
+	generator *generator
+	plan      plan
+	// replayTicks is how much of the plan is replayed, and replayStep how much of that at a time.
+	replayTicks, replayStep int64
+	// endTick is the tick of the plan at which the run ends.
+	endTick int64
+	// setback is nil unless the run starts from an objective.
+	setback *setbackDetector
+}
+
+// newRun chooses where a run starts and how long it lasts. The first runs replay what an earlier search stored.
 func (e *explorer) newRun(number int64) *run {
-	dice := rand.New(rand.NewPCG(uint64(*e.counted.Seed), uint64(e.stored.Runs+number)))
-	r, from, climbing := &run{explorer: e, number: number, step: 2 * maxTicks}, way{}, e.Goal != "" || len(e.Maximize) > 0
-	if kept := e.stored.Plans; number <= int64(len(kept)) {
-		// What an earlier search kept is played in parts, to learn anew what each leads to.
-		from.plan, r.step = kept[number-1], 4*stretch
-	} else if !e.Blind {
-		from, r.ascent = e.archive.choose(dice, climbing)
+	random := rand.New(rand.NewPCG(uint64(e.seed), uint64(e.stored.Runs+number)))
+	optimizing := e.Goal != "" || len(e.Maximize) > 0
+	r := &run{explorer: e, number: number, replayStep: wholeReplayTicks}
+
+	var start entry
+	switch {
+	case number <= int64(len(e.stored.Plans)):
+		start.plan = e.stored.Plans[number-1]
+		r.replayStep = storedReplayTicks
+	case !e.Blind:
+		start, r.setback = e.corpus.choose(random, optimizing)
 	}
-	r.plan, r.player = from.until(max(from.Ticks, 1)), newPlayer(dice, e.lore, from)
+	// At least one tick is played before any input is generated, to learn what the game asks about.
+	r.replayTicks = max(start.plan.Ticks, 1)
+	r.plan = start.plan.until(r.replayTicks)
+	r.generator = newGenerator(random, e.stats, start)
+
 	var length float64
 	switch {
-	case r.ascent != nil:
-		length, r.player.stretch, r.player.greedy = 3*encore, stretch/3, false
-	case climbing: // Every later run must replay the way up, so that had better be short.
-		length = r.player.between(shortestRun, longestRun/2)
-	case dice.IntN(longRuns) == 0:
-		length = r.player.between(longestRun, maxTicks)
+	case r.setback != nil:
+		length = objectiveRunTicks
+		r.generator.segmentTicks = objectiveSegmentTicks
+		r.generator.favorsRare = false
+	case optimizing:
+		// Later runs must replay the plan to the best value, so it had better be short.
+		length = logUniform(random, minRunTicks, maxRunTicks/2)
+	case oneIn(random, longRunOdds):
+		length = logUniform(random, maxRunTicks, maxPlanTicks)
 	default:
-		length = r.player.between(shortestRun, longestRun)
+		length = logUniform(random, minRunTicks, maxRunTicks)
 	}
-	r.known, r.limit = r.plan.Ticks, r.plan.Ticks+int64(length)
+	r.endTick = r.replayTicks + int64(length)
 	return r
 }
 
-// next settles the plan for some more ticks, and returns up to which.
-func (r *run) next(played int64, seen probe.Result) (to int64) {
-	switch {
-	case played >= r.known && r.Blind:
-		r.plan = r.player.flail(r.plan.until(played), seen)
-	case played >= r.known:
-		r.plan = r.player.extend(r.plan.until(played), seen)
-	case played < r.known-1:
-		if r.player.greedy { // What lies beyond a way may need something that was passed by on it.
-			r.plan = r.player.seize(r.plan, played, r.lore.answers(seen.Asked), seen)
+// play plays the run to its end. The outcome is nil unless the game failed, quit or reached the goal.
+func (r *run) play(ctx context.Context, game player) (*outcome, error) {
+	var seen probe.Result
+	for game.ticksPlayed() < min(r.endTick, maxPlanTicks) {
+		replaying := game.ticksPlayed() < r.replayTicks
+		to := r.planAhead(game.ticksPlayed(), seen)
+		mayAddInput := r.generator.favorsRare || !replaying
+		result, end, err := game.play(ctx, r.plan, to, mayAddInput && !r.explorer.Blind)
+		if err != nil {
+			return nil, err
 		}
-		return min(played+r.step, r.known-1) // The last tick alone says what the game asks for now.
+		if end != nil {
+			r.updateStats(end.ticks, true)
+			return end, nil
+		}
+
+		seen = result
+		seen.Peaks = append(seen.Peaks, r.explorer.scores.peaks(seen)...)
+		r.observe(game, seen, replaying)
+		if r.setback == nil {
+			continue
+		}
+		tick, fell := r.setback.update(seen)
+		if fell && !replaying {
+			r.updateStats(tick-game.startTick(), true)
+			return nil, nil
+		}
+	}
+	r.updateStats(game.ticksPlayed(), false)
+	return nil, nil
+}
+
+// planAhead settles the plan for some more ticks, and returns the tick of the plan to play up to.
+func (r *run) planAhead(played int64, seen probe.Result) int64 {
+	// The replay's last tick is played alone, so that its result has only what the game asks about at that point.
+	lastReplayed := r.replayTicks - 1
+	switch {
+	case played < lastReplayed:
+		if r.generator.favorsRare {
+			// Getting further may need something that the replayed plan passed by, such as an item.
+			offered := r.explorer.stats.offeredIn(seen)
+			r.plan = r.generator.tryRareControl(r.plan, played, offered, seen)
+		}
+		return min(played+r.replayStep, lastReplayed)
+	case played == lastReplayed:
+		return r.plan.Ticks
+	case r.explorer.Blind:
+		r.plan = r.generator.extendBlindly(r.plan.until(played), seen)
+	default:
+		r.plan = r.generator.extend(r.plan.until(played), seen)
 	}
 	return r.plan.Ticks
 }
 
-func (r *run) play(ctx context.Context) error {
-	t, err := r.begin(ctx, manner{deadline: r.deadline()})
-	if err != nil {
-		return err
+// observe adds a result to the corpus, and prolongs the run if its own input has found something new.
+func (r *run) observe(game player, seen probe.Result, replaying bool) {
+	e := r.explorer
+	if seen.Unhooked {
+		e.unhookedOnce.Do(func() { e.launcher.say(unhookedNote) })
 	}
-	defer t.close()
-	for seen := (probe.Result{}); t.played < min(r.limit, maxTicks); {
-		replaying, to := t.played < r.known, r.next(t.played, seen)
-		var end *ending
-		switch seen, end, err = t.play(r.plan, to, (r.player.greedy || !replaying) && !r.Blind); {
-		case errors.Is(err, errSlow):
-			r.slow.Store(true)
-			return nil
-		case err != nil:
-			return err
-		case end != nil:
-			t.game.Kill()
-			r.over(end.ticks, true)
-			return r.ended(ctx, r.plan.until(end.ticks), *end)
-		}
-		seen.Peaks = append(seen.Peaks, r.scores.peaks(seen)...)
-		if fresh := r.archive.note(r.number, way{r.plan.until(t.played), r.player.mood}, seen, t.origin, replaying); fresh && !r.Blind && !replaying {
-			r.limit, r.player.moodEnds = max(r.limit, t.played+encore), max(r.player.moodEnds, t.played+encore/4)
-		}
-		if tick, fallen := r.ascent.fallen(seen); fallen && !replaying {
-			r.over(tick-t.origin, true)
-			return nil
-		}
+	played := game.ticksPlayed()
+	novel := e.corpus.add(&observation{
+		run:      r.number,
+		plan:     r.plan.until(played),
+		strategy: r.generator.strategy,
+		result:   seen,
+		origin:   game.startTick(),
+		replayed: replaying,
+	})
+	if novel && !e.Blind && !replaying {
+		r.endTick = max(r.endTick, played+bonusTicks)
+		r.generator.strategyEnd = max(r.generator.strategyEnd, played+strategyBonusTicks)
 	}
-	r.over(t.played, false)
-	return nil
 }
 
-// over notes the run's own input, up to a tick at which the game may have put an early end to it.
-func (r *run) over(ticks int64, early bool) {
-	own := r.plan.until(ticks).Actions[len(r.plan.until(min(r.known, ticks)).Actions):]
-	r.lore.played(own, early && len(own) > 0 && ticks-own[len(own)-1].At <= soon)
+// updateStats records the input that the run generated in its first ticks. endedEarly is set if the game cut it short.
+func (r *run) updateStats(ticks int64, endedEarly bool) {
+	generated := r.plan.actionsIn(min(r.replayTicks, ticks), ticks)
+	if len(generated) == 0 {
+		return
+	}
+	last := generated[len(generated)-1]
+	blameLast := endedEarly && ticks-last.At <= blameTicks
+	r.explorer.stats.addRun(generated, blameLast)
 }

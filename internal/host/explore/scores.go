@@ -7,36 +7,52 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/probe"
 )
 
+// textCall matches a call of text with a string literal, which it captures with its quotes.
 var textCall = regexp.MustCompile(`text\(\s*("(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `)\s*\)`)
 
-// scores are the lines that a goal waits for, with any number in place of their own.
+// scores match the lines of text that a goal waits for, with any number in place of their own.
 // On the way to text("Score: 3"), "Score: 2" is progress.
 type scores []*regexp.Regexp
 
-func scoresIn(goal string) (s scores) {
+func scoresIn(goal string) scores {
+	var patterns scores
 	for _, call := range textCall.FindAllStringSubmatch(goal, -1) {
-		if text, err := strconv.Unquote(call[1]); err == nil && digits.MatchString(text) {
-			s = append(s, regexp.MustCompile(`(?:^|[^\d.])`+digits.ReplaceAllStringFunc(regexp.QuoteMeta(text), func(number string) string {
-				// One that is padded with zeros keeps its length.
-				if number[0] == '0' {
-					return `(\d{` + strconv.Itoa(len(number)) + `})`
-				}
-				return `(\d+)`
-			})))
+		text, err := strconv.Unquote(call[1])
+		if err != nil || !digits.MatchString(text) {
+			continue
 		}
+		// A match may not start in the middle of a number.
+		const start = `(?:^|[^\d.])`
+		pattern := digits.ReplaceAllStringFunc(regexp.QuoteMeta(text), numberPattern)
+		patterns = append(patterns, regexp.MustCompile(start+pattern))
 	}
-	return s
+	return patterns
 }
 
-// peaks returns the numbers that are on the screen.
-func (s scores) peaks(r probe.Result) (peaks []probe.Peak) {
-	for _, score := range s {
-		for _, l := range r.Texts {
-			if m := score.FindStringSubmatch(l.Text); m != nil {
-				n, _ := strconv.ParseFloat(m[1], 64) // It is all digits.
-				peaks = append(peaks, probe.Peak{Name: score.String(), Height: n, Tick: r.Tick, Holds: true}, probe.Peak{Name: score.String(), Low: true, Height: -n, Tick: r.Tick, Holds: true})
-				break
+// numberPattern returns a pattern that captures numbers like the given one. One padded with zeros keeps its length.
+func numberPattern(number string) string {
+	if number[0] == '0' {
+		return `(\d{` + strconv.Itoa(len(number)) + `})`
+	}
+	return `(\d+)`
+}
+
+// peaks returns the scores on the screen as the game would report numbers in a condition: once for each direction.
+func (s scores) peaks(result probe.Result) []probe.Peak {
+	var peaks []probe.Peak
+	for _, pattern := range s {
+		for _, label := range result.Texts {
+			match := pattern.FindStringSubmatch(label.Text)
+			if match == nil {
+				continue
 			}
+			score, _ := strconv.ParseFloat(match[1], 64) // The pattern captures only digits.
+			high := probe.Peak{Name: pattern.String(), Height: score, Tick: result.Tick, Holds: true}
+			low := high
+			low.Low = true
+			low.Height = -score
+			peaks = append(peaks, high, low)
+			break
 		}
 	}
 	return peaks

@@ -3,81 +3,156 @@ package explore
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// glimpse is the deadline after which a tick is first looked at as a stall.
-const glimpse = 500 * time.Millisecond
+const (
+	// quickTimeout is how long a run waits for a tick before it suspects a stall. It is much shorter than the usual
+	// Options.Stall, so that runs which meet a known stall waste little time.
+	quickTimeout = 500 * time.Millisecond
+	// maxFailedRuns is how many of one worker's runs must fail in a row to end the search.
+	maxFailedRuns = 5
+)
 
-// work makes runs until the search is over. Its error is one that further runs would meet too.
+// search makes runs on Jobs goroutines until a limit is reached, e.stop is called or ctx ends.
+func (e *explorer) search(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	e.stop = stop
+	if e.Time > 0 {
+		timer := time.AfterFunc(e.Time, stop)
+		defer timer.Stop()
+	}
+
+	workers, ctx := errgroup.WithContext(ctx)
+	for range e.Jobs {
+		workers.Go(func() error { return e.work(ctx) })
+	}
+	if err := workers.Wait(); err != nil {
+		failure := *rpc.AsError(err, rpc.KindRefused)
+		failure.Message = "the search cannot go on: " + failure.Message
+		return &failure
+	}
+	return nil
+}
+
+// work makes runs until the search is over. It returns an error only if further runs would meet it too.
 func (e *explorer) work(ctx context.Context) error {
-	const patience = 5
-	for failures := 0; ctx.Err() == nil; {
-		n := e.runs.Add(1)
-		if e.Runs > 0 && n > e.Runs {
+	failures := 0
+	for ctx.Err() == nil {
+		number := e.runs.Add(1)
+		if e.Runs > 0 && number > e.Runs {
 			e.runs.Add(-1)
 			return nil
 		}
-		err := e.newRun(n).play(ctx)
-		if failures++; err == nil || ctx.Err() != nil {
+		err := e.runOnce(ctx, number)
+		if err == nil || ctx.Err() != nil {
 			failures = 0
-		} else if failures == patience {
+			continue
+		}
+		failures++
+		if failures == maxFailedRuns {
 			return err
 		}
 	}
 	return nil
 }
 
-func (e *explorer) deadline() time.Duration {
+// runOnce makes one run in a fresh game, and records what it finds.
+func (e *explorer) runOnce(ctx context.Context, number int64) error {
+	r := e.newRun(number)
+	t, err := e.startTrial(ctx, trialOptions{tickTimeout: e.tickTimeout()})
+	if err != nil {
+		return err
+	}
+	defer t.game.close()
+
+	end, err := r.play(ctx, t)
+	if errors.Is(err, errSlow) {
+		e.slow.Store(true)
+		return nil
+	}
+	if err != nil || end == nil {
+		return err
+	}
+	// A stalled game would keep a core busy while the stall is checked.
+	t.game.kill()
+	return e.handleOutcome(ctx, r.plan.until(end.ticks), *end)
+}
+
+// tickTimeout returns how long a run waits for a tick.
+func (e *explorer) tickTimeout() time.Duration {
 	if e.slow.Load() {
 		return e.Stall
 	}
-	return min(glimpse, e.Stall)
+	return min(quickTimeout, e.Stall)
 }
 
-// ended takes in a run that has stopped early.
-func (e *explorer) ended(ctx context.Context, p plan, end ending) error {
-	if end.Kind == "" {
+// handleOutcome records how a plan ended, unless the game quit or was merely slow.
+func (e *explorer) handleOutcome(ctx context.Context, p plan, end outcome) error {
+	if end.cause.Kind == "" {
 		return nil
 	}
-	if end.Kind == Stall && e.deadline() < e.Stall && !e.knows(end.cause) {
-		// So far it has only been slow.
-		again, err := e.try(ctx, p, manner{deadline: e.Stall})
-		if again == nil || again.Kind != Stall {
-			e.slow.Store(true)
-			if errors.Is(err, errSlow) {
-				return nil
-			}
-			return err
-		}
-		end = *again
+	suspectedStall := end.cause.Kind == Stall && e.tickTimeout() < e.Stall
+	if !suspectedStall || e.hasFinding(end.cause) {
+		return e.addFinding(p, end)
 	}
-	return e.found(p, end)
+
+	// The tick has only outlasted quickTimeout, so the plan is played again with the full timeout.
+	again, err := e.replay(ctx, p, trialOptions{tickTimeout: e.Stall})
+	if again != nil && again.cause.Kind == Stall {
+		return e.addFinding(p, *again)
+	}
+	e.slow.Store(true)
+	if errors.Is(err, errSlow) {
+		return nil
+	}
+	return err
 }
 
-func (e *explorer) knows(c cause) bool {
+func (e *explorer) hasFinding(c cause) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return slices.ContainsFunc(e.findings, func(f *Finding) bool { return f.Cause.same(c) })
+	return e.findingFor(c) != nil
 }
 
-// found keeps the shortest way to each cause.
-func (e *explorer) found(p plan, end ending) error {
+// findingFor returns the finding with a cause, or nil. The caller holds e.mu.
+func (e *explorer) findingFor(c cause) *Finding {
+	for _, f := range e.findings {
+		if f.Cause.same(c) {
+			return f
+		}
+	}
+	return nil
+}
+
+// addFinding records a plan that ended in a failure or at the goal. It keeps the shortest plan for each cause.
+func (e *explorer) addFinding(p plan, end outcome) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if i := slices.IndexFunc(e.findings, func(f *Finding) bool { return f.Cause.same(end.cause) }); i >= 0 {
-		f := e.findings[i]
-		if f.Times++; !f.Shrunk && p.shorter(f.Plan) {
-			f.Plan = p
+	if known := e.findingFor(end.cause); known != nil {
+		known.Times++
+		if !known.Shrunk && p.shorter(known.Plan) {
+			known.Plan = p
 		}
 		return nil
 	}
-	f := &Finding{Cause: end.cause, Kind: end.Kind, Headline: end.headline, Plan: p, Times: 1, Seconds: time.Since(e.started).Seconds()}
+
+	f := &Finding{
+		Kind:     end.cause.Kind,
+		Headline: end.headline,
+		Times:    1,
+		Seconds:  time.Since(e.started).Seconds(),
+		Cause:    end.cause,
+		Plan:     p,
+	}
 	e.findings = append(e.findings, f)
-	if e.Found(*f); f.Kind == Goal || e.Enough != nil && e.Enough(*f) {
+	e.Found(*f)
+	if f.Kind == Goal || (e.Enough != nil && e.Enough(*f)) {
 		e.stop()
 	}
 	if err := e.save(); err != nil {

@@ -18,15 +18,17 @@ import (
 const (
 	storeFile    = "corpus.json"
 	storeVersion = 1
-	// keptPlans bounds how many runs a resumed search spends on catching up.
-	keptPlans = 100
+	// maxStoredPlans limits how many runs a resumed search spends on catching up.
+	maxStoredPlans = 100
+	// maxStoredTicks limits a plan that is read. A run's last segment may take it a little beyond maxPlanTicks.
+	maxStoredTicks = 2 * maxPlanTicks
 )
 
-// store is what a search leaves for the next.
+// store is the content of corpus.json, which a search leaves for the next.
 type store struct {
 	Version int    `json:"version"`
 	Game    string `json:"game"`
-	// Runs counts those of all searches so far, so that the next makes other ones.
+	// Runs counts the runs of all searches so far, so that the next search seeds its own differently.
 	Runs     int64           `json:"runs"`
 	Plans    []plan          `json:"plans"`
 	Findings []storedFinding `json:"findings"`
@@ -36,99 +38,157 @@ type storedFinding struct {
 	Cause    cause  `json:"cause"`
 	Headline string `json:"headline"`
 	Plan     plan   `json:"plan"`
-	// Done is set if it has been shrunk, and its script has repeated.
+	// Done is set if the finding has been shrunk, and its script has repeated.
 	Done bool `json:"done"`
 }
 
-func load(dir, game string) (s store, err error) {
+// loadStore reads the store of a game from a folder. It returns an empty store if there is none.
+func loadStore(dir, gameName string) (store, error) {
 	path := filepath.Join(dir, storeFile)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return store{Version: storeVersion, Game: game}, nil
-	} else if err != nil {
-		return s, err
-	}
-	err = json.Unmarshal(data, &s)
-	switch {
-	case s.Version > storeVersion:
-		return s, fmt.Errorf("%s is of version %d, and this ebipilot reads version %d; it needs a later ebipilot", path, s.Version, storeVersion)
-	case err == nil && s.Version == storeVersion && s.Game != game:
-		return s, fmt.Errorf("%s is of the game %s, not %s; give another --out", path, s.Game, game)
-	case err == nil && s.Version == storeVersion:
-		err = s.check()
-	case err == nil:
-		err = errors.New("it has no version")
+		return store{Version: storeVersion, Game: gameName}, nil
 	}
 	if err != nil {
-		return s, fmt.Errorf("%s is not what explore wrote (%w); remove it to start afresh, or give another --out", path, err)
+		return store{}, err
+	}
+
+	var s store
+	err = json.Unmarshal(data, &s)
+	// The version is checked before the error, since a later version's fields may have other types.
+	if s.Version > storeVersion {
+		const format = "%s is of version %d, and this ebipilot reads version %d; it needs a later ebipilot"
+		return store{}, fmt.Errorf(format, path, s.Version, storeVersion)
+	}
+	if err != nil {
+		return store{}, invalidStoreError(path, err)
+	}
+	if s.Version != storeVersion {
+		return store{}, invalidStoreError(path, errors.New("it has no version"))
+	}
+	if s.Game != gameName {
+		return store{}, fmt.Errorf("%s is of the game %s, not %s; give another --out", path, s.Game, gameName)
+	}
+	if err := s.validate(); err != nil {
+		return store{}, invalidStoreError(path, err)
 	}
 	return s, nil
 }
 
-func (s store) check() error {
+func invalidStoreError(path string, reason error) error {
+	return fmt.Errorf("%s is not what explore wrote (%w); remove it to start afresh, or give another --out", path, reason)
+}
+
+// validate returns an error if any of the store's plans cannot be played.
+func (s store) validate() error {
 	plans := slices.Clone(s.Plans)
 	for _, f := range s.Findings {
 		plans = append(plans, f.Plan)
 	}
 	for _, p := range plans {
-		for i, a := range p.Actions {
-			if a.parts() == nil || a.At < 0 || i > 0 && a.At < p.Actions[i-1].At {
-				return fmt.Errorf("it has a %q at tick %d", a.Kind, a.At)
-			}
-			for _, part := range a.parts() {
-				if _, err := catalog.Of(part.verb(false)).Prepared(part.verb(false)); err != nil {
-					return err
-				}
-			}
-		}
-		if p.Ticks < 0 || p.Ticks > 2*maxTicks {
-			return fmt.Errorf("it has a run of %d ticks", p.Ticks)
+		if err := p.validate(); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// resume takes up an earlier search. Its findings stand if their scripts still
-// fail; those that it had not finished with are played again first.
-func (e *explorer) resume(ctx context.Context) (err error) {
-	if e.stored, err = load(e.Out, filepath.Base(e.counted.Program.Executable)); err != nil {
+func (p plan) validate() error {
+	var previousStart int64
+	for _, a := range p.Actions {
+		for _, g := range a.gestures() {
+			verb := g.verb(false)
+			if verb == nil || a.At < previousStart {
+				return fmt.Errorf("it has a %q at tick %d", a.Kind, a.At)
+			}
+			if _, err := catalog.Of(verb).Prepared(verb); err != nil {
+				return err
+			}
+		}
+		previousStart = a.At
+	}
+	if p.Ticks < 0 || p.Ticks > maxStoredTicks {
+		return fmt.Errorf("it has a run of %d ticks", p.Ticks)
+	}
+	return nil
+}
+
+// resume takes up the search that was saved in Out, if there is one.
+func (e *explorer) resume(ctx context.Context) error {
+	stored, err := loadStore(e.Out, e.launcher.gameName())
+	if err != nil {
 		return err
 	}
-	for _, old := range e.stored.Findings {
-		f := &Finding{Kind: old.Cause.Kind, Headline: old.Headline, Cause: old.Cause, Plan: old.Plan, Shrunk: true, Folder: filepath.Join(e.Out, old.Cause.name())}
-		f.Script = f.Folder + disk.ScriptSuffix
-		if _, err := os.Stat(f.Script); err != nil || !old.Done || f.Kind == Goal {
-			e.stored.Plans = slices.Insert(e.stored.Plans, 0, old.Plan)
-			continue
-		}
-		if f.Repeats, err = e.confirm(ctx, f); ctx.Err() != nil {
-			return rpc.Errorf(rpc.KindInterrupted, "interrupted")
-		} else if err != nil {
+	e.stored = stored
+	for _, old := range stored.Findings {
+		if err := e.resumeFinding(ctx, old); err != nil {
 			return err
 		}
-		if f.Repeats {
-			e.findings = append(e.findings, f)
-		} else {
-			e.fixed = append(e.fixed, f.Script)
-		}
 	}
-	// A run that breaks new bounds is cut short there.
+	// The bounds may have changed. A plan is cut short where it would break them.
+	forbidden := func(a action) bool { return !e.Bounds.allow(a.control) }
 	for i, p := range e.stored.Plans {
-		if n := slices.IndexFunc(p.Actions, func(a action) bool { return !e.Bounds.allow(a.control) }); n >= 0 {
+		if n := slices.IndexFunc(p.Actions, forbidden); n >= 0 {
 			e.stored.Plans[i] = p.until(p.Actions[n].At)
 		}
 	}
 	return nil
 }
 
-// save needs e.mu.
+// resumeFinding keeps an earlier finding if its script still fails, and lists it as fixed if not.
+// A goal, or a finding without a finished script, instead becomes one of the first plans to be replayed.
+func (e *explorer) resumeFinding(ctx context.Context, old storedFinding) error {
+	folder := e.folderFor(old.Cause)
+	f := &Finding{
+		Kind:     old.Cause.Kind,
+		Headline: old.Headline,
+		Cause:    old.Cause,
+		Plan:     old.Plan,
+		Shrunk:   true,
+		Script:   folder + disk.ScriptSuffix,
+		Folder:   folder,
+	}
+	_, err := os.Stat(f.Script)
+	if err != nil || !old.Done || f.Kind == Goal {
+		e.stored.Plans = slices.Insert(e.stored.Plans, 0, old.Plan)
+		return nil
+	}
+
+	f.Repeats, err = e.confirm(ctx, f)
+	switch {
+	case ctx.Err() != nil:
+		return rpc.Errorf(rpc.KindInterrupted, "interrupted")
+	case err != nil:
+		return err
+	case f.Repeats:
+		e.findings = append(e.findings, f)
+	default:
+		e.fixed = append(e.fixed, f.Script)
+	}
+	return nil
+}
+
+// save writes corpus.json. The caller holds e.mu.
 func (e *explorer) save() error {
-	s := store{Version: storeVersion, Game: e.stored.Game, Runs: e.stored.Runs + e.runs.Load()}
-	// Those that this search has not got to are still worth it.
-	waiting := e.stored.Plans[min(max(0, int(e.runs.Load())-e.Jobs), len(e.stored.Plans)):]
-	s.Plans = append(e.archive.best(max(0, keptPlans-len(waiting))), waiting...)
+	// The stored plans that this search has not replayed are kept. The last Jobs runs may not have finished.
+	runs := e.runs.Load()
+	finished := max(0, int(runs)-e.Jobs)
+	waiting := e.stored.Plans[min(finished, len(e.stored.Plans)):]
+	best := e.corpus.bestPlans(max(0, maxStoredPlans-len(waiting)))
+
+	s := store{
+		Version: storeVersion,
+		Game:    e.stored.Game,
+		Runs:    e.stored.Runs + runs,
+		Plans:   append(best, waiting...),
+	}
 	for _, f := range e.findings {
-		s.Findings = append(s.Findings, storedFinding{f.Cause, f.Headline, f.Plan, f.Shrunk && f.Repeats})
+		s.Findings = append(s.Findings, storedFinding{
+			Cause:    f.Cause,
+			Headline: f.Headline,
+			Plan:     f.Plan,
+			Done:     f.Shrunk && f.Repeats,
+		})
 	}
 	data, err := json.Marshal(s)
 	if err != nil {

@@ -8,33 +8,41 @@ import (
 )
 
 func TestAStoreOfVersion1(t *testing.T) {
-	s, err := load("testdata/version1", "vault")
-	if err != nil || s.Runs != 40 || len(s.Findings) != 1 || s.Findings[0].Cause.name() != "panic-fight-da03" {
-		t.Fatalf("got %+v, %v", s, err)
+	s, err := loadStore("testdata/version1", "vault")
+	must(t, err)
+	if s.Runs != 40 || len(s.Findings) != 1 || s.Findings[0].Cause.name() != "panic-fight-da03" {
+		t.Fatalf("got %+v", s)
 	}
-	kinds := map[kind]bool{}
+	kinds := map[inputKind]bool{}
 	for _, a := range s.Plans[0].Actions {
 		kinds[a.Kind] = true
 	}
-	if steps := s.Plans[0].steps(); len(kinds) != 10 || len(steps) != 22 {
+	steps := s.Plans[0].steps()
+	if len(kinds) != 10 || len(steps) != 22 {
 		t.Errorf("it has %d kinds, in %d steps", len(kinds), len(steps))
 	}
 }
 
 func TestAStoreThatCannotBeUsedIsRefused(t *testing.T) {
-	for text, want := range map[string]string{
-		`{"version": 2, "plans": 7}`:   "needs a later ebipilot",
-		`{"version": 1, "game": "no"}`: "is of the game no, not vault",
-		`{"version": 1, "game": "vault", "plans": [{"ticks": 9, "actions": [{"kind": "key", "name": "Spcae"}]}]}`: `unknown key "Spcae"`,
-		`{"name": "mine"}`: "it has no version",
-		`{"version": 1, `:  "remove it to start afresh",
-	} {
+	withActions := func(actions string) string {
+		return `{"version": 1, "game": "vault", "plans": [{"ticks": 9, "actions": [` + actions + `]}]}`
+	}
+	tests := []struct{ text, want string }{
+		{text: `{"version": 2, "plans": 7}`, want: "needs a later ebipilot"},
+		{text: `{"version": 1, "game": "no"}`, want: "is of the game no, not vault"},
+		{text: withActions(`{"kind": "key", "name": "Spcae"}`), want: `unknown key "Spcae"`},
+		{text: withActions(`{"kind": "kick", "at": 2}`), want: `it has a "kick" at tick 2`},
+		{text: withActions(`{"kind": "move", "at": -1}`), want: `it has a "move" at tick -1`},
+		{text: withActions(`{"kind": "move", "at": 5}, {"kind": "move", "at": 4}`), want: `it has a "move" at tick 4`},
+		{text: `{"name": "mine"}`, want: "it has no version"},
+		{text: `{"version": 1, `, want: "remove it to start afresh"},
+	}
+	for _, test := range tests {
 		dir := t.TempDir()
-		if err := os.WriteFile(filepath.Join(dir, storeFile), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := load(dir, "vault"); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v", text, err)
+		must(t, os.WriteFile(filepath.Join(dir, storeFile), []byte(test.text), 0o600))
+		_, err := loadStore(dir, "vault")
+		if err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s: got %v, want %q", test.text, err, test.want)
 		}
 	}
 }

@@ -3,152 +3,168 @@ package explore
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/launch"
 	"github.com/ebipilot/ebipilot/internal/protocol/probe"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// stallSamples is how many stacks are taken of a stalled game, to find the calls that it never leaves.
-const stallSamples = 8
+const (
+	// firstTick is the earliest tick that a plan can start at, since a launched game has already run one.
+	firstTick = 1
+	// stallSamples is how many stacks are taken of a stalled game, to find the calls that it never leaves.
+	stallSamples = 8
+)
 
-// trial is one process of the game, past the script that it starts from.
-type trial struct {
-	*explorer
-	ctx    context.Context
-	game   *launch.Game
-	client *rpc.Client
-	// origin is the game's tick at the plan's start, and played how much of the plan has run.
-	origin, played int64
-}
-
-// ending is how a trial stopped before its plan did.
-type ending struct {
-	// cause has no Kind for a quit.
-	cause
-	headline string
-	// ticks is how much of the plan it took.
-	ticks int64
-}
-
-// errSlow is for a game that outlasted a short deadline, and then went on.
+// errSlow reports that a tick took longer than its timeout, but then ended.
 var errSlow = errors.New("the game was slow")
 
-func (e *explorer) open(ctx context.Context, o launch.Options, deadline time.Duration) (t *trial, err error) {
-	t = &trial{explorer: e, ctx: ctx, origin: 1}
-	if t.game, err = launch.Start(ctx, o); err != nil {
-		return nil, err
-	}
-	if t.client, err = t.game.Connect(deadline); err != nil {
-		t.game.Close(deadline)
-		return nil, err
-	}
-	return t, nil
+// trial plays one plan in one process of the game. One goroutine uses it.
+type trial struct {
+	explorer *explorer
+	game     *game
+	// origin is the game's tick at the start of the plan, which comes after the prelude.
+	origin int64
+	// played is how many ticks of the plan have run.
+	played int64
 }
 
-// manner is how a trial is played.
-type manner struct {
-	// deadline is how long a tick may take before it is a stall.
-	deadline time.Duration
-	// skipDraw is many times as fast, but some games then play otherwise.
+// trialOptions say how a trial is played.
+type trialOptions struct {
+	// tickTimeout is how long a tick may take before it counts as a stall.
+	tickTimeout time.Duration
+	// skipDraw is many times as fast, but some games then play differently.
 	skipDraw bool
 }
 
-// begin starts a trial.
-func (e *explorer) begin(ctx context.Context, m manner) (*trial, error) {
-	o := e.counted
-	o.SkipDraw = o.SkipDraw || m.skipDraw
-	t, err := e.open(ctx, o, max(e.Stall, rpc.DefaultDeadline))
+// outcome is how a trial ended before its plan did.
+type outcome struct {
+	// cause has no Kind if the game quit.
+	cause    cause
+	headline string
+	// ticks is how many ticks of the plan had run.
+	ticks int64
+}
+
+func (e *explorer) newTrial(g *game) *trial {
+	return &trial{explorer: e, game: g, origin: firstTick}
+}
+
+// startTrial starts a game and plays the prelude. The caller closes the trial's game.
+func (e *explorer) startTrial(ctx context.Context, o trialOptions) (*trial, error) {
+	g, err := e.launcher.start(ctx, o.skipDraw)
 	if err != nil {
 		return nil, err
 	}
-	for _, step := range e.prelude.Steps() {
-		if _, err := t.client.Do(ctx, step); err != nil {
-			t.close()
-			return nil, err
-		}
+	preludeTicks, err := e.launcher.playPrelude(ctx, g)
+	if err != nil {
+		g.close()
+		return nil, err
 	}
-	t.origin, t.client.Deadline = max(e.prelude.Tick(), 1), m.deadline
+	g.client.Deadline = o.tickTimeout
+	t := e.newTrial(g)
+	t.origin = max(preludeTicks, firstTick)
 	return t, nil
 }
 
-func (t *trial) close() {
-	_ = t.client.Close()
-	t.game.Kill()
-	t.game.Close(t.Stall)
-}
-
-// play runs a plan on from where the trial is, up to a tick of it. The ending is nil if the game can go on.
-// If curious is set, it stops early when the game asks about a new control.
-func (t *trial) play(p plan, to int64, curious bool) (probe.Result, *ending, error) {
-	request := probe.Play{Ticks: to - t.played, Events: p.events(t.played, to), Invariants: t.Invariants, Goal: t.Goal, Watched: t.watched, Curious: curious}
-	r, err := rpc.Call(t.ctx, t.client, request)
-	var end *ending
-	switch {
-	case err != nil:
-		end, err = t.failed(rpc.AsError(err, rpc.KindRefused))
-	case r.Broken != "":
-		end = &ending{cause{Kind: Invariant, What: r.Broken}, r.Broken + " does not hold", r.Tick - t.origin}
-	case r.Reached:
-		end = &ending{cause{Kind: Goal, What: t.Goal}, t.Goal + " holds", r.Tick - t.origin}
-	}
-	if to = max(r.Tick-t.origin, t.played); end != nil {
-		to = end.ticks
-	}
-	t.ticks.Add(to - t.played)
-	t.played = to
-	return r, end, err
-}
-
-// failed works out what an error says of the game. One that is not about the game is returned.
-func (t *trial) failed(e *rpc.Error) (*ending, error) {
-	end := &ending{}
-	switch e.Kind {
-	case rpc.KindStalled:
-		if !t.sampleStall(end) {
-			return nil, errSlow
-		}
-	case rpc.KindCrashed, rpc.KindExited:
-		end.cause, end.headline, _ = causeOf(e)
-	default:
-		return nil, e
-	}
-	past, err := launch.PastOf(t.game.Record())
-	end.ticks = past.Tick() - t.origin
-	return end, err
-}
-
-// sampleStall reports whether the game stays stuck.
-func (t *trial) sampleStall(end *ending) bool {
-	end.Kind = Stall
-	for i := range stallSamples {
-		status, err := rpc.Call(t.ctx, t.client, rpc.Status{})
-		if err != nil || status.Phase != rpc.Stalled {
-			return false
-		}
-		calls, _ := frames(status.Stack)
-		if i == 0 {
-			end.Calls = calls
-		}
-		for !slices.Equal(end.Calls, calls[:min(len(calls), len(end.Calls))]) {
-			end.Calls = end.Calls[:len(end.Calls)-1]
-		}
-	}
-	end.headline = fmt.Sprint("the game hangs in ", strings.Join(end.Calls, " > "))
-	return true
-}
-
-// try plays all of a plan in a trial of its own.
-func (e *explorer) try(ctx context.Context, p plan, m manner) (*ending, error) {
-	t, err := e.begin(ctx, m)
+// replay plays all of a plan in a trial of its own. The outcome is nil if the game could have gone on.
+func (e *explorer) replay(ctx context.Context, p plan, o trialOptions) (*outcome, error) {
+	t, err := e.startTrial(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	defer t.close()
-	_, end, err := t.play(p, p.Ticks, false)
+	defer t.game.close()
+	_, end, err := t.play(ctx, p, p.Ticks, false)
 	return end, err
+}
+
+func (t *trial) startTick() int64 { return t.origin }
+
+func (t *trial) ticksPlayed() int64 { return t.played }
+
+// play continues a plan until to of its ticks have run. The outcome is nil if the game can go on.
+// If stopOnNewControl is set, play returns early when the game starts to ask about a control.
+func (t *trial) play(ctx context.Context, p plan, to int64, stopOnNewControl bool) (probe.Result, *outcome, error) {
+	e := t.explorer
+	result, err := rpc.Call(ctx, t.game.client, probe.Play{
+		Ticks:      to - t.played,
+		Events:     p.events(t.played, to),
+		Invariants: e.Invariants,
+		Goal:       e.Goal,
+		Watched:    e.watched,
+		Curious:    stopOnNewControl,
+	})
+	ticks := result.Tick - t.origin
+
+	var end *outcome
+	switch {
+	case err != nil:
+		end, err = t.outcomeOf(ctx, rpc.AsError(err, rpc.KindRefused))
+	case result.Broken != "":
+		end = &outcome{
+			cause:    cause{Kind: Invariant, What: result.Broken},
+			headline: result.Broken + " does not hold",
+			ticks:    ticks,
+		}
+	case result.Reached:
+		end = &outcome{
+			cause:    cause{Kind: Goal, What: e.Goal},
+			headline: e.Goal + " holds",
+			ticks:    ticks,
+		}
+	}
+
+	played := max(ticks, t.played)
+	if end != nil {
+		played = end.ticks
+	}
+	e.ticks.Add(played - t.played)
+	t.played = played
+	return result, end, err
+}
+
+// outcomeOf works out how the game ended from a call's error. An error that is not about the game is returned as it is.
+func (t *trial) outcomeOf(ctx context.Context, failure *rpc.Error) (*outcome, error) {
+	end := &outcome{}
+	switch failure.Kind {
+	case rpc.KindStalled:
+		calls, stuck := t.sampleStall(ctx)
+		if !stuck {
+			return nil, errSlow
+		}
+		end.cause = cause{Kind: Stall, Calls: calls}
+		end.headline = "the game hangs in " + strings.Join(calls, " > ")
+	case rpc.KindCrashed, rpc.KindExited:
+		end.cause, end.headline, _ = causeOf(failure)
+	default:
+		return nil, failure
+	}
+	tick, err := t.game.lastTick()
+	end.ticks = tick - t.origin
+	return end, err
+}
+
+// sampleStall reports whether the game stays stuck, and returns the calls that it never leaves, the outermost first.
+func (t *trial) sampleStall(ctx context.Context) (calls []string, stuck bool) {
+	for i := range stallSamples {
+		status, err := rpc.Call(ctx, t.game.client, rpc.Status{})
+		if err != nil || status.Phase != rpc.Stalled {
+			return nil, false
+		}
+		sample, _ := frames(status.Stack)
+		if i == 0 {
+			calls = sample
+		}
+		calls = commonPrefix(calls, sample)
+	}
+	return calls, true
+}
+
+func commonPrefix(a, b []string) []string {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return a[:n]
 }

@@ -1,0 +1,35 @@
+// Package explore plays a game unaided to find what makes it fail, and shrinks each finding to a short script.
+//
+// # The search
+//
+// The search is a coverage-guided fuzzer that works as Go-Explore does: return to a promising state, and explore from
+// there. Games are deterministic under ebipilot, so a state is stored as the plan that leads to it: a list of timed
+// inputs, called actions. Each run does this in a fresh process:
+//
+//  1. It chooses an entry of the corpus, and replays that entry's plan.
+//  2. It generates a segment of further input, about half a second long, with the controls that the game is asking
+//     about. Its strategy says which of those controls it uses, how often, and for how long it holds them.
+//  3. It probes the game for features: blocks of code that ran, controls that the game asked about, text on the screen,
+//     and the values in the user's conditions. The corpus keeps a short plan to every feature, and to the best value of
+//     every number, which is called an objective.
+//  4. It repeats steps 2 and 3 until its ticks are used up, or the game fails, quits or reaches the goal.
+//
+// Failures are grouped by cause into findings. When the search is over, each finding's plan is shrunk, written as a
+// script, and confirmed in a fresh game. The best plans are saved in corpus.json, from which a later search resumes.
+//
+// A run draws its random numbers from the seed and the run's number, so a search with one job repeats exactly.
+// seeded_test.go fails if the order of those draws changes.
+//
+// # The files
+//
+//   - explore.go has Explore, its options and its setup, and progress.go reports its status.
+//   - search.go has the workers and collects findings. run.go has the loop above.
+//   - plan.go and action.go have plans, and turn them into verbs.
+//   - corpus.go records features, and select.go chooses entries. objective.go and scores.go track numbers.
+//   - generator.go, strategy.go, fill.go and random.go generate input. blind.go is the baseline for measurements.
+//   - controls.go, bounds.go and controlstats.go say which controls there are, may be used, and are worth using.
+//   - trial.go plays a plan in one process of the game. game.go builds, starts and stops those processes.
+//   - cause.go groups failures, and cause_parse.go reads a cause from an error.
+//   - finding.go finishes a finding, with shrink.go and the edits in edit.go.
+//   - store.go reads and writes corpus.json.
+package explore
