@@ -1,4 +1,3 @@
-// Package disk says where ebipilot keeps files in a project, and writes files atomically.
 package disk
 
 import (
@@ -10,18 +9,21 @@ import (
 	"sync"
 )
 
-// writing is shared by the writes that are under way.
-var writing sync.RWMutex
+var (
+	// writing is read-locked by each write that is under way. StopWrites locks it and
+	// never unlocks it.
+	writing  sync.RWMutex
+	stopOnce sync.Once
+)
 
-// StopWrites lets those finish, and holds up any later one for good. It is for a process
-// that is about to exit, and would otherwise leave a temporary file.
-func StopWrites() { stop.Do(writing.Lock) }
+// StopWrites waits for the calls of WriteAtomic that are under way, and makes any later
+// call block for ever. It is for a process that is about to exit, which could otherwise
+// leave a temporary file behind. Any goroutine may call it, more than once.
+func StopWrites() { stopOnce.Do(writing.Lock) }
 
-var stop sync.Once
-
-// WriteAtomic puts data at path through a temporary file and a rename, making
-// missing folders. An existing file keeps its permissions and a symbolic link
-// keeps pointing at it; a new file gets perm.
+// WriteAtomic puts data at path through a temporary file and a rename, and makes any
+// missing folders. An existing file keeps its permissions, and a symbolic link keeps
+// pointing at it; a new file gets perm. Any goroutine may call it.
 func WriteAtomic(path string, data []byte, perm fs.FileMode) error {
 	writing.RLock()
 	defer writing.RUnlock()
@@ -37,16 +39,24 @@ func WriteAtomic(path string, data []byte, perm fs.FileMode) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
+// write replaces the file that path leads to, or makes a new one.
 func write(path string, data []byte, perm fs.FileMode) error {
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return errors.New("it is not a regular file")
-		}
-		perm = info.Mode().Perm()
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
+	existing, err := os.Stat(path)
+	if err != nil {
+		return replace(path, data, perm)
 	}
+	if !existing.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	return replace(target, data, existing.Mode().Perm())
+}
+
+// replace writes a temporary file beside path, and renames it to path.
+func replace(path string, data []byte, perm fs.FileMode) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -55,18 +65,26 @@ func write(path string, data []byte, perm fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	_, err = tmp.Write(data)
-	if err == nil {
-		err = tmp.Chmod(perm)
-	}
-	if closeErr := tmp.Close(); err == nil {
-		err = closeErr
-	}
-	if err == nil {
-		err = os.Rename(tmp.Name(), path)
-	}
-	if err != nil {
+	if err := writeAndClose(tmp, data, perm); err != nil {
 		_ = os.Remove(tmp.Name())
+		return err
 	}
-	return err
+	if err := os.Rename(tmp.Name(), path); err != nil {
+		_ = os.Remove(tmp.Name())
+		return err
+	}
+	return nil
+}
+
+// writeAndClose closes the file whether or not the write succeeds.
+func writeAndClose(file *os.File, data []byte, perm fs.FileMode) error {
+	if _, err := file.Write(data); err != nil {
+		_ = file.Close()
+		return err
+	}
+	if err := file.Chmod(perm); err != nil {
+		_ = file.Close()
+		return err
+	}
+	return file.Close()
 }

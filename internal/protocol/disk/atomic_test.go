@@ -1,29 +1,41 @@
 package disk
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
-func TestWriteKeepsLinksAndPermissions(t *testing.T) {
-	dir := t.TempDir()
-	file, link := filepath.Join(dir, "sub", "file"), filepath.Join(dir, "link")
-	if err := errors.Join(WriteAtomic(file, []byte("old"), 0o640), os.Symlink(file, link), WriteAtomic(link, []byte("new"), 0o600)); err != nil {
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
-	data, _ := os.ReadFile(file)
-	info, _ := os.Stat(file)
-	entries, _ := os.ReadDir(filepath.Dir(file))
+}
+
+func TestWriteKeepsLinksAndPermissions(t *testing.T) {
+	dir := t.TempDir()
+	file := filepath.Join(dir, "sub", "file")
+	link := filepath.Join(dir, "link")
+	check(t, WriteAtomic(file, []byte("old"), 0o640))
+	check(t, os.Symlink(file, link))
+	check(t, WriteAtomic(link, []byte("new"), 0o600))
+
+	data, err := os.ReadFile(file)
+	check(t, err)
+	info, err := os.Stat(file)
+	check(t, err)
+	entries, err := os.ReadDir(filepath.Dir(file))
+	check(t, err)
 	if string(data) != "new" || info.Mode().Perm() != 0o640 || len(entries) != 1 {
 		t.Errorf("got %q with mode %v, among %v", data, info.Mode(), entries)
 	}
 }
 
 func TestWriteReplacesOnlyFiles(t *testing.T) {
-	if err := WriteAtomic(t.TempDir(), nil, 0o600); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+	err := WriteAtomic(t.TempDir(), nil, 0o600)
+	if err == nil || !strings.Contains(err.Error(), "not a regular file") {
 		t.Errorf("got %v", err)
 	}
 }

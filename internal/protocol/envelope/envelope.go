@@ -1,5 +1,7 @@
-// Package envelope is what a game and its owner share in answering a verb on the
-// wire: the fields that any call may have, and the form of results and failures.
+// Package envelope turns a call on the wire into a verb's parameters, and the verb's
+// result or error into a reply. A game and its owner both answer calls through it, so
+// they agree on the form of errors and on the two fields that any call may have:
+// "deadline" and "no_record".
 package envelope
 
 import (
@@ -14,70 +16,92 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// Request is a call that has been decoded.
+// Request is a call that has been decoded and checked.
 type Request struct {
-	Verb     *catalog.Verb
-	Params   catalog.Params
+	Verb   *catalog.Verb
+	Params catalog.Params
+	// Deadline is how long the call may go without the game making progress.
 	Deadline time.Duration
+	// NoRecord leaves what the call does out of the recording.
 	NoRecord bool
 }
 
 // Adapter may rewrite a call's fields before they are decoded.
 type Adapter func(*catalog.Verb, []catalog.Member) []catalog.Member
 
-// Answer decodes a call, has handle run it, and encodes what comes of that.
-// tick is for failures that do not have one. adapt may be nil.
-func Answer(call wire.Call, adapt Adapter, tick func() int64, handle func(Request) (result any, err error)) (json.RawMessage, *wire.Error) {
-	fail := func(code int, e *rpc.Error) (json.RawMessage, *wire.Error) {
-		detail := *e
-		detail.Message = words.Clip(e.Message, words.MaxMessage)
-		if detail.Tick == 0 {
-			detail.Tick = tick()
-		}
-		data, _ := json.Marshal(detail) // It holds only strings and numbers.
-		return nil, &wire.Error{Code: code, Message: detail.Message, Data: data}
+// Handler runs a request. Its result, of the verb's result type, is sent as JSON.
+type Handler func(Request) (result any, err error)
+
+// Answer decodes a call, has handle run it, and encodes the result or the error. It calls
+// tick for the tick of an error that has none. adapt may be nil.
+func Answer(call wire.Call, adapt Adapter, tick func() int64, handle Handler) (json.RawMessage, *wire.Error) {
+	verb := catalog.Find(call.Method)
+	if verb == nil {
+		hint := words.Hint(call.Method, catalog.Names())
+		unknown := rpc.Errorf(rpc.KindUsage, "unknown method %q%s", call.Method, hint)
+		return nil, encodeError(wire.CodeMethodNotFound, unknown, tick)
 	}
-	r := Request{Verb: catalog.Find(call.Method), Deadline: rpc.DefaultDeadline}
-	if r.Verb == nil {
-		return fail(wire.CodeMethodNotFound, rpc.Errorf(rpc.KindUsage, "unknown method %q%s", call.Method, words.Hint(call.Method, catalog.Names())))
-	}
-	if err := r.decode(call.Params, adapt); err != nil {
-		return fail(wire.CodeInvalidParams, rpc.AsError(err, rpc.KindUsage))
-	}
-	result, err := handle(r)
-	var encoded json.RawMessage
-	if err == nil {
-		encoded, err = words.JSON(result)
-	}
+	request, err := decode(verb, call.Params, adapt)
 	if err != nil {
-		return fail(wire.CodeFailed, rpc.AsError(err, rpc.KindRefused))
+		return nil, encodeError(wire.CodeInvalidParams, rpc.AsError(err, rpc.KindUsage), tick)
+	}
+	result, err := handle(request)
+	if err != nil {
+		return nil, encodeError(wire.CodeFailed, rpc.AsError(err, rpc.KindRefused), tick)
+	}
+	encoded, err := words.JSON(result)
+	if err != nil {
+		return nil, encodeError(wire.CodeFailed, rpc.AsError(err, rpc.KindRefused), tick)
 	}
 	return encoded, nil
 }
 
-func (r *Request) decode(raw json.RawMessage, adapt Adapter) error {
-	members, err := catalog.Members(raw)
-	if err != nil {
-		return err
+// encodeError returns a JSON-RPC error that has a copy of failure as its data.
+func encodeError(code int, failure *rpc.Error, tick func() int64) *wire.Error {
+	detail := *failure
+	detail.Message = words.Clip(failure.Message, words.MaxMessage)
+	if detail.Tick == 0 {
+		detail.Tick = tick()
 	}
-	if value, ok := Take(&members, "deadline"); ok {
-		var text string
-		_ = json.Unmarshal(value, &text) // Anything but a string fails below.
-		if r.Deadline, err = time.ParseDuration(text); err != nil || r.Deadline <= 0 {
-			return fmt.Errorf(`deadline must be a positive duration, such as "30s", not %.60s`, value)
-		}
-	}
-	if value, ok := Take(&members, "no_record"); ok && json.Unmarshal(value, &r.NoRecord) != nil {
-		return fmt.Errorf("no_record must be true or false, not %.60s", value)
-	}
-	if adapt != nil {
-		members = adapt(r.Verb, members)
-	}
-	r.Params, err = r.Verb.Decode(members)
-	return err
+	data, _ := json.Marshal(detail) // It holds only strings and numbers, which always encode.
+	return &wire.Error{Code: code, Message: detail.Message, Data: data}
 }
 
-// Take removes a member and returns its value.
+func decode(verb *catalog.Verb, params json.RawMessage, adapt Adapter) (Request, error) {
+	members, err := catalog.Members(params)
+	if err != nil {
+		return Request{}, err
+	}
+	request := Request{Verb: verb, Deadline: rpc.DefaultDeadline}
+	if value, ok := Take(&members, "deadline"); ok {
+		request.Deadline, err = parseDeadline(value)
+		if err != nil {
+			return Request{}, err
+		}
+	}
+	if value, ok := Take(&members, "no_record"); ok {
+		if err := json.Unmarshal(value, &request.NoRecord); err != nil {
+			return Request{}, fmt.Errorf("no_record must be true or false, not %.60s", value)
+		}
+	}
+	if adapt != nil {
+		members = adapt(verb, members)
+	}
+	request.Params, err = verb.Decode(members)
+	return request, err
+}
+
+func parseDeadline(value json.RawMessage) (time.Duration, error) {
+	var text string
+	_ = json.Unmarshal(value, &text) // Anything but a string leaves text empty, which is no duration.
+	deadline, err := time.ParseDuration(text)
+	if err != nil || deadline <= 0 {
+		return 0, fmt.Errorf(`deadline must be a positive duration, such as "30s", not %.60s`, value)
+	}
+	return deadline, nil
+}
+
+// Take removes the first member that has this name, and returns its value.
 func Take(members *[]catalog.Member, name string) (json.RawMessage, bool) {
 	i := slices.IndexFunc(*members, func(m catalog.Member) bool { return m.Name == name })
 	if i < 0 {

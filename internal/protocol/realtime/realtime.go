@@ -5,10 +5,10 @@ package realtime
 
 import "time"
 
-var origin = time.Now()
+var processStart = time.Now()
 
 // Elapsed returns the monotonic time since the process started.
-func Elapsed() time.Duration { return time.Since(origin) }
+func Elapsed() time.Duration { return time.Since(processStart) }
 
 // Now returns the date and time.
 func Now() time.Time { return time.Now() }
@@ -19,12 +19,12 @@ func NewTimer(d time.Duration) *time.Timer { return time.NewTimer(d) }
 // NewTicker returns a ticker with a period of d of real time.
 func NewTicker(d time.Duration) *time.Ticker { return time.NewTicker(d) }
 
-// Poll calls done every interval until it returns true or limit has passed,
+// Poll calls done every interval until it returns true or timeout has passed,
 // and returns its last answer. It is for facts that offer no event to wait on.
-func Poll(limit, interval time.Duration, done func() bool) bool {
-	end := Elapsed() + limit
+func Poll(timeout, interval time.Duration, done func() bool) bool {
+	deadline := Elapsed() + timeout
 	for !done() {
-		if Elapsed() >= end {
+		if Elapsed() >= deadline {
 			return false
 		}
 		time.Sleep(interval)

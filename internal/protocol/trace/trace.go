@@ -1,10 +1,14 @@
-// Package trace is the file in which a game that is being verified puts its
-// state and a digest of its picture, after every tick.
+// Package trace writes and reads the file in which a game that is being verified puts its
+// state, and hashes of its picture, after every tick.
+//
+// The file has one Frame a line, as JSON. A line leaves out the state or the hashes if
+// they are the same as on the line before.
 package trace
 
 import (
 	"bytes"
 	"compress/flate"
+	"encoding/binary"
 	"encoding/json"
 	"hash/crc32"
 	"image"
@@ -13,91 +17,120 @@ import (
 	"slices"
 )
 
-// Frame is one tick.
+// Frame is the game after one tick.
 type Frame struct {
 	Tick int64 `json:"tick"`
-	// Packed is the state, deflated.
+	// Packed is the game's state, compressed with DEFLATE.
 	Packed []byte `json:"state,omitempty"`
-	// Rows and Columns have a hash of each of the picture's, so that two frames
-	// give the box in which they differ.
+	// Rows and Columns have a hash for each row and each column of the picture. Comparing
+	// those of two frames gives the box in which the pictures differ.
 	Rows    []uint32 `json:"rows,omitempty"`
 	Columns []uint32 `json:"columns,omitempty"`
 }
 
 // State returns the game's state as JSON.
-func (f Frame) State() ([]byte, error) { return io.ReadAll(flate.NewReader(bytes.NewReader(f.Packed))) }
-
-// Writer adds frames to a file, leaving out what is as it was in the last one.
-type Writer struct {
-	out    *json.Encoder
-	packer *flate.Writer
-	state  []byte
-	rows   []uint32
+func (f Frame) State() ([]byte, error) {
+	return io.ReadAll(flate.NewReader(bytes.NewReader(f.Packed)))
 }
 
-// Open appends to a file, so that a game that is relaunched goes on in the same one.
+// Writer adds frames to a file. Only the game loop's goroutine may use it.
+type Writer struct {
+	out        *json.Encoder
+	compressor *flate.Writer
+	// lastState and lastRows are those of the previous frame.
+	lastState []byte
+	lastRows  []uint32
+}
+
+// Open returns a writer that appends to a file, so that a relaunched game goes on in the
+// same one. The file stays open until the process ends.
 func Open(path string) (*Writer, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	packer, err := flate.NewWriter(nil, flate.BestSpeed)
-	return &Writer{out: json.NewEncoder(file), packer: packer}, err
+	compressor, err := flate.NewWriter(nil, flate.BestSpeed)
+	if err != nil {
+		return nil, err
+	}
+	return &Writer{out: json.NewEncoder(file), compressor: compressor}, nil
 }
 
-// Add writes a frame.
+// Add writes a frame. It keeps state, so the caller must not change that afterwards.
 func (w *Writer) Add(tick int64, state []byte, picture *image.RGBA) error {
-	f := Frame{Tick: tick}
-	if !bytes.Equal(state, w.state) {
-		var packed bytes.Buffer // Writing to it cannot fail.
-		w.packer.Reset(&packed)
-		_, _ = w.packer.Write(state)
-		_ = w.packer.Close()
-		f.Packed, w.state = packed.Bytes(), state
+	frame := Frame{Tick: tick}
+	if !bytes.Equal(state, w.lastState) {
+		frame.Packed = w.compress(state)
+		w.lastState = state
 	}
-	rows := make([]uint32, picture.Rect.Dy())
-	for y := range rows {
-		rows[y] = crc32.ChecksumIEEE(picture.Pix[y*picture.Stride:][:picture.Stride])
+	if rows := hashRows(picture); !slices.Equal(rows, w.lastRows) {
+		frame.Rows = rows
+		frame.Columns = hashColumns(picture)
+		w.lastRows = rows
 	}
-	if !slices.Equal(rows, w.rows) {
-		f.Rows, f.Columns, w.rows = rows, columns(picture), rows
-	}
-	return w.out.Encode(f)
+	return w.out.Encode(frame)
 }
 
-func columns(picture *image.RGBA) []uint32 {
+func (w *Writer) compress(state []byte) []byte {
+	var packed bytes.Buffer
+	w.compressor.Reset(&packed)
+	// Writing to a buffer cannot fail.
+	_, _ = w.compressor.Write(state)
+	_ = w.compressor.Close()
+	return packed.Bytes()
+}
+
+func hashRows(picture *image.RGBA) []uint32 {
+	hashes := make([]uint32, picture.Rect.Dy())
+	for y := range hashes {
+		hashes[y] = crc32.ChecksumIEEE(rowOf(picture, y))
+	}
+	return hashes
+}
+
+// hashColumns mixes each pixel into the hash of its column. It goes row by row, because
+// that is the order of the pixels in memory.
+func hashColumns(picture *image.RGBA) []uint32 {
+	const multiplier = 0x9e3779b1 // A prime near 2³² divided by the golden ratio.
 	hashes := make([]uint32, picture.Rect.Dx())
-	for pix := picture.Pix; len(pix) > 0; pix = pix[picture.Stride:] {
+	for y := range picture.Rect.Dy() {
+		row := rowOf(picture, y)
 		for x := range hashes {
-			p := pix[4*x:][:4]
-			h := (hashes[x] ^ (uint32(p[0]) | uint32(p[1])<<8 | uint32(p[2])<<16 | uint32(p[3])<<24)) * 0x9e3779b1
-			hashes[x] = h ^ h>>15
+			pixel := binary.LittleEndian.Uint32(row[4*x:])
+			mixed := (hashes[x] ^ pixel) * multiplier
+			hashes[x] = mixed ^ (mixed >> 15)
 		}
 	}
 	return hashes
 }
 
-// Reader returns whole frames.
+func rowOf(picture *image.RGBA, y int) []byte {
+	start := y * picture.Stride
+	return picture.Pix[start : start+picture.Stride]
+}
+
+// Reader reads frames, and fills in what the Writer left out of them.
 type Reader struct {
 	in   *json.Decoder
 	last Frame
 }
 
-// NewReader reads what a Writer wrote.
+// NewReader returns a reader of what a Writer wrote.
 func NewReader(r io.Reader) *Reader { return &Reader{in: json.NewDecoder(r)} }
 
-// Next returns io.EOF after the last frame.
+// Next returns the next frame, or io.EOF after the last one.
 func (r *Reader) Next() (Frame, error) {
-	var f Frame
-	if err := r.in.Decode(&f); err != nil {
+	var frame Frame
+	if err := r.in.Decode(&frame); err != nil {
 		return Frame{}, err
 	}
-	if f.Packed == nil {
-		f.Packed = r.last.Packed
+	if frame.Packed == nil {
+		frame.Packed = r.last.Packed
 	}
-	if f.Rows == nil {
-		f.Rows, f.Columns = r.last.Rows, r.last.Columns
+	if frame.Rows == nil {
+		frame.Rows = r.last.Rows
+		frame.Columns = r.last.Columns
 	}
-	r.last = f
-	return f, nil
+	r.last = frame
+	return frame, nil
 }

@@ -5,76 +5,97 @@ import (
 	"strings"
 )
 
-// maxListed bounds how many names a message spells out.
-const maxListed = 20
+const (
+	// maxWord is the length of the longest word that gets a suggestion. It bounds the time
+	// spent on huge input.
+	maxWord = 100
+	// minPrefix is the length of the shortest word that is taken for the start of a name.
+	minPrefix = 3
+)
 
-// Nearest returns the candidate closest to word, ignoring case, if one is
-// close enough to be a slip of the fingers or a shortened form.
-func Nearest(word string, candidates []string) (string, bool) {
-	w := []rune(strings.ToLower(word))
-	if len(w) == 0 || len(w) > 100 {
-		return "", false
-	}
-	best, bestCost := "", max(1, len(w)/3)+1
-	for _, c := range candidates {
-		if cost := distance(w, []rune(strings.ToLower(c))); cost < bestCost && cost < len(w) {
-			best, bestCost = c, cost
-		}
-	}
-	if best != "" {
-		return best, true
-	}
-	for _, c := range candidates {
-		if len(w) >= 3 && strings.HasPrefix(strings.ToLower(c), string(w)) {
-			return c, true
-		}
-	}
-	return "", false
-}
-
-// Hint returns `; did you mean "x"?`, or "" when nothing is near.
+// Hint returns `; did you mean "x"?` to end a message with, or "" if no candidate is near word.
 func Hint(word string, candidates []string) string {
-	if c, ok := Nearest(word, candidates); ok {
-		return fmt.Sprintf("; did you mean %q?", c)
+	nearest, ok := Nearest(word, candidates)
+	if !ok {
+		return ""
 	}
-	return ""
+	return fmt.Sprintf("; did you mean %q?", nearest)
 }
 
-// HintOrList is Hint, falling back on naming the candidates.
+// HintOrList is like Hint, but lists the candidates if none is near word.
 func HintOrList(word string, candidates []string) string {
-	if hint := Hint(word, candidates); hint != "" || len(candidates) == 0 {
+	if len(candidates) == 0 {
+		return ""
+	}
+	if hint := Hint(word, candidates); hint != "" {
 		return hint
 	}
 	return "; the choices are " + List(candidates)
 }
 
-// List joins names with commas, and counts the tail of a long list.
-func List(names []string) string {
-	if len(names) <= maxListed {
-		return strings.Join(names, ", ")
+// Nearest returns the candidate that word is most likely a typo of, or else the first
+// one that starts with word. It ignores case.
+func Nearest(word string, candidates []string) (string, bool) {
+	letters := []rune(strings.ToLower(word))
+	if len(letters) == 0 || len(letters) > maxWord {
+		return "", false
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
+	if nearest := fewestEdits(letters, candidates); nearest != "" {
+		return nearest, true
+	}
+	if len(letters) < minPrefix {
+		return "", false
+	}
+	for _, candidate := range candidates {
+		if strings.HasPrefix(strings.ToLower(candidate), string(letters)) {
+			return candidate, true
+		}
+	}
+	return "", false
 }
 
-// distance counts insertions, deletions, substitutions and swaps of neighbours.
-func distance(a, b []rune) int {
-	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+// fewestEdits returns the first of the candidates that are closest to word, which is in
+// lower case. It returns "" if all are too far off to be a typo.
+func fewestEdits(word []rune, candidates []string) string {
+	// One edit is allowed for every three letters, but never so many that no letter is left.
+	allowed := min(max(1, len(word)/3), len(word)-1)
+	best := ""
+	fewest := allowed + 1
+	for _, candidate := range candidates {
+		if edits := editDistance(word, []rune(strings.ToLower(candidate))); edits < fewest {
+			best = candidate
+			fewest = edits
+		}
+	}
+	return best
+}
+
+// editDistance counts the insertions, deletions, substitutions and swaps of neighbouring
+// letters that turn a into b.
+func editDistance(a, b []rune) int {
+	// row[j] is the distance from the part of a read so far to b[:j]. The other two are
+	// the same for one and for two letters fewer of a.
+	row := make([]int, len(b)+1)
+	oneBack := make([]int, len(b)+1)
+	twoBack := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}
 	for i := range a {
-		older, last, row = last, row, older
+		copy(twoBack, oneBack)
+		copy(oneBack, row)
 		row[0] = i + 1
 		for j := range b {
-			cost := last[j]
+			edits := oneBack[j]
 			if a[i] != b[j] {
-				cost++
+				edits++
 			}
-			cost = min(cost, last[j+1]+1, row[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				cost = min(cost, older[j-1]+1)
+			edits = min(edits, oneBack[j+1]+1, row[j]+1)
+			swapped := i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j]
+			if swapped {
+				edits = min(edits, twoBack[j-1]+1)
 			}
-			row[j+1] = cost
+			row[j+1] = edits
 		}
 	}
 	return row[len(b)]
