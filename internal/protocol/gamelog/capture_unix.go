@@ -12,67 +12,90 @@ import (
 
 // Capture starts keeping the output of a game that has no owner to do so.
 //
-// Stdout and stderr become pipes to tee(1), which passes everything on to
-// where it went before and copies it into an unnamed file. It has to be another
-// process: a goroutine would die with the game, and take the text of a panic
-// or of log.Fatal with it.
+// Stdout and stderr become pipes to tee(1), which passes everything on to where it went
+// before and copies it into an unnamed file. The copier has to be another process: a
+// goroutine would die with the game, and the text of a panic or of log.Fatal would be lost.
 func Capture() (*Log, error) {
 	if os.Getpid() == 1 {
 		return nil, errors.New("the game is process 1, and tee would not outlive it")
 	}
-	file, err := os.CreateTemp("", "ebipilot-*.log")
+	file, sink, err := createUnnamedFile()
 	if err != nil {
 		return nil, err
 	}
-	// A second, appending descriptor lets the file be emptied under the writer.
-	sink, err := os.OpenFile(file.Name(), os.O_WRONLY|os.O_APPEND, 0)
-	if err = errors.Join(err, os.Remove(file.Name())); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
 	defer func() { _ = sink.Close() }()
 
-	// Streams that share a destination share a pipe, and so keep their order.
-	groups := [][]*os.File{{os.Stdout}, {os.Stderr}}
-	if out, err := os.Stdout.Stat(); err == nil {
-		if errOut, err := os.Stderr.Stat(); err == nil && os.SameFile(out, errOut) {
-			groups = [][]*os.File{{os.Stdout, os.Stderr}}
-		}
-	}
 	var tees []tee
-	for _, streams := range groups {
+	for _, streams := range streamsByDestination() {
 		t, err := startTee(streams, sink)
 		if err != nil {
-			return nil, errors.Join(fmt.Errorf("cannot start tee: %w", err), file.Close())
+			closeErr := file.Close()
+			return nil, errors.Join(fmt.Errorf("cannot start tee: %w", err), closeErr)
 		}
 		tees = append(tees, t)
 	}
-	return &Log{file: file, settle: func() {
+	flush := func() {
 		for _, t := range tees {
-			t.settle()
+			t.flush()
 		}
-	}}, nil
+	}
+	return &Log{file: file, flush: flush}, nil
 }
 
-// tee is a running tee(1) and the descriptor that feeds it.
+// createUnnamedFile returns two descriptors of a new file that has no name. sink only
+// appends, which lets the Log empty the file while tee is writing to it.
+func createUnnamedFile() (file, sink *os.File, err error) {
+	file, err = os.CreateTemp("", "ebipilot-*.log")
+	if err != nil {
+		return nil, nil, err
+	}
+	sink, openErr := os.OpenFile(file.Name(), os.O_WRONLY|os.O_APPEND, 0)
+	removeErr := os.Remove(file.Name())
+	if openErr != nil || removeErr != nil {
+		closeErr := file.Close()
+		return nil, nil, errors.Join(openErr, removeErr, closeErr)
+	}
+	return file, sink, nil
+}
+
+// streamsByDestination groups stdout and stderr by where they lead. Each group gets one
+// pipe, so that streams that share a destination keep their order.
+func streamsByDestination() [][]*os.File {
+	stdout, stdoutErr := os.Stdout.Stat()
+	stderr, stderrErr := os.Stderr.Stat()
+	if stdoutErr == nil && stderrErr == nil && os.SameFile(stdout, stderr) {
+		return [][]*os.File{{os.Stdout, os.Stderr}}
+	}
+	return [][]*os.File{{os.Stdout}, {os.Stderr}}
+}
+
+// tee is a running tee(1), and the game's descriptor of the pipe that feeds it.
 type tee struct{ pid, fd int }
 
+// startTee puts a tee between the streams and their destination, with a copy going to sink.
 func startTee(streams []*os.File, sink *os.File) (tee, error) {
-	r, w, err := os.Pipe()
+	readEnd, writeEnd, err := os.Pipe()
 	if err != nil {
 		return tee{}, err
 	}
-	defer func() { _, _ = r.Close(), w.Close() }()
+	defer func() {
+		_ = readEnd.Close()
+		_ = writeEnd.Close()
+	}()
+
 	cmd := exec.Command("tee", "-a", "/dev/fd/3")
-	cmd.Stdin, cmd.Stdout, cmd.ExtraFiles = r, streams[0], []*os.File{sink}
-	// In its own session it is out of reach of Ctrl-C, and ends when the game does.
+	cmd.Stdin = readEnd
+	cmd.Stdout = streams[0]
+	cmd.ExtraFiles = []*os.File{sink}
+	// In a session of its own, tee is out of reach of Ctrl-C. It ends when the game does.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		return tee{}, err
 	}
-	for _, s := range streams {
-		if err := redirect(int(w.Fd()), int(s.Fd())); err != nil {
+	for _, stream := range streams {
+		if err := redirect(int(writeEnd.Fd()), int(stream.Fd())); err != nil {
 			return tee{}, err
 		}
 	}
-	return tee{cmd.Process.Pid, int(streams[0].Fd())}, nil
+	return tee{pid: cmd.Process.Pid, fd: int(streams[0].Fd())}, nil
 }
