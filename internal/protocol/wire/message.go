@@ -28,8 +28,22 @@ type Request struct {
 	Params  json.RawMessage `json:"params,omitempty"`
 }
 
-// HasSoundID reports whether the ID is absent, or of a type that one may have.
-func (r Request) HasSoundID() bool { return len(r.ID) == 0 || !bytes.ContainsAny(r.ID[:1], "{[tf") }
+// HasSoundID reports whether the ID is valid: absent, a number, a string or null.
+func (r Request) HasSoundID() bool {
+	// These letters start an object, a list, true and false.
+	return !startsWithAny(r.ID, "{[tf")
+}
+
+// hasValidParams reports whether the params are absent, an object, a list or null.
+func (r Request) hasValidParams() bool {
+	return len(r.Params) == 0 || startsWithAny(r.Params, "{[n")
+}
+
+// startsWithAny reports whether a JSON value starts with one of these characters. The
+// first character of a value tells its type.
+func startsWithAny(value json.RawMessage, chars string) bool {
+	return len(value) > 0 && bytes.ContainsAny(value[:1], chars)
+}
 
 // Response has a Result or an Error.
 type Response struct {

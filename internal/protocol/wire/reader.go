@@ -18,122 +18,154 @@ import (
 const (
 	// MaxRequest is the size in bytes of the largest request or batch.
 	MaxRequest = 16 << 20
-	// MaxValues bounds the memory that decoding one takes. Ordinary requests reach MaxRequest first.
+	// MaxValues is how many JSON values a request or batch may have, which bounds the memory
+	// that decoding it takes. Ordinary requests reach MaxRequest first.
 	MaxValues = 2_000_000
 )
 
 const (
-	// A value may span lines, so a line that lacks a bracket is known to be bad only once nothing has followed it for linePatience.
-	linePatience = 2 * time.Second
-	// Requests need no newline, so a bad one is also over once nothing has followed it for skipPatience.
-	skipPatience = 50 * time.Millisecond
+	// nextLineTimeout is how long to wait for the next line of a value that is not complete.
+	// A value may span lines, so only silence shows that a line lacks its closing bracket.
+	nextLineTimeout = 2 * time.Second
+	// skipTimeout is how long to wait for the rest of a bad line. A request needs no
+	// newline, so only silence shows that a bad one is over.
+	skipTimeout = 50 * time.Millisecond
+	// noTimeout waits for ever.
+	noTimeout time.Duration = 0
 )
+
+// jsonSpace has the characters that JSON allows between values.
+const jsonSpace = " \t\r\n"
 
 var errTooLong = fmt.Errorf("the request is over the limit of %d MiB", MaxRequest>>20)
 
 // reader splits a connection into JSON values, and finds the next one after a bad one.
+// Only the connection's goroutine may use it.
 type reader struct {
-	conn    net.Conn
-	in      *bufio.Reader
+	conn net.Conn
+	in   *bufio.Reader
+	// decoder reads through this reader's Read. It cannot go on after an error, so it is
+	// then replaced.
 	decoder *json.Decoder
-	// again is read before the connection.
-	again []byte
+	// unread is what a replaced decoder had read and not used. It is read before the connection.
+	unread []byte
 
-	// These are of the value being read.
-	size  int
-	begun bool
-	// lineEnded is set if the last byte read was a newline.
+	// valueSize is how many bytes of the current value have been read.
+	valueSize int
+	// valueBegun is set once more than white space has been read for the current value.
+	valueBegun bool
+	// lineEnded is set if the last byte read from the connection was a newline.
 	lineEnded bool
 }
 
 func newReader(conn net.Conn) *reader {
 	r := &reader{conn: conn, in: bufio.NewReader(conn)}
-	r.decoder = json.NewDecoder(r)
+	r.resetDecoder()
 	return r
 }
 
-// next returns a value, or why what came is none. err is set once there is no more.
-func (r *reader) next() (value json.RawMessage, bad *Error, err error) {
-	left := r.buffered()
-	r.size, r.begun = len(left), len(left) > 0
+func (r *reader) resetDecoder() { r.decoder = json.NewDecoder(r) }
 
-	var syntax *json.SyntaxError
-	switch err := r.decoder.Decode(&value); {
-	case err == nil && !utf8.Valid(value):
-		return nil, &Error{Code: CodeParse, Message: "not JSON: it is not UTF-8"}, nil
-	case err == nil && len(value) > MaxValues && countValues(value) > MaxValues:
-		return nil, &Error{Code: CodeInvalidRequest, Message: fmt.Sprintf("the request has more than the limit of %d million values", MaxValues/1_000_000)}, nil
-	case err == nil:
-		return value, nil, nil
-	case errors.As(err, &syntax):
-		// The fault is on the last line read. Unless the value began there, that may be the start of a good one.
-		text := r.buffered()
-		if i := bytes.LastIndexByte(text[:len(text)-1], '\n'); i >= 0 {
-			r.decoder, r.again = json.NewDecoder(r), text[i+1:]
-		} else {
-			r.skipLine()
+// next returns the next value. If what came instead is not one, bad is the error to answer
+// with, and next may be called again. err is set once the connection has no more.
+func (r *reader) next() (value json.RawMessage, bad *Error, err error) {
+	r.valueSize = len(r.buffered())
+	r.valueBegun = r.valueSize > 0
+
+	if err := r.decoder.Decode(&value); err != nil {
+		bad := r.resync(err)
+		if bad == nil {
+			return nil, nil, err
 		}
-		return nil, &Error{Code: CodeParse, Message: "not JSON: " + err.Error()}, nil
+		return nil, bad, nil
+	}
+	if bad := checkValue(value); bad != nil {
+		return nil, bad, nil
+	}
+	return value, nil, nil
+}
+
+// resync moves past the input on which the decoder failed with err, and returns the error to
+// answer with. It returns nil if err is about the connection rather than the input.
+func (r *reader) resync(err error) *Error {
+	var syntax *json.SyntaxError
+	switch {
+	case errors.As(err, &syntax):
+		r.skipSyntaxError()
+		return &Error{Code: CodeParse, Message: "not JSON: " + err.Error()}
 	case errors.Is(err, errTooLong):
 		r.skipLine()
-		return nil, &Error{Code: CodeInvalidRequest, Message: err.Error()}, nil
+		return &Error{Code: CodeInvalidRequest, Message: err.Error()}
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, os.ErrDeadlineExceeded):
-		r.decoder = json.NewDecoder(r)
-		return nil, &Error{Code: CodeParse, Message: "not JSON: it ends inside a value; a bracket is not closed"}, nil
-	default:
-		return nil, nil, err
+		r.resetDecoder()
+		return &Error{Code: CodeParse, Message: "not JSON: it ends inside a value; a bracket is not closed"}
 	}
+	return nil
 }
 
-// countValues is exact but for empty lists and objects, which count twice.
-func countValues(valid []byte) (n int) {
-	for i, quoted := 0, false; i < len(valid); i++ {
-		switch c := valid[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case !quoted && (c == ',' || c == '[' || c == '{'):
-			n++
+// skipSyntaxError drops a value that has a syntax error on the last line read. If the value
+// began on an earlier line, the last line may start a good value, so it is read again.
+func (r *reader) skipSyntaxError() {
+	text := r.buffered()
+	// The last byte may be the newline that ends the last line.
+	newline := bytes.LastIndexByte(text[:len(text)-1], '\n')
+	if newline < 0 {
+		r.skipLine()
+		return
+	}
+	r.unread = text[newline+1:]
+	r.resetDecoder()
+}
+
+// skipLine drops the value being read, and what is left of its line.
+func (r *reader) skipLine() {
+	r.unread = nil
+	for !r.lineEnded {
+		if _, err := r.readLine(MaxRequest, skipTimeout); err != nil {
+			break
 		}
 	}
-	return n
+	r.resetDecoder()
 }
 
-// buffered returns what the decoder has read and not used, from its first byte that is no space.
+// buffered returns what the decoder has read and not used, without leading white space.
 func (r *reader) buffered() []byte {
-	text, _ := io.ReadAll(r.decoder.Buffered()) // It is in memory.
-	return bytes.TrimLeft(text, " \t\r\n")
+	text, _ := io.ReadAll(r.decoder.Buffered()) // Reading from memory cannot fail.
+	return bytes.TrimLeft(text, jsonSpace)
 }
 
-// Read gives the decoder no more than a line at a time, so that a fault loses nothing that follows.
+// Read feeds the decoder. It gives no more than a line at a time, so that dropping a bad
+// value loses nothing that follows it.
 func (r *reader) Read(p []byte) (int, error) {
-	if r.size > MaxRequest {
+	if r.valueSize > MaxRequest {
 		return 0, errTooLong
 	}
-	var patience time.Duration
-	if r.begun && r.lineEnded {
-		patience = linePatience
+	timeout := noTimeout
+	if r.valueBegun && r.lineEnded {
+		timeout = nextLineTimeout
 	}
-	part, err := r.take(min(len(p), MaxRequest+1-r.size), patience)
-	r.size, r.begun = r.size+len(part), r.begun || len(bytes.TrimLeft(part, " \t\r\n")) > 0
-	return copy(p, part), err
+	limit := min(len(p), MaxRequest+1-r.valueSize)
+	part, err := r.readLine(limit, timeout)
+	r.valueSize += len(part)
+	if !r.valueBegun {
+		r.valueBegun = len(bytes.TrimLeft(part, jsonSpace)) > 0
+	}
+	n := copy(p, part)
+	return n, err
 }
 
-// take returns up to limit bytes of the current line. With no patience, it waits for ever.
-func (r *reader) take(limit int, patience time.Duration) ([]byte, error) {
-	if part := r.again[:min(limit, len(r.again))]; len(part) > 0 {
-		r.again = r.again[len(part):]
+// readLine returns up to limit bytes of the current line. It waits for the first of them
+// only, and for no longer than timeout. The bytes are valid until the next call.
+func (r *reader) readLine(limit int, timeout time.Duration) ([]byte, error) {
+	if n := min(limit, len(r.unread)); n > 0 {
+		part := r.unread[:n]
+		r.unread = r.unread[n:]
 		return part, nil
 	}
-	if patience > 0 && r.in.Buffered() == 0 {
-		_ = r.conn.SetReadDeadline(realtime.Now().Add(patience)) // On a closed connection, so does the read fail.
-		defer func() { _ = r.conn.SetReadDeadline(time.Time{}) }()
-	}
-	if _, err := r.in.Peek(1); err != nil {
+	if err := r.waitForInput(timeout); err != nil {
 		return nil, err
 	}
-	part, _ := r.in.Peek(min(limit, r.in.Buffered()))
+	part, _ := r.in.Peek(min(limit, r.in.Buffered())) // Peeking at what is buffered cannot fail.
 	if i := bytes.IndexByte(part, '\n'); i >= 0 {
 		part = part[:i+1]
 	}
@@ -142,11 +174,45 @@ func (r *reader) take(limit int, patience time.Duration) ([]byte, error) {
 	return part, err
 }
 
-// skipLine drops the value being read, and what is left of its line.
-func (r *reader) skipLine() {
-	r.again = nil
-	for err := error(nil); err == nil && !r.lineEnded; {
-		_, err = r.take(MaxRequest, skipPatience)
+// waitForInput returns once r.in has a byte in its buffer.
+func (r *reader) waitForInput(timeout time.Duration) error {
+	if timeout != noTimeout && r.in.Buffered() == 0 {
+		// This fails only on a closed connection, and then the read below fails too.
+		_ = r.conn.SetReadDeadline(realtime.Now().Add(timeout))
+		defer func() { _ = r.conn.SetReadDeadline(time.Time{}) }()
 	}
-	r.decoder = json.NewDecoder(r)
+	_, err := r.in.Peek(1)
+	return err
+}
+
+// checkValue refuses a value that the decoder accepts but the server does not.
+func checkValue(value json.RawMessage) *Error {
+	if !utf8.Valid(value) {
+		return &Error{Code: CodeParse, Message: "not JSON: it is not UTF-8"}
+	}
+	// Each value takes at least a byte, so a short request need not be counted.
+	if len(value) > MaxValues && countValues(value) > MaxValues {
+		message := fmt.Sprintf("the request has more than the limit of %d million values", MaxValues/1_000_000)
+		return &Error{Code: CodeInvalidRequest, Message: message}
+	}
+	return nil
+}
+
+// countValues counts the values nested in valid JSON. An empty list or object counts twice.
+func countValues(valid []byte) int {
+	count := 0
+	inString := false
+	for i := 0; i < len(valid); i++ {
+		switch valid[i] {
+		case '\\':
+			i++ // The escaped character cannot end the string.
+		case '"':
+			inString = !inString
+		case ',', '[', '{':
+			if !inString {
+				count++
+			}
+		}
+	}
+	return count
 }

@@ -15,6 +15,13 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
+const (
+	// acceptRetryDelay is how long Serve waits after it fails to accept a connection.
+	acceptRetryDelay = 50 * time.Millisecond
+	// drainInterval is how often Drain looks for replies that are still due.
+	drainInterval = 200 * time.Microsecond
+)
+
 // Call is one request as a handler sees it.
 type Call struct {
 	Method string
@@ -27,117 +34,167 @@ type Call struct {
 // Server answers each connection's requests in order, on a goroutine of its
 // own, so a client that is slow or stops reading holds up only itself.
 type Server struct {
-	// Handle answers one call.
+	// Handle answers one call. It runs on the connection's goroutine, so several calls of
+	// it may be under way at once.
 	Handle func(Call) (json.RawMessage, *Error)
 
+	// inFlight counts the messages that have been read and not yet answered.
 	inFlight atomic.Int64
 }
 
-// Serve accepts connections until l is closed. Those it has stay open.
-func (s *Server) Serve(l net.Listener) {
+// Serve accepts connections until the listener is closed. Connections that it has
+// accepted stay open until their clients close them.
+func (s *Server) Serve(listener net.Listener) {
 	for {
-		conn, err := l.Accept()
+		conn, err := listener.Accept()
 		switch {
 		case errors.Is(err, net.ErrClosed):
 			return
 		case err != nil:
-			// Out of file descriptors, most likely, which may pass.
-			<-realtime.NewTimer(50 * time.Millisecond).C
+			// The process is most likely out of file descriptors, which may pass.
+			<-realtime.NewTimer(acceptRetryDelay).C
 		default:
-			go s.serve(conn)
+			go s.serveConn(conn)
 		}
 	}
 }
 
-// Drain waits, for at most limit, until every reply now due has been written.
-func (s *Server) Drain(limit time.Duration) {
-	realtime.Poll(limit, 200*time.Microsecond, func() bool { return s.inFlight.Load() == 0 })
+// Drain waits, for no longer than timeout, until every reply that is due has been written.
+// Any goroutine may call it.
+func (s *Server) Drain(timeout time.Duration) {
+	realtime.Poll(timeout, drainInterval, func() bool { return s.inFlight.Load() == 0 })
 }
 
-func (s *Server) serve(conn net.Conn) {
+// serveConn answers messages until the connection ends or a reply cannot be written.
+func (s *Server) serveConn(conn net.Conn) {
 	defer func() { _ = conn.Close() }()
-	gone := func() bool {
-		_, err := conn.Write(nil)
-		return err != nil
-	}
-	for in := newReader(conn); ; {
-		message, bad, err := in.next()
-		switch {
-		case bad != nil:
-			err = send(conn, "", Response{JSONRPC: Version, Error: bad}, "\n")
-		case err == nil:
-			err = s.reply(conn, message, gone)
-		}
-		if err != nil {
+	in := newReader(conn)
+	for {
+		if err := s.serveMessage(conn, in); err != nil {
 			return
 		}
 	}
 }
 
-// send writes a response between two marks.
-func send(out io.Writer, before string, r Response, after string) error {
-	encoded, err := words.JSON(r)
-	if err == nil {
-		_, err = out.Write(slices.Concat([]byte(before), encoded, []byte(after)))
+// serveMessage reads one request or batch, and answers it.
+func (s *Server) serveMessage(conn net.Conn, in *reader) error {
+	message, bad, err := in.next()
+	if err != nil {
+		return err
 	}
-	return err
-}
+	if bad != nil {
+		return send(conn, "", Response{JSONRPC: Version, Error: bad}, "\n")
+	}
 
-// reply answers one request or batch. Notifications get no answer. A batch's
-// answers leave one by one, so that it takes no more memory than the longest.
-func (s *Server) reply(out io.Writer, message json.RawMessage, gone func() bool) error {
 	s.inFlight.Add(1)
 	defer s.inFlight.Add(-1)
-
-	if message[0] != '[' || bytes.TrimSpace(message[1:])[0] == ']' {
-		if response, due := s.answer(message, gone); due {
-			return send(out, "", response, "\n")
-		}
+	if isBatch(message) {
+		return s.serveBatch(conn, message)
+	}
+	response, due := s.answer(conn, message)
+	if !due {
 		return nil
 	}
-	batch, mark := json.NewDecoder(bytes.NewReader(message)), "["
-	_, err := batch.Token()
-	for err == nil && batch.More() {
+	return send(conn, "", response, "\n")
+}
+
+// isBatch reports whether a valid JSON value is a list that has an item. JSON-RPC takes an
+// empty list for one invalid request.
+func isBatch(message json.RawMessage) bool {
+	if message[0] != '[' {
+		return false
+	}
+	items := bytes.TrimSpace(message[1:])
+	return items[0] != ']'
+}
+
+// serveBatch answers a list of requests with a list of responses, or with nothing if all
+// are notifications. It writes each response as soon as it has it, so that a batch takes no
+// more memory than its longest response.
+func (s *Server) serveBatch(conn net.Conn, batch json.RawMessage) error {
+	requests := json.NewDecoder(bytes.NewReader(batch))
+	// The first token is the opening bracket.
+	if _, err := requests.Token(); err != nil {
+		return err
+	}
+	listBegun := false
+	for requests.More() {
 		var request json.RawMessage
-		if err := batch.Decode(&request); err != nil {
+		if err := requests.Decode(&request); err != nil {
 			return err
 		}
-		if response, due := s.answer(request, gone); due {
-			err, mark = send(out, mark, response, ""), ","
+		response, due := s.answer(conn, request)
+		if !due {
+			continue
 		}
+		prefix := "["
+		if listBegun {
+			prefix = ","
+		}
+		if err := send(conn, prefix, response, ""); err != nil {
+			return err
+		}
+		listBegun = true
 	}
-	if err == nil && mark == "," {
-		_, err = io.WriteString(out, "]\n")
+	if !listBegun {
+		return nil
 	}
+	_, err := io.WriteString(conn, "]\n")
 	return err
 }
 
-func (s *Server) answer(message json.RawMessage, gone func() bool) (response Response, due bool) {
-	var req Request
-	err := json.Unmarshal(message, &req)
-	if !req.HasSoundID() {
-		return failure(nil, CodeInvalidRequest, "id must be a number or a string"), true
+// answer runs one request. due is false for a valid notification, which gets no response.
+func (s *Server) answer(conn net.Conn, message json.RawMessage) (response Response, due bool) {
+	var request Request
+	err := json.Unmarshal(message, &request)
+	switch {
+	case !request.HasSoundID():
+		return invalidRequest(nil, "id must be a number or a string"), true
+	case err != nil || request.Method == "":
+		return invalidRequest(request.ID, `a request is an object with a "method" string`), true
+	case !request.hasValidParams():
+		return invalidRequest(request.ID, "params must be an object"), true
+	case request.JSONRPC != Version && request.JSONRPC != "":
+		return invalidRequest(request.ID, `jsonrpc must be "2.0"`), true
 	}
-	if err != nil || req.Method == "" {
-		return failure(req.ID, CodeInvalidRequest, `a request is an object with a "method" string`), true
-	}
-	if len(req.Params) > 0 && !bytes.ContainsAny(req.Params[:1], "{[n") {
-		return failure(req.ID, CodeInvalidRequest, "params must be an object"), true
-	}
-	if req.JSONRPC != Version && req.JSONRPC != "" {
-		return failure(req.ID, CodeInvalidRequest, `jsonrpc must be "2.0"`), true
-	}
-	defer func() {
-		// No request may take the game down.
-		if r := recover(); r != nil {
-			response, due = failure(req.ID, CodeInternal, fmt.Sprintf("ebipilot failed on %s: %v", req.Method, r)), req.ID != nil
-		}
-	}()
-	response = Response{JSONRPC: Version, ID: req.ID}
-	response.Result, response.Error = s.Handle(Call{req.Method, req.Params, gone})
-	return response, req.ID != nil
+	response = Response{JSONRPC: Version, ID: request.ID}
+	response.Result, response.Error = s.handleSafely(Call{
+		Method: request.Method,
+		Params: request.Params,
+		Gone:   func() bool { return hasHungUp(conn) },
+	})
+	return response, request.ID != nil
 }
 
-func failure(id json.RawMessage, code int, message string) Response {
-	return Response{JSONRPC: Version, ID: id, Error: &Error{Code: code, Message: message}}
+// handleSafely calls Handle and turns a panic into an error, because no request may take
+// the game down.
+func (s *Server) handleSafely(call Call) (result json.RawMessage, failure *Error) {
+	defer func() {
+		if value := recover(); value != nil {
+			message := fmt.Sprintf("ebipilot failed on %s: %v", call.Method, value)
+			failure = &Error{Code: CodeInternal, Message: message}
+		}
+	}()
+	return s.Handle(call)
+}
+
+// hasHungUp tries an empty write, which sends nothing but fails once the peer has closed
+// the connection.
+func hasHungUp(conn net.Conn) bool {
+	_, err := conn.Write(nil)
+	return err != nil
+}
+
+// send writes a response, with the punctuation around it, in one write.
+func send(out io.Writer, prefix string, response Response, suffix string) error {
+	encoded, err := words.JSON(response)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(slices.Concat([]byte(prefix), encoded, []byte(suffix)))
+	return err
+}
+
+func invalidRequest(id json.RawMessage, message string) Response {
+	return Response{JSONRPC: Version, ID: id, Error: &Error{Code: CodeInvalidRequest, Message: message}}
 }
