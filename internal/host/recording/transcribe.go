@@ -1,7 +1,6 @@
 package recording
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/ebipilot/ebipilot/inputmode"
@@ -11,142 +10,142 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// transcript is a journal in verbs.
+// firstTick is the earliest tick after which a script can give input, since a launched game has already run one.
+const firstTick = 1
+
+// transcript is a journal's input, as the verbs that would give a fresh game the same.
 type transcript struct {
+	// platform is nil if the journal does not name one.
 	platform *journal.Platform
-	// view is what the game is to be launched with.
+	// view is the desktop that the game is to be launched with.
 	view   virtual.View
 	events []event
-	// It covers the ticks after start, up to end.
-	start, end, cleared int64
+	// The transcript covers the ticks after start, up to and including end.
+	start, end int64
+	// cleared is the tick at which the recording was last cleared, or 0.
+	cleared int64
 }
 
-// event is a step that comes once some ticks have run, and runs none itself.
+// event is a verb that comes once some ticks have run, and runs none itself.
 type event struct {
 	tick   int64
 	params catalog.Params
 }
 
-// transcribe works out what the game saw on each tick, or would have without
-// the inputs that are not to be recorded, and then which inputs give that.
-// desktop is what the game was launched with.
+// transcriber replays a journal on devices of its own, to work out what the game saw in each tick.
+type transcriber struct {
+	// result lacks its events until the end, since differ has them.
+	result transcript
+	differ *differ
+
+	injected virtual.Devices
+	hardware *journal.Tracker
+	mode     inputmode.Mode
+	// window is the real window's view, or zero if the game has no window.
+	window virtual.View
+
+	// realChange is what the real devices do in the coming tick, or nil if they are left alone.
+	realChange *journal.Real
+	// hasInjection is set if something has been done to the virtual devices for the coming tick.
+	hasInjection bool
+	// seen is reused for each tick's input.
+	seen virtual.Snapshot
+}
+
+// transcribe works out what a game saw in each tick, and then which verbs give a fresh game the same.
+// It leaves out the inputs that were not to be recorded. desktop is the view that the game was launched with.
 func transcribe(j journal.Journal, desktop virtual.View) (transcript, error) {
-	t := transcript{start: 1, end: j.Tick}
-	fine := slices.ContainsFunc(j.Entries, func(e journal.Entry) bool { return e.FineCursor })
-	var (
-		devices virtual.Devices
-		tracker = journal.NewTracker()
-		mode    inputmode.Mode
-		window  virtual.View
-		seen    virtual.Snapshot
-		player  *player
-	)
-	devices.SetView(desktop)
+	fineCursor := slices.ContainsFunc(j.Entries, func(e journal.Entry) bool { return e.FineCursor })
+	t := &transcriber{
+		result:   transcript{start: firstTick, end: j.Tick},
+		differ:   newDiffer(virtual.View{}, fineCursor),
+		hardware: journal.NewTracker(),
+	}
+	t.injected.SetView(desktop)
+
 	entries := j.Entries
 	for tick := int64(0); tick <= j.Tick; tick++ {
-		var actual *journal.Real
-		worked := false
-		for ; len(entries) > 0 && entries[0].Tick <= tick; entries = entries[1:] {
-			switch e := entries[0]; {
-			case e.Unrecorded:
-			case e.Platform != nil:
-				t.platform = e.Platform
-			case e.Op != nil:
-				devices.Do(*e.Op)
-				worked = true
-			case e.Real != nil:
-				actual = e.Real
-			case e.View != nil:
-				window = *e.View
-			case e.Mode != nil:
-				// A game that asks for real input alone has to be talked out of it.
-				if mode = *e.Mode; mode == inputmode.Passthrough {
-					t.events = append(t.events, event{max(tick, 1), rpc.Mode{Set: inputmode.InjectionFallback.String()}})
-				}
-			case e.Clear:
-				t.events, t.start, t.cleared, player = nil, tick, tick, newPlayer(t.view, fine)
-			case e.Call != nil:
-				if err := t.addCall(tick, *e.Call, window); err != nil {
-					return t, err
-				}
+		for len(entries) > 0 && entries[0].Tick <= tick {
+			if err := t.readEntry(tick, entries[0]); err != nil {
+				return transcript{}, err
 			}
+			entries = entries[1:]
 		}
-		if tick == j.Tick && !worked {
-			break
+		// Input that was injected after the last tick is kept, though the game has not seen it yet.
+		if tick < j.Tick || t.hasInjection {
+			t.runTick(tick)
 		}
-		tracker.Play(actual, &seen)
-		devices.Merge(&seen, mode)
-		view := devices.View().Over(window)
-		if tick == 0 {
-			t.view, player = view, newPlayer(view, fine)
-			continue
-		}
-		t.events = player.reach(t.events, tick, &seen, view)
 	}
-	return t, nil
+	t.result.events = t.differ.events
+	return t.result, nil
 }
 
-func (t *transcript) addCall(tick int64, call journal.Call, window virtual.View) error {
+// readEntry applies an entry that was written once some ticks had run.
+func (t *transcriber) readEntry(tick int64, entry journal.Entry) error {
+	if entry.Unrecorded {
+		return nil
+	}
+	switch {
+	case entry.Platform != nil:
+		t.result.platform = entry.Platform
+	case entry.Op != nil:
+		t.injected.Do(*entry.Op)
+		t.hasInjection = true
+	case entry.Real != nil:
+		t.realChange = entry.Real
+	case entry.View != nil:
+		t.window = *entry.View
+	case entry.Mode != nil:
+		t.mode = *entry.Mode
+		if t.mode == inputmode.Passthrough {
+			// In that mode the game would ignore the script's input, so the script switches it back.
+			t.differ.addAt(max(tick, firstTick), rpc.Mode{Set: inputmode.InjectionFallback.String()})
+		}
+	case entry.Clear:
+		t.result.start = tick
+		t.result.cleared = tick
+		t.differ = newDiffer(t.result.view, t.differ.fineCursor)
+	case entry.Call != nil:
+		return t.readCall(tick, *entry.Call)
+	}
+	return nil
+}
+
+// readCall adds a verb that acted on the game other than through its devices.
+func (t *transcriber) readCall(tick int64, call journal.Call) error {
 	params, err := call.Decode()
-	switch p := params.(type) {
+	if err != nil {
+		return err
+	}
+	switch verb := params.(type) {
 	case rpc.Custom:
-		p.Async = true
-		params = p
+		verb.Async = true
+		params = verb
 	case rpc.Resize:
-		if p.Async = true; window.Width > 0 {
-			return nil // What came of it is in the window's views.
+		if t.window.Width > 0 {
+			// The journal has the real window's views, which say what came of the resize.
+			return nil
 		}
-		params = p
+		verb.Async = true
+		params = verb
 	}
-	t.events = append(t.events, event{tick, params})
-	return err
+	t.differ.addAt(tick, params)
+	return nil
 }
 
-// steps returns the events with the waits between them, each divided by speed.
-// Where the next event leaves it time, an input runs its own ticks, as a person
-// would write it.
-func (t *transcript) steps(speed float64) (steps []catalog.Params) {
-	wait := func(ticks int64) {
-		if ticks > 0 {
-			for left := max(1, int64(min(float64(ticks)/speed+0.5, 1e12))); left > 0; left -= maxDelay {
-				steps = append(steps, rpc.Delay{Ticks: min(left, maxDelay)})
-			}
-		}
-	}
-	now := t.start
-	for i, e := range t.events {
-		wait(e.tick - now)
-		next := t.end
-		if i+1 < len(t.events) {
-			next = t.events[i+1].tick
-		}
-		step, ticks := awaited(e.params)
-		if ticks > next-e.tick {
-			step, ticks = e.params, 0
-		}
-		steps, now = append(steps, step), e.tick+ticks
-	}
-	wait(t.end - now)
-	return steps
-}
+// runTick works out what the game saw next, once some ticks had run, and hands that to the differ.
+func (t *transcriber) runTick(tick int64) {
+	t.hardware.Play(t.realChange, &t.seen)
+	t.injected.Merge(&t.seen, t.mode)
+	t.realChange = nil
+	t.hasInjection = false
 
-const maxDelay = 1_000_000_000
-
-// awaited returns an async input without that, and the ticks that it then runs.
-func awaited(params catalog.Params) (_ catalog.Params, ticks int64) {
-	ticks = 1
-	switch p := params.(type) {
-	case rpc.Input:
-		ticks += p.DurationTicks // Only a hold has been given any.
-	case rpc.Mouse:
-		ticks += p.DurationTicks
-	case rpc.Gesture, rpc.Desktop:
-	default:
-		return params, 0
+	view := t.injected.View().Over(t.window)
+	if tick < firstTick {
+		// No step can come before the first tick, so its view goes in the launch block.
+		t.result.view = view
+		t.differ.lastView = view
+		return
 	}
-	step := reflect.New(reflect.TypeOf(params)).Elem()
-	step.Set(reflect.ValueOf(params))
-	step.FieldByName("Async").SetBool(false)
-	params, _ = step.Interface().(catalog.Params) // It has the type that it had.
-	return params, ticks
+	t.differ.advance(tick, &t.seen, view)
 }
