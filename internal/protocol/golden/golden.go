@@ -1,19 +1,16 @@
 // Package golden checks a picture against one on file.
 //
 // A golden is a PNG. Its tEXt chunk "ebipilot" has JSON with the format's version
-// and the renderer that drew it. A PNG without that, as an optimiser or an editor
+// and the renderer that drew it. A PNG without that chunk, as an optimiser or an editor
 // leaves it, is a golden too.
 package golden
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
@@ -21,142 +18,118 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-const (
-	keyword       = "ebipilot"
-	formatVersion = 1
-	updateHint    = "--update or EBIPILOT_UPDATE=1"
-)
+// updateHint names, in a message, the ways to have a golden written.
+const updateHint = "--update or EBIPILOT_UPDATE=1"
 
-type stamp struct {
-	Version  int    `json:"version"`
-	Renderer string `json:"renderer,omitempty"`
-}
-
-// Check compares a screen with the golden that p names, or updates that. The
-// renderer may be empty. Every error is an *rpc.Error.
-func Check(p rpc.Golden, screen *image.RGBA, renderer string) (r rpc.GoldenResult, err error) {
+// Check compares a screen with the golden that p names. With p.Update, it writes a golden
+// that is missing, damaged or different instead of failing. renderer names what drew the
+// screen, and may be empty. Every error is an *rpc.Error.
+func Check(p rpc.Golden, screen *image.RGBA, renderer string) (rpc.GoldenResult, error) {
 	rules := RulesOf(p)
-	actual, err := picture.Crop(screen, rules.Region)
+	cropped, err := picture.Crop(screen, rules.Region)
 	if err != nil {
-		return r, rpc.AsError(err, rpc.KindRefused)
+		return rpc.GoldenResult{}, rpc.AsError(err, rpc.KindRefused)
 	}
-	actual = picture.AsStored(actual)
-	if r.Path, err = filepath.Abs(disk.GoldenPath(cmp.Or(p.Dir, disk.GoldensDir), p.Name)); err != nil {
-		return r, rpc.AsError(err, rpc.KindIO)
+	dir := cmp.Or(p.Dir, disk.GoldensDir)
+	path, err := filepath.Abs(disk.GoldenPath(dir, p.Name))
+	if err != nil {
+		return rpc.GoldenResult{}, rpc.AsError(err, rpc.KindIO)
 	}
+	c := checker{
+		params: p,
+		rules:  rules,
+		path:   path,
+		actual: rendering{picture: picture.AsStored(cropped), renderer: renderer},
+	}
+	return c.run()
+}
 
-	failure := &rpc.Error{Kind: rpc.KindExpectation, Difference: &rpc.Difference{Region: rules.regionOf(actual)}}
-	expected, madeBy, err := read(r.Path)
+// checker is one call of Check.
+type checker struct {
+	params rpc.Golden
+	rules  Rules
+	// path is the absolute path of the golden.
+	path string
+	// actual is the part of the screen that is compared.
+	actual rendering
+}
+
+func (c checker) run() (rpc.GoldenResult, error) {
+	result := rpc.GoldenResult{Path: c.path}
+	expected, err := readGolden(c.path)
+	missing := errors.Is(err, fs.ErrNotExist)
+	damaged := errors.Is(err, errNotPNG)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		failure.Message = fmt.Sprintf("golden %q is missing: there is no %s; %s writes it", p.Name, r.Path, updateHint)
-	case errors.Is(err, errNotPNG) && p.Update:
+	case c.params.Update && (missing || damaged):
+		return c.update()
+	case missing:
+		return result, c.missingError()
 	case err != nil:
-		return r, rpc.AsError(err, rpc.KindIO)
-	default:
-		verdict := rules.Judge(expected, actual)
-		if verdict.Passes {
-			r.Pixels = verdict.Pixels
-			return r, nil // An update too leaves it alone, so that only real changes are committed.
-		}
-		failure.Difference = &verdict.Difference
-		failure.Message = fmt.Sprintf("golden %q does not match: %s", p.Name, verdict.Text)
-		if madeBy != renderer && madeBy != "" && renderer != "" {
-			failure.Message += fmt.Sprintf("\nThe golden was rendered by %s and this by %s, and renderers differ in details.", madeBy, renderer)
-		}
-		failure.Message += "\nIf the change is meant, " + updateHint + " accepts it."
+		return result, rpc.AsError(err, rpc.KindIO)
 	}
-	if p.Update {
-		r.Updated = true
-		return r, write(r.Path, actual, renderer)
-	}
-	failure.Difference.Golden = r.Path
-	leave(failure, filepath.Join(cmp.Or(p.Results, disk.ResultsDir), p.Name), rules, expected, actual, renderer)
-	return r, failure
-}
 
-// readFile refuses what is too large for any picture, or has no end.
-func readFile(path string) ([]byte, error) {
-	const limit = 5 * picture.MaxPixels
-	switch info, err := os.Stat(path); {
-	case err != nil:
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > limit:
-		return nil, fmt.Errorf("%s is over the limit of %d MiB for a picture", path, limit>>20)
-	}
-	return os.ReadFile(path)
-}
-
-var errNotPNG = errors.New("is not a PNG that can be read")
-
-func read(path string) (_ *image.RGBA, renderer string, err error) {
-	data, err := readFile(path)
-	if err != nil {
-		return nil, "", err
-	}
-	var s stamp
-	if text, ok := picture.Text(data, keyword); ok && json.Unmarshal([]byte(text), &s) == nil && s.Version > formatVersion {
-		return nil, "", fmt.Errorf("%s is a golden of version %d, and this ebipilot reads version %d; it needs a later ebipilot", path, s.Version, formatVersion)
-	}
-	p, err := picture.Decode(data)
+	verdict := c.rules.Judge(expected.picture, c.actual.picture)
 	switch {
-	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
-		return nil, "", fmt.Errorf(`%s is a pointer of Git LFS, not the picture; "git lfs pull" fetches it`, path)
-	case err != nil:
-		return nil, "", fmt.Errorf("%s %w (%w); %s replaces it", path, errNotPNG, err, updateHint)
+	case verdict.Passes:
+		// Even an update leaves a golden that passes alone, so that only real changes are committed.
+		result.Pixels = verdict.Pixels
+		return result, nil
+	case c.params.Update:
+		return c.update()
 	}
-	return p, s.Renderer, nil
+	return result, c.mismatchError(expected, verdict)
 }
 
-// Read returns the picture in a golden, or in any other PNG.
-func Read(path string) (*image.RGBA, error) {
-	data, err := readFile(path)
-	if err != nil {
-		return nil, err
-	}
-	p, err := picture.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s %w: %w", path, errNotPNG, err)
-	}
-	return p, nil
+func (c checker) update() (rpc.GoldenResult, error) {
+	err := writeGolden(c.path, c.actual)
+	return rpc.GoldenResult{Path: c.path, Updated: true}, err
 }
 
-func write(path string, p *image.RGBA, renderer string) error {
-	data, err := picture.EncodeSmall(p)
-	if err == nil {
-		text, _ := json.Marshal(stamp{formatVersion, renderer}) // A number and a string always encode.
-		err = disk.WriteAtomic(path, picture.WithText(data, keyword, string(text)), 0o644)
-	}
-	if err != nil {
-		return rpc.AsError(err, rpc.KindIO)
-	}
-	return nil
+// missingError saves the actual picture, and returns the error for a golden that does not exist.
+func (c checker) missingError() *rpc.Error {
+	failure := rpc.Errorf(rpc.KindExpectation, "golden %q is missing: there is no %s; %s writes it",
+		c.params.Name, c.path, updateHint)
+	failure.Difference = &rpc.Difference{Region: c.rules.regionOf(c.actual.picture), Golden: c.path}
+	failure.Difference.Actual = c.saveEvidence(failure, "actual", c.actual)
+	return failure
 }
 
-// leave writes the pictures of a failure, and names them in it. The actual one
-// can be copied over the golden. expected may be nil.
-func leave(failure *rpc.Error, stem string, rules Rules, expected, actual *image.RGBA, renderer string) {
-	put := func(name string, p *image.RGBA, renderer string) string {
-		path, err := filepath.Abs(stem + "." + name + ".png")
-		if err == nil {
-			err = write(path, p, renderer)
-		}
-		if err != nil {
-			failure.Message += "\n" + err.Error() // The mismatch is still what matters.
-			return ""
-		}
-		failure.Message += fmt.Sprintf("\n  %-9s %s", name+":", path)
-		return path
+// mismatchError saves both pictures and their difference, and returns the error that lists them.
+func (c checker) mismatchError(expected rendering, verdict Verdict) *rpc.Error {
+	failure := rpc.Errorf(rpc.KindExpectation, "golden %q does not match: %s", c.params.Name, verdict.Text)
+	bothKnown := expected.renderer != "" && c.actual.renderer != ""
+	if bothKnown && expected.renderer != c.actual.renderer {
+		const format = "\nThe golden was rendered by %s and this by %s, and renderers differ in details."
+		failure.Message += fmt.Sprintf(format, expected.renderer, c.actual.renderer)
 	}
-	d := failure.Difference
-	if expected != nil {
-		d.Expected = put("expected", expected, "")
+	failure.Message += "\nIf the change is meant, " + updateHint + " accepts it."
+
+	difference := verdict.Difference
+	difference.Golden = c.path
+	difference.Expected = c.saveEvidence(failure, "expected", rendering{picture: expected.picture})
+	// The actual picture names its renderer, so that it can be copied over the golden.
+	difference.Actual = c.saveEvidence(failure, "actual", c.actual)
+	if diff, err := c.rules.Show(expected.picture, c.actual.picture); err == nil {
+		difference.Diff = c.saveEvidence(failure, "diff", rendering{picture: diff})
 	}
-	d.Actual = put("actual", actual, renderer)
-	if expected != nil {
-		if shown, err := rules.Show(expected, actual); err == nil {
-			d.Diff = put("diff", shown, "")
-		}
+	failure.Difference = &difference
+	return failure
+}
+
+// saveEvidence writes a picture to the results folder as NAME.ROLE.png, adds a line about it
+// to failure, and returns its path. If the write fails, the line says so and the path is
+// empty, because the failed check is still what matters.
+func (c checker) saveEvidence(failure *rpc.Error, role string, evidence rendering) string {
+	dir := cmp.Or(c.params.Results, disk.ResultsDir)
+	path, err := filepath.Abs(filepath.Join(dir, c.params.Name) + "." + role + ".png")
+	if err != nil {
+		failure.Message += "\n" + err.Error()
+		return ""
 	}
+	if err := writeGolden(path, evidence); err != nil {
+		failure.Message += "\n" + err.Error()
+		return ""
+	}
+	failure.Message += fmt.Sprintf("\n  %-9s %s", role+":", path)
+	return path
 }

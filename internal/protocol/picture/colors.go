@@ -8,13 +8,14 @@ import (
 	"slices"
 )
 
-// Hex returns a colour as a PNG or CSS has it: #rrggbb, or if it is not opaque #rrggbbaa.
+// Hex returns a colour as CSS writes it: #rrggbb, or #rrggbbaa if it is not opaque. As in a
+// PNG, the channels are not premultiplied.
 func Hex(c color.RGBA) string {
 	if c.A == 0xff {
 		return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B)
 	}
 	pix := []byte{c.R, c.G, c.B, c.A}
-	recolor(pix, unpremultiplied)
+	recolor(pix, unpremultiply)
 	return fmt.Sprintf("#%x", pix)
 }
 
@@ -27,15 +28,22 @@ type Tally struct {
 // Palette returns a picture's colours, the commonest first, and ties in order of appearance.
 func Palette(p *image.RGBA) []Tally {
 	var tallies []Tally
-	places := map[color.RGBA]int{}
-	for i, place := 0, 0; i < len(p.Pix); i += 4 {
-		if c := (color.RGBA{p.Pix[i], p.Pix[i+1], p.Pix[i+2], p.Pix[i+3]}); i == 0 || c != tallies[place].Color {
-			var seen bool
-			if place, seen = places[c]; !seen {
-				place, places[c], tallies = len(tallies), len(tallies), append(tallies, Tally{Color: c})
+	indexes := map[color.RGBA]int{}
+	// current is the index in tallies of the last pixel's colour. Most pixels repeat that
+	// colour, and then need no look-up.
+	current := -1
+	for i := 0; i < len(p.Pix); i += 4 {
+		c := color.RGBA{R: p.Pix[i], G: p.Pix[i+1], B: p.Pix[i+2], A: p.Pix[i+3]}
+		if current < 0 || c != tallies[current].Color {
+			index, seen := indexes[c]
+			if !seen {
+				index = len(tallies)
+				indexes[c] = index
+				tallies = append(tallies, Tally{Color: c})
 			}
+			current = index
 		}
-		tallies[place].Count++
+		tallies[current].Count++
 	}
 	slices.SortStableFunc(tallies, func(a, b Tally) int { return cmp.Compare(b.Count, a.Count) })
 	return tallies

@@ -10,43 +10,94 @@ import (
 type Comparison struct {
 	// Tolerance is how far any one channel may be off, alpha included.
 	Tolerance int
-	// Masks are left out.
+	// Masks are the parts of the pictures that are not compared.
 	Masks []image.Rectangle
 }
 
 // Difference is how two pictures differ. A pixel that only one of them has differs.
 type Difference struct {
+	// Pixels is how many pixels differ by more than the tolerance.
 	Pixels int
-	// Box holds all those pixels, and First is the first of them in reading order.
-	Box   image.Rectangle
+	// Box is the smallest rectangle that holds those pixels.
+	Box image.Rectangle
+	// First is the first of those pixels in reading order.
 	First image.Point
 	// Largest is the most that a channel is off, within the tolerance or not.
 	Largest int
 }
 
-// The colours of a difference's picture.
+// The colours in which Show draws a pixel that differs, and one that is under a mask.
 var (
-	Marked = color.RGBA{0xff, 0x00, 0x00, 0xff}
-	Masked = color.RGBA{0xbf, 0xd7, 0xff, 0xff}
+	Marked = color.RGBA{R: 0xff, G: 0x00, B: 0x00, A: 0xff}
+	Masked = color.RGBA{R: 0xbf, G: 0xd7, B: 0xff, A: 0xff}
 )
 
-func (c Comparison) masks(at image.Point) bool { return slices.ContainsFunc(c.Masks, at.In) }
+const (
+	// maxDistance is the most that two channels can differ.
+	maxDistance = 255
+	// missingDistance is the distance of a pixel that only one picture has. It is beyond
+	// any tolerance.
+	missingDistance = maxDistance + 1
+)
 
-// distance returns how far the channel that is furthest off is. Where there is
-// nothing to compare with, that is beyond any tolerance.
-func distance(a, b *image.RGBA, at image.Point) (largest int) {
-	if !at.In(a.Rect) || !at.In(b.Rect) {
-		return 256
+// Compare returns how two pictures differ.
+func (c Comparison) Compare(a, b *image.RGBA) Difference {
+	var diff Difference
+	if a.Rect == b.Rect && slices.Equal(a.Pix, b.Pix) {
+		return diff
 	}
-	p, q := a.Pix[a.PixOffset(at.X, at.Y):], b.Pix[b.PixOffset(at.X, at.Y):]
-	for i := range 4 {
-		largest = max(largest, int(p[i])-int(q[i]), int(q[i])-int(p[i]))
-	}
-	return largest
+	eachPixel(a, b, func(at image.Point, distance int) {
+		if distance == 0 || c.isMasked(at) {
+			return
+		}
+		diff.Largest = max(diff.Largest, min(distance, maxDistance))
+		if distance <= c.Tolerance {
+			return
+		}
+		if diff.Pixels == 0 {
+			diff.First = at
+		}
+		diff.Pixels++
+		diff.Box = diff.Box.Union(image.Rect(at.X, at.Y, at.X+1, at.Y+1))
+	})
+	return diff
 }
 
-// each visits, in reading order, every pixel that either picture has.
-func each(a, b *image.RGBA, visit func(at image.Point, distance int)) {
+// Show returns a pale grey copy of a, with what differs in b Marked and the masks Masked.
+func (c Comparison) Show(a, b *image.RGBA) (*image.RGBA, error) {
+	all := a.Rect.Union(b.Rect)
+	if err := checkSize(float64(all.Dx()), float64(all.Dy())); err != nil {
+		return nil, err
+	}
+	shown := image.NewRGBA(all)
+	eachPixel(a, b, func(at image.Point, distance int) {
+		switch {
+		case c.isMasked(at):
+			shown.SetRGBA(at.X, at.Y, Masked)
+		case distance > c.Tolerance:
+			shown.SetRGBA(at.X, at.Y, Marked)
+		default:
+			shown.SetRGBA(at.X, at.Y, paleGrey(a.RGBAAt(at.X, at.Y)))
+		}
+	})
+	return shown, nil
+}
+
+func (c Comparison) isMasked(at image.Point) bool { return slices.ContainsFunc(c.Masks, at.In) }
+
+// paleGrey maps a colour's brightness onto the light greys, against which Marked stands out.
+func paleGrey(c color.RGBA) color.RGBA {
+	const (
+		darkest       = 0xb0
+		maxBrightness = (3 + 6 + 1) * 0xff
+	)
+	brightness := 3*int(c.R) + 6*int(c.G) + int(c.B)
+	grey := uint8(darkest + brightness*(0xff-darkest)/maxBrightness)
+	return color.RGBA{R: grey, G: grey, B: grey, A: 0xff}
+}
+
+// eachPixel visits, in reading order, every pixel that either picture has.
+func eachPixel(a, b *image.RGBA, visit func(at image.Point, distance int)) {
 	all := a.Rect.Union(b.Rect)
 	for y := range all.Max.Y {
 		for x := range all.Max.X {
@@ -57,44 +108,17 @@ func each(a, b *image.RGBA, visit func(at image.Point, distance int)) {
 	}
 }
 
-// Compare returns how two pictures differ.
-func (c Comparison) Compare(a, b *image.RGBA) (d Difference) {
-	if a.Rect == b.Rect && slices.Equal(a.Pix, b.Pix) {
-		return d
+// distance returns the largest difference between the channels of a pixel in two pictures.
+func distance(a, b *image.RGBA, at image.Point) int {
+	if !at.In(a.Rect) || !at.In(b.Rect) {
+		return missingDistance
 	}
-	each(a, b, func(at image.Point, distance int) {
-		if distance == 0 || c.masks(at) {
-			return
-		}
-		if d.Largest = max(d.Largest, min(distance, 255)); distance <= c.Tolerance {
-			return
-		}
-		if d.Pixels++; d.Pixels == 1 {
-			d.First = at
-		}
-		d.Box = d.Box.Union(image.Rect(at.X, at.Y, at.X+1, at.Y+1))
-	})
-	return d
-}
-
-// Show returns a pale grey copy of a, with what differs in b Marked and the masks Masked.
-func (c Comparison) Show(a, b *image.RGBA) (*image.RGBA, error) {
-	all := a.Rect.Union(b.Rect)
-	if err := checkSize(float64(all.Dx()), float64(all.Dy())); err != nil {
-		return nil, err
+	pixelA := a.Pix[a.PixOffset(at.X, at.Y):]
+	pixelB := b.Pix[b.PixOffset(at.X, at.Y):]
+	largest := 0
+	for i := range 4 {
+		delta := int(pixelA[i]) - int(pixelB[i])
+		largest = max(largest, delta, -delta)
 	}
-	shown := image.NewRGBA(all)
-	each(a, b, func(at image.Point, distance int) {
-		switch {
-		case c.masks(at):
-			shown.SetRGBA(at.X, at.Y, Masked)
-		case distance > c.Tolerance:
-			shown.SetRGBA(at.X, at.Y, Marked)
-		default:
-			p := a.RGBAAt(at.X, at.Y)
-			grey := uint8(0xb0 + (3*int(p.R)+6*int(p.G)+int(p.B))*0x4f/2550)
-			shown.SetRGBA(at.X, at.Y, color.RGBA{grey, grey, grey, 0xff})
-		}
-	})
-	return shown, nil
+	return largest
 }

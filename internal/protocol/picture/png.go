@@ -1,71 +1,49 @@
-// Package picture crops, scales, compares and stores pictures. Each is an
-// *image.RGBA at the origin whose rows follow one another without a gap.
 package picture
 
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"hash/crc32"
 	"image"
-	"image/draw"
 	"image/png"
 	"slices"
 )
 
-// MaxPixels is the size of the largest picture that is read or made.
-const MaxPixels = 1 << 26
+// A PNG is a signature followed by chunks, of which the first is IHDR. A chunk is the length
+// of its data, its type, its data, and a checksum of its type and data.
+const (
+	signatureSize = 8
+	lengthSize    = 4
+	typeSize      = 4
+	checksumSize  = 4
+	// chunkOverhead is the size of a chunk that has no data.
+	chunkOverhead = lengthSize + typeSize + checksumSize
+	// headerEnd is where the chunk after IHDR starts. IHDR has 13 bytes of data.
+	headerEnd = signatureSize + chunkOverhead + 13
+)
 
-// headerEnd is where the chunk after a PNG's signature and IHDR starts.
-const headerEnd = 8 + 25
-
-// Of returns a copy of any image as a picture.
-func Of(src image.Image) *image.RGBA {
-	dst := image.NewRGBA(image.Rectangle{Max: src.Bounds().Size()})
-	straight, ok := src.(*image.NRGBA)
-	if !ok {
-		draw.Draw(dst, dst.Rect, src, src.Bounds().Min, draw.Src)
-		return dst
-	}
-	for y := range dst.Rect.Dy() {
-		copy(dst.Pix[y*dst.Stride:][:dst.Stride], straight.Pix[y*straight.Stride:])
-	}
-	recolor(dst.Pix, func(c, alpha int) int { return (c*alpha + 127) / 255 })
-	return dst
-}
-
-// recolor changes the colour of each pixel that is not opaque. Of and encode round
-// to nearest, as package image does not, so a PNG gives its picture back exactly.
-func recolor(pix []byte, change func(c, alpha int) int) {
-	for ; len(pix) > 0; pix = pix[4:] {
-		for i := 0; i < 3 && pix[3] != 0xff; i++ {
-			pix[i] = uint8(change(int(pix[i]), int(pix[3])))
-		}
-	}
-}
-
-// unpremultiplied caps a colour that is brighter than its alpha allows.
-func unpremultiplied(c, alpha int) int { return (min(c, alpha)*255 + alpha/2) / max(alpha, 1) }
-
-// Encode returns a PNG, quickly.
+// Encode returns a PNG, favouring speed over size.
 func Encode(p *image.RGBA) ([]byte, error) { return encode(p, png.BestSpeed) }
 
-// EncodeSmall returns a PNG that is to be kept.
+// EncodeSmall returns a smaller PNG than Encode, more slowly. It is for files that are kept.
 func EncodeSmall(p *image.RGBA) ([]byte, error) { return encode(p, png.DefaultCompression) }
 
 func encode(p *image.RGBA, level png.CompressionLevel) ([]byte, error) {
-	var b bytes.Buffer
 	var src image.Image = p
 	if !p.Opaque() {
 		straight := &image.NRGBA{Pix: slices.Clone(p.Pix), Stride: p.Stride, Rect: p.Rect}
-		recolor(straight.Pix, unpremultiplied)
+		recolor(straight.Pix, unpremultiply)
 		src = straight
 	}
-	err := (&png.Encoder{CompressionLevel: level}).Encode(&b, src)
-	return b.Bytes(), err
+	var out bytes.Buffer
+	encoder := png.Encoder{CompressionLevel: level}
+	if err := encoder.Encode(&out, src); err != nil {
+		return nil, err
+	}
+	return out.Bytes(), nil
 }
 
-// Decode reads a PNG.
+// Decode reads a PNG. It refuses one of more than MaxPixels before it allocates the picture.
 func Decode(data []byte) (*image.RGBA, error) {
 	config, err := png.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
@@ -81,39 +59,32 @@ func Decode(data []byte) (*image.RGBA, error) {
 	return Of(decoded), nil
 }
 
-func checkSize(width, height float64) error {
-	if width*height > MaxPixels {
-		return fmt.Errorf("a picture of %.0fx%.0f is over the limit of %d million pixels", width, height, MaxPixels/1_000_000)
-	}
-	return nil
-}
+// textPrefix returns how a tEXt chunk with this keyword starts, after its length.
+func textPrefix(keyword string) string { return "tEXt" + keyword + "\x00" }
 
-// AsStored returns p as it would be read back from a PNG, in which no colour is
-// brighter than its alpha. Additive blending can make it so.
-func AsStored(p *image.RGBA) *image.RGBA {
-	p = Of(p)
-	recolor(p.Pix, func(c, alpha int) int { return min(c, alpha) })
-	return p
-}
-
-// WithText returns a PNG with one more tEXt chunk.
+// WithText returns a copy of a PNG with one more tEXt chunk.
 func WithText(data []byte, keyword, text string) []byte {
-	body := []byte("tEXt" + keyword + "\x00" + text)
-	chunk := append(binary.BigEndian.AppendUint32(nil, uint32(len(body)-4)), body...)
-	return slices.Concat(data[:headerEnd], binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(body)), data[headerEnd:])
+	typeAndData := []byte(textPrefix(keyword) + text)
+	length := binary.BigEndian.AppendUint32(nil, uint32(len(typeAndData)-typeSize))
+	checksum := binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(typeAndData))
+	return slices.Concat(data[:headerEnd], length, typeAndData, checksum, data[headerEnd:])
 }
 
-// Text returns the tEXt chunk of a PNG that has this keyword.
+// Text returns the text of a PNG's first tEXt chunk that has this keyword. data need not
+// be a whole or valid PNG.
 func Text(data []byte, keyword string) (text string, found bool) {
-	for rest := data[min(headerEnd, len(data)):]; len(rest) >= 12; {
-		size := int64(binary.BigEndian.Uint32(rest))
-		if size+12 > int64(len(rest)) {
+	prefix := []byte(textPrefix(keyword))
+	rest := data[min(headerEnd, len(data)):]
+	for len(rest) >= chunkOverhead {
+		chunkSize := chunkOverhead + int64(binary.BigEndian.Uint32(rest))
+		if chunkSize > int64(len(rest)) {
 			break
 		}
-		if value, ok := bytes.CutPrefix(rest[4:8+size], []byte("tEXt"+keyword+"\x00")); ok {
+		typeAndData := rest[lengthSize : chunkSize-checksumSize]
+		if value, ok := bytes.CutPrefix(typeAndData, prefix); ok {
 			return string(value), true
 		}
-		rest = rest[size+12:]
+		rest = rest[chunkSize:]
 	}
 	return "", false
 }

@@ -1,0 +1,106 @@
+package golden
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/picture"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+const (
+	// metadataKeyword names the tEXt chunk that holds a golden's metadata.
+	metadataKeyword = "ebipilot"
+	formatVersion   = 1
+	// maxFileSize is more than the PNG of the largest picture takes, at four bytes a pixel.
+	maxFileSize = 5 * picture.MaxPixels
+	// lfsPointerPrefix starts the text that Git LFS leaves in place of a file it has not fetched.
+	lfsPointerPrefix = "version https://git-lfs"
+)
+
+// errNotPNG is worded to follow a file's path.
+var errNotPNG = errors.New("is not a PNG that can be read")
+
+// metadata is the JSON in a golden's tEXt chunk.
+type metadata struct {
+	Version  int    `json:"version"`
+	Renderer string `json:"renderer,omitempty"`
+}
+
+// rendering is a picture with the name of the renderer that drew it, which is empty if unknown.
+type rendering struct {
+	picture  *image.RGBA
+	renderer string
+}
+
+// Read returns the picture in a golden, or in any other PNG.
+func Read(path string) (*image.RGBA, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := picture.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w: %w", path, errNotPNG, err)
+	}
+	return decoded, nil
+}
+
+// readGolden is like Read, but also reads the metadata, and says how to repair a bad golden.
+// The error wraps errNotPNG only for a file that an update may replace.
+func readGolden(path string) (rendering, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return rendering{}, err
+	}
+	var meta metadata
+	if text, ok := picture.Text(data, metadataKeyword); ok {
+		if err := json.Unmarshal([]byte(text), &meta); err == nil && meta.Version > formatVersion {
+			const format = "%s is a golden of version %d, and this ebipilot reads version %d; it needs a later ebipilot"
+			return rendering{}, fmt.Errorf(format, path, meta.Version, formatVersion)
+		}
+	}
+	if bytes.HasPrefix(data, []byte(lfsPointerPrefix)) {
+		return rendering{}, fmt.Errorf(`%s is a pointer of Git LFS, not the picture; "git lfs pull" fetches it`, path)
+	}
+	decoded, err := picture.Decode(data)
+	if err != nil {
+		return rendering{}, fmt.Errorf("%s %w (%w); %s replaces it", path, errNotPNG, err, updateHint)
+	}
+	return rendering{picture: decoded, renderer: meta.Renderer}, nil
+}
+
+// readFile refuses a file that is too large for any picture, or that may have no end, such
+// as a device.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		// ReadFile reports it below.
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > maxFileSize:
+		return nil, fmt.Errorf("%s is over the limit of %d MiB for a picture", path, maxFileSize>>20)
+	}
+	return os.ReadFile(path)
+}
+
+// writeGolden writes a PNG that has the metadata. The error is an *rpc.Error.
+func writeGolden(path string, r rendering) error {
+	data, err := picture.EncodeSmall(r.picture)
+	if err != nil {
+		return rpc.AsError(err, rpc.KindIO)
+	}
+	meta := metadata{Version: formatVersion, Renderer: r.renderer}
+	text, _ := json.Marshal(meta) // A number and a string always encode.
+	data = picture.WithText(data, metadataKeyword, string(text))
+	if err := disk.WriteAtomic(path, data, 0o644); err != nil {
+		return rpc.AsError(err, rpc.KindIO)
+	}
+	return nil
+}
