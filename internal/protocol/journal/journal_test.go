@@ -17,30 +17,44 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// A kill may come at any byte.
-func TestEveryPrefixReads(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "journal")
+// openEmpty makes the file of a game that has nothing to replay, and opens it.
+func openEmpty(t *testing.T) (w *Writer, path string) {
+	t.Helper()
+	path = filepath.Join(t.TempDir(), "journal")
 	empty, err := Journal{}.Encode()
 	check(t, err)
 	check(t, os.WriteFile(path, empty, 0o600))
-	w, err := Open(path)
+	w, err = Open(path)
 	check(t, err)
-	want := []Entry{{Tick: 1, Op: &virtual.Op{Kind: "hold", Ticks: 3}}, {Tick: 4, Real: &Real{Chars: "é\n"}}, {Tick: 9, Clear: true}}
-	ends := map[int64]int{}
-	for i, e := range want {
-		w.Add(e)
+	return w, path
+}
+
+// A kill may come at any byte.
+func TestEveryPrefixReads(t *testing.T) {
+	w, path := openEmpty(t)
+	entries := []Entry{
+		{Tick: 1, Op: &virtual.Op{Kind: "hold", Ticks: 3}},
+		{Tick: 4, Real: &Real{Chars: "é\n"}},
+		{Tick: 9, Clear: true},
+	}
+	// ends has the size of the file after each entry.
+	var ends []int64
+	for _, entry := range entries {
+		w.Add(entry)
 		size, err := w.Size()
 		check(t, err)
-		ends[size] = i + 1
+		ends = append(ends, size)
 	}
 	w.SetTick(12)
 
-	last, _ := w.Size()
-	for size, whole := int64(headerSize), 0; size <= last; size++ {
-		whole = max(whole, ends[size])
+	var want []Entry
+	for size := int64(headerSize); size <= ends[len(ends)-1]; size++ {
+		if size == ends[len(want)] {
+			want = entries[:len(want)+1]
+		}
 		j, err := Read(path, size)
 		check(t, err)
-		if j.Tick != 12 || len(j.Entries) != whole || whole > 0 && !reflect.DeepEqual(j.Entries, want[:whole]) {
+		if j.Tick != 12 || !reflect.DeepEqual(j.Entries, want) {
 			t.Fatalf("the first %d bytes give %+v", size, j)
 		}
 	}
@@ -61,20 +75,15 @@ func TestAFailedWriteIsReported(t *testing.T) {
 	}
 }
 
-// A recording must not pass for whole, also once its game is gone.
+// A journal that lacks entries must not pass for a whole one, even once its game is gone.
 func TestAJournalOverItsLimitSaysSo(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "journal")
-	empty, err := Journal{}.Encode()
-	check(t, err)
-	check(t, os.WriteFile(path, empty, 0o600))
-	w, err := Open(path)
-	check(t, err)
+	w, path := openEmpty(t)
 	w.size = maxSize - 1
 	w.Add(Entry{Tick: 5, Clear: true})
 	w.SetTick(9)
-	_, live := w.Size()
-	_, dead := Read(path, 0)
-	for _, err := range []error{live, dead} {
+	_, writerErr := w.Size()
+	_, readerErr := Read(path, 0)
+	for _, err := range []error{writerErr, readerErr} {
 		if err == nil || !strings.Contains(err.Error(), "since tick 5") || !strings.Contains(err.Error(), "256 MiB") {
 			t.Errorf("got %v", err)
 		}

@@ -9,12 +9,13 @@ import (
 	"unsafe"
 )
 
-// tickSetter keeps the header's tick through shared memory, which costs no
-// system call and survives a kill.
+// tickSetter returns a function that sets the tick in the file's header. It stores through
+// shared memory, which costs no system call and survives a kill.
 func tickSetter(file *os.File) func(int64) {
 	header, err := syscall.Mmap(int(file.Fd()), 0, headerSize, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
 	if err != nil {
 		return writingSetter(file)
 	}
-	return (*atomic.Int64)(unsafe.Pointer(&header[tickAt])).Store
+	tick := (*atomic.Int64)(unsafe.Pointer(&header[tickOffset]))
+	return tick.Store
 }

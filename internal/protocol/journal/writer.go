@@ -8,12 +8,15 @@ import (
 	"os"
 )
 
-// Writer adds to a file. It belongs to the game loop.
+// Writer adds to a journal's file. Only the game loop's goroutine may use it.
 type Writer struct {
-	file    *os.File
+	file *os.File
+	// setTick sets the tick in the file's header.
 	setTick func(int64)
-	size    int64
-	err     error
+	// size is where the last whole entry ends.
+	size int64
+	// err is set once an entry has been lost.
+	err error
 }
 
 // Open returns a writer for the end of a file that Encode made.
@@ -22,33 +25,40 @@ func Open(path string) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{file: file}
-	if w.size, err = file.Seek(0, io.SeekEnd); err != nil {
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
 		return nil, err
 	}
-	w.setTick = tickSetter(file)
-	return w, nil
+	return &Writer{file: file, setTick: tickSetter(file), size: size}, nil
 }
 
-// Add writes an entry. After a failure it writes no more, as a gap would make
-// what follows untrue.
+// Add writes an entry. After a failure it writes no more, because a replay of what follows
+// a gap would be wrong. Size and Read then report the failure.
 func (w *Writer) Add(e Entry) {
 	if w.err != nil {
 		return
 	}
+	if err := w.write(e); err != nil {
+		w.err = incompleteError(e.Tick, err)
+		w.setTick(e.Tick | incompleteFlag)
+	}
+}
+
+func (w *Writer) write(e Entry) error {
 	line, err := json.Marshal(e)
-	if w.size+int64(len(line)) >= maxSize {
-		err = fmt.Errorf("it is over the limit of %d MiB", maxSize>>20)
-	}
-	if err == nil {
-		_, err = w.file.WriteAt(append(line, '\n'), w.size)
-	}
 	if err != nil {
-		w.err = fmt.Errorf("the game's input has not been kept since tick %d: %w", e.Tick, err)
-		w.setTick(e.Tick | cut)
-		return
+		return err
 	}
-	w.size += int64(len(line)) + 1
+	line = append(line, '\n')
+	newSize := w.size + int64(len(line))
+	if newSize > maxSize {
+		return fmt.Errorf("it is over the limit of %d MiB", maxSize>>20)
+	}
+	if _, err := w.file.WriteAt(line, w.size); err != nil {
+		return err
+	}
+	w.size = newSize
+	return nil
 }
 
 // SetTick notes that a tick has started.
@@ -58,13 +68,15 @@ func (w *Writer) SetTick(tick int64) {
 	}
 }
 
-// Size returns how much of the file is written, or why that is not everything.
+// Size returns how many bytes of the file are written, and an error if entries have been lost.
 func (w *Writer) Size() (int64, error) { return w.size, w.err }
 
+// writingSetter is tickSetter for where the file cannot be mapped into memory.
 func writingSetter(file *os.File) func(int64) {
-	var b [8]byte
+	var buffer [8]byte
 	return func(tick int64) {
-		binary.NativeEndian.PutUint64(b[:], uint64(tick))
-		_, _ = file.WriteAt(b[:], int64(tickAt)) // The entries have ticks of their own.
+		binary.NativeEndian.PutUint64(buffer[:], uint64(tick))
+		// A failure loses little, since the entries have ticks of their own.
+		_, _ = file.WriteAt(buffer[:], int64(tickOffset))
 	}
 }

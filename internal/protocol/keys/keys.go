@@ -1,11 +1,10 @@
-// Package keys names the keyboard's keys and the mouse's buttons, and knows
-// what a US keyboard types.
+// Package keys names the keyboard's keys, the mouse's buttons and a gamepad's controls, and
+// knows what a US keyboard types.
 package keys
 
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -19,6 +18,7 @@ type Key int
 // Count is the number of physical keys.
 const Count = 118
 
+// names has the name of each key, without the "Key" that starts the engine's constant.
 var names = [Count]string{
 	"A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L", "M",
 	"N", "O", "P", "Q", "R", "S", "T", "U", "V", "W", "X", "Y", "Z",
@@ -40,43 +40,56 @@ var names = [Count]string{
 // derives them, so pressing one means pressing the left-hand key.
 var modifiers = []string{"Alt", "Control", "Meta", "Shift"}
 
-// byName maps lower-case names to keys. Beside the proper names it has the
+// aliases maps other names for keys, in lower case, to their proper names. They are the
 // engine's deprecated constants and the words printed on keyboards.
+var aliases = map[string]string{
+	"up":           "ArrowUp",
+	"down":         "ArrowDown",
+	"left":         "ArrowLeft",
+	"right":        "ArrowRight",
+	"apostrophe":   "Quote",
+	"graveaccent":  "Backquote",
+	"menu":         "ContextMenu",
+	"leftbracket":  "BracketLeft",
+	"rightbracket": "BracketRight",
+	"ctrl":         "ControlLeft",
+	"esc":          "Escape",
+	"return":       "Enter",
+}
+
+// byName returns a map from every name that Parse accepts, in lower case, to its key.
 var byName = sync.OnceValue(func() map[string]Key {
-	m := map[string]Key{}
+	all := map[string]Key{}
 	for k, name := range names {
-		m[strings.ToLower(name)] = Key(k)
-	}
-	for _, name := range modifiers {
-		m[strings.ToLower(name)] = named(name + "Left")
-	}
-	for alias, name := range map[string]string{
-		"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
-		"apostrophe": "Quote", "graveaccent": "Backquote", "menu": "ContextMenu",
-		"leftbracket": "BracketLeft", "rightbracket": "BracketRight",
-		"ctrl": "ControlLeft", "esc": "Escape", "return": "Enter",
-	} {
-		m[alias] = named(name)
-	}
-	for k, name := range names {
+		all[strings.ToLower(name)] = Key(k)
 		if rest, ok := strings.CutPrefix(name, "Numpad"); ok {
-			m["kp"+strings.ToLower(rest)] = Key(k)
+			all["kp"+strings.ToLower(rest)] = Key(k)
 		}
 		if digit, ok := strings.CutPrefix(name, "Digit"); ok {
-			m[digit] = Key(k)
+			all[digit] = Key(k)
 		}
 	}
-	return m
+	for _, name := range modifiers {
+		all[strings.ToLower(name)] = named(name + "Left")
+	}
+	for alias, name := range aliases {
+		all[alias] = named(name)
+	}
+	return all
 })
 
+// named returns the key that has exactly this entry in names.
 func named(name string) Key { return Key(slices.Index(names[:], name)) }
+
+// normalize removes the case and the surrounding space from a name that a user gave.
+func normalize(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
 // String returns the name of the engine's constant, such as "KeyA".
 func (k Key) String() string { return "Key" + names[k] }
 
 // Parse finds a key by name, ignoring case and the "Key" prefix.
 func Parse(name string) (Key, error) {
-	bare := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(name)), "key")
+	bare := strings.TrimPrefix(normalize(name), "key")
 	if k, ok := byName()[bare]; ok {
 		return k, nil
 	}
@@ -90,21 +103,24 @@ func Parse(name string) (Key, error) {
 // ParseChord reads one key, or several joined by "+" as in "Ctrl+S". It also
 // returns how to print them.
 func ParseChord(text string) (chord []Key, spelling string, err error) {
-	parts := strings.Split(text, "+")
-	for i, name := range parts {
+	var spellings []string
+	for _, name := range strings.Split(text, "+") {
 		k, err := Parse(name)
 		if err != nil {
 			return nil, "", err
 		}
-		chord, parts[i] = append(chord, k), k.spelling(name)
+		chord = append(chord, k)
+		spellings = append(spellings, k.spelling(name))
 	}
-	return chord, strings.Join(parts, "+"), nil
+	return chord, strings.Join(spellings, "+"), nil
 }
 
-// spelling returns how to print k, which Parse found for name: as it was given
-// if that is written like a constant, such as "KeyShift", and else as k's own.
+// spelling returns how to print k, which Parse found for name. A name that is written like
+// one of the engine's constants, such as "KeyShift", is kept. Any other becomes k's own.
 func (k Key) spelling(name string) string {
-	if strings.HasPrefix(name, "Key") && name == strings.TrimSpace(name) && unicode.IsUpper(rune(name[3])) {
+	rest, hasPrefix := strings.CutPrefix(name, "Key")
+	// Parse has accepted name, so something follows the prefix.
+	if hasPrefix && name == strings.TrimSpace(name) && unicode.IsUpper(rune(rest[0])) {
 		return name
 	}
 	return k.String()
@@ -117,46 +133,5 @@ func Names() []string {
 		all[i] = "Key" + name
 	}
 	slices.Sort(all)
-	return all
-}
-
-// Button is a mouse button, numbered as the engine numbers it.
-type Button int
-
-// ButtonCount is the number of mouse buttons.
-const ButtonCount = 5
-
-var buttonNames = []string{"Left", "Middle", "Right"}
-
-// String returns the name of the engine's constant, such as "MouseButtonLeft".
-func (b Button) String() string {
-	if int(b) < len(buttonNames) {
-		return "MouseButton" + buttonNames[b]
-	}
-	return "MouseButton" + strconv.Itoa(int(b))
-}
-
-// ParseButton finds a mouse button by name or number, ignoring case and the
-// "MouseButton" prefix.
-func ParseButton(name string) (Button, error) {
-	bare := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(name)), "mousebutton")
-	for b := range Button(ButtonCount) {
-		if bare == strconv.Itoa(int(b)) || strings.EqualFold("MouseButton"+bare, b.String()) {
-			return b, nil
-		}
-	}
-	return 0, fmt.Errorf("unknown mouse button %q%s", name,
-		words.HintOrList(bare, append(slices.Clone(buttonNames), "0", "1", "2", "3", "4")))
-}
-
-// ButtonNames returns the names of the engine's button constants, sorted.
-func ButtonNames() []string {
-	var all []string
-	for b := range ButtonCount {
-		all = append(all, "MouseButton"+strconv.Itoa(b))
-	}
-	for _, name := range buttonNames {
-		all = append(all, "MouseButton"+name)
-	}
 	return all
 }

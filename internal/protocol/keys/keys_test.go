@@ -5,18 +5,46 @@ import (
 	"testing"
 )
 
-func TestParse(t *testing.T) {
-	for name, want := range map[string]string{
-		"KeyA": "KeyA", "a": "KeyA", "KEYSPACE": "KeySpace", "up": "KeyArrowUp", "Key7": "KeyDigit7", "KeyKP3": "KeyNumpad3",
-		"KeyShift": "KeyShiftLeft", "ctrl": "KeyControlLeft", "k": "KeyK", "KeyMenu": "KeyContextMenu",
-	} {
+func TestParseAcceptsEverySpelling(t *testing.T) {
+	tests := map[string]string{
+		"KeyA":     "KeyA",
+		"a":        "KeyA",
+		"KEYSPACE": "KeySpace",
+		"up":       "KeyArrowUp",
+		"Key7":     "KeyDigit7",
+		"KeyKP3":   "KeyNumpad3",
+		"KeyShift": "KeyShiftLeft",
+		"ctrl":     "KeyControlLeft",
+		"k":        "KeyK",
+		"KeyMenu":  "KeyContextMenu",
+	}
+	for name, want := range tests {
 		if k, err := Parse(name); err != nil || k.String() != want {
 			t.Errorf("%q is %v, %v; want %s", name, k, err, want)
 		}
 	}
-	for name, want := range map[string]string{"Spcae": `"Space"`, "KeyEscpe": `"Escape"`, "": "ebipilot keys", "Key": "ebipilot keys", "?": "ebipilot keys"} {
+}
+
+func TestParseHelpsWithAnUnknownKey(t *testing.T) {
+	tests := map[string]string{
+		"Spcae":    `"Space"`,
+		"KeyEscpe": `"Escape"`,
+		"":         "ebipilot keys",
+		"Key":      "ebipilot keys",
+		"?":        "ebipilot keys",
+	}
+	for name, want := range tests {
 		if _, err := Parse(name); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %s", name, err, want)
+		}
+	}
+}
+
+func TestEveryPrintableASCIICharacterHasAKeyThatTypesIt(t *testing.T) {
+	for char := ' '; char <= '~'; char++ {
+		k, shift, ok := ForChar(char)
+		if typed := k.Char(Modifiers{Shift: shift}); !ok || typed != char {
+			t.Errorf("%q is on %v, which types %q", char, k, typed)
 		}
 	}
 }

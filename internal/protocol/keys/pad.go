@@ -20,8 +20,11 @@ const (
 // The standard layout's controls, in the engine's order.
 var (
 	PadButtonNames = []string{
-		"RightBottom", "RightRight", "RightLeft", "RightTop", "FrontTopLeft", "FrontTopRight", "FrontBottomLeft", "FrontBottomRight",
-		"CenterLeft", "CenterRight", "LeftStick", "RightStick", "LeftTop", "LeftBottom", "LeftLeft", "LeftRight", "CenterCenter",
+		"RightBottom", "RightRight", "RightLeft", "RightTop",
+		"FrontTopLeft", "FrontTopRight", "FrontBottomLeft", "FrontBottomRight",
+		"CenterLeft", "CenterRight", "LeftStick", "RightStick",
+		"LeftTop", "LeftBottom", "LeftLeft", "LeftRight",
+		"CenterCenter",
 	}
 	PadAxisNames = []string{"LeftStickHorizontal", "LeftStickVertical", "RightStickHorizontal", "RightStickVertical"}
 )
@@ -36,13 +39,20 @@ func ParsePadAxis(name string) (index int, standard bool, err error) {
 	return parsePad(name, "axis", PadAxisNames, RawPadAxes)
 }
 
-func parsePad(name, noun string, names []string, count int) (index int, standard bool, err error) {
-	bare := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(name)), "standard"), "gamepad"+noun)
-	if n, err := strconv.Atoi(bare); err == nil && n >= 0 && n < count {
+// parsePad finds a control among the standard names, or among the numbers below rawCount. noun
+// is "button" or "axis". The name may start like the engine's constants, as in
+// "StandardGamepadButtonLeftTop" and "GamepadButton3".
+func parsePad(name, noun string, standardNames []string, rawCount int) (index int, standard bool, err error) {
+	bare := strings.TrimPrefix(normalize(name), "standard")
+	bare = strings.TrimPrefix(bare, "gamepad"+noun)
+	if n, err := strconv.Atoi(bare); err == nil && n >= 0 && n < rawCount {
 		return n, false, nil
 	}
-	if i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, bare) }); i >= 0 {
-		return i, true, nil
+	for i, standardName := range standardNames {
+		if strings.EqualFold(standardName, bare) {
+			return i, true, nil
+		}
 	}
-	return 0, false, fmt.Errorf("unknown gamepad %s %q%s", noun, name, words.HintOrList(bare, append(slices.Clone(names), fmt.Sprint("0 to ", count-1))))
+	choices := append(slices.Clone(standardNames), fmt.Sprintf("0 to %d", rawCount-1))
+	return 0, false, fmt.Errorf("unknown gamepad %s %q%s", noun, name, words.HintOrList(bare, choices))
 }

@@ -6,28 +6,32 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/keys"
 )
 
-// Pad is a gamepad as the game is to see it.
+// Pad is a gamepad as the game is to see it. It is of one of three kinds:
+//
+//   - With Copy, it imitates a real pad. It has RawButtons buttons, RawAxes axes and no hat.
+//     Its standard controls are kept apart from those raw ones.
+//   - Otherwise, with Standard, its raw buttons and axes are those of the standard layout, in
+//     the engine's order.
+//   - With neither, its buttons end with a hat: up, right, down, left.
 type Pad struct {
 	ID          int
 	Name, SDLID string
-	// Standard says that it has the standard layout, whose buttons and axes are
-	// also its raw ones, in the engine's order. Any other pad ends its buttons
-	// with a hat: up, right, down, left.
+	// Standard is true if the pad has the standard layout.
 	Standard bool
-	// Copy is set for a pad that is like a real one instead. It has RawButtons
-	// and RawAxes, no hat, and standard controls that are apart from those.
-	Copy                bool
+	// Copy is true if the pad imitates a real one.
+	Copy bool
+	// RawButtons and RawAxes are how many of those a Copy has.
 	RawButtons, RawAxes int
-	// Real is set for a pad that the engine has by itself.
+	// Real is true for a pad that the engine has by itself.
 	Real bool `json:"-"`
 	PadValues
 }
 
-// PadValues has buttons from 0 to 1, and axes from -1 to 1.
+// PadValues has the positions of a pad's controls: buttons from 0 to 1, and axes from -1 to 1.
 type PadValues struct {
 	Buttons [keys.RawPadButtons]float64
 	Axes    [keys.RawPadAxes]float64
-	// These are a Copy's.
+	// StandardButtons and StandardAxes are used only by a pad with Copy set.
 	StandardButtons [keys.StandardPadButtons]float64
 	StandardAxes    [keys.StandardPadAxes]float64
 }
@@ -43,28 +47,22 @@ func (p *Pad) Counts() (buttons, axes int) {
 	return keys.RawPadButtons, keys.RawPadAxes
 }
 
-// PadControl is a button, or else an axis, of a pad.
+// PadControl names a button or an axis of a pad.
 type PadControl struct {
+	// Axis is true for an axis, and false for a button.
 	Axis  bool
 	Index int
-	// Standard picks it from the standard layout, which matters only for a Copy.
+	// Standard is true if Index is in the standard layout. It matters only for a Copy.
 	Standard bool
 }
 
-// pad is a Pad with its timing.
-type pad struct {
-	Pad
-	left map[PadControl]int64 // Ticks until a control returns to rest.
-	// shown is the pad as the game last saw it.
-	shown Pad
-}
-
-// Value returns where the position of a control is kept.
+// Value returns a pointer to the position of a control.
 func (p *Pad) Value(c PadControl) *float64 {
-	switch apart := p.Copy && c.Standard; {
-	case apart && c.Axis:
+	keptApart := p.Copy && c.Standard
+	switch {
+	case keptApart && c.Axis:
 		return &p.StandardAxes[c.Index]
-	case apart:
+	case keptApart:
 		return &p.StandardButtons[c.Index]
 	case c.Axis:
 		return &p.Axes[c.Index]
@@ -72,19 +70,37 @@ func (p *Pad) Value(c PadControl) *float64 {
 	return &p.Buttons[c.Index]
 }
 
-func (d *Devices) pad(id int) *pad {
-	if i := slices.IndexFunc(d.pads, func(p *pad) bool { return p.ID == id }); i >= 0 {
-		return d.pads[i]
-	}
-	return nil
+// pad is a virtual Pad with its timing.
+type pad struct {
+	Pad
+	// holdTicks is how many ticks are left until each held control returns to rest.
+	holdTicks map[PadControl]int64
+	// shown is the pad as the game last saw it.
+	shown Pad
 }
 
 // Pads returns the connected pads, in the order that they were connected.
-func (d *Devices) Pads() (pads []Pad) {
+func (d *Devices) Pads() []Pad {
+	var pads []Pad
 	for _, p := range d.pads {
 		pads = append(pads, p.Pad)
 	}
 	return pads
+}
+
+// findPad returns the virtual pad with this id, or nil.
+func (d *Devices) findPad(id int) *pad {
+	for _, p := range d.pads {
+		if p.ID == id {
+			return p
+		}
+	}
+	return nil
+}
+
+func (d *Devices) connect(p Pad) {
+	d.disconnect(p.ID)
+	d.pads = append(d.pads, &pad{Pad: p, holdTicks: map[PadControl]int64{}})
 }
 
 func (d *Devices) disconnect(id int) {
@@ -92,30 +108,46 @@ func (d *Devices) disconnect(id int) {
 }
 
 func (d *Devices) setPad(id int, c PadControl, value float64, ticks int64) {
-	p := d.pad(id)
+	p := d.findPad(id)
 	if p == nil {
 		return
 	}
-	switch c.Standard = c.Standard && p.Copy; {
-	case !c.Axis && value == 0 && *p.Value(c) != 0 && *p.shown.Value(c) == 0:
-		p.left[c] = 1
+	if !p.Copy {
+		// The raw and the standard control are one, so they must share a key in holdTicks.
+		c.Standard = false
+	}
+	position := p.Value(c)
+	unseenPress := !c.Axis && *position != 0 && *p.shown.Value(c) == 0
+	switch {
+	case unseenPress && value == 0:
+		// The release waits a tick, so that the game sees the press.
+		p.holdTicks[c] = 1
 	case ticks > 0:
-		*p.Value(c), p.left[c] = value, ticks
+		*position = value
+		p.holdTicks[c] = ticks
 	default:
-		*p.Value(c) = value
-		delete(p.left, c)
+		*position = value
+		delete(p.holdTicks, c)
 	}
 }
 
+// mergePads adds the virtual pads to s, in place of any real ones with the same ids, and
+// moves them on by a tick.
 func (d *Devices) mergePads(s *Snapshot) {
-	s.Pads = slices.DeleteFunc(s.Pads, func(actual Pad) bool { return d.pad(actual.ID) != nil })
+	s.Pads = slices.DeleteFunc(s.Pads, func(actual Pad) bool { return d.findPad(actual.ID) != nil })
 	for _, p := range d.pads {
-		s.Pads, p.shown = append(s.Pads, p.Pad), p.Pad
-		for c := range p.left {
-			if p.left[c]--; p.left[c] == 0 {
-				*p.Value(c) = 0
-				delete(p.left, c)
-			}
+		s.Pads = append(s.Pads, p.Pad)
+		p.shown = p.Pad
+		p.countDownHolds()
+	}
+}
+
+func (p *pad) countDownHolds() {
+	for c := range p.holdTicks {
+		p.holdTicks[c]--
+		if p.holdTicks[c] == 0 {
+			*p.Value(c) = 0
+			delete(p.holdTicks, c)
 		}
 	}
 }

@@ -2,23 +2,12 @@ package virtual
 
 import "github.com/ebipilot/ebipilot/internal/protocol/keys"
 
-// Switch is what one key or button did in a tick.
-type Switch uint8
-
-// A switch has both edges when it went down and up, or up and down, within
-// one tick; Down then tells which came last.
-const (
-	Down     Switch = 1 << iota // It is down at the end of the tick.
-	Pressed                     // It went down during the tick.
-	Released                    // It went up during the tick.
-)
-
 // Focus says whether the game's window is to seem focused.
 type Focus uint8
 
-// The kinds of focus.
+// The kinds of focus. FocusReal leaves it to the real window.
 const (
-	FocusReal Focus = iota // As the real window is.
+	FocusReal Focus = iota
 	Focused
 	Blurred
 )
@@ -35,21 +24,42 @@ type Snapshot struct {
 
 	CapsLock, NumLock bool
 
-	// RealPads has the ids of the real gamepads. Pads need have those only if
-	// the game keeps a journal.
+	// RealPads has the ids of the real gamepads.
 	RealPads []int
-	Pads     []Pad
-	Dropped  []string // Absolute paths.
-	Closing  bool     // The window's close button was pressed.
-	Focus    Focus
+	// Pads has the virtual gamepads. It needs to have the real ones only if the game keeps
+	// a journal.
+	Pads []Pad
+	// Dropped has the absolute paths of the files that were dropped on the window.
+	Dropped []string
+	// Closing is true if the window's close button was pressed.
+	Closing bool
+	Focus   Focus
 
-	// The rest is for the agent to fill.
-	Typed    []rune // Those of Chars that were injected.
-	Touches  []Touch
-	HideReal bool // The game is to have no pads or touches but these.
+	// The engine's adapter fills the fields above, and the agent fills those below.
+
+	// Typed has those of Chars that were injected.
+	Typed []rune
+	// Touches has the virtual fingers.
+	Touches []Touch
+	// HideReal is true if the game is to have no gamepads or touches but those listed here.
+	HideReal bool
 }
 
-// Switch returns the place of a key or a button.
+// dropRealInput removes what the real input devices did. It keeps the window's focus and close
+// button, and reuses the memory of the lists.
+func (s *Snapshot) dropRealInput() {
+	*s = Snapshot{
+		Chars:    s.Chars[:0],
+		NumLock:  true,
+		Pads:     s.Pads[:0],
+		Closing:  s.Closing,
+		Focus:    s.Focus,
+		Touches:  s.Touches,
+		HideReal: true,
+	}
+}
+
+// Switch returns a pointer to the state of a key or a button.
 func (s *Snapshot) Switch(c Control) *Switch {
 	if c < keys.Count {
 		return &s.Keys[c]

@@ -8,42 +8,55 @@ type Touch struct{ ID, X, Y int }
 // finger is a virtual Touch.
 type finger struct {
 	Touch
-	seen bool // The game has had a tick with it.
-	lift bool // It goes once the game has.
+	// seen is true once the game has had a tick with this finger down.
+	seen bool
+	// lifting is true for a finger that was lifted before the game saw it. It stays down for
+	// one tick.
+	lifting bool
 }
 
-func (d *Devices) finger(id int) int {
+// fingerIndex returns the place in d.fingers of the finger with this id, or -1.
+func (d *Devices) fingerIndex(id int) int {
 	return slices.IndexFunc(d.fingers, func(f finger) bool { return f.ID == id })
 }
 
 // Touching returns where a finger is, if it is down.
 func (d *Devices) Touching(id int) (Touch, bool) {
-	if i := d.finger(id); i >= 0 {
-		return d.fingers[i].Touch, true
+	i := d.fingerIndex(id)
+	if i < 0 {
+		return Touch{}, false
 	}
-	return Touch{}, false
+	return d.fingers[i].Touch, true
 }
 
 func (d *Devices) putFinger(t Touch) {
-	if i := d.finger(t.ID); i >= 0 {
-		d.fingers[i].Touch, d.fingers[i].lift = t, false
-	} else {
+	i := d.fingerIndex(t.ID)
+	if i < 0 {
 		d.fingers = append(d.fingers, finger{Touch: t})
+		return
 	}
+	d.fingers[i].Touch = t
+	d.fingers[i].lifting = false
 }
 
 func (d *Devices) liftFinger(id int) {
-	if i := d.finger(id); i >= 0 && d.fingers[i].seen {
+	i := d.fingerIndex(id)
+	if i < 0 {
+		return
+	}
+	if d.fingers[i].seen {
 		d.fingers = slices.Delete(d.fingers, i, i+1)
-	} else if i >= 0 {
-		d.fingers[i].lift = true
+	} else {
+		d.fingers[i].lifting = true
 	}
 }
 
+// mergeTouches sets s.Touches to the virtual fingers, and moves those on by a tick.
 func (d *Devices) mergeTouches(s *Snapshot) {
 	s.Touches = s.Touches[:0]
 	for i := range d.fingers {
-		s.Touches, d.fingers[i].seen = append(s.Touches, d.fingers[i].Touch), true
+		s.Touches = append(s.Touches, d.fingers[i].Touch)
+		d.fingers[i].seen = true
 	}
-	d.fingers = slices.DeleteFunc(d.fingers, func(f finger) bool { return f.lift })
+	d.fingers = slices.DeleteFunc(d.fingers, func(f finger) bool { return f.lifting })
 }

@@ -9,20 +9,23 @@ import (
 )
 
 const (
-	minScale, maxScale = 0.25, 8
-	maxLayoutSide      = 1 << 14
-	maxMonitorSide     = 1 << 16
+	minScale       = 0.25
+	maxScale       = 8
+	maxLayoutSide  = 1 << 14
+	maxMonitorSide = 1 << 16
 )
 
 // View is what a game is told of its window and its monitor, in
 // device-independent pixels. A part that is zero is left as it is.
 type View struct {
-	Width, Height               float64 // What Layout is given.
+	// Width and Height are what the game's Layout is given.
+	Width, Height float64
+	// Scale is the monitor's device scale factor.
 	Scale                       float64
 	MonitorWidth, MonitorHeight int
 }
 
-// Over returns under with the parts that v has.
+// Over returns under, with the parts that are set in v in place of its own.
 func (v View) Over(under View) View {
 	if v.Width > 0 {
 		under.Width, under.Height = v.Width, v.Height
@@ -36,28 +39,43 @@ func (v View) Over(under View) View {
 	return under
 }
 
-// ParseView reads the fields of the verb desktop.
-func ParseView(size string, scale float64, monitor string) (v View, err error) {
-	if v.Scale = scale; scale != 0 && (scale < minScale || scale > maxScale) {
-		return v, catalog.Errorf("scale", "scale must be from %v to %v, but is %v", minScale, maxScale, scale)
+// ParseView reads the fields of the verb desktop. The error is a *catalog.FieldError.
+func ParseView(size string, scale float64, monitor string) (View, error) {
+	if scale != 0 && (scale < minScale || scale > maxScale) {
+		return View{}, catalog.Errorf("scale", "scale must be from %v to %v, but is %v", minScale, maxScale, scale)
 	}
-	if v.Width, v.Height, err = parseSides(size, maxLayoutSide); err != nil {
-		return v, catalog.InField("size", err)
+	width, height, err := parseSize(size, maxLayoutSide)
+	if err != nil {
+		return View{}, catalog.InField("size", err)
 	}
-	width, height, err := parseSides(monitor, maxMonitorSide)
-	v.MonitorWidth, v.MonitorHeight = int(width), int(height)
-	return v, catalog.InField("monitor", err)
+	monitorWidth, monitorHeight, err := parseSize(monitor, maxMonitorSide)
+	if err != nil {
+		return View{}, catalog.InField("monitor", err)
+	}
+	return View{
+		Width:         width,
+		Height:        height,
+		Scale:         scale,
+		MonitorWidth:  int(monitorWidth),
+		MonitorHeight: int(monitorHeight),
+	}, nil
 }
 
-func parseSides(text string, limit float64) (width, height float64, err error) {
+// parseSize reads WIDTHxHEIGHT. Empty text gives zeros.
+func parseSize(text string, maxSide float64) (width, height float64, err error) {
 	if text == "" {
 		return 0, 0, nil
 	}
-	w, h, _ := strings.Cut(strings.ToLower(text), "x")
-	width, errW := strconv.ParseFloat(strings.TrimSpace(w), 64)
-	height, errH := strconv.ParseFloat(strings.TrimSpace(h), 64)
-	if sound := min(width, height) > 0 && max(width, height) <= limit; errW != nil || errH != nil || !sound {
-		return 0, 0, fmt.Errorf("a size is WIDTHxHEIGHT, each up to %v, as in 800x600; not %q", limit, text)
+	widthText, heightText, _ := strings.Cut(strings.ToLower(text), "x")
+	width, widthOK := parseSide(widthText, maxSide)
+	height, heightOK := parseSide(heightText, maxSide)
+	if !widthOK || !heightOK {
+		return 0, 0, fmt.Errorf("a size is WIDTHxHEIGHT, each up to %v, as in 800x600; not %q", maxSide, text)
 	}
 	return width, height, nil
+}
+
+func parseSide(text string, maxSide float64) (side float64, ok bool) {
+	side, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return side, err == nil && side > 0 && side <= maxSide
 }
