@@ -2,18 +2,15 @@ package globals
 
 import (
 	"debug/dwarf"
-	"fmt"
 	"reflect"
 	"sync/atomic"
 	"time"
-	"unicode"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/ebipilot/ebipilot/internal/game/state"
 )
 
-// The attributes that Go's linker adds to DWARF.
+// The attributes that Go's linker adds to a type.
 const (
 	attrKind        = dwarf.Attr(0x2900)
 	attrKey         = dwarf.Attr(0x2901)
@@ -21,148 +18,224 @@ const (
 	attrRuntimeType = dwarf.Attr(0x2904)
 )
 
-// types turns DWARF types into reflect's. Most have a descriptor in the
+// typeTable turns DWARF types into reflect's. Most have a descriptor in the
 // program. The linker drops those that only a variable uses, and for these a
 // type of the same layout is made.
-type types struct {
+type typeTable struct {
 	data *dwarf.Data
-	// origin is the anchor's descriptor, and originOffset where DWARF says it is.
-	origin       unsafe.Pointer
-	originOffset uint64
-	known        map[dwarf.Offset]reflect.Type
+	// anchorDescriptor is the descriptor of the anchor's type, and anchorOffset is where
+	// DWARF says that it is. Together they locate every other descriptor.
+	anchorDescriptor unsafe.Pointer
+	anchorOffset     uint64
+	// known has what at has returned, or is working on, for each offset.
+	known map[dwarf.Offset]reflect.Type
 }
 
-// twoWords is how an interface value is laid out.
-type twoWords struct{ typ, data unsafe.Pointer }
+// emptyInterface is how a value of type any is laid out.
+type emptyInterface struct{ descriptor, data unsafe.Pointer }
 
-func newTypes(data *dwarf.Data, anchorType dwarf.Offset) *types {
+func layoutOf(boxed *any) *emptyInterface { return (*emptyInterface)(unsafe.Pointer(boxed)) }
+
+func newTypeTable(data *dwarf.Data, typeOfAnchor dwarf.Offset) *typeTable {
 	var boxed any = anchor
-	ts := &types{data: data, origin: (*twoWords)(unsafe.Pointer(&boxed)).typ, known: map[dwarf.Offset]reflect.Type{}}
-	if e, _ := ts.definition(anchorType); e != nil {
-		ts.originOffset, _ = e.Val(attrRuntimeType).(uint64)
+	table := &typeTable{
+		data:             data,
+		anchorDescriptor: layoutOf(&boxed).descriptor,
+		known:            map[dwarf.Offset]reflect.Type{},
 	}
-	return ts
+	if entry, _ := table.definition(typeOfAnchor); entry != nil {
+		table.anchorOffset, _ = entry.Val(attrRuntimeType).(uint64)
+	}
+	return table
 }
 
-// definition follows typedefs, and returns a reader that is at the children.
-func (ts *types) definition(offset dwarf.Offset) (*dwarf.Entry, *dwarf.Reader) {
-	for r := ts.data.Reader(); ; {
-		r.Seek(offset)
-		e, err := r.Next()
-		if err != nil || e == nil || e.Tag != dwarf.TagTypedef || e.Val(attrKind) != nil {
-			return e, r
+// definition returns the entry that defines the type at an offset, or nil, and a reader
+// that is at its children. It follows typedefs, but not one that has a kind: that is how
+// an interface is defined.
+func (table *typeTable) definition(offset dwarf.Offset) (*dwarf.Entry, *dwarf.Reader) {
+	reader := table.data.Reader()
+	for {
+		reader.Seek(offset)
+		entry, err := reader.Next()
+		if err != nil || entry == nil {
+			return nil, reader
 		}
-		offset, _ = e.Val(dwarf.AttrType).(dwarf.Offset)
+		if entry.Tag != dwarf.TagTypedef || entry.Val(attrKind) != nil {
+			return entry, reader
+		}
+		offset = offsetIn(entry, dwarf.AttrType)
 	}
 }
 
-// at returns the type at an offset, or nil if it cannot be had. While a type is
-// being made, it is one that cannot.
-func (ts *types) at(offset dwarf.Offset) (t reflect.Type) {
-	if t, seen := ts.known[offset]; seen {
+// at returns the type at an offset, or nil if there is no way to get it. It is also nil
+// while that type is being made, which ends the recursion of a type that refers to itself.
+func (table *typeTable) at(offset dwarf.Offset) reflect.Type {
+	if t, seen := table.known[offset]; seen {
 		return t
 	}
-	ts.known[offset] = nil
+	table.known[offset] = nil
+	t := table.convert(offset)
+	table.known[offset] = t
+	return t
+}
+
+// convert is at without the cache.
+func (table *typeTable) convert(offset dwarf.Offset) (t reflect.Type) {
+	// reflect panics to refuse some types, and any type that is made of a nil one.
 	defer func() {
-		if recover() != nil { // reflect refuses some types, and any made of a nil one.
+		if recover() != nil {
 			t = nil
 		}
-		ts.known[offset] = t
 	}()
-	e, children := ts.definition(offset)
-	if descriptor, _ := e.Val(attrRuntimeType).(uint64); descriptor != 0 && ts.originOffset != 0 {
-		var boxed any
-		(*twoWords)(unsafe.Pointer(&boxed)).typ = relocate(ts.origin, uintptr(descriptor-ts.originOffset))
-		t = reflect.TypeOf(boxed)
-	} else {
-		t = ts.make(e, children)
+	entry, children := table.definition(offset)
+	if entry == nil {
+		return nil
 	}
-	if size, ok := e.Val(dwarf.AttrByteSize).(int64); ok && uintptr(size) != t.Size() {
+	t = table.fromDescriptor(entry)
+	if t == nil {
+		t = table.rebuild(entry, children)
+	}
+	if t == nil {
+		return nil
+	}
+	if size, ok := entry.Val(dwarf.AttrByteSize).(int64); ok && uintptr(size) != t.Size() {
 		return nil
 	}
 	return t
 }
 
-// special has the types that state gives a meaning of their own.
-var special = []reflect.Type{
-	reflect.TypeFor[time.Time](), reflect.TypeFor[time.Duration](), reflect.TypeFor[atomic.Bool](), reflect.TypeFor[atomic.Value](),
-	reflect.TypeFor[atomic.Int32](), reflect.TypeFor[atomic.Int64](), reflect.TypeFor[atomic.Uint32](), reflect.TypeFor[atomic.Uint64](),
+// fromDescriptor returns the program's own type for an entry, or nil if the linker dropped it.
+func (table *typeTable) fromDescriptor(entry *dwarf.Entry) reflect.Type {
+	offset, _ := entry.Val(attrRuntimeType).(uint64)
+	if offset == 0 || table.anchorOffset == 0 {
+		return nil
+	}
+	var boxed any
+	layoutOf(&boxed).descriptor = relocate(table.anchorDescriptor, uintptr(offset-table.anchorOffset))
+	return reflect.TypeOf(boxed)
 }
 
-// plain has a value of each kind that has no parts to describe.
-var plain = []any{
-	false, 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), uintptr(0),
-	float32(0), 0.0, complex64(0), 0i, "", func() {}, (chan struct{})(nil), unsafe.Pointer(nil),
+// specialTypes has the types that package state gives a meaning of their own, which a
+// type of the same layout would lose.
+var specialTypes = []reflect.Type{
+	reflect.TypeFor[time.Time](),
+	reflect.TypeFor[time.Duration](),
+	reflect.TypeFor[atomic.Bool](),
+	reflect.TypeFor[atomic.Value](),
+	reflect.TypeFor[atomic.Int32](),
+	reflect.TypeFor[atomic.Int64](),
+	reflect.TypeFor[atomic.Uint32](),
+	reflect.TypeFor[atomic.Uint64](),
 }
 
-func (ts *types) make(e *dwarf.Entry, children *dwarf.Reader) reflect.Type {
-	name, _ := e.Val(dwarf.AttrName).(string)
-	for _, t := range special {
+// basicTypes has a type for each kind that has no parts to describe.
+var basicTypes = map[reflect.Kind]reflect.Type{
+	reflect.Bool:          reflect.TypeFor[bool](),
+	reflect.Int:           reflect.TypeFor[int](),
+	reflect.Int8:          reflect.TypeFor[int8](),
+	reflect.Int16:         reflect.TypeFor[int16](),
+	reflect.Int32:         reflect.TypeFor[int32](),
+	reflect.Int64:         reflect.TypeFor[int64](),
+	reflect.Uint:          reflect.TypeFor[uint](),
+	reflect.Uint8:         reflect.TypeFor[uint8](),
+	reflect.Uint16:        reflect.TypeFor[uint16](),
+	reflect.Uint32:        reflect.TypeFor[uint32](),
+	reflect.Uint64:        reflect.TypeFor[uint64](),
+	reflect.Uintptr:       reflect.TypeFor[uintptr](),
+	reflect.Float32:       reflect.TypeFor[float32](),
+	reflect.Float64:       reflect.TypeFor[float64](),
+	reflect.Complex64:     reflect.TypeFor[complex64](),
+	reflect.Complex128:    reflect.TypeFor[complex128](),
+	reflect.String:        reflect.TypeFor[string](),
+	reflect.Func:          reflect.TypeFor[func()](),
+	reflect.Chan:          reflect.TypeFor[chan struct{}](),
+	reflect.UnsafePointer: reflect.TypeFor[unsafe.Pointer](),
+}
+
+// rebuild makes a type with the layout that an entry describes. If it cannot, it returns
+// nil or panics.
+func (table *typeTable) rebuild(entry *dwarf.Entry, children *dwarf.Reader) reflect.Type {
+	name := nameOf(entry)
+	for _, t := range specialTypes {
 		if t.PkgPath()+"."+t.Name() == name {
 			return t
 		}
 	}
-	part := func(e *dwarf.Entry, attr dwarf.Attr) reflect.Type {
-		offset, _ := e.Val(attr).(dwarf.Offset)
-		return ts.at(offset)
+	if entry.Tag == dwarf.TagPointerType {
+		return table.rebuildPointer(entry)
 	}
-	number, _ := e.Val(attrKind).(int64)
-	switch kind := reflect.Kind(number); {
-	case e.Tag == dwarf.TagPointerType:
-		// Where a type points to itself, the pointer is not followed.
-		if e.Val(dwarf.AttrType) != nil && part(e, dwarf.AttrType) != nil {
-			return reflect.PointerTo(part(e, dwarf.AttrType))
-		}
-		return reflect.TypeFor[unsafe.Pointer]()
-	case kind == reflect.Slice:
-		return reflect.SliceOf(part(e, attrElem))
-	case kind == reflect.Map:
-		return reflect.MapOf(part(e, attrKey), part(e, attrElem))
-	case kind == reflect.Array:
+	kind, _ := entry.Val(attrKind).(int64)
+	switch reflect.Kind(kind) {
+	case reflect.Slice:
+		return reflect.SliceOf(table.part(entry, attrElem))
+	case reflect.Map:
+		return reflect.MapOf(table.part(entry, attrKey), table.part(entry, attrElem))
+	case reflect.Array:
 		bounds, _ := children.Next()
 		length, _ := bounds.Val(dwarf.AttrCount).(int64)
-		return reflect.ArrayOf(int(length), part(e, dwarf.AttrType))
-	case kind == reflect.Interface:
-		// An interface with methods is read in the same way whichever they are.
-		offset, _ := e.Val(dwarf.AttrType).(dwarf.Offset)
-		if layout, _ := ts.definition(offset); layout.Val(dwarf.AttrName) == "runtime.eface" {
-			return reflect.TypeFor[any]()
-		}
-		return reflect.TypeFor[interface{ unknown() }]()
-	case kind == reflect.Struct:
-		return ts.makeStruct(name, e, children)
+		return reflect.ArrayOf(int(length), table.part(entry, dwarf.AttrType))
+	case reflect.Interface:
+		return table.rebuildInterface(entry)
+	case reflect.Struct:
+		return table.rebuildStruct(entry, children)
 	default:
-		for _, value := range plain {
-			if t := reflect.TypeOf(value); t.Kind() == kind {
-				return t
-			}
-		}
-		panic("unknown kind")
+		return basicTypes[reflect.Kind(kind)]
 	}
 }
 
-func (ts *types) makeStruct(name string, e *dwarf.Entry, children *dwarf.Reader) reflect.Type {
-	var fields []reflect.StructField
-	var offsets []int64
-	for e.Children {
-		member, _ := children.Next()
-		if member.Tag != dwarf.TagMember {
-			break
+// part returns the type that one of an entry's attributes refers to, or nil.
+func (table *typeTable) part(entry *dwarf.Entry, attr dwarf.Attr) reflect.Type {
+	return table.at(offsetIn(entry, attr))
+}
+
+// rebuildPointer gives an unsafe.Pointer, which paths do not follow, if there is no type
+// to point to. That is so where a type points to itself.
+func (table *typeTable) rebuildPointer(entry *dwarf.Entry) reflect.Type {
+	if entry.Val(dwarf.AttrType) != nil {
+		if target := table.part(entry, dwarf.AttrType); target != nil {
+			return reflect.PointerTo(target)
 		}
-		typ, _ := member.Val(dwarf.AttrType).(dwarf.Offset)
-		offset, _ := member.Val(dwarf.AttrDataMemberLoc).(int64)
-		f := reflect.StructField{Type: ts.at(typ), Tag: reflect.StructTag(fmt.Sprintf("%s:%q", state.StandInTag, name))}
-		f.Name, _ = member.Val(dwarf.AttrName).(string)
-		if first, _ := utf8.DecodeRuneInString(f.Name); !unicode.IsUpper(first) {
-			f.PkgPath = "main"
-		}
-		fields, offsets = append(fields, f), append(offsets, offset)
+	}
+	return reflect.TypeFor[unsafe.Pointer]()
+}
+
+func (table *typeTable) rebuildInterface(entry *dwarf.Entry) reflect.Type {
+	layout, _ := table.definition(offsetIn(entry, dwarf.AttrType))
+	if nameOf(layout) == "runtime.eface" {
+		return reflect.TypeFor[any]()
+	}
+	// An interface with methods is read in the same way whichever they are.
+	return reflect.TypeFor[interface{ unknown() }]()
+}
+
+// rebuildStruct makes a stand-in for a struct, or returns nil if reflect lays it out differently.
+func (table *typeTable) rebuildStruct(entry *dwarf.Entry, children *dwarf.Reader) reflect.Type {
+	members := membersOf(entry, children)
+	fields := make([]reflect.StructField, len(members))
+	for i, member := range members {
+		fields[i] = state.StandInField(nameOf(entry), nameOf(member), table.part(member, dwarf.AttrType))
 	}
 	t := reflect.StructOf(fields)
-	for i, offset := range offsets {
+	for i, member := range members {
+		offset, _ := member.Val(dwarf.AttrDataMemberLoc).(int64)
 		if t.Field(i).Offset != uintptr(offset) {
-			panic("another layout")
+			return nil
 		}
 	}
 	return t
+}
+
+// membersOf reads the entries of a struct's fields.
+func membersOf(entry *dwarf.Entry, children *dwarf.Reader) []*dwarf.Entry {
+	if !entry.Children {
+		return nil
+	}
+	var members []*dwarf.Entry
+	for {
+		member, _ := children.Next()
+		if member.Tag != dwarf.TagMember {
+			return members
+		}
+		members = append(members, member)
+	}
 }

@@ -1,155 +1,194 @@
 package state
 
 import (
+	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"strconv"
-	"time"
 )
 
-// assign plans to write decoded JSON into dst, which is at the path at.
+// These say why a JSON value cannot be written. Each completes the sentence of assignError.
+var (
+	errDoesNotFit  = errors.New("does not fit that")
+	errCopy        = errors.New("cannot replace what the game holds a copy of")
+	errUnknownType = errors.New("does not say which type it is to hold")
+	errNilPointer  = errors.New("cannot be written through the nil pointer in it")
+	errLength      = errors.New("has another length")
+	errNotTime     = errors.New("is not an RFC 3339 time")
+	errNotDuration = errors.New("is not a duration")
+	errNotWhole    = errors.New("is not a whole number")
+	errOverflow    = errors.New("overflows that")
+)
+
+// assignError says that src cannot be written into dst, which is at a path.
+func assignError(dst, src reflect.Value, at Path, reason error) error {
+	return fmt.Errorf("cannot set %s: it is %s, and %s %w", at, describeType(dst), valueOf(src), reason)
+}
+
+// assign plans to write src, which is decoded JSON, into dst, which is at the path at.
+// The methods below are its cases, and have the same parameters.
 func (e *editor) assign(dst, src reflect.Value, at Path) error {
-	src, _ = unwrap(src)
-	v, kind := valueOf(src), dst.Kind()
-	misfit := func(why string) error {
-		return fmt.Errorf("cannot set %s: it is %s, and %s %s", at, describeType(dst), v, why)
-	}
+	src = unwrap(src)
 	switch {
-	case kind == reflect.Struct && shapeOf(dst.Type()).atomic:
-		held := addressable(loadAtomic(dst))
-		err := e.assign(held, src, at)
-		e.later(func() { dst.Addr().MethodByName("Store").Call([]reflect.Value{held}) })
-		return err
-	case v.kind == nilValue:
-		if kind != reflect.Pointer && kind != reflect.Interface && kind != reflect.Slice && kind != reflect.Map && kind != reflect.Func {
-			return misfit("does not fit that")
-		}
-		if !dst.CanSet() {
-			return misfit("cannot replace what the game holds a copy of")
-		}
-		e.store(dst, reflect.Zero(dst.Type()))
-		return nil
-	case kind == reflect.Pointer && dst.IsNil():
-		fresh := reflect.New(dst.Type().Elem())
-		err := e.assign(fresh.Elem(), src, at)
-		e.store(dst, fresh.Convert(dst.Type()))
-		return err
-	case kind == reflect.Interface && dst.IsNil():
-		if dst.NumMethod() > 0 {
-			return misfit("does not say which type it is to hold")
-		}
-		e.store(dst, reflect.ValueOf(natural(src)))
-		return nil
-	case kind == reflect.Pointer || kind == reflect.Interface:
-		if held, _ := unwrap(dst); !held.IsValid() && kind == reflect.Pointer {
-			return e.assign(dst.Elem(), src, at)
-		} else if !held.IsValid() {
-			return misfit("cannot be written through the nil pointer in it")
-		}
-		return e.inside(dst, func(held reflect.Value) error { return e.assign(held, src, at) })
-	case src.Kind() == reflect.Map && (kind == reflect.Struct && !shapeOf(dst.Type()).opaque || kind == reflect.Map && hasNamedKeys(dst)):
+	case isAtomic(dst):
+		return e.assignAtomic(dst, src, at)
+	case !src.IsValid():
+		return e.assignNull(dst, src, at)
+	case dst.Kind() == reflect.Pointer:
+		return e.assignPointer(dst, src, at)
+	case dst.Kind() == reflect.Interface:
+		return e.assignInterface(dst, src, at)
+	case src.Kind() == reflect.Map && readsAsObject(dst):
 		return e.merge(dst, src, at)
-	case src.Kind() == reflect.Slice && (kind == reflect.Slice || kind == reflect.Array):
-		list := dst
-		if kind == reflect.Slice {
-			list = reflect.MakeSlice(dst.Type(), src.Len(), src.Len())
-			e.store(dst, list)
-		} else if src.Len() != dst.Len() {
-			return misfit("has another length")
-		}
-		for i := range src.Len() {
-			if err := e.assign(list.Index(i), src.Index(i), at.child(strconv.Itoa(i))); err != nil {
-				return err
-			}
-		}
-		return nil
+	case src.Kind() == reflect.Slice && isList(dst):
+		return e.assignList(dst, src, at)
 	}
-	scalar := reflect.New(dst.Type()).Elem()
-	if why := setScalar(scalar, v); why != "" {
-		return misfit(why)
+	scalar := newValue(dst.Type())
+	if err := setScalar(scalar, valueOf(src)); err != nil {
+		return assignError(dst, src, at, err)
 	}
 	e.store(dst, scalar)
 	return nil
 }
 
-func (e *editor) merge(dst, object reflect.Value, at Path) error {
-	for _, member := range sortedEntries(object) {
-		inner := at.child(member.name)
-		change := func(field reflect.Value) error { return e.assign(field, member.value, inner) }
-		var err error
-		if dst.Kind() == reflect.Map && mapKey(dst, member.name).IsValid() {
-			err = e.entry(dst, mapKey(dst, member.name), change)
-		} else if field, found := child(dst, member.name); found && field.IsValid() {
-			err = change(field)
-		} else {
-			err = inner.missAt(dst, len(at.Segments))
+func readsAsObject(v reflect.Value) bool {
+	if v.Kind() == reflect.Struct {
+		return !isOpaque(v)
+	}
+	return hasNamedKeys(v)
+}
+
+func (e *editor) assignAtomic(dst, src reflect.Value, at Path) error {
+	held := addressable(loadAtomic(dst))
+	if err := e.assign(held, src, at); err != nil {
+		return err
+	}
+	e.later(func() { storeAtomic(dst, held) })
+	return nil
+}
+
+func (e *editor) assignNull(dst, src reflect.Value, at Path) error {
+	if !takesNull(dst.Kind()) {
+		return assignError(dst, src, at, errDoesNotFit)
+	}
+	if !dst.CanSet() {
+		return assignError(dst, src, at, errCopy)
+	}
+	e.store(dst, reflect.Zero(dst.Type()))
+	return nil
+}
+
+func takesNull(kind reflect.Kind) bool {
+	switch kind {
+	case reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map, reflect.Func:
+		return true
+	default:
+		return false
+	}
+}
+
+// assignPointer writes into what dst points to, and gives a nil pointer a new value.
+func (e *editor) assignPointer(dst, src reflect.Value, at Path) error {
+	if dst.IsNil() {
+		fresh := reflect.New(dst.Type().Elem())
+		if err := e.assign(fresh.Elem(), src, at); err != nil {
+			return err
 		}
-		if err != nil {
+		e.store(dst, fresh.Convert(dst.Type()))
+		return nil
+	}
+	if !unwrap(dst).IsValid() {
+		// The nil lies further in, so it is reached one step at a time.
+		return e.assign(dst.Elem(), src, at)
+	}
+	return e.assignInside(dst, src, at)
+}
+
+// assignInterface writes into what dst holds, which keeps its type. A nil interface has no
+// such type, so it can be given a value only if it has no methods.
+func (e *editor) assignInterface(dst, src reflect.Value, at Path) error {
+	if dst.IsNil() {
+		if dst.NumMethod() > 0 {
+			return assignError(dst, src, at, errUnknownType)
+		}
+		e.store(dst, reflect.ValueOf(plainGoValue(src)))
+		return nil
+	}
+	if !unwrap(dst).IsValid() {
+		return assignError(dst, src, at, errNilPointer)
+	}
+	return e.assignInside(dst, src, at)
+}
+
+func (e *editor) assignInside(dst, src reflect.Value, at Path) error {
+	return e.inside(dst, func(held reflect.Value) error { return e.assign(held, src, at) })
+}
+
+// assignList replaces a slice with a new one, or writes each element of an array.
+func (e *editor) assignList(dst, src reflect.Value, at Path) error {
+	list := dst
+	if dst.Kind() == reflect.Slice {
+		list = reflect.MakeSlice(dst.Type(), src.Len(), src.Len())
+		e.store(dst, list)
+	}
+	if list.Len() != src.Len() {
+		return assignError(dst, src, at, errLength)
+	}
+	for i := range src.Len() {
+		elementPath := at.child(strconv.Itoa(i))
+		if err := e.assign(list.Index(i), src.Index(i), elementPath); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// setScalar stores v in dst, or says why it cannot.
-func setScalar(dst reflect.Value, v value) (why string) {
-	n := v.number
-	if whole := n.isFloat && n.float == math.Trunc(n.float) && math.Abs(n.float) <= 1<<53; whole {
-		n = number{small: int64(n.float)}
-	}
-	switch isInteger := dst.CanInt() || dst.CanUint(); {
-	case v.kind == boolValue && dst.Kind() == reflect.Bool:
-		dst.SetBool(v.truth)
-	case v.kind == stringValue && dst.Kind() == reflect.String:
-		dst.SetString(v.text)
-	case v.kind == stringValue && dst.Type() == timeType:
-		t, err := time.Parse(time.RFC3339Nano, v.text)
-		if dst.Set(reflect.ValueOf(t)); err != nil {
-			return "is not an RFC 3339 time"
+// merge writes each member of a JSON object into a struct or a map, and leaves the rest.
+func (e *editor) merge(dst, src reflect.Value, at Path) error {
+	for _, member := range sortedEntries(src) {
+		if err := e.mergeMember(dst, member, at); err != nil {
+			return err
 		}
-	case v.kind == stringValue && dst.Type() == reflect.TypeFor[time.Duration]():
-		d, err := time.ParseDuration(v.text)
-		if dst.SetInt(int64(d)); err != nil {
-			return "is not a duration"
-		}
-	case v.kind != numberValue || !isInteger && !dst.CanFloat():
-		return "does not fit that"
-	case isInteger && n.isFloat && n.float != math.Trunc(n.float):
-		return "is not a whole number"
-	case dst.CanFloat() && !dst.OverflowFloat(n.asFloat()) && !math.IsInf(n.asFloat(), 0):
-		dst.SetFloat(n.asFloat())
-	case dst.CanInt() && !n.isFloat && n.large == nil && !dst.OverflowInt(n.small):
-		dst.SetInt(n.small)
-	case dst.CanUint() && !n.isFloat && n.asBig().IsUint64() && !dst.OverflowUint(n.asBig().Uint64()):
-		dst.SetUint(n.asBig().Uint64())
-	default:
-		return "overflows that"
 	}
-	return ""
+	return nil
 }
 
-// natural returns decoded JSON as the Go value that an empty interface is
-// given, in which a whole number is an int.
-func natural(src reflect.Value) any {
-	src, _ = unwrap(src)
-	switch v := valueOf(src); {
-	case v.kind == nilValue:
+func (e *editor) mergeMember(dst reflect.Value, member entry, at Path) error {
+	memberPath := at.child(member.name)
+	assignMember := func(v reflect.Value) error { return e.assign(v, member.value, memberPath) }
+	if dst.Kind() == reflect.Map {
+		if key, ok := mapKey(dst, member.name); ok {
+			return e.mapValue(dst, key, assignMember)
+		}
+	} else if field, found := child(dst, member.name); found && field.IsValid() {
+		return assignMember(field)
+	}
+	return memberPath.missAt(dst, len(at.Segments))
+}
+
+// plainGoValue returns decoded JSON as the Go value that an empty interface is given.
+// It is what encoding/json would give, except that an integer is an int.
+func plainGoValue(src reflect.Value) any {
+	src = unwrap(src)
+	v := valueOf(src)
+	switch {
+	case v.kind == nilKind:
 		return nil
-	case v.kind == numberValue && !v.number.isFloat && v.number.large == nil:
+	case v.kind == numberKind && !v.number.isFloat && v.number.large == nil:
 		return int(v.number.small)
-	case v.kind == numberValue:
+	case v.kind == numberKind:
 		return v.number.asFloat()
 	case src.Kind() == reflect.Slice:
 		list := make([]any, src.Len())
 		for i := range list {
-			list[i] = natural(src.Index(i))
+			list[i] = plainGoValue(src.Index(i))
 		}
 		return list
 	case src.Kind() == reflect.Map:
 		object := map[string]any{}
-		for it := src.MapRange(); it.Next(); {
-			object[it.Key().String()] = natural(it.Value())
+		iter := src.MapRange()
+		for iter.Next() {
+			object[iter.Key().String()] = plainGoValue(iter.Value())
 		}
 		return object
 	}

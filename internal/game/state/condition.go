@@ -3,7 +3,6 @@ package state
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -22,16 +21,14 @@ type Source struct {
 	Custom func(name, request string) (string, error)
 }
 
-// Condition is a yes-or-no question about a game's state. Only one goroutine
-// may use it at a time.
+// Condition is a yes-or-no question about a game's state. It remembers what changed() saw
+// at the first check, so each wait needs its own, and only one goroutine may use it at a time.
 type Condition struct {
 	parsed *expr.Condition
 	root   *node
 }
 
-// ParseCondition reads a Go expression over paths, such as
-// `len(enemies) == 0 && items[0].name == "key"`, or one of the forms
-// `state:NAME:PATH == JSON` and `custom:NAME:REQUEST == JSON`.
+// ParseCondition reads a condition, as expr.ParseCondition does.
 func ParseCondition(text string) (*Condition, error) {
 	parsed, err := expr.ParseCondition(text)
 	if err != nil {
@@ -43,8 +40,27 @@ func ParseCondition(text string) (*Condition, error) {
 // String returns the condition as it was written.
 func (c *Condition) String() string { return c.parsed.Text }
 
-// ReadsScreen reports whether it asks for the text on the screen.
+// ReadsScreen reports whether the condition asks for the text on the screen.
 func (c *Condition) ReadsScreen() bool { return c.parsed.Calls("text") }
+
+// Check evaluates the condition. A path that the game does not have now but
+// might later, such as an element of an empty list, makes the condition false
+// and is reported by Missing; one that it can never have is an error.
+func (c *Condition) Check(source Source) (Verdict, error) {
+	e := evaluator{source: source}
+	var verdict Verdict
+	err := guard(func() error {
+		holds, err := e.truth(c.root)
+		if isTransient(err) {
+			verdict.missing = err
+			return nil
+		}
+		verdict.Holds = holds
+		return err
+	})
+	verdict.observed = e.observed
+	return verdict, err
+}
 
 // Verdict is the outcome of one check. Its methods describe the game as it
 // is, so call them before it runs another tick.
@@ -62,39 +78,24 @@ type observation struct {
 	value value
 }
 
-// Check evaluates the condition. A path that the game does not have now but
-// might later, such as an element of an empty list, makes the condition false
-// and is reported by Missing; one that it can never have is an error.
-func (c *Condition) Check(src Source) (Verdict, error) {
-	e := evaluator{source: src, root: reflect.ValueOf(src.Root)}
-	var verdict Verdict
-	err := guard(func() (err error) {
-		verdict.Holds, err = e.truth(c.root)
-		if isTransient(err) {
-			verdict = Verdict{missing: err}
-			return nil
-		}
-		return settle(err)
-	})
-	verdict.observed = e.observed
-	return verdict, err
+// Missing returns the error for the absent path that made the condition false, or nil.
+func (v Verdict) Missing() error {
+	freezeMessage(v.missing)
+	return v.missing
 }
 
-// Missing returns the error for the absent path that made the condition false,
-// or nil.
-func (v Verdict) Missing() error { return settle(v.missing) }
-
-// Observe shows what the paths and calls of the condition came to: numbers, and
-// the rest as they would be in a message. Lists, maps and structs count by their length or not at all.
-func (v Verdict) Observe(number func(text string, n float64), other func(text, value string)) {
+// Observe reports what each path and call in the condition came to. onNumber gets the
+// numbers, and the lengths of lists and maps. onOther gets strings, booleans and nils, as
+// a message would show them. Structs are left out.
+func (v Verdict) Observe(onNumber func(text string, n float64), onOther func(text, value string)) {
 	for _, o := range v.observed {
 		switch {
-		case o.value.kind == numberValue:
-			number(o.text, o.value.number.asFloat())
+		case o.value.kind == numberKind:
+			onNumber(o.text, o.value.number.asFloat())
 		case o.value.isCollection():
-			number(o.text, float64(o.value.composite.Len()))
-		case o.value.kind != compositeValue:
-			other(o.text, o.value.String())
+			onNumber(o.text, float64(o.value.composite.Len()))
+		case o.value.kind != compositeKind:
+			onOther(o.text, o.value.String())
 		}
 	}
 }
@@ -103,7 +104,8 @@ func (v Verdict) Observe(number func(text string, n float64), other func(text, v
 func (v Verdict) Actual() string {
 	var parts []string
 	for _, o := range v.observed {
-		if part := o.text + " was " + o.value.String(); !slices.Contains(parts, part) {
+		part := o.text + " was " + o.value.String()
+		if !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
 	}

@@ -7,27 +7,32 @@ import (
 	"go/token"
 	"go/types"
 	"math/rand/v2"
-	"strings"
 	"testing"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
+
+// respond stands in for a game's custom commands. The command "plain" returns its request,
+// and any other returns a JSON object that holds the request.
+func respond(name, request string) (string, error) {
+	if name == "plain" {
+		return request, nil
+	}
+	return fmt.Sprintf(`{"request": %q, "n": 9007199254740993, "list": [1, 2]}`, request), nil
+}
 
 func check(text string, w *world) (Verdict, error) {
 	c, err := ParseCondition(text)
 	if err != nil {
 		return Verdict{}, err
 	}
-	return c.Check(Source{Root: w, Custom: func(name, request string) (string, error) {
-		if name == "plain" {
-			return request, nil
-		}
-		return fmt.Sprintf(`{"request": %q, "n": 9007199254740993, "list": [1, 2]}`, request), nil
-	}})
+	return c.Check(Source{Root: w, Custom: respond})
 }
 
 func TestConditions(t *testing.T) {
-	Export("my stats", &struct{ Coins int }{2})
+	Export("my stats", &struct{ Coins int }{Coins: 2})
 	defer Unexport("my stats")
-	for text, want := range map[string]bool{
+	holds := map[string]bool{
 		`score == 7`:             true,
 		`score==7&&!(speed>0.1)`: true,
 		`speed == 0.1`:           true,
@@ -74,28 +79,20 @@ func TestConditions(t *testing.T) {
 		`custom:json:id=ok.request == "id=ok"`:             true,
 		`custom:json:{"x": 1.5}.request == "{\"x\": 1.5}"`: true,
 		`custom:json:a=<1.n == 9007199254740992`:           false,
+		`custom:plain:k=1.absent == 1`:                     false,
 		`custom:json:a=1.list.1 == 2`:                      true,
-	} {
-		if got, err := check(text, newWorld()); err != nil || got.Holds != want {
+	}
+	for text, want := range holds {
+		got, err := check(text, newWorld())
+		if err != nil || got.Holds != want {
 			t.Errorf("%s: got %t (%s), %v", text, got.Holds, got.Actual(), err)
 		}
 	}
 }
 
-func TestBadConditions(t *testing.T) {
-	for text, want := range map[string]string{
-		``:                         `it is empty`,
-		`score = 7`:                `equality is written "=="`,
-		`score ==`:                 `a value is missing at the end`,
-		`(score == 7`:              `a ")" is missing`,
-		`1 < score < 9`:            `do not chain`,
-		`score + 1`:                `not a yes-or-no question`,
-		`lne(enemies) == 0`:        `did you mean "len"?`,
-		`any(enemies)`:             `takes 2 argument(s)`,
-		`name == "open`:            `not closed`,
-		`score == 1x`:              `"1x" is not a number`,
-		`state:a:b == hero`:        `a string needs its quotes`,
-		`state:a == 1`:             `state:NAME:PATH`,
+// The conditions that do not even parse are tested in package expr.
+func TestConditionsThatDoNotFitTheGame(t *testing.T) {
+	messages := map[string]string{
 		`score`:                    `score is 7, not true or false`,
 		`score == "7"`:             `cannot compare 7 with "7"`,
 		`name > 1`:                 `name is "<é>", not a number`,
@@ -103,71 +100,96 @@ func TestBadConditions(t *testing.T) {
 		`score / 0 == 1`:           `division by zero`,
 		`scroe == 7`:               `did you mean "score"?`,
 		`any(enemies, it.hpp > 1)`: `did you mean "hp"?`,
+	}
+	for text, want := range messages {
+		if _, err := check(text, newWorld()); !errorContains(err, want) {
+			t.Errorf("%s: got %v, want %s", text, err, want)
+		}
+	}
+}
 
-		strings.Repeat("(", 1e4): `more than 1000 parts`,
-		strings.Repeat("(", 1e6): `over the limit of 16 KiB`,
-	} {
-		if _, err := check(text, newWorld()); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.40s: got %.200v, want %s", text, err, want)
+func TestEveryFunctionThatParsesIsImplemented(t *testing.T) {
+	for _, name := range expr.FunctionNames() {
+		arg := &node{kind: expr.LiteralNode}
+		call := &node{kind: expr.CallNode, name: name, args: []*node{arg, arg}}
+		if _, err := new(evaluator).call(call); errorContains(err, "not implemented") {
+			t.Error(err)
 		}
 	}
 }
 
 func TestVerdictSaysWhatWasFound(t *testing.T) {
-	v, _ := check(`score > 9 || score < 0 || len(enemies) == 0 || empty[0] == 1`, newWorld())
-	if got, want := v.Actual(), `score was 7, len(enemies) was 3, cannot read empty[0]: empty has no element "0"; it is empty`; got != want {
+	verdict, err := check(`score > 9 || score < 0 || len(enemies) == 0 || empty[0] == 1`, newWorld())
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = `score was 7, len(enemies) was 3, cannot read empty[0]: empty has no element "0"; it is empty`
+	if got := verdict.Actual(); got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
-	if !errors.Is(v.Missing(), ErrPathNotFound) {
-		t.Errorf("Missing gave %v", v.Missing())
+	if !errors.Is(verdict.Missing(), ErrPathNotFound) {
+		t.Errorf("Missing gave %v", verdict.Missing())
 	}
 }
 
 func TestChangedComparesWithTheFirstCheck(t *testing.T) {
 	w := newWorld()
-	c, _ := ParseCondition("changed(enemies)")
-	for i, want := range []bool{false, false, true} {
-		if i == 2 {
-			w.enemies[1].hp--
-		}
-		if v, err := c.Check(Source{Root: w}); err != nil || v.Holds != want {
-			t.Errorf("check %d: got %t, %v", i, v.Holds, err)
+	c := mustCondition("changed(enemies)")
+	expect := func(when string, want bool) {
+		t.Helper()
+		verdict, err := c.Check(Source{Root: w})
+		if err != nil || verdict.Holds != want {
+			t.Errorf("%s: got %t, %v", when, verdict.Holds, err)
 		}
 	}
+	expect("at the first check", false)
+	expect("at the second check", false)
+	w.enemies[1].hp--
+	expect("after a change", true)
+}
+
+// expressionMaker writes random expressions over constants, which are also valid Go.
+type expressionMaker struct{ random *rand.Rand }
+
+func (m expressionMaker) pick(choices ...string) string {
+	return choices[m.random.IntN(len(choices))]
+}
+
+func (m expressionMaker) number(depth int) string {
+	form := m.random.IntN(4)
+	switch {
+	case depth == 0:
+		return fmt.Sprint(m.random.IntN(9))
+	case form == 0:
+		return m.pick("(", "-(") + m.number(depth-1) + ")"
+	case form == 1:
+		// The divisor is a constant, so that it is never 0.
+		return m.number(depth-1) + m.pick(" / ", " % ") + fmt.Sprint(1+m.random.IntN(5))
+	}
+	return m.number(depth-1) + m.pick(" + ", " - ", " * ") + m.number(depth-1)
+}
+
+func (m expressionMaker) truth(depth int) string {
+	switch {
+	case depth == 0:
+		return m.number(2) + m.pick("==", "!=", "<=", ">=", "<", ">") + " " + m.number(2)
+	case m.random.IntN(3) == 0:
+		return m.pick("(", "!(") + m.truth(depth-1) + ")"
+	}
+	return m.truth(depth-1) + m.pick(" && ", " || ") + m.truth(depth-1)
 }
 
 // Random expressions mean what they mean to Go's own type checker.
 func TestExpressionsAgreeWithGo(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 6))
-	pick := func(words ...string) string { return words[random.IntN(len(words))] }
-	var number, truth func(depth int) string
-	number = func(depth int) string {
-		switch shape := random.IntN(4); {
-		case depth == 0:
-			return fmt.Sprint(random.IntN(9))
-		case shape == 0:
-			return pick("(", "-(") + number(depth-1) + ")"
-		case shape == 1:
-			return number(depth-1) + pick(" / ", " % ") + fmt.Sprint(1+random.IntN(5))
-		}
-		return number(depth-1) + pick(" + ", " - ", " * ") + number(depth-1)
-	}
-	truth = func(depth int) string {
-		switch {
-		case depth == 0:
-			return number(2) + pick("==", "!=", "<=", ">=", "<", ">") + " " + number(2)
-		case random.IntN(3) == 0:
-			return pick("(", "!(") + truth(depth-1) + ")"
-		}
-		return truth(depth-1) + pick(" && ", " || ") + truth(depth-1)
-	}
+	maker := expressionMaker{random: rand.New(rand.NewPCG(5, 6))}
 	for range 1000 {
-		text := truth(2)
+		text := maker.truth(2)
 		want, err := types.Eval(token.NewFileSet(), nil, token.NoPos, text)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := check(text, nil); err != nil || got.Holds != constant.BoolVal(want.Value) {
+		got, err := check(text, nil)
+		if err != nil || got.Holds != constant.BoolVal(want.Value) {
 			t.Fatalf("%s: got %t, %v; Go says %v", text, got.Holds, err, want.Value)
 		}
 	}

@@ -2,7 +2,6 @@ package state
 
 import (
 	"encoding/json"
-	"errors"
 	"image"
 	"maps"
 	"math/rand/v2"
@@ -12,6 +11,7 @@ import (
 	"time"
 )
 
+// editable is a world with more types to write to.
 type editable struct {
 	*world
 	small  int8
@@ -24,24 +24,45 @@ type editable struct {
 }
 
 func newEditable() *editable {
-	return &editable{world: newWorld(), byKind: map[string]enemy{"bat": {hp: 1, kind: "bat"}}, small: 0, byte: 0, delay: 0, fresh: nil, blank: nil, shape: nil}
+	// The zero fields are named because otherwise only reflection uses them.
+	return &editable{
+		world:  newWorld(),
+		small:  0,
+		byte:   0,
+		delay:  0,
+		byKind: map[string]enemy{"bat": {hp: 1, kind: "bat"}},
+		fresh:  nil,
+		blank:  nil,
+		shape:  nil,
+	}
 }
 
-// apply runs "path=JSON", "path+JSON" to append, or "path-" to delete.
-func apply(root any, edit string) error {
+// The tests write an edit as a path and a change: "=JSON" to set, "+JSON" to append, or
+// "-" to delete.
+func splitEdit(edit string) (path, change string) {
 	i := strings.IndexAny(edit, "=+")
 	if i < 0 {
-		p, _ := ParsePath(strings.TrimSuffix(edit, "-"))
-		return p.Delete(root)
+		i = strings.LastIndex(edit, "-")
 	}
-	p, _ := ParsePath(edit[:i])
-	if edit[i] == '+' {
-		return p.Append(root, json.RawMessage(edit[i+1:]))
-	}
-	return p.Set(root, json.RawMessage(edit[i+1:]))
+	return edit[:i], edit[i:]
 }
 
-var edits = map[string]string{
+func applyEdit(root any, edit string) error {
+	text, change := splitEdit(edit)
+	path := mustPath(text)
+	value := json.RawMessage(change[1:])
+	switch change[0] {
+	case '=':
+		return path.Set(root, value)
+	case '+':
+		return path.Append(root, value)
+	default:
+		return path.Delete(root)
+	}
+}
+
+// acceptedEdits maps an edit to a condition that holds after it.
+var acceptedEdits = map[string]string{
 	`score=10.0`:                       `score == 10`,
 	`={"small": -128, "name": "x"}`:    `small == -128 && name == "x" && score == 7`,
 	`odd[2]=18446744073709551614`:      `odd[2] == 18446744073709551614`,
@@ -68,6 +89,7 @@ var edits = map[string]string{
 	`byPoint[0]-`:                      `len(byPoint) == 1 && byPoint[0].key.X == 2`,
 }
 
+// refusedEdits maps an edit to a part of its error.
 var refusedEdits = map[string]string{
 	`small=128`:                    `it is of type int8, and 128 overflows that`,
 	`byte=-1`:                      `overflows`,
@@ -93,18 +115,23 @@ var refusedEdits = map[string]string{
 	`byID[99]-`:                    `has no key "99"`,
 }
 
-func TestEdits(t *testing.T) {
-	for edit, condition := range edits {
+func TestAcceptedEdits(t *testing.T) {
+	for edit, condition := range acceptedEdits {
 		root := newEditable()
-		c, err := ParseCondition(condition)
-		if err = errors.Join(err, apply(root, edit)); err != nil {
+		if err := applyEdit(root, edit); err != nil {
 			t.Errorf("%s: %v", edit, err)
-		} else if v, err := c.Check(Source{Root: root}); !v.Holds {
-			t.Errorf("after %s: %s, %v", edit, v.Actual(), err)
+			continue
+		}
+		verdict, err := mustCondition(condition).Check(Source{Root: root})
+		if !verdict.Holds {
+			t.Errorf("after %s: %s, %v", edit, verdict.Actual(), err)
 		}
 	}
+}
+
+func TestRefusedEdits(t *testing.T) {
 	for edit, want := range refusedEdits {
-		if err := apply(newEditable(), edit); err == nil || !strings.Contains(err.Error(), want) {
+		if err := applyEdit(newEditable(), edit); !errorContains(err, want) {
 			t.Errorf("%s: got %v, want %s", edit, err, want)
 		}
 	}
@@ -118,46 +145,56 @@ func TestEditsThroughACopy(t *testing.T) {
 		list   []int
 		byName map[string]int
 	}
-	root := wrapper{&image.Point{}, 0, []int{0}, map[string]int{"old": 0}}
+	root := wrapper{
+		Point:  &image.Point{},
+		own:    0,
+		list:   []int{0},
+		byName: map[string]int{"old": 0},
+	}
 	for _, edit := range []string{"X=1", `Point={"Y": 2}`, "list[0]=3", "byName.new=4", "byName.old-"} {
-		if err := apply(root, edit); err != nil {
+		if err := applyEdit(root, edit); err != nil {
 			t.Errorf("%s: %v", edit, err)
 		}
 	}
-	if got, _ := snapshot(t, root, "", Limits{}); got != `{"Point":{"X":1,"Y":2},"own":0,"list":[3],"byName":{"new":4}}` {
+	const want = `{"Point":{"X":1,"Y":2},"own":0,"list":[3],"byName":{"new":4}}`
+	if got, _ := snapshot(t, root, "", Limits{}); got != want {
 		t.Errorf("got %s", got)
 	}
 	for _, edit := range []string{"own=1", "list+1", "list[0]-", "byName=null", "={}"} {
-		if err := apply(root, edit); err == nil || !strings.Contains(err.Error(), "a copy") {
+		if err := applyEdit(root, edit); !errorContains(err, "a copy") {
 			t.Errorf("%s gave %v", edit, err)
 		}
 	}
 }
 
-// Any path, with any of the values above, is either written or left alone.
+// Any path of the tables above, with any of their changes, is either written or left alone.
 func TestRefusedEditChangesNothing(t *testing.T) {
-	var paths, values []string
-	for _, table := range []map[string]string{edits, refusedEdits} {
+	var paths, changes []string
+	for _, table := range []map[string]string{acceptedEdits, refusedEdits} {
 		for _, edit := range slices.Sorted(maps.Keys(table)) {
-			i := strings.LastIndex(edit, "-")
-			if j := strings.IndexAny(edit, "=+"); j >= 0 {
-				i = j
-			}
-			paths, values = append(paths, edit[:i]), append(values, edit[i:])
+			path, change := splitEdit(edit)
+			paths = append(paths, path)
+			changes = append(changes, change)
 		}
 	}
-	random, root, refused := rand.New(rand.NewPCG(13, 14)), newEditable(), 0
+	random := rand.New(rand.NewPCG(13, 14))
+	var root *editable
+	refused := 0
 	for i := range 3000 {
+		// Accepted edits pile up for a while, and then the game starts afresh.
 		if i%20 == 0 {
 			root = newEditable()
 		}
-		edit := paths[random.IntN(len(paths))] + values[random.IntN(len(values))]
+		edit := paths[random.IntN(len(paths))] + changes[random.IntN(len(changes))]
 		before, _ := snapshot(t, root, "", Limits{})
-		if err := apply(root, edit); err != nil {
-			refused++
-			if after, _ := snapshot(t, root, "", Limits{}); after != before || strings.Contains(err.Error(), "cannot be read") {
-				t.Fatalf("%s gave %v, and\n%s became\n%s", edit, err, before, after)
-			}
+		err := applyEdit(root, edit)
+		if err == nil {
+			continue
+		}
+		refused++
+		after, _ := snapshot(t, root, "", Limits{})
+		if after != before || isRecoveredPanic(err) {
+			t.Fatalf("%s gave %v, and\n%s became\n%s", edit, err, before, after)
 		}
 	}
 	if refused < 1000 || refused > 2900 {

@@ -2,33 +2,30 @@ package state
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"reflect"
-	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
-// evaluator runs one check of a condition.
+// evaluator runs one check of a condition, or one filtering of a collection.
 type evaluator struct {
 	source Source
-	root   reflect.Value
 
-	// element is what "it" names, while inLoop.
+	// inLoop is true while a condition is being applied to each element of a collection.
+	inLoop bool
+	// element is what "it" names while inLoop is true.
 	element reflect.Value
-	inLoop  bool
 	// bareFields lets a path start at the element without "it".
 	bareFields bool
 
+	// observed has the values of the paths and calls outside any loop, for the Verdict.
 	observed []observation
-	// visits counts the elements that functions have gone through.
+	// visits counts the elements that functions have gone through, against maxVisits.
 	visits int
 }
 
 func (e *evaluator) eval(n *node) (value, error) {
-	var v value
-	var err error
 	switch n.kind {
 	case expr.LiteralNode:
 		return n.literal, nil
@@ -36,77 +33,137 @@ func (e *evaluator) eval(n *node) (value, error) {
 		return e.unary(n)
 	case expr.BinaryNode:
 		return e.binary(n)
-	case expr.PathNode:
-		v, err = e.path(n.path)
-	case expr.CallNode:
-		v, err = e.call(n)
 	default:
-		v, err = e.custom(n)
+		return e.observe(n)
 	}
-	if err == nil && !e.inLoop {
-		e.observed = append(e.observed, observation{n.text, v})
-	}
-	return v, err
 }
 
-func (e *evaluator) path(p Path) (value, error) {
-	if e.inLoop && p.Exporter == "" && p.Segments[0] == "it" {
-		v, err := p.walk(e.element, 1, false, nil)
+// observe evaluates a node that reads the game, and notes its value for the Verdict.
+func (e *evaluator) observe(n *node) (value, error) {
+	v, err := e.read(n)
+	if err != nil {
+		return value{}, err
+	}
+	if !e.inLoop {
+		e.observed = append(e.observed, observation{text: n.text, value: v})
+	}
+	return v, nil
+}
+
+func (e *evaluator) read(n *node) (value, error) {
+	switch n.kind {
+	case expr.CallNode:
+		return e.call(n)
+	case expr.CustomNode:
+		return e.custom(n)
+	default:
+		v, err := e.lookUp(n.path)
 		return valueOf(v), err
 	}
-	if e.bareFields && p.Exporter == "" {
-		v, err := p.walk(e.element, 0, false, nil)
-		if err == nil {
-			return valueOf(v), nil
-		}
-		element, _ := unwrap(e.element)
-		_, elementHas := child(element, p.Segments[0])
-		if _, rootErr := p.prefix(1).resolve(e.root, nil); elementHas || !element.IsValid() || rootErr != nil {
-			return value{}, err
-		}
-	}
-	v, err := p.resolve(e.root, nil)
-	return valueOf(v), err
 }
 
-// typed evaluates n, which must give a value of the kind that noun names.
-func (e *evaluator) typed(n *node, kind valueKind, noun string) (value, error) {
+// evalAs evaluates n, which must give a value of a kind. noun names that kind in the error.
+func (e *evaluator) evalAs(n *node, kind valueKind, noun string) (value, error) {
 	v, err := e.eval(n)
-	if err == nil && v.kind != kind {
-		err = mismatch(n, v, noun)
+	if err != nil {
+		return value{}, err
 	}
-	return v, err
+	if v.kind != kind {
+		return value{}, wrongKindError(n, v, noun)
+	}
+	return v, nil
 }
 
-// mismatch is the error for a value of the wrong kind. A nil may yet be given
+// truth evaluates n, which must give a boolean. With an error it returns false.
+func (e *evaluator) truth(n *node) (bool, error) {
+	v, err := e.evalAs(n, boolKind, "true or false")
+	return v.truth, err
+}
+
+// wrongKindError is for a node whose value is not what noun names. A nil may yet be given
 // a value, so it counts as a path that is absent for now.
-func mismatch(n *node, v value, noun string) error {
-	if v.kind == nilValue && n.kind != expr.LiteralNode {
-		return &pathError{path: n.path, transient: true, cause: func() string { return "it is nil, not " + noun }}
+func wrongKindError(n *node, v value, noun string) error {
+	if v.kind == nilKind && n.kind != expr.LiteralNode {
+		cause := func() string { return "it is nil, not " + noun }
+		return &pathError{path: n.path, cause: cause, transient: true}
 	}
 	return fmt.Errorf("%s is %s, not %s", n.text, v, noun)
 }
 
-func (e *evaluator) truth(n *node) (bool, error) {
-	v, err := e.typed(n, boolValue, "true or false")
-	return v.truth, err
+func cannotCompareError(n *node, a, b value) error {
+	return fmt.Errorf("cannot compare %s with %s in %s", a, b, n.text)
+}
+
+// lookUp follows a path from wherever it starts: an exporter, the element or the root.
+func (e *evaluator) lookUp(p Path) (reflect.Value, error) {
+	switch {
+	case p.Exporter != "":
+		return p.resolve(e.source.Root)
+	case e.inLoop && p.Segments[0] == "it":
+		return p.walk(e.element, 1, nil)
+	case e.bareFields:
+		return e.lookUpBare(p)
+	}
+	return p.resolve(e.source.Root)
+}
+
+// lookUpBare follows a path from the element. It starts at the root only if the root has
+// the first segment and the element, not being nil, lacks it.
+func (e *evaluator) lookUpBare(p Path) (reflect.Value, error) {
+	v, elementErr := p.within(e.element)
+	if elementErr == nil {
+		return v, nil
+	}
+	element := unwrap(e.element)
+	_, rootErr := p.prefix(1).resolve(e.source.Root)
+	if rootErr != nil || !element.IsValid() || hasChild(element, p.Segments[0]) {
+		return reflect.Value{}, elementErr
+	}
+	return p.resolve(e.source.Root)
+}
+
+// custom runs the command of a "custom:" condition. A response that is not JSON is a string.
+func (e *evaluator) custom(n *node) (value, error) {
+	if e.source.Custom == nil {
+		return value{}, fmt.Errorf("%s needs a running game", n.text)
+	}
+	response, err := e.source.Custom(n.name, n.request)
+	if err != nil {
+		return value{}, err
+	}
+	decoded, err := decodeJSON(response)
+	if err != nil {
+		decoded = reflect.ValueOf(response)
+	}
+	field, err := n.path.within(decoded)
+	if miss := asPathError(err); miss != nil {
+		// The next response may have any shape.
+		miss.transient = true
+	}
+	return valueOf(field), err
 }
 
 func (e *evaluator) unary(n *node) (value, error) {
 	if n.name == "!" {
-		t, err := e.truth(n.args[0])
-		return boolean(!t), err
+		holds, err := e.truth(n.args[0])
+		if err != nil {
+			return value{}, err
+		}
+		return boolValue(!holds), nil
 	}
-	v, err := e.typed(n.args[0], numberValue, "a number")
-	if err == nil {
-		v.number, err = number{}.apply("-", v.number)
+	v, err := e.evalAs(n.args[0], numberKind, "a number")
+	if err != nil {
+		return value{}, err
 	}
-	return v, err
+	return numberValue(v.number.negated()), nil
 }
 
 func (e *evaluator) binary(n *node) (value, error) {
-	if n.name == "&&" || n.name == "||" {
-		return e.logical(n)
+	switch n.name {
+	case "&&":
+		return e.and(n.args[0], n.args[1])
+	case "||":
+		return e.or(n.args[0], n.args[1])
 	}
 	a, err := e.eval(n.args[0])
 	if err != nil {
@@ -116,53 +173,100 @@ func (e *evaluator) binary(n *node) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	if n.name == "==" || n.name == "!=" {
-		equal, ok := a.equals(b)
-		if !ok {
-			return value{}, fmt.Errorf("cannot compare %s with %s in %s", a, b, n.text)
-		}
-		return boolean(equal == (n.name == "==")), nil
+	switch n.name {
+	case "==", "!=":
+		return equality(n, a, b)
+	case "<", "<=", ">", ">=":
+		return ordering(n, a, b)
+	default:
+		return arithmetic(n, a, b)
 	}
-	if a.kind == stringValue && b.kind == stringValue && !expr.IsArithmetic(n.name) {
-		return boolean(satisfies(cmp.Compare(a.text, b.text), n.name)), nil
+}
+
+// and evaluates right only if left is true.
+func (e *evaluator) and(left, right *node) (value, error) {
+	holds, err := e.truth(left)
+	if err != nil || !holds {
+		return boolValue(false), err
 	}
-	for i, v := range []value{a, b} {
-		if v.kind != numberValue {
-			return value{}, mismatch(n.args[i], v, "a number")
-		}
+	holds, err = e.truth(right)
+	return boolValue(holds), err
+}
+
+// or evaluates right only if left is not true. A path on the left that is absent for now
+// does not keep the right side from making the whole true.
+func (e *evaluator) or(left, right *node) (value, error) {
+	holds, leftErr := e.truth(left)
+	if holds {
+		return boolValue(true), nil
 	}
-	if !expr.IsArithmetic(n.name) {
-		order, ordered := a.number.compare(b.number)
-		return boolean(ordered && satisfies(order, n.name)), nil
+	if leftErr != nil && !isTransient(leftErr) {
+		return value{}, leftErr
 	}
-	if a.number, err = a.number.apply(n.name, b.number); err != nil {
+	holds, rightErr := e.truth(right)
+	if leftErr != nil && !holds {
+		return value{}, leftErr
+	}
+	return boolValue(holds), rightErr
+}
+
+// equality applies n's == or != to a and b, the values of its arguments.
+func equality(n *node, a, b value) (value, error) {
+	equal, ok := a.equals(b)
+	if !ok {
+		return value{}, cannotCompareError(n, a, b)
+	}
+	if n.name == "!=" {
+		return boolValue(!equal), nil
+	}
+	return boolValue(equal), nil
+}
+
+// ordering applies n's <, <=, > or >= to two strings or two numbers.
+func ordering(n *node, a, b value) (value, error) {
+	if a.kind == stringKind && b.kind == stringKind {
+		order := cmp.Compare(a.text, b.text)
+		return boolValue(satisfies(order, n.name)), nil
+	}
+	if err := checkNumbers(n, a, b); err != nil {
+		return value{}, err
+	}
+	order, ordered := a.number.compare(b.number)
+	return boolValue(ordered && satisfies(order, n.name)), nil
+}
+
+// satisfies reports whether the result of a three-way comparison makes an operator true.
+func satisfies(order int, operator string) bool {
+	switch operator {
+	case "<":
+		return order < 0
+	case "<=":
+		return order <= 0
+	case ">":
+		return order > 0
+	default:
+		return order >= 0
+	}
+}
+
+// arithmetic applies n's +, -, *, / or % to two numbers.
+func arithmetic(n *node, a, b value) (value, error) {
+	if err := checkNumbers(n, a, b); err != nil {
+		return value{}, err
+	}
+	result, err := a.number.apply(n.name, b.number)
+	if err != nil {
 		return value{}, fmt.Errorf("%w in %s", err, n.text)
 	}
-	return a, nil
+	return numberValue(result), nil
 }
 
-// logical evaluates && and || from the left, and stops once the answer is
-// known. A path that is absent for now does not keep the right side of || from
-// making the whole true.
-func (e *evaluator) logical(n *node) (value, error) {
-	left, err := e.truth(n.args[0])
-	if n.name == "||" && isTransient(err) {
-		if right, rightErr := e.truth(n.args[1]); right && rightErr == nil {
-			return boolean(true), nil
-		}
+func checkNumbers(n *node, a, b value) error {
+	if a.kind != numberKind {
+		return wrongKindError(n.args[0], a, "a number")
 	}
-	if err != nil || left == (n.name == "||") {
-		return boolean(left), err
+	if b.kind != numberKind {
+		return wrongKindError(n.args[1], b, "a number")
 	}
-	right, err := e.truth(n.args[1])
-	return boolean(right), err
-}
-
-func isTransient(err error) bool {
-	var miss *pathError
-	return err != nil && errors.As(err, &miss) && miss.transient
-}
-
-func satisfies(order int, op string) bool {
-	return order < 0 && op[0] == '<' || order > 0 && op[0] == '>' || order == 0 && strings.HasSuffix(op, "=")
+	return nil
 }

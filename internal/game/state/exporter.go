@@ -1,9 +1,3 @@
-// Package state reads and writes a game's values by path, turns them into
-// JSON, and evaluates conditions over them.
-//
-// It works by reflection and never calls the game's methods, so it sees
-// unexported fields and a read has no side effects. All of it must happen between ticks,
-// on the goroutine that runs the game.
 package state
 
 import (
@@ -22,39 +16,55 @@ var exporters sync.Map
 // A function is called for each read; it must take nothing, and return a value
 // or a value and an error. Export panics if it does not.
 func Export(name string, root any) {
-	if t := reflect.TypeOf(root); t != nil && t.Kind() == reflect.Func {
-		if t.NumIn() != 0 || t.NumOut() != 1 && (t.NumOut() != 2 || t.Out(1) != reflect.TypeFor[error]()) {
-			panic(fmt.Sprintf("ebipilot: the state exporter %q is a %v, but must be a func() T or a func() (T, error)", name, t))
-		}
+	t := reflect.TypeOf(root)
+	if t != nil && t.Kind() == reflect.Func && !isExporterFunc(t) {
+		const format = "ebipilot: the state exporter %q is a %v, but must be a func() T or a func() (T, error)"
+		panic(fmt.Sprintf(format, name, t))
 	}
 	exporters.Store(name, root)
 }
 
+func isExporterFunc(t reflect.Type) bool {
+	returnsValue := t.NumOut() == 1
+	returnsValueAndError := t.NumOut() == 2 && t.Out(1) == reflect.TypeFor[error]()
+	return t.NumIn() == 0 && (returnsValue || returnsValueAndError)
+}
+
+// isComputed reports whether the named exporter is a function.
 func isComputed(name string) bool {
 	root, _ := exporters.Load(name)
 	return reflect.ValueOf(root).Kind() == reflect.Func
 }
 
-// exported returns the root of p's exporter.
-func (p Path) exported() (reflect.Value, error) {
+// exporterRoot returns the value of p's exporter, which it calls if it is a function.
+func (p Path) exporterRoot() (reflect.Value, error) {
 	exported, ok := exporters.Load(p.Exporter)
 	if !ok {
-		return reflect.Value{}, &pathError{path: p, transient: true, cause: func() string {
-			if len(Exporters()) == 0 {
-				return "the game has registered no state exporter"
-			}
-			return fmt.Sprintf("there is no state exporter %q%s", p.Exporter, words.HintOrList(p.Exporter, Exporters()))
-		}}
+		return reflect.Value{}, p.noExporterError()
 	}
 	root := reflect.ValueOf(exported)
 	if root.Kind() != reflect.Func {
 		return root, nil
 	}
 	results := root.Call(nil)
-	if err, failed := results[len(results)-1].Interface().(error); failed && len(results) == 2 {
-		return reflect.Value{}, fmt.Errorf("the state exporter %q failed: %w", p.Exporter, err)
+	if len(results) == 2 {
+		if err, failed := results[1].Interface().(error); failed {
+			return reflect.Value{}, fmt.Errorf("the state exporter %q failed: %w", p.Exporter, err)
+		}
 	}
 	return results[0], nil
+}
+
+// noExporterError is transient, since a game may register the exporter on a later tick.
+func (p Path) noExporterError() *pathError {
+	cause := func() string {
+		names := Exporters()
+		if len(names) == 0 {
+			return "the game has registered no state exporter"
+		}
+		return fmt.Sprintf("there is no state exporter %q%s", p.Exporter, words.HintOrList(p.Exporter, names))
+	}
+	return &pathError{path: p, cause: cause, transient: true}
 }
 
 // Unexport removes an exporter and reports whether there was one.

@@ -12,145 +12,249 @@ import (
 // maxVisits keeps loops within loops from holding the game up for good.
 const maxVisits = 20_000_000
 
+// call evaluates a call of one of expr.FunctionNames. To add a function, list it there,
+// and give it a case and a method here.
 func (e *evaluator) call(n *node) (value, error) {
-	observed := len(e.observed)
-	arg, err := e.eval(n.args[0])
+	switch n.name {
+	case "abs":
+		return e.callAbs(n)
+	case "all":
+		return e.callAll(n)
+	case "any":
+		return e.callAny(n)
+	case "changed":
+		return e.callChanged(n)
+	case "contains":
+		return e.callContains(n)
+	case "count":
+		return e.callCount(n)
+	case "event":
+		return e.callEvent(n)
+	case "events":
+		return e.callEvents(n)
+	case "len":
+		return e.callLen(n)
+	case "text":
+		return e.callText(n)
+	}
+	return value{}, fmt.Errorf("the function %q is not implemented", n.name)
+}
+
+// evalUnobserved evaluates an argument that is left out of the Verdict, because the result
+// of the call says all that matters.
+func (e *evaluator) evalUnobserved(n *node) (value, error) {
+	before := len(e.observed)
+	v, err := e.eval(n)
 	if err != nil {
 		return value{}, err
 	}
-	switch n.name {
-	case "abs":
-		if arg.kind != numberValue {
-			return value{}, mismatch(n.args[0], arg, "a number")
-		}
-		if order, _ := arg.number.compare(number{}); order < 0 {
-			arg.number, err = number{}.apply("-", arg.number)
-		}
-		return arg, err
-	case "event", "events":
-		e.observed = e.observed[:observed]
-		return e.event(n, arg)
-	case "text":
-		if e.observed = e.observed[:observed]; arg.kind != stringValue {
-			return value{}, mismatch(n.args[0], arg, "a string")
-		}
-		return boolean(scene.Shows(arg.text)), nil
-	case "changed":
-		now := arg.canonical()
-		if n.baseline == nil {
-			n.baseline = &now
-		}
-		return boolean(now != *n.baseline), nil
-	case "len":
-		e.observed = e.observed[:observed] // The length says it all.
-		if arg.kind == stringValue {
-			return integer(len(arg.text)), nil
-		}
-	case "contains":
-		if arg.kind == stringValue {
-			part, err := e.typed(n.args[1], stringValue, "a string")
-			return boolean(strings.Contains(arg.text, part.text)), err
-		}
-	}
-
-	if !arg.isCollection() {
-		return value{}, mismatch(n.args[0], arg, "a list or a map")
-	}
-	if n.name == "len" {
-		return integer(arg.composite.Len()), nil
-	}
-	if e.visits += arg.composite.Len(); e.visits > maxVisits {
-		return value{}, fmt.Errorf("one check of %s goes through more than the limit of %d million elements", n.text, maxVisits/1_000_000)
-	}
-	if n.name == "contains" {
-		return e.contains(arg.composite, n)
-	}
-	matches, err := e.count(arg.composite, n.args[1])
-	switch n.name {
-	case "any":
-		return boolean(matches > 0), err
-	case "all":
-		return boolean(matches == arg.composite.Len()), err
-	}
-	return integer(matches), err
+	e.observed = e.observed[:before]
+	return v, nil
 }
 
-// event says whether a name has been emitted, at or after a tick if one is
-// given, and events how many times.
-func (e *evaluator) event(n *node, name value) (value, error) {
-	if name.kind != stringValue {
-		return value{}, mismatch(n.args[0], name, "an event's name")
+// unobservedString is evalUnobserved for an argument that must be a string. noun says in
+// the error what the string is for.
+func (e *evaluator) unobservedString(n *node, noun string) (string, error) {
+	v, err := e.evalUnobserved(n)
+	if err != nil {
+		return "", err
 	}
-	count, lastTick := events.Count(name.text)
-	if n.name == "events" {
-		return integer(int(count)), nil
+	if v.kind != stringKind {
+		return "", wrongKindError(n, v, noun)
 	}
+	return v.text, nil
+}
+
+// callAbs gives the absolute value of a number.
+func (e *evaluator) callAbs(n *node) (value, error) {
+	v, err := e.evalAs(n.args[0], numberKind, "a number")
+	if err != nil {
+		return value{}, err
+	}
+	if v.number.less(number{}) {
+		return numberValue(v.number.negated()), nil
+	}
+	return v, nil
+}
+
+// callChanged says whether a value differs from what it was at the first check.
+func (e *evaluator) callChanged(n *node) (value, error) {
+	v, err := e.eval(n.args[0])
+	if err != nil {
+		return value{}, err
+	}
+	current := v.canonical()
+	if n.baseline == nil {
+		n.baseline = &current
+	}
+	return boolValue(current != *n.baseline), nil
+}
+
+// callText says whether a line on the screen contains a string.
+func (e *evaluator) callText(n *node) (value, error) {
+	text, err := e.unobservedString(n.args[0], "a string")
+	if err != nil {
+		return value{}, err
+	}
+	return boolValue(scene.Shows(text)), nil
+}
+
+// callEvent says whether an event has been emitted, at or after a tick if one is given.
+func (e *evaluator) callEvent(n *node) (value, error) {
+	name, err := e.unobservedString(n.args[0], "an event's name")
+	if err != nil {
+		return value{}, err
+	}
+	count, lastTick := events.Count(name)
 	if len(n.args) == 1 {
-		return boolean(count > 0), nil
+		return boolValue(count > 0), nil
 	}
-	since, err := e.typed(n.args[1], numberValue, "a tick")
-	return boolean(count > 0 && float64(lastTick) >= since.number.asFloat()), err
+	since, err := e.evalAs(n.args[1], numberKind, "a tick")
+	if err != nil {
+		return value{}, err
+	}
+	return boolValue(count > 0 && float64(lastTick) >= since.number.asFloat()), nil
 }
 
-// contains looks for an element of a list or a key of a map.
-func (e *evaluator) contains(collection reflect.Value, n *node) (value, error) {
+// callEvents gives how many times an event has been emitted.
+func (e *evaluator) callEvents(n *node) (value, error) {
+	name, err := e.unobservedString(n.args[0], "an event's name")
+	if err != nil {
+		return value{}, err
+	}
+	count, _ := events.Count(name)
+	return intValue(int(count)), nil
+}
+
+// callLen gives the length of a list or a map, or of a string in bytes.
+func (e *evaluator) callLen(n *node) (value, error) {
+	v, err := e.evalUnobserved(n.args[0])
+	switch {
+	case err != nil:
+		return value{}, err
+	case v.kind == stringKind:
+		return intValue(len(v.text)), nil
+	case v.isCollection():
+		return intValue(v.composite.Len()), nil
+	}
+	return value{}, wrongKindError(n.args[0], v, "a list or a map")
+}
+
+// callContains looks for a part of a string, an element of a list or a key of a map.
+func (e *evaluator) callContains(n *node) (value, error) {
+	container, err := e.eval(n.args[0])
+	if err != nil {
+		return value{}, err
+	}
+	if container.kind == stringKind {
+		part, err := e.evalAs(n.args[1], stringKind, "a string")
+		if err != nil {
+			return value{}, err
+		}
+		return boolValue(strings.Contains(container.text, part.text)), nil
+	}
+
+	if err := e.checkLoop(n, container); err != nil {
+		return value{}, err
+	}
 	want, err := e.eval(n.args[1])
 	if err != nil {
 		return value{}, err
 	}
-	if collection.Kind() == reflect.Map {
-		keys := reflect.MakeSlice(reflect.SliceOf(collection.Type().Key()), 0, collection.Len())
-		collection = reflect.Append(keys, collection.MapKeys()...)
+	list := container.composite
+	if list.Kind() == reflect.Map {
+		list = keyList(list)
 	}
-	mixed := collection.Type().Elem().Kind() == reflect.Interface
-	for i := range collection.Len() {
-		have := valueOf(collection.Index(i))
+	return listContains(n, list, want)
+}
+
+func keyList(m reflect.Value) reflect.Value {
+	keys := reflect.MakeSlice(reflect.SliceOf(m.Type().Key()), 0, m.Len())
+	return reflect.Append(keys, m.MapKeys()...)
+}
+
+func listContains(call *node, list reflect.Value, want value) (value, error) {
+	// In a list of interfaces, an element of another kind is no mistake in the condition.
+	mixed := list.Type().Elem().Kind() == reflect.Interface
+	for i := range list.Len() {
+		have := valueOf(list.Index(i))
 		equal, ok := have.equals(want)
 		if !ok && !mixed {
-			return value{}, fmt.Errorf("cannot compare %s with %s in %s", have, want, n.text)
+			return value{}, cannotCompareError(call, have, want)
 		}
 		if equal {
-			return boolean(true), nil
+			return boolValue(true), nil
 		}
 	}
-	return boolean(false), nil
+	return boolValue(false), nil
 }
 
-// count returns how many elements pass test, with "it" naming each in turn.
-func (e *evaluator) count(collection reflect.Value, test *node) (matches int, err error) {
-	defer func(element reflect.Value, inLoop bool) { e.element, e.inLoop = element, inLoop }(e.element, e.inLoop)
+// callAny says whether at least one element passes a test.
+func (e *evaluator) callAny(n *node) (value, error) {
+	passed, _, err := e.countPassing(n)
+	if err != nil {
+		return value{}, err
+	}
+	return boolValue(passed > 0), nil
+}
+
+// callAll says whether every element passes a test.
+func (e *evaluator) callAll(n *node) (value, error) {
+	passed, total, err := e.countPassing(n)
+	if err != nil {
+		return value{}, err
+	}
+	return boolValue(passed == total), nil
+}
+
+// callCount gives how many elements pass a test.
+func (e *evaluator) callCount(n *node) (value, error) {
+	passed, _, err := e.countPassing(n)
+	if err != nil {
+		return value{}, err
+	}
+	return intValue(passed), nil
+}
+
+// countPassing applies a call's second argument to each element of its first, with "it"
+// naming each in turn.
+func (e *evaluator) countPassing(call *node) (passed, total int, err error) {
+	collection, err := e.eval(call.args[0])
+	if err != nil {
+		return 0, 0, err
+	}
+	if err := e.checkLoop(call, collection); err != nil {
+		return 0, 0, err
+	}
+	total = collection.composite.Len()
+
+	// Loops may be nested, so the outer one's element is put back afterwards.
+	outerElement, wasInLoop := e.element, e.inLoop
+	defer func() { e.element, e.inLoop = outerElement, wasInLoop }()
 	e.inLoop = true
-	tally := misses{of: collection.Len()}
-	err = eachElement(collection, func(element reflect.Value) error {
+
+	misses := missFilter{elements: total}
+	err = eachElement(collection.composite, func(element reflect.Value) error {
 		e.element = element
-		passed, err := e.truth(test)
-		if passed && err == nil {
-			matches++
+		holds, err := e.truth(call.args[1])
+		if holds {
+			passed++
 		}
-		return tally.excuse(err)
+		return misses.filter(err)
 	})
-	return matches, err
+	return passed, total, err
 }
 
-// eachElement visits what indexing a collection would give, in any order.
-func eachElement(collection reflect.Value, visit func(reflect.Value) error) error {
-	if collection.Kind() != reflect.Map {
-		for i := range collection.Len() {
-			if err := visit(collection.Index(i)); err != nil {
-				return err
-			}
-		}
-		return nil
+// checkLoop returns an error unless a call may go through v, the value of its first
+// argument. It counts v's elements against maxVisits.
+func (e *evaluator) checkLoop(call *node, v value) error {
+	if !v.isCollection() {
+		return wrongKindError(call.args[0], v, "a list or a map")
 	}
-	named := hasNamedKeys(collection)
-	for it := collection.MapRange(); it.Next(); {
-		element := it.Value()
-		if !named {
-			element = entry{key: it.Key(), value: element}.asPair()
-		}
-		if err := visit(element); err != nil {
-			return err
-		}
+	e.visits += v.composite.Len()
+	if e.visits > maxVisits {
+		const millions = maxVisits / 1_000_000
+		return fmt.Errorf("one check of %s goes through more than the limit of %d million elements", call.text, millions)
 	}
 	return nil
 }

@@ -1,24 +1,25 @@
 package state
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 )
 
 // Game is a root that also has package variables: a path whose first name is
 // not a field of Value may name one of its packages.
 type Game struct {
+	// Value is what the game gave to RunGame.
 	Value any
-	// Variables lists the variables of each package, by the package's name.
+	// Variables lists the variables of each package, by the package's name, each list
+	// sorted by name. It is slow, so it is called once, when a package is first needed.
 	Variables func() (map[string][]Variable, error)
 
-	once     sync.Once
+	loadOnce sync.Once
+	// packages has a struct for each package, as packageStruct makes it.
 	packages map[string]reflect.Value
-	err      error
+	// loadErr is the error that Variables returned.
+	loadErr error
 }
 
 // Variable is a package variable.
@@ -27,56 +28,58 @@ type Variable struct {
 	Pointer any
 }
 
-// StandInTag is the key of a tag, on the fields of a struct type made at run
-// time, whose value names the type that it stands in for.
-const StandInTag = "ebipilot"
-
-const packageStandIn = "package"
-
-var gameType = reflect.TypeFor[*Game]()
-
-// asGame returns root's Game, if it is one, and where paths start.
-func asGame(root reflect.Value) (*Game, reflect.Value) {
-	if !root.IsValid() || root.Type() != gameType {
-		return nil, root
-	}
-	g, _ := root.Interface().(*Game)
-	return g, reflect.ValueOf(g.Value)
-}
-
-// load presents each package as a struct of pointers to its variables.
-func (g *Game) load() {
-	g.once.Do(func() {
-		var variables map[string][]Variable
-		variables, g.err = g.Variables()
-		g.packages = map[string]reflect.Value{}
-		for pkg, list := range variables {
-			// Two packages of one name may have variables of one name.
-			list = slices.CompactFunc(slices.Clone(list), func(a, b Variable) bool { return a.Name == b.Name })
-			fields := make([]reflect.StructField, len(list))
-			for i, v := range list {
-				fields[i] = reflect.StructField{Name: v.Name, Type: reflect.TypeOf(v.Pointer), Tag: reflect.StructTag(fmt.Sprintf("%s:%q", StandInTag, packageStandIn))}
-				if first, _ := utf8.DecodeRuneInString(v.Name); !unicode.IsUpper(first) {
-					fields[i].PkgPath = pkg
-				}
-			}
-			g.packages[pkg] = reflect.New(reflect.StructOf(fields)).Elem()
-			for i, v := range list {
-				fieldOf(g.packages[pkg], i).Set(reflect.ValueOf(v.Pointer))
-			}
-		}
-	})
-}
-
 // Packages returns the names of the packages that paths can reach, sorted.
-func (g *Game) Packages() (names []string) {
+func (g *Game) Packages() []string {
 	g.load()
-	root, _ := unwrap(reflect.ValueOf(g.Value))
+	var names []string
 	for name := range g.packages {
-		if _, hidden := child(root, name); !hidden {
+		if !g.hasField(name) {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
 	return names
+}
+
+// hasField reports whether Value has a child of this name, which hides a package of that name.
+func (g *Game) hasField(name string) bool {
+	return hasChild(unwrap(reflect.ValueOf(g.Value)), name)
+}
+
+// packageNamed returns the package that the first segment of a path names, if it names one.
+func (g *Game) packageNamed(name string) (reflect.Value, bool) {
+	if g.hasField(name) {
+		return reflect.Value{}, false
+	}
+	g.load()
+	pkg, ok := g.packages[name]
+	return pkg, ok
+}
+
+func (g *Game) load() {
+	g.loadOnce.Do(func() {
+		variables, err := g.Variables()
+		g.loadErr = err
+		g.packages = map[string]reflect.Value{}
+		for name, list := range variables {
+			g.packages[name] = packageStruct(list)
+		}
+	})
+}
+
+// packageStruct presents a package as a struct of pointers to its variables.
+func packageStruct(variables []Variable) reflect.Value {
+	// Two packages of one name may have variables of one name, but a struct's fields may not.
+	sameName := func(a, b Variable) bool { return a.Name == b.Name }
+	variables = slices.CompactFunc(slices.Clone(variables), sameName)
+
+	fields := make([]reflect.StructField, len(variables))
+	for i, v := range variables {
+		fields[i] = StandInField(packageStandIn, v.Name, reflect.TypeOf(v.Pointer))
+	}
+	pkg := newValue(reflect.StructOf(fields))
+	for i, v := range variables {
+		fieldOf(pkg, i).Set(reflect.ValueOf(v.Pointer))
+	}
+	return pkg
 }

@@ -7,26 +7,36 @@ import (
 	"strconv"
 )
 
-// entry is a map's key with its value. A map whose keys are not strings or
-// numbers reads as a list of these.
+// A map whose keys are strings or numbers reads as a JSON object. Any other map reads as
+// a list of pairs, in the order of sortedEntries.
+
+// entry is a map's key with its value.
 type entry struct {
 	key, value reflect.Value
-	name       string // The key as text, where the keys have names.
+	// name is the key as text. In a map without named keys it is the text that is sorted by.
+	name string
 }
 
-// pair is how a path or a condition sees an entry.
+// pair is how a path or a condition sees an entry of a map without named keys.
 type pair struct{ key, value any }
 
+var pairType = reflect.TypeFor[pair]()
+
 func (e entry) asPair() reflect.Value {
-	return reflect.ValueOf(&pair{e.key.Interface(), e.value.Interface()}).Elem()
+	p := &pair{key: e.key.Interface(), value: e.value.Interface()}
+	return reflect.ValueOf(p).Elem()
 }
 
-// hasNamedKeys reports whether a map reads as a JSON object.
-func hasNamedKeys(m reflect.Value) bool {
-	key := reflect.Zero(m.Type().Key())
+// hasNamedKeys reports whether v is a map that reads as a JSON object.
+func hasNamedKeys(v reflect.Value) bool {
+	if v.Kind() != reflect.Map {
+		return false
+	}
+	key := reflect.Zero(v.Type().Key())
 	return key.Kind() == reflect.String || key.CanInt() || key.CanUint() || key.CanFloat()
 }
 
+// keyName returns a key of a map with named keys as text.
 func keyName(key reflect.Value) string {
 	if key.Kind() == reflect.String {
 		return key.String()
@@ -35,9 +45,22 @@ func keyName(key reflect.Value) string {
 	return n.String()
 }
 
-// parseKey turns a path's segment into a key of type t.
-func parseKey(segment string, t reflect.Type) (reflect.Value, bool) {
-	key := reflect.New(t).Elem()
+// mapKey returns the key that a path's segment names in a map. If the map has named keys,
+// it need not have that one.
+func mapKey(m reflect.Value, segment string) (key reflect.Value, ok bool) {
+	if hasNamedKeys(m) {
+		return parseKey(segment, m.Type().Key())
+	}
+	i, ok := parseIndex(segment, m.Len())
+	if !ok {
+		return reflect.Value{}, false
+	}
+	return sortedEntries(m)[i].key, true
+}
+
+// parseKey turns a path's segment into a key of type t, which is a string or a number.
+func parseKey(segment string, t reflect.Type) (key reflect.Value, ok bool) {
+	key = newValue(t)
 	switch {
 	case key.CanInt():
 		n, err := strconv.ParseInt(segment, 10, t.Bits())
@@ -56,37 +79,46 @@ func parseKey(segment string, t reflect.Type) (reflect.Value, bool) {
 	return key, true
 }
 
-// orderLimits is how much of an entry is compared to place it in a list. It
-// is small, and blind to maps, because every entry is rendered for the sort.
-var orderLimits = Limits{Depth: 4, Items: 16}
-
 // sortedEntries lists a map in an order that depends on its contents alone,
 // never on addresses or on the runtime's hashing.
 func sortedEntries(m reflect.Value) []entry {
 	named := hasNamedKeys(m)
 	entries := make([]entry, 0, m.Len())
-	for it := m.MapRange(); it.Next(); {
-		e := entry{key: it.Key(), value: it.Value()}
+	iter := m.MapRange()
+	for iter.Next() {
+		e := entry{key: iter.Key(), value: iter.Value()}
 		if named {
 			e.name = keyName(e.key)
 		} else {
-			w := writer{limits: orderLimits, budget: 64, skipMaps: true}
-			w.value(e.key, 0)
-			w.value(e.value, 0)
-			e.name = string(w.out)
+			e.name = e.sortText()
 		}
 		entries = append(entries, e)
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		switch {
-		case a.key.CanInt():
-			return cmp.Compare(a.key.Int(), b.key.Int())
-		case a.key.CanUint():
-			return cmp.Compare(a.key.Uint(), b.key.Uint())
-		case a.key.CanFloat():
-			return cmp.Compare(a.key.Float(), b.key.Float())
-		}
-		return cmp.Compare(a.name, b.name)
-	})
+	slices.SortFunc(entries, compareEntries)
 	return entries
+}
+
+// sortText renders enough of an entry to place it in a list. The limits are small, and
+// maps are skipped, because every entry is rendered for each sort.
+func (e entry) sortText() string {
+	w := writer{
+		limits:   Limits{Depth: 4, Items: 16},
+		budget:   64,
+		skipMaps: true,
+	}
+	w.value(e.key, 0)
+	w.value(e.value, 0)
+	return string(w.out)
+}
+
+func compareEntries(a, b entry) int {
+	switch {
+	case a.key.CanInt():
+		return cmp.Compare(a.key.Int(), b.key.Int())
+	case a.key.CanUint():
+		return cmp.Compare(a.key.Uint(), b.key.Uint())
+	case a.key.CanFloat():
+		return cmp.Compare(a.key.Float(), b.key.Float())
+	}
+	return cmp.Compare(a.name, b.name)
 }

@@ -1,13 +1,13 @@
 package state
 
 import (
-	"fmt"
 	"reflect"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
-// node is an expr.Node that is ready to be evaluated on every tick.
+// node is an expr.Node that is ready to be evaluated on every tick. The constants of
+// expr.Kind describe the fields that the two share.
 type node struct {
 	kind    expr.Kind
 	text    string
@@ -22,6 +22,7 @@ type node struct {
 	baseline *string
 }
 
+// compile converts a parsed tree. An expr.JSONNode becomes an expr.LiteralNode.
 func compile(parsed *expr.Node) *node {
 	n := &node{
 		kind:    parsed.Kind,
@@ -32,8 +33,8 @@ func compile(parsed *expr.Node) *node {
 		literal: literalValue(parsed.Value),
 	}
 	if n.kind == expr.JSONNode {
-		// A message shows a JSON value as it shows the game's values, cut if it is long.
 		n.kind = expr.LiteralNode
+		// A message shows a JSON value as it shows the game's values, cut if it is long.
 		n.text = n.literal.String()
 	}
 	for _, arg := range parsed.Args {
@@ -45,31 +46,7 @@ func compile(parsed *expr.Node) *node {
 // literalValue converts the Value of an expr.Node.
 func literalValue(literal any) value {
 	if parsed, ok := literal.(expr.Number); ok {
-		return value{kind: numberValue, number: literalNumber(parsed)}
+		return numberValue(literalNumber(parsed))
 	}
 	return valueOf(reflect.ValueOf(literal))
-}
-
-// decodeJSON reads one JSON value, keeping its numbers exact.
-func decodeJSON(text string) (reflect.Value, error) {
-	decoded, err := expr.DecodeJSON(text)
-	return reflect.ValueOf(decoded), err
-}
-
-// custom runs the command of a "custom:" condition. A response that is not
-// JSON is a string.
-func (e *evaluator) custom(n *node) (value, error) {
-	if e.source.Custom == nil {
-		return value{}, fmt.Errorf("%s needs a running game", n.text)
-	}
-	response, err := e.source.Custom(n.name, n.request)
-	if err != nil {
-		return value{}, err
-	}
-	decoded, err := decodeJSON(response)
-	if err != nil {
-		decoded = reflect.ValueOf(response)
-	}
-	field, err := n.path.walk(decoded, 0, true, nil)
-	return valueOf(field), err
 }

@@ -11,12 +11,14 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
-// number is any Go number, with integers kept exact.
+// number is any Go number, with integers kept exact. The zero number is the integer 0.
 type number struct {
+	// isFloat says whether the value is in float. If not, it is in small or large.
 	isFloat bool
 	float   float64
 	small   int64
-	large   *big.Int // Set, in place of small, outside the range of an int64.
+	// large is set, in place of small, for an integer outside the range of an int64.
+	large *big.Int
 }
 
 func floatNumber(f float64) number { return number{isFloat: true, float: f} }
@@ -28,6 +30,21 @@ func bigNumber(i *big.Int) number {
 	return number{large: i}
 }
 
+// literalNumber converts a number that a condition has written out.
+func literalNumber(parsed expr.Number) number {
+	if parsed.Integer != nil {
+		return bigNumber(parsed.Integer)
+	}
+	return floatNumber(parsed.Float)
+}
+
+// parseNumber reads a Go or JSON number.
+func parseNumber(text string) (number, bool) {
+	parsed, ok := expr.ParseNumber(text)
+	return literalNumber(parsed), ok
+}
+
+// numberOf converts v, if it is an integer or a float.
 func numberOf(v reflect.Value) (number, bool) {
 	switch {
 	case v.CanInt():
@@ -37,9 +54,10 @@ func numberOf(v reflect.Value) (number, bool) {
 	case v.CanUint():
 		return bigNumber(new(big.Int).SetUint64(v.Uint())), true
 	case v.Kind() == reflect.Float32:
-		// By way of its shortest decimal, so that a float32 prints as 0.1 and
-		// equals the 0.1 in a condition.
-		f, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', -1, 32), 64)
+		// A float32 is widened by way of its shortest decimal, so that it prints as 0.1
+		// and equals the 0.1 in a condition.
+		decimal := strconv.FormatFloat(v.Float(), 'g', -1, 32)
+		f, _ := strconv.ParseFloat(decimal, 64)
 		return floatNumber(f), true
 	case v.CanFloat():
 		return floatNumber(v.Float()), true
@@ -47,33 +65,27 @@ func numberOf(v reflect.Value) (number, bool) {
 	return number{}, false
 }
 
-// parseNumber reads a Go or JSON number. A leading zero does not mean octal.
-func parseNumber(text string) (number, bool) {
-	parsed, ok := expr.ParseNumber(text)
-	return literalNumber(parsed), ok
-}
-
-func literalNumber(parsed expr.Number) number {
-	if parsed.Integer != nil {
-		return bigNumber(parsed.Integer)
-	}
-	return floatNumber(parsed.Float)
-}
-
+// String uses an exponent for the same floats as encoding/json does.
 func (n number) String() string {
-	switch abs := math.Abs(n.float); {
-	case n.large != nil:
+	if n.large != nil {
 		return n.large.String()
-	case !n.isFloat:
+	}
+	if !n.isFloat {
 		return strconv.FormatInt(n.small, 10)
-	case abs != 0 && (abs < 1e-6 || abs >= 1e21):
+	}
+	size := math.Abs(n.float)
+	if size != 0 && (size < 1e-6 || size >= 1e21) {
 		return strconv.FormatFloat(n.float, 'e', -1, 64)
 	}
 	return strconv.FormatFloat(n.float, 'f', -1, 64)
 }
 
-func (n number) finite() bool { return !math.IsNaN(n.float) && !math.IsInf(n.float, 0) }
+func (n number) isFinite() bool { return !math.IsNaN(n.float) && !math.IsInf(n.float, 0) }
 
+// hasFraction reports whether n is not a whole number.
+func (n number) hasFraction() bool { return n.isFloat && n.float != math.Trunc(n.float) }
+
+// asBig converts an integer. The caller must not change the result.
 func (n number) asBig() *big.Int {
 	if n.large != nil {
 		return n.large
@@ -92,7 +104,7 @@ func (n number) asFloat() float64 {
 	return float64(n.small)
 }
 
-// compare orders two numbers. NaN has no order.
+// compare orders two numbers as cmp.Compare does. ordered is false if either is NaN.
 func (n number) compare(m number) (order int, ordered bool) {
 	switch {
 	case n.isFloat || m.isFloat:
@@ -104,39 +116,62 @@ func (n number) compare(m number) (order int, ordered bool) {
 	return cmp.Compare(n.small, m.small), true
 }
 
-var errDivision = errors.New("division by zero")
+func (n number) equals(m number) bool {
+	order, ordered := n.compare(m)
+	return ordered && order == 0
+}
+
+func (n number) less(m number) bool {
+	order, ordered := n.compare(m)
+	return ordered && order < 0
+}
+
+// negated returns 0 - n, which unlike -n is never the float -0.
+func (n number) negated() number {
+	if n.isFloat {
+		return floatNumber(0 - n.float)
+	}
+	return bigNumber(new(big.Int).Neg(n.asBig()))
+}
 
 // apply does arithmetic. As in Go, dividing integers drops the remainder;
 // unlike Go, integers do not overflow.
-func (n number) apply(op string, m number) (number, error) {
+func (n number) apply(operator string, m number) (number, error) {
 	if n.isFloat || m.isFloat {
-		a, b := n.asFloat(), m.asFloat()
-		switch op {
-		case "+":
-			return floatNumber(a + b), nil
-		case "-":
-			return floatNumber(a - b), nil
-		case "*":
-			return floatNumber(a * b), nil
-		case "/":
-			return floatNumber(a / b), nil
-		}
-		return floatNumber(math.Mod(a, b)), nil
+		return floatNumber(applyToFloats(n.asFloat(), operator, m.asFloat())), nil
 	}
-	a, b, out := n.asBig(), m.asBig(), new(big.Int)
-	switch {
-	case op == "+":
-		out.Add(a, b)
-	case op == "-":
-		out.Sub(a, b)
-	case op == "*":
-		out.Mul(a, b)
-	case b.Sign() == 0:
-		return number{}, errDivision
-	case op == "/":
-		out.Quo(a, b)
+	a, b := n.asBig(), m.asBig()
+	divides := operator == "/" || operator == "%"
+	if divides && b.Sign() == 0 {
+		return number{}, errors.New("division by zero")
+	}
+	result := new(big.Int)
+	switch operator {
+	case "+":
+		result.Add(a, b)
+	case "-":
+		result.Sub(a, b)
+	case "*":
+		result.Mul(a, b)
+	case "/":
+		result.Quo(a, b)
 	default:
-		out.Rem(a, b)
+		result.Rem(a, b)
 	}
-	return bigNumber(out), nil
+	return bigNumber(result), nil
+}
+
+func applyToFloats(a float64, operator string, b float64) float64 {
+	switch operator {
+	case "+":
+		return a + b
+	case "-":
+		return a - b
+	case "*":
+		return a * b
+	case "/":
+		return a / b
+	default:
+		return math.Mod(a, b)
+	}
 }

@@ -2,7 +2,6 @@ package state
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 )
@@ -14,8 +13,9 @@ type Selection struct {
 	Where *Condition
 	// Fields, if set, are the paths from each element to show or to sum up.
 	Fields []Path
-	// Offset is how many matches to pass over, and Limits.Items how many to show.
+	// Offset is how many matches to pass over.
 	Offset int
+	// Limits says by Items how many matches to show, and by Depth how far to open each.
 	Limits Limits
 	// Stats asks for a summary of all the matches, in place of the elements.
 	Stats bool
@@ -26,91 +26,89 @@ type Selected struct {
 	// Value is a list, an object for a map that reads as one, or the summary.
 	Value json.RawMessage
 	// Keys has the index or key of each element shown.
-	Keys           []string
+	Keys []string
+	// Total is the size of the collection, and Matched how many of its elements met Where.
 	Total, Matched int
-	Cut            bool
+	// Cut is true if a limit left something out.
+	Cut bool
 }
 
 // Select applies s to the list or map at p.
-func (p Path) Select(root any, s Selection) (out Selected, err error) {
-	err = guard(func() error {
-		collection, err := p.resolve(reflect.ValueOf(root), nil)
-		if err != nil {
-			return settle(err)
-		}
-		v := valueOf(collection)
-		if !v.isCollection() {
-			return fmt.Errorf("%s is %s, not a list or a map", p, v)
-		}
-		keys, elements, err := s.filter(root, v.composite)
-		if err == nil {
-			err = s.checkFields(elements)
-		}
-		if err != nil {
-			return settle(err)
-		}
-		out.Total, out.Matched = v.composite.Len(), len(elements)
-		w := writer{limits: Limits{Depth: s.Limits.Depth}, budget: maxBudget, at: p.child(""), open: map[identity]int{}}
-		w.at.Segments = w.at.Segments[:len(p.Segments)]
-		_, _ = p.resolve(reflect.ValueOf(root), w.ancestor) // It has just succeeded.
-		if s.Stats {
-			w.summary(elements, s.Fields)
-		} else {
-			first := min(s.Offset, len(keys))
-			shown := (&writer{limits: s.Limits}).shown(len(keys) - first)
-			out.Keys, w.cut = keys[first:first+shown], first+shown < len(keys)
-			w.rows(out.Keys, elements[first:], s.Fields, v.composite.Kind() == reflect.Map && hasNamedKeys(v.composite))
-		}
-		out.Value, out.Cut = w.out, w.cut
-		return nil
+func (p Path) Select(root any, s Selection) (Selected, error) {
+	var selected Selected
+	err := guard(func() (err error) {
+		selected, err = s.apply(root, p)
+		return err
 	})
-	return out, err
+	return selected, err
 }
 
+func (s Selection) apply(root any, p Path) (Selected, error) {
+	found, err := p.resolve(root)
+	if err != nil {
+		return Selected{}, err
+	}
+	v := valueOf(found)
+	if !v.isCollection() {
+		return Selected{}, fmt.Errorf("%s is %s, not a list or a map", p, v)
+	}
+	collection := v.composite
+	keys, elements, err := s.filter(root, collection)
+	if err != nil {
+		return Selected{}, err
+	}
+	if err := s.checkFields(elements); err != nil {
+		return Selected{}, err
+	}
+
+	w := writerAt(p, Limits{Depth: s.Limits.Depth}, maxBudget)
+	// The path has just been followed, so only the values on the way are of interest.
+	_, _ = p.resolveVisiting(root, w.addAncestor)
+	selected := Selected{Total: collection.Len(), Matched: len(elements)}
+	if s.Stats {
+		w.summary(elements, s.Fields)
+	} else {
+		first := min(s.Offset, len(keys))
+		end := first + s.Limits.shown(len(keys)-first)
+		selected.Keys = keys[first:end]
+		w.cut = end < len(keys)
+		w.rows(selected.Keys, elements[first:end], s.Fields, hasNamedKeys(collection))
+	}
+	selected.Value = w.out
+	selected.Cut = w.cut
+	return selected, nil
+}
+
+// filter returns the elements of a collection that meet s.Where, and the key of each.
 func (s Selection) filter(root any, collection reflect.Value) (keys []string, elements []reflect.Value, err error) {
-	e := evaluator{root: reflect.ValueOf(root), inLoop: true, bareFields: true}
-	tally := misses{of: collection.Len()}
-	children(collection, func(key string, _ bool, element reflect.Value) bool {
-		passed := true
+	e := evaluator{source: Source{Root: root}, inLoop: true, bareFields: true}
+	misses := missFilter{elements: collection.Len()}
+	eachChild(collection, func(next item) bool {
 		if s.Where != nil {
-			e.element = element
-			passed, err = e.truth(s.Where.root)
-			passed, err = passed && err == nil, tally.excuse(err)
+			e.element = next.value
+			holds, whereErr := e.truth(s.Where.root)
+			err = misses.filter(whereErr)
+			if !holds {
+				return err == nil
+			}
 		}
-		if passed {
-			keys, elements = append(keys, key), append(elements, element)
-		}
-		return err == nil
+		keys = append(keys, next.segment)
+		elements = append(elements, next.value)
+		return true
 	})
 	return keys, elements, err
 }
 
-// misses excuses the elements of a collection that lack a path, being nil or of
-// another type. But a field that none has is more likely misspelled.
-type misses struct{ of, noField int }
-
-func (m *misses) excuse(err error) error {
-	if !isTransient(err) {
-		return err
-	}
-	var miss *pathError
-	if errors.As(err, &miss) && miss.noField {
-		if m.noField++; m.noField == m.of {
-			return err
-		}
-	}
-	return nil
-}
-
+// checkFields returns the error for one of s.Fields that the elements cannot have.
 func (s Selection) checkFields(elements []reflect.Value) error {
 	for _, field := range s.Fields {
-		tally := misses{of: len(elements)}
+		misses := missFilter{elements: len(elements)}
 		for _, element := range elements {
-			_, err := field.walk(element, 0, false, nil)
+			_, err := field.within(element)
 			if err == nil {
 				break
 			}
-			if err := tally.excuse(err); err != nil {
+			if err := misses.filter(err); err != nil {
 				return err
 			}
 		}
@@ -118,28 +116,34 @@ func (s Selection) checkFields(elements []reflect.Value) error {
 	return nil
 }
 
-// rows writes one element for each key, whole or as the given fields.
+// rows writes elements as a list, or as an object under their keys.
 func (w *writer) rows(keys []string, elements []reflect.Value, fields []Path, asObject bool) {
-	brackets := map[bool]string{false: "[]", true: "{}"}[asObject]
-	w.raw(brackets[:1])
-	for i, key := range keys {
-		if i > 0 {
-			w.raw(",")
-		}
-		if asObject {
-			w.quote(key)
-			w.raw(":")
-		}
-		if fields == nil {
-			w.child(key, elements[i], 0)
-			continue
-		}
-		w.at.Segments = append(w.at.Segments, key)
-		w.object(len(fields), len(fields), 0, func(f int) (string, reflect.Value) {
-			v, _ := fields[f].walk(elements[i], 0, false, nil) // An element without it shows null.
-			return fields[f].String(), v
-		})
-		w.at.Segments = w.at.Segments[:len(w.at.Segments)-1]
+	opening, closing := "[", "]"
+	if asObject {
+		opening, closing = "{", "}"
 	}
-	w.raw(brackets[1:])
+	w.raw(opening)
+	for i, key := range keys {
+		w.commaBefore(i)
+		if asObject {
+			w.key(key)
+		}
+		w.row(key, elements[i], fields)
+	}
+	w.raw(closing)
+}
+
+// row writes one element: whole, or as an object of the given fields.
+func (w *writer) row(key string, element reflect.Value, fields []Path) {
+	if fields == nil {
+		w.child(key, element, 0)
+		return
+	}
+	w.enter(key)
+	w.object(len(fields), len(fields), 0, func(i int) (string, reflect.Value) {
+		// An element that lacks the field shows null for it.
+		v, _ := fields[i].within(element)
+		return fields[i].String(), v
+	})
+	w.leave()
 }

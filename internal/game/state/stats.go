@@ -7,8 +7,12 @@ import (
 	"strconv"
 )
 
-// commonest is how many different values a summary counts by name.
-const commonest = 20
+const (
+	// maxListedValues is how many of the commonest values a summary lists with their counts.
+	maxListedValues = 20
+	// maxNestedStructs is how many structs deep within an element plainFields looks.
+	maxNestedStructs = 2
+)
 
 // summary writes statistics of elements: of each field given, else of each
 // plain field that they have, else of the elements themselves.
@@ -17,85 +21,128 @@ func (w *writer) summary(elements []reflect.Value, fields []Path) {
 		fields = plainFields(elements)
 	}
 	if fields == nil {
-		w.statistics(elements, Path{})
+		w.statistics(gatherStatistics(elements, Path{}))
 		return
 	}
-	w.raw(`{`)
+	w.raw("{")
 	for i, field := range fields {
-		if i > 0 {
-			w.raw(",")
-		}
-		w.quote(field.String())
-		w.raw(":")
-		w.statistics(elements, field)
+		w.commaBefore(i)
+		w.key(field.String())
+		w.statistics(gatherStatistics(elements, field))
 	}
 	w.raw("}")
 }
 
-// plainFields returns the numbers, strings and booleans of the first struct
-// among elements, with those of the structs directly in it.
-func plainFields(elements []reflect.Value) (fields []Path) {
-	var add func(v reflect.Value, at Path)
-	add = func(v reflect.Value, at Path) {
-		children(v, func(name string, _ bool, field reflect.Value) bool {
-			if inner := valueOf(field); inner.composite.Kind() == reflect.Struct && field.Kind() != reflect.Pointer && len(at.Segments) < 2 {
-				add(inner.composite, at.child(name))
-			} else if inner.kind != compositeValue && inner.kind != nilValue {
-				fields = append(fields, at.child(name))
-			}
-			return true
-		})
-	}
+// plainFields returns the paths of the numbers, strings and booleans in the first struct
+// among elements, with those of the structs that it holds by value.
+func plainFields(elements []reflect.Value) []Path {
 	for _, element := range elements {
-		if v := valueOf(element); v.composite.Kind() == reflect.Struct {
-			add(v.composite, Path{})
-			break
+		if v := valueOf(element); v.isStruct() {
+			return plainFieldsOf(v.composite, Path{})
 		}
 	}
+	return nil
+}
+
+// plainFieldsOf lists the plain fields of one struct, which is at a path within an element.
+func plainFieldsOf(parent reflect.Value, at Path) []Path {
+	var fields []Path
+	eachChild(parent, func(field item) bool {
+		v := valueOf(field.value)
+		path := at.child(field.segment)
+		isNested := v.isStruct() && field.value.Kind() != reflect.Pointer
+		switch {
+		case isNested && len(at.Segments) < maxNestedStructs:
+			fields = append(fields, plainFieldsOf(v.composite, path)...)
+		case v.kind != compositeKind && v.kind != nilKind:
+			fields = append(fields, path)
+		}
+		return true
+	})
 	return fields
 }
 
-func (w *writer) statistics(elements []reflect.Value, field Path) {
-	var count, numbers int
-	var low, high number
-	var sum float64
-	tallies := map[string]int{}
+// statistics sums up one field over many elements.
+type statistics struct {
+	// count is how many elements have the field.
+	count int
+	// occurrences counts each value that is not a composite, by its text.
+	occurrences map[string]int
+
+	// numbers is how many of the values are finite numbers, which the rest describe.
+	numbers         int
+	lowest, highest number
+	sum             float64
+}
+
+func gatherStatistics(elements []reflect.Value, field Path) statistics {
+	s := statistics{occurrences: map[string]int{}}
 	for _, element := range elements {
-		found, err := field.walk(element, 0, false, nil)
+		v, err := field.within(element)
 		if err != nil {
 			continue
 		}
-		count++
-		switch v := valueOf(found); v.kind {
-		case compositeValue:
-		case stringValue:
-			tallies[v.text]++
-		default:
-			if tallies[v.String()]++; v.kind != numberValue || !v.number.finite() {
-				continue
-			}
-			if numbers++; numbers == 1 {
-				low, high = v.number, v.number
-			}
-			if order, _ := v.number.compare(low); order < 0 {
-				low = v.number
-			} else if order, _ := v.number.compare(high); order > 0 {
-				high = v.number
-			}
-			sum += v.number.asFloat()
+		s.add(valueOf(v))
+	}
+	return s
+}
+
+func (s *statistics) add(v value) {
+	s.count++
+	switch v.kind {
+	case compositeKind:
+		return
+	case stringKind:
+		s.occurrences[v.text]++
+	default:
+		s.occurrences[v.String()]++
+	}
+	if v.kind == numberKind && v.number.isFinite() {
+		s.addNumber(v.number)
+	}
+}
+
+func (s *statistics) addNumber(n number) {
+	if s.numbers == 0 || n.less(s.lowest) {
+		s.lowest = n
+	}
+	if s.numbers == 0 || s.highest.less(n) {
+		s.highest = n
+	}
+	s.numbers++
+	s.sum += n.asFloat()
+}
+
+// commonestFirst returns the different values. Those that are equally common are in
+// alphabetical order.
+func (s *statistics) commonestFirst() []string {
+	values := make([]string, 0, len(s.occurrences))
+	for v := range s.occurrences {
+		values = append(values, v)
+	}
+	slices.SortFunc(values, func(a, b string) int {
+		if s.occurrences[a] != s.occurrences[b] {
+			return cmp.Compare(s.occurrences[b], s.occurrences[a])
 		}
+		return cmp.Compare(a, b)
+	})
+	return values
+}
+
+func (w *writer) statistics(s statistics) {
+	w.raw(`{"count":` + strconv.Itoa(s.count))
+	if s.numbers > 0 {
+		mean := s.sum / float64(s.numbers)
+		w.raw(`,"min":` + s.lowest.String())
+		w.raw(`,"max":` + s.highest.String())
+		w.raw(`,"mean":`)
+		w.value(reflect.ValueOf(mean), 0)
 	}
-	w.raw(`{"count":` + strconv.Itoa(count))
-	if numbers > 0 {
-		w.raw(`,"min":` + low.String() + `,"max":` + high.String() + `,"mean":`)
-		w.value(reflect.ValueOf(sum/float64(numbers)), 0)
-	}
-	values := make([]string, 0, len(tallies))
-	for value := range tallies {
-		values = append(values, value)
-	}
-	slices.SortFunc(values, func(a, b string) int { return cmp.Or(tallies[b]-tallies[a], cmp.Compare(a, b)) })
-	w.raw(`,"distinct":` + strconv.Itoa(len(values)) + `,"values":`)
-	w.object(len(values), commonest, 0, func(i int) (string, reflect.Value) { return values[i], reflect.ValueOf(tallies[values[i]]) })
+	values := s.commonestFirst()
+	w.raw(`,"distinct":` + strconv.Itoa(len(values)))
+	w.raw(`,"values":`)
+	w.object(len(values), maxListedValues, 0, func(i int) (string, reflect.Value) {
+		return values[i], reflect.ValueOf(s.occurrences[values[i]])
+	})
 	w.raw("}")
 }

@@ -5,19 +5,29 @@ import (
 	"reflect"
 	"strconv"
 	"time"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
+var (
+	jsonNumberType = reflect.TypeFor[json.Number]()
+	timeType       = reflect.TypeFor[time.Time]()
+)
+
+// valueKind says which field of a value is set.
 type valueKind int
 
 const (
-	nilValue valueKind = iota
-	boolValue
-	numberValue
-	stringValue
-	compositeValue
+	nilKind valueKind = iota
+	boolKind
+	numberKind
+	stringKind
+	// compositeKind is for everything else: mostly structs, lists and maps, but also
+	// funcs, channels and complex numbers.
+	compositeKind
 )
 
-// value is what a part of a condition evaluates to.
+// value is a Go value as conditions see it, whatever its exact type. The zero value is nil.
 type value struct {
 	kind      valueKind
 	truth     bool
@@ -26,53 +36,70 @@ type value struct {
 	composite reflect.Value
 }
 
-var jsonNumberType = reflect.TypeFor[json.Number]()
+func boolValue(b bool) value { return value{kind: boolKind, truth: b} }
 
-func boolean(b bool) value { return value{kind: boolValue, truth: b} }
+func numberValue(n number) value { return value{kind: numberKind, number: n} }
 
-func integer(i int) value { return value{kind: numberValue, number: number{small: int64(i)}} }
+func intValue(i int) value { return numberValue(number{small: int64(i)}) }
 
+func stringValue(s string) value { return value{kind: stringKind, text: s} }
+
+// valueOf converts what v holds behind any pointers and interfaces. A time is a string.
 func valueOf(v reflect.Value) value {
-	v, _ = unwrap(v)
+	v = unwrap(v)
 	if n, ok := numberOf(v); ok {
-		return value{kind: numberValue, number: n}
+		return numberValue(n)
 	}
 	switch v.Kind() {
 	case reflect.Invalid:
 		return value{}
 	case reflect.Bool:
-		return boolean(v.Bool())
+		return boolValue(v.Bool())
 	case reflect.String:
-		if v.Type() == jsonNumberType {
-			if n, ok := parseNumber(v.String()); ok {
-				return value{kind: numberValue, number: n}
-			}
-		}
-		return value{kind: stringValue, text: v.String()}
+		return valueOfString(v)
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
 		if v.IsNil() {
 			return value{}
 		}
-	case reflect.Struct:
-		if v.Type() == timeType {
-			t, _ := v.Interface().(time.Time)
-			return value{kind: stringValue, text: t.Format(time.RFC3339Nano)}
-		}
 	default:
+		if v.Type() == timeType {
+			return stringValue(formatTime(v))
+		}
 	}
-	return value{kind: compositeValue, composite: v}
+	return value{kind: compositeKind, composite: v}
 }
 
-// String renders v for a message.
+// valueOfString converts a string, which is a number if it is a json.Number.
+func valueOfString(v reflect.Value) value {
+	if v.Type() == jsonNumberType {
+		if n, ok := parseNumber(v.String()); ok {
+			return numberValue(n)
+		}
+	}
+	return stringValue(v.String())
+}
+
+func formatTime(v reflect.Value) string {
+	t, _ := v.Interface().(time.Time)
+	return t.Format(time.RFC3339Nano)
+}
+
+// decodeJSON reads one JSON value, keeping its numbers exact.
+func decodeJSON(text string) (reflect.Value, error) {
+	decoded, err := expr.DecodeJSON(text)
+	return reflect.ValueOf(decoded), err
+}
+
+// String renders v for a message. It cuts a long value short.
 func (v value) String() string {
 	switch v.kind {
-	case boolValue:
+	case boolKind:
 		return strconv.FormatBool(v.truth)
-	case numberValue:
+	case numberKind:
 		return v.number.String()
-	case stringValue:
+	case stringKind:
 		return brief(reflect.ValueOf(v.text))
-	case compositeValue:
+	case compositeKind:
 		return brief(v.composite)
 	default:
 		return "nil"
@@ -82,10 +109,10 @@ func (v value) String() string {
 // canonical renders all of v, so that equal texts mean equal values.
 func (v value) canonical() string {
 	switch v.kind {
-	case stringValue:
+	case stringKind:
 		return strconv.Quote(v.text)
-	case compositeValue:
-		w := writer{limits: Limits{Items: maxBudget}, budget: maxBudget, open: map[identity]int{}}
+	case compositeKind:
+		w := writerAt(Path{}, Limits{Items: maxBudget}, maxBudget)
 		w.value(v.composite, 0)
 		return string(w.out)
 	default:
@@ -95,56 +122,84 @@ func (v value) canonical() string {
 
 // isCollection reports whether v is a list or a map.
 func (v value) isCollection() bool {
-	k := v.composite.Kind()
-	return k == reflect.Slice || k == reflect.Array || k == reflect.Map
+	return isList(v.composite) || v.composite.Kind() == reflect.Map
 }
+
+func (v value) isStruct() bool { return v.composite.Kind() == reflect.Struct }
 
 // isNil is Go's comparison with nil, which a slice or a map can pass too.
 func (v value) isNil() bool {
-	k := v.composite.Kind()
-	return v.kind == nilValue || (k == reflect.Slice || k == reflect.Map) && v.composite.IsNil()
+	switch v.composite.Kind() {
+	case reflect.Slice, reflect.Map:
+		return v.composite.IsNil()
+	default:
+		return v.kind == nilKind
+	}
 }
 
-// equals compares two values. ok is false when they are of different
-// kinds, which is a mistake in the condition; nil compares with anything.
+// equals compares two values. ok is false when they are of different kinds, which is a
+// mistake in the condition. nil compares with anything.
 func (v value) equals(u value) (equal, ok bool) {
-	switch {
-	case v.kind == nilValue || u.kind == nilValue:
+	if v.kind == nilKind || u.kind == nilKind {
 		return v.isNil() && u.isNil(), true
-	case v.kind != u.kind:
-		return false, false
-	case v.kind == numberValue:
-		order, ordered := v.number.compare(u.number)
-		return ordered && order == 0, true
-	case v.kind == compositeValue:
-		a, errA := decodeJSON(v.canonical())
-		b, errB := decodeJSON(u.canonical())
-		return errA == nil && errB == nil && sameJSON(valueOf(a), valueOf(b)), true
 	}
-	return v.truth == u.truth && v.text == u.text, true
+	if v.kind != u.kind {
+		return false, false
+	}
+	switch v.kind {
+	case boolKind:
+		return v.truth == u.truth, true
+	case numberKind:
+		return v.number.equals(u.number), true
+	case stringKind:
+		return v.text == u.text, true
+	default:
+		return sameComposite(v, u), true
+	}
+}
+
+// sameComposite compares by way of JSON, so that a struct can equal a JSON object.
+func sameComposite(a, b value) bool {
+	decodedA, err := decodeJSON(a.canonical())
+	if err != nil {
+		return false
+	}
+	decodedB, err := decodeJSON(b.canonical())
+	if err != nil {
+		return false
+	}
+	return sameJSON(decodedA, decodedB)
 }
 
 // sameJSON compares decoded JSON, whatever the order of an object's keys or
 // the spelling of a number.
-func sameJSON(a, b value) bool {
-	if a.kind != compositeValue || b.kind != compositeValue {
+func sameJSON(decodedA, decodedB reflect.Value) bool {
+	a := valueOf(decodedA)
+	b := valueOf(decodedB)
+	if a.kind != compositeKind || b.kind != compositeKind {
 		equal, _ := a.equals(b)
 		return equal
 	}
-	x, y := a.composite, b.composite
-	if x.Kind() != y.Kind() || x.Len() != y.Len() {
+	if a.composite.Kind() != b.composite.Kind() || a.composite.Len() != b.composite.Len() {
 		return false
 	}
-	if x.Kind() == reflect.Map {
-		for it := x.MapRange(); it.Next(); {
-			if other := y.MapIndex(it.Key()); !other.IsValid() || !sameJSON(valueOf(it.Value()), valueOf(other)) {
-				return false
-			}
-		}
-		return true
+	if a.composite.Kind() == reflect.Map {
+		return sameJSONMembers(a.composite, b.composite)
 	}
-	for i := range x.Len() {
-		if !sameJSON(valueOf(x.Index(i)), valueOf(y.Index(i))) {
+	for i := range a.composite.Len() {
+		if !sameJSON(a.composite.Index(i), b.composite.Index(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+// sameJSONMembers compares two objects that have equally many members.
+func sameJSONMembers(a, b reflect.Value) bool {
+	iter := a.MapRange()
+	for iter.Next() {
+		other := b.MapIndex(iter.Key())
+		if !other.IsValid() || !sameJSON(iter.Value(), other) {
 			return false
 		}
 	}

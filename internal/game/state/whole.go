@@ -19,60 +19,88 @@ const wholeDepth = 1000
 // Unlike in a snapshot, a value that is reached twice is written once, a long
 // run of numbers or a long string is a checksum, and an address is left out.
 func (g *Game) Whole() json.RawMessage {
-	w := writer{limits: Limits{Depth: wholeDepth, Items: math.MaxInt32}, budget: maxBudget, seen: map[identity]int{}}
-	member := func(name string, root func() (reflect.Value, error)) {
-		w.quote(name)
-		w.raw(":")
-		start := len(w.out)
-		if err := guard(func() error {
-			v, err := root()
-			if err == nil {
-				w.value(v, 0)
-			}
-			return err
-		}); err != nil {
-			w.out = w.out[:start]
-			w.marker("$error", err.Error())
-		}
-		w.raw(",")
+	w := writer{
+		limits:   Limits{Depth: wholeDepth, Items: math.MaxInt32},
+		budget:   maxBudget,
+		abridger: &abridger{seen: map[identity]int{}},
 	}
 	w.raw("{")
-	member("", func() (reflect.Value, error) { return reflect.ValueOf(g.Value), nil })
+	w.wholeMember("", g, Path{})
 	for _, name := range g.Packages() {
-		member(name, func() (reflect.Value, error) { return g.packages[name], nil })
+		w.raw(",")
+		w.wholeMember(name, g, Path{}.child(name))
 	}
 	for _, name := range Exporters() {
-		member("@"+name, Path{Exporter: name}.exported)
+		w.raw(",")
+		w.wholeMember("@"+name, g, Path{Exporter: name})
 	}
-	w.out[len(w.out)-1] = '}'
+	w.raw("}")
 	return w.out
 }
 
-// abridge writes v, for Whole, if it is one of those that are not written out.
-func (w *writer) abridge(v reflect.Value) bool {
-	checksum := func(data []byte) { w.marker("$checksum", fmt.Sprintf("%08x of %d", crc32.ChecksumIEEE(data), v.Len())) }
-	if id, ok := identify(v); ok {
-		if n, again := w.seen[id]; again {
-			w.raw(`{"$same":` + strconv.Itoa(n) + "}")
-			return true
+// wholeMember writes the value at a path as a member of Whole. If it cannot be read, an
+// "$error" marker takes the place of whatever was written of it.
+func (w *writer) wholeMember(name string, g *Game, path Path) {
+	w.key(name)
+	start := len(w.out)
+	err := guard(func() error {
+		v, err := path.resolve(g)
+		if err != nil {
+			return err
 		}
-		// Holding on to it keeps a copy's address from being used again.
-		w.seen[id], w.held = len(w.held), append(w.held, v)
+		w.value(v, 0)
+		return nil
+	})
+	if err != nil {
+		w.out = w.out[:start]
+		w.marker("$error", err.Error())
 	}
-	switch kind := v.Kind(); {
-	case kind == reflect.Uintptr:
-		w.marker("$opaque", "uintptr")
-	case kind == reflect.String && v.Len() > wholeItems:
-		checksum(unsafe.Slice(unsafe.StringData(v.String()), v.Len()))
-	case (kind == reflect.Slice || kind == reflect.Array) && v.Len() > wholeItems && isNumeric(v.Type().Elem()):
-		first := addressable(v).Index(0)
-		checksum(unsafe.Slice((*byte)(first.Addr().UnsafePointer()), v.Len()*int(first.Type().Size())))
-	default:
-		return false
-	}
-	return true
 }
 
-func isNumeric(t reflect.Type) bool {
-	return t.Kind() >= reflect.Bool && t.Kind() <= reflect.Float64 && t.Kind() != reflect.Uintptr
+// abridger writes short forms of the values that Whole does not write out.
+type abridger struct {
+	// seen maps every value that has been written to its index in held.
+	seen map[identity]int
+	// held keeps those values alive, so that the address of a copy is not used again.
+	held []reflect.Value
+}
+
+// abridge writes v's short form, and reports whether it has one.
+func (a *abridger) abridge(w *writer, v reflect.Value) bool {
+	if id, ok := identify(v); ok {
+		if index, again := a.seen[id]; again {
+			w.raw(`{"$same":` + strconv.Itoa(index) + "}")
+			return true
+		}
+		a.seen[id] = len(a.held)
+		a.held = append(a.held, v)
+	}
+	if v.Kind() == reflect.Uintptr {
+		w.marker("$opaque", "uintptr")
+		return true
+	}
+	if data, ok := bulkBytes(v); ok {
+		w.marker("$checksum", fmt.Sprintf("%08x of %d", crc32.ChecksumIEEE(data), v.Len()))
+		return true
+	}
+	return false
+}
+
+// bulkBytes returns the memory of a long string, or of a long list of numbers or booleans.
+// It is not a copy, and must only be read.
+func bulkBytes(v reflect.Value) (data []byte, ok bool) {
+	if v.Kind() == reflect.String && v.Len() > maxWholeItems {
+		return unsafe.Slice(unsafe.StringData(v.String()), v.Len()), true
+	}
+	if isList(v) && v.Len() > maxWholeItems && isNumberOrBool(v.Type().Elem().Kind()) {
+		first := addressable(v).Index(0)
+		size := v.Len() * int(first.Type().Size())
+		return unsafe.Slice((*byte)(first.Addr().UnsafePointer()), size), true
+	}
+	return nil, false
+}
+
+// isNumberOrBool is false for a uintptr, as addresses differ from run to run.
+func isNumberOrBool(kind reflect.Kind) bool {
+	return kind >= reflect.Bool && kind <= reflect.Float64 && kind != reflect.Uintptr
 }

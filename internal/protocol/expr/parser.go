@@ -26,8 +26,8 @@ var operators = [][]string{
 
 var comparisons = []string{"==", "!=", "<=", ">=", "<", ">"}
 
-// IsArithmetic reports whether a binary operator gives a number, and not true or false.
-func IsArithmetic(operator string) bool { return strings.ContainsAny(operator, "+-*/%") }
+// isArithmetic reports whether a binary operator gives a number, and not true or false.
+func isArithmetic(operator string) bool { return strings.ContainsAny(operator, "+-*/%") }
 
 // arity is how many arguments a function takes.
 type arity struct{ required, optional int }
@@ -92,7 +92,7 @@ func mayBeBoolean(n *Node) bool {
 		_, isBool := n.Value.(bool)
 		return isBool
 	case BinaryNode:
-		return !IsArithmetic(n.Name)
+		return !isArithmetic(n.Name)
 	default:
 		return true
 	}

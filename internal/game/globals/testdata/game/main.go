@@ -1,0 +1,51 @@
+// Command game prints its own package variables as paths see them. The test of package
+// globals builds it, as go test leaves the debug information out of a test's own binary.
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/game/globals"
+	"github.com/ebipilot/ebipilot/internal/game/state"
+)
+
+// These two types are used only by variables, so the linker drops their descriptors.
+type (
+	hero struct {
+		Name  string
+		hp    int8
+		items [2]uint16
+		rest  time.Duration
+		pet   any
+	}
+	link struct {
+		id   int
+		next *link
+	}
+)
+
+var (
+	level  int
+	player hero
+	chain  link
+	scores map[string]int
+)
+
+func main() {
+	// The values depend on the arguments, so that the compiler keeps every variable.
+	one := len(os.Args)
+	level = 3 * one
+	player = hero{Name: "Ann", hp: int8(one), items: [2]uint16{4, 5}, rest: time.Second, pet: "cat"}
+	chain.id = one
+	scores = map[string]int{"Ann": one}
+
+	game := &state.Game{Variables: globals.Packages}
+	data, _, err := state.Path{Segments: []string{"main"}}.Snapshot(game, state.Limits{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(string(data))
+}

@@ -1,0 +1,45 @@
+package state
+
+import (
+	"strconv"
+	"testing"
+)
+
+func worldWithEnemies(count int) *world {
+	w := &world{}
+	for i := range count {
+		w.enemies = append(w.enemies, &enemy{hp: i % 100, kind: "bat"})
+	}
+	return w
+}
+
+// benchmarkBySize measures run against worlds with more and more enemies.
+func benchmarkBySize(b *testing.B, run func(w *world) error) {
+	for _, size := range []int{100, 1_000, 10_000, 100_000} {
+		b.Run(strconv.Itoa(size), func(b *testing.B) {
+			w := worldWithEnemies(size)
+			for b.Loop() {
+				if err := run(w); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkReadOnePath(b *testing.B) {
+	path := mustPath("enemies[50].hp")
+	benchmarkBySize(b, func(w *world) error {
+		_, _, err := path.Snapshot(w, Limits{})
+		return err
+	})
+}
+
+func BenchmarkFilter(b *testing.B) {
+	path := mustPath("enemies")
+	selection := Selection{Where: mustCondition("hp < 5"), Limits: Limits{Items: 5}}
+	benchmarkBySize(b, func(w *world) error {
+		_, err := path.Select(w, selection)
+		return err
+	})
+}

@@ -1,0 +1,52 @@
+// Package state reads and writes a game's values by path, turns them into JSON, and
+// evaluates conditions over them. The syntax of paths and conditions is in
+// internal/protocol/expr.
+//
+// It works by reflection and never calls the game's methods, so it sees unexported fields
+// and a read has no side effects. Whatever touches a game's values must happen between
+// ticks, on the goroutine that runs the game.
+//
+// Each group of files below builds on those before it, except that errors and the order of
+// a map's entries use the JSON writer to show a value.
+//
+// Seeing a Go value:
+//
+//   - reflect.go: getting through pointers and at unexported fields, and surviving a fault.
+//   - shape.go: the fields that a struct has, and their names.
+//   - opaque.go: the structs that must not be looked into.
+//   - standin.go: struct types that are made at run time.
+//   - maps.go: the keys of a map, and the order of its entries.
+//   - children.go: the fields, elements or entries of a value, one by name or all in turn.
+//   - value.go, number.go: a Go value as a nil, bool, number, string or composite.
+//
+// Following a path:
+//
+//   - path.go: Path.
+//   - game.go, exporter.go: where a path can start: the game, a package or an exporter.
+//   - resolve.go: from there to the value, and Query.
+//   - patherror.go: the error for a path that leads nowhere, and whether it may yet.
+//
+// Writing JSON:
+//
+//   - writer.go: the writer, with its limits and its "$" markers.
+//   - snapshot.go: Snapshot and Sample, for one value.
+//   - whole.go: Whole, for comparing two runs.
+//
+// Checking a condition:
+//
+//   - condition.go: Condition, Check and Verdict.
+//   - node.go: the tree that is evaluated.
+//   - eval.go: paths, operators and custom commands.
+//   - functions.go: len, any, event and the other functions.
+//
+// Searching:
+//
+//   - search.go, find.go: the walk over all values, and Find and EachOpaque, which use it.
+//   - selection.go, stats.go: Select, which filters a list or a map and can sum it up.
+//
+// Changing a value:
+//
+//   - edit.go: Set, Append and Delete.
+//   - editor.go: reaching the place to change, and putting off the writes.
+//   - assign.go, scalar.go: fitting a JSON value into a Go value.
+package state

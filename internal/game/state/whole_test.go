@@ -1,0 +1,31 @@
+package state
+
+import (
+	"errors"
+	"testing"
+)
+
+func TestWholeAbridgesAndSurvivesAFailingExporter(t *testing.T) {
+	type root struct {
+		first, again *base
+		address      uintptr
+		samples      []byte
+	}
+	shared := &base{ID: 1}
+	level := 3
+	packages := map[string][]Variable{"main": {{Name: "level", Pointer: &level}}}
+	game := &Game{
+		Value:     &root{first: shared, again: shared, address: 1234, samples: make([]byte, 1024)},
+		Variables: func() (map[string][]Variable, error) { return packages, nil },
+	}
+	Export("view", func() (int, error) { return 0, errors.New("not now") })
+	defer Unexport("view")
+
+	const want = `{"":{"first":{"ID":1},"again":{"$same":1},"address":{"$opaque":"uintptr"},` +
+		`"samples":{"$checksum":"efb5af2e of 1024"}},` +
+		`"main":{"level":3},` +
+		`"@view":{"$error":"the state exporter \"view\" failed: not now"}}`
+	if got := string(game.Whole()); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}

@@ -1,0 +1,285 @@
+package state
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
+)
+
+const (
+	// A writer stops opening values after a budget of them. maxBudget is for a caller who
+	// has asked for more than the usual.
+	defaultBudget = 100_000
+	maxBudget     = 2_000_000
+	// maxBytes is the size of output at which it stops, whatever its budget.
+	maxBytes = 32 << 20
+
+	// A string of over maxWholeString bytes is cut to sampleString, unless Limits.Items
+	// allows its length.
+	maxWholeString = 64 << 10
+	sampleString   = 1 << 10
+)
+
+// writer renders values as JSON.
+type writer struct {
+	limits Limits
+	// budget is how many more values may be written before no more are opened.
+	budget int
+	// skipMaps shows each map by its size alone.
+	skipMaps bool
+	// abridger is set only for Whole.
+	abridger *abridger
+
+	out []byte
+	// cut is true once a limit has left something out.
+	cut bool
+
+	// at is the path of the value that is being written.
+	at Path
+	// open maps each value that is being written to the length of its path, which is how
+	// a cycle is found and named. If open is nil, cycles end at the depth limit.
+	open map[identity]int
+}
+
+// writerAt returns a writer that marks cycles, for the value at a path.
+func writerAt(at Path, limits Limits, budget int) writer {
+	// The writer pushes and pops segments in place, so it needs an array of its own.
+	at.Segments = slices.Clone(at.Segments)
+	return writer{
+		limits: limits,
+		budget: budget,
+		at:     at,
+		open:   map[identity]int{},
+	}
+}
+
+// addAncestor counts what lies on the way to a value as open, so that a pointer
+// back to the game is marked and does not drag all of it in.
+func (w *writer) addAncestor(v reflect.Value, segments int) {
+	if id, ok := identify(v); ok {
+		w.open[id] = segments
+	}
+}
+
+// value writes any value. depth is the number of levels that have been opened around it.
+func (w *writer) value(v reflect.Value, depth int) {
+	w.budget--
+	v = unwrap(v)
+	if w.abridger != nil && w.abridger.abridge(w, v) {
+		return
+	}
+	if n, ok := numberOf(v); ok {
+		w.number(n)
+		return
+	}
+	switch v.Kind() {
+	case reflect.Invalid:
+		w.raw("null")
+	case reflect.Bool:
+		w.raw(strconv.FormatBool(v.Bool()))
+	case reflect.String:
+		if v.Type() == jsonNumberType && json.Valid([]byte(v.String())) {
+			w.raw(v.String())
+		} else {
+			w.text(v.String())
+		}
+	case reflect.Complex64, reflect.Complex128:
+		w.marker("$complex", fmt.Sprint(v.Complex()))
+	case reflect.Struct, reflect.Array, reflect.Slice, reflect.Map:
+		w.composite(v, depth)
+	default:
+		w.reference(v)
+	}
+}
+
+func (w *writer) number(n number) {
+	if n.isFinite() {
+		w.raw(n.String())
+	} else {
+		w.marker("$float", n.String())
+	}
+}
+
+// text writes a string, or the start and the length of a long one.
+func (w *writer) text(s string) {
+	allowed := max(maxWholeString, w.limits.Items)
+	if len(s) <= min(allowed, maxBytes) {
+		w.quote(s)
+		return
+	}
+	w.cut = true
+	w.raw(`{"$string":{"start":`)
+	w.quote(strings.ToValidUTF8(s[:sampleString], ""))
+	w.raw(`,"length":` + strconv.Itoa(len(s)) + "}}")
+}
+
+// reference writes a func, a channel or a pointer that cannot be followed.
+func (w *writer) reference(v reflect.Value) {
+	switch {
+	case v.IsNil():
+		w.raw("null")
+	case v.Kind() == reflect.Func:
+		w.marker("$func", runtime.FuncForPC(v.Pointer()).Name())
+	default:
+		w.marker("$opaque", v.Type().String())
+	}
+}
+
+// composite writes a struct, a list or a map, or the marker that says why it is not opened.
+func (w *writer) composite(v reflect.Value, depth int) {
+	if v.Type() == timeType {
+		w.text(formatTime(v))
+		return
+	}
+	if isOpaque(v) {
+		w.marker("$opaque", typeName(v.Type()))
+		return
+	}
+	if id, ok := identify(v); ok && w.open != nil {
+		if segments, isOpen := w.open[id]; isOpen {
+			w.marker("$cycle", w.at.prefix(segments).String())
+			return
+		}
+		w.open[id] = len(w.at.Segments)
+		defer delete(w.open, id)
+	}
+
+	size := childCount(v)
+	skipped := w.skipMaps && v.Kind() == reflect.Map
+	overLimit := depth >= w.limits.maxDepth() || w.exhausted()
+	if size > 0 && (skipped || overLimit) {
+		w.more(size)
+		return
+	}
+	switch v.Kind() {
+	case reflect.Struct:
+		w.fields(v, depth)
+	case reflect.Map:
+		w.entries(v, depth)
+	default:
+		w.list(size, depth, v.Index)
+	}
+}
+
+func childCount(v reflect.Value) int {
+	if v.Kind() == reflect.Struct {
+		return len(shapeOf(v.Type()).members)
+	}
+	return v.Len()
+}
+
+func (w *writer) exhausted() bool { return w.budget <= 0 || len(w.out) >= maxBytes }
+
+// fields writes a struct. Limits.Items does not apply to its fields.
+func (w *writer) fields(v reflect.Value, depth int) {
+	v = addressable(v)
+	members := shapeOf(v.Type()).members
+	w.object(len(members), len(members), depth, func(i int) (string, reflect.Value) {
+		return members[i].name, members[i].of(v)
+	})
+}
+
+// entries writes a map, as an object or as a list of pairs.
+func (w *writer) entries(m reflect.Value, depth int) {
+	entries := sortedEntries(m)
+	size := len(entries)
+	if !hasNamedKeys(m) {
+		w.list(size, depth, func(i int) reflect.Value { return entries[i].asPair() })
+		return
+	}
+	w.object(size, w.limits.shown(size), depth, func(i int) (string, reflect.Value) {
+		return entries[i].name, entries[i].value
+	})
+}
+
+// list writes as many of size elements as the limits allow, and counts the rest.
+func (w *writer) list(size, depth int, element func(i int) reflect.Value) {
+	shown := w.limits.shown(size)
+	w.raw("[")
+	for i := range size {
+		w.commaBefore(i)
+		if i == shown || w.exhausted() {
+			w.more(size - i)
+			break
+		}
+		w.child(strconv.Itoa(i), element(i), depth)
+	}
+	w.raw("]")
+}
+
+// object writes the first shown of size members, and counts the rest.
+func (w *writer) object(size, shown, depth int, member func(i int) (string, reflect.Value)) {
+	w.raw("{")
+	for i := range size {
+		w.commaBefore(i)
+		if i == shown || w.exhausted() {
+			w.cut = true
+			w.raw(`"$more":` + strconv.Itoa(size-i))
+			break
+		}
+		name, v := member(i)
+		w.key(name)
+		w.child(name, v, depth)
+	}
+	w.raw("}")
+}
+
+// child writes a value that lies one segment below w.at. depth is that of its parent.
+func (w *writer) child(segment string, v reflect.Value, depth int) {
+	w.enter(segment)
+	w.value(v, depth+1)
+	w.leave()
+}
+
+// enter adds a segment to w.at, and leave takes it off again.
+func (w *writer) enter(segment string) { w.at.Segments = append(w.at.Segments, segment) }
+
+func (w *writer) leave() { w.at.Segments = w.at.Segments[:len(w.at.Segments)-1] }
+
+// more writes the marker for n children that are left out.
+func (w *writer) more(n int) {
+	w.cut = true
+	w.raw(`{"$more":` + strconv.Itoa(n) + "}")
+}
+
+// marker writes an object that stands for something that JSON cannot hold.
+func (w *writer) marker(key, text string) {
+	w.raw("{")
+	w.key(key)
+	w.quote(text)
+	w.raw("}")
+}
+
+// commaBefore separates the element or member at index i from the one before it.
+func (w *writer) commaBefore(i int) {
+	if i > 0 {
+		w.raw(",")
+	}
+}
+
+// key starts a member of an object.
+func (w *writer) key(name string) {
+	w.quote(name)
+	w.raw(":")
+}
+
+// quote writes a JSON string. Most are plain ASCII, and are spared the cost of encoding/json.
+func (w *writer) quote(s string) {
+	if strings.ContainsFunc(s, mayNeedEscape) {
+		w.out = append(w.out, words.MustJSON(s)...)
+		return
+	}
+	w.raw(`"`)
+	w.raw(s)
+	w.raw(`"`)
+}
+
+func mayNeedEscape(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }
+
+func (w *writer) raw(s string) { w.out = append(w.out, s...) }
