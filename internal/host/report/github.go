@@ -10,28 +10,39 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
+// These escape the parts of a GitHub Actions workflow command.
 var (
-	escapeMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	messageEscaper  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	propertyEscaper = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// OnGitHub reports whether this runs in GitHub Actions.
+// OnGitHub reports whether this process runs in GitHub Actions.
 func OnGitHub() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 
 // Annotation returns the workflow command that puts a failure at its line in a pull request.
 func (t Test) Annotation() string {
-	file := t.File
-	if absolute, err := filepath.Abs(file); err == nil {
-		if inside, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), absolute); err == nil && filepath.IsLocal(inside) {
-			file = inside
-		}
-	}
-	return fmt.Sprintf("::error file=%s,line=%d,title=%s::%s", escapeProperty.Replace(words.Printable(filepath.ToSlash(file))), max(t.Line, 1),
-		escapeProperty.Replace(words.Printable(t.Name)), escapeMessage.Replace(words.Printable(t.Error.Message)))
+	path := filepath.ToSlash(pathInWorkspace(t.File))
+	file := propertyEscaper.Replace(words.Printable(path))
+	title := propertyEscaper.Replace(words.Printable(t.Name))
+	message := messageEscaper.Replace(words.Printable(t.Error.Message))
+	return fmt.Sprintf("::error file=%s,line=%d,title=%s::%s", file, max(t.Line, 1), title, message)
 }
 
-// Inert returns the workflow commands between which GitHub Actions takes nothing
-// for one, as it otherwise would what a game prints.
+// pathInWorkspace returns a path relative to the checked-out repository, which is how GitHub matches it to a file.
+// A path outside the repository is returned as it is.
+func pathInWorkspace(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return path
+	}
+	relative, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), absolute)
+	if err != nil || !filepath.IsLocal(relative) {
+		return path
+	}
+	return relative
+}
+
+// Inert returns two workflow commands. Between them GitHub Actions obeys no others, so a game's output cannot give any.
 func Inert() (begin, end string) {
 	token := rand.Text()
 	return "::stop-commands::" + token, "::" + token + "::"

@@ -2,14 +2,12 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
-	_ "embed" // For the page.
+	_ "embed" // The page's parts are embedded.
 	"encoding/base64"
 	"fmt"
 	"html/template"
 	"path/filepath"
-	"slices"
 
 	"github.com/ebipilot/ebipilot/internal/host/evidence"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
@@ -25,90 +23,125 @@ var (
 	pageJS string
 )
 
-// pictureBudget bounds the pictures of a page, so that a browser can open it however many tests fail.
-const pictureBudget = 100 << 20
+// maxPictureBytes limits the pictures of a page, so that a browser can open it however many tests fail.
+const maxPictureBytes = 100 << 20
 
+// pageFuncs are the functions that page.html calls.
+var pageFuncs = template.FuncMap{
+	"printable": words.Printable,
+	"count":     words.Count[int],
+	"seconds":   func(seconds float64) string { return fmt.Sprintf("%.1f s", seconds) },
+}
+
+// page is the data for page.html.
 type page struct {
 	Run
+	// Failures has the tests with an error, and Others the rest.
 	Failures []failure
 	Others   []Test
 
-	Style template.CSS
-	// The page runs the script with this hash, and nothing else.
-	Script     template.JS
+	Style  template.CSS
+	Script template.JS
+	// ScriptHash goes in the page's content security policy, so that no script but Script can run.
 	ScriptHash string
 }
 
+// failure is a test with an error, as the page shows it. Its Evidence is never nil.
 type failure struct {
 	Test
-	ID       int
+	// ID numbers the page's failures from 1, for links to them.
+	ID int
+	// Mismatch is nil unless a golden failed.
 	Mismatch *mismatch
 	Film     []frame
-	// Cut is set if its pictures were left out.
-	Cut bool
+	// PicturesOmitted is set if the page had no room for Mismatch and Film.
+	PicturesOmitted bool
 }
 
-// frame has no Source if it looks like the one before.
+// frame is one picture of a filmstrip.
 type frame struct {
-	Tick   int64
+	Tick int64
+	// Source is empty if the frame looks like the one before. page.js then copies that one's.
 	Source template.URL
 }
 
-func dataURL(png []byte) template.URL {
-	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png))
-}
-
-// WriteHTML writes index.html in a folder, and returns its absolute path. The
-// page has all that it needs in it.
+// WriteHTML writes index.html in a folder, and returns its absolute path. The page needs no other file.
 func (r Run) WriteHTML(dir string) (string, error) {
-	hash := sha256.Sum256([]byte(pageJS))
-	p := page{Run: r, Style: template.CSS(pageCSS), Script: template.JS(pageJS), ScriptHash: base64.StdEncoding.EncodeToString(hash[:])}
-	size := 0
-	for _, t := range r.Tests {
-		if t.Error == nil {
-			p.Others = append(p.Others, t)
-			continue
-		}
-		f := failure{Test: t, ID: len(p.Failures) + 1, Cut: size > pictureBudget}
-		if f.Evidence = cmp.Or(t.Evidence, &evidence.Evidence{}); !f.Cut {
-			size += f.illustrate()
-		}
-		p.Failures = append(p.Failures, f)
-	}
-
-	layout, err := template.New("page").Funcs(template.FuncMap{
-		"plain": words.Printable, "count": words.Count[int],
-		"seconds": func(s float64) string { return fmt.Sprintf("%.1f s", s) },
-	}).Parse(pageHTML)
+	layout, err := template.New("page").Funcs(pageFuncs).Parse(pageHTML)
 	if err != nil {
 		return "", err
 	}
-	var b bytes.Buffer
-	if err := layout.Execute(&b, p); err != nil {
+	var html bytes.Buffer
+	if err := layout.Execute(&html, newPage(r)); err != nil {
 		return "", err
 	}
 	path, err := filepath.Abs(filepath.Join(dir, "index.html"))
 	if err != nil {
 		return "", err
 	}
-	return path, disk.WriteAtomic(path, b.Bytes(), 0o644)
+	err = disk.WriteAtomic(path, html.Bytes(), 0o644)
+	return path, err
 }
 
-// illustrate adds the pictures, and returns their size.
-func (f *failure) illustrate() (size int) {
-	frames := f.Evidence.Frames
-	if frames == nil && f.Evidence.Screen != nil {
-		frames = []evidence.Frame{{Tick: f.Evidence.Tick, PNG: f.Evidence.Screen}}
+func newPage(r Run) page {
+	hash := sha256.Sum256([]byte(pageJS))
+	p := page{
+		Run:        r,
+		Style:      template.CSS(pageCSS),
+		Script:     template.JS(pageJS),
+		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
-	for i, shot := range frames {
+	pictureBytes := 0
+	for _, t := range r.Tests {
+		if t.Error == nil {
+			p.Others = append(p.Others, t)
+			continue
+		}
+		f := failure{Test: t, ID: len(p.Failures) + 1}
+		if f.Evidence == nil {
+			f.Evidence = &evidence.Evidence{}
+		}
+		if pictureBytes > maxPictureBytes {
+			f.PicturesOmitted = true
+		} else {
+			f.Film = filmOf(f.Evidence)
+			f.Mismatch = mismatchOf(f.Error.Difference)
+			pictureBytes += f.pictureBytes()
+		}
+		p.Failures = append(p.Failures, f)
+	}
+	return p
+}
+
+// filmOf returns a test's last frames, or else its last screen alone.
+func filmOf(e *evidence.Evidence) []frame {
+	shots := e.Frames
+	if shots == nil && e.Screen != nil {
+		shots = []evidence.Frame{{Tick: e.Tick, PNG: e.Screen}}
+	}
+	var film []frame
+	for i, shot := range shots {
 		shown := frame{Tick: shot.Tick}
-		if i == 0 || !slices.Equal(shot.PNG, frames[i-1].PNG) {
+		if i == 0 || !bytes.Equal(shot.PNG, shots[i-1].PNG) {
 			shown.Source = dataURL(shot.PNG)
 		}
-		f.Film, size = append(f.Film, shown), size+len(shown.Source)
+		film = append(film, shown)
 	}
-	if f.Mismatch = mismatchOf(f.Error.Difference); f.Mismatch != nil {
-		size += len(f.Mismatch.Expected) + len(f.Mismatch.Actual) + len(f.Mismatch.Diff)
+	return film
+}
+
+// pictureBytes returns about how much of the page the failure's pictures take. It ignores the small close-ups.
+func (f failure) pictureBytes() int {
+	size := 0
+	for _, shown := range f.Film {
+		size += len(shown.Source)
+	}
+	if m := f.Mismatch; m != nil {
+		size += len(m.Expected) + len(m.Actual) + len(m.Diff)
 	}
 	return size
+}
+
+func dataURL(png []byte) template.URL {
+	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png))
 }

@@ -4,13 +4,13 @@ import (
 	"encoding/xml"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
+// junitCounts has the attributes that <testsuites> and <testsuite> share.
 type junitCounts struct {
 	Name     string `xml:"name,attr"`
 	Tests    int    `xml:"tests,attr"`
@@ -44,45 +44,85 @@ type junitCase struct {
 	Output  string       `xml:"system-out,omitempty"`
 }
 
+// junitDetail is the content of an <error> or a <failure>.
 type junitDetail struct {
 	Message string `xml:"message,attr"`
 	Type    string `xml:"type,attr"`
 	Text    string `xml:",chardata"`
 }
 
+// junitTimestamp is the layout of a suite's time, in which JUnit allows no zone.
+const junitTimestamp = "2006-01-02T15:04:05"
+
 // JUnit returns the run as the XML that CI systems read.
 func (r Run) JUnit() ([]byte, error) {
-	seconds := func(s float64) string { return fmt.Sprintf("%.3f", s) }
-	counts := junitCounts{strings.TrimSpace("ebipilot " + r.Shard), len(r.Tests), r.Count(Failed), r.Count(Broken), seconds(r.Seconds)}
-	suite := junitSuite{junitCounts: counts, Skipped: r.Count(Skipped), Timestamp: r.Started.UTC().Format("2006-01-02T15:04:05")}
+	counts := junitCounts{
+		Name:     strings.TrimSpace("ebipilot " + r.Shard),
+		Tests:    len(r.Tests),
+		Failures: r.Count(Failed),
+		Errors:   r.Count(Broken),
+		Time:     junitSeconds(r.Seconds),
+	}
+	suite := junitSuite{
+		junitCounts: counts,
+		Skipped:     r.Count(Skipped),
+		Timestamp:   r.Started.UTC().Format(junitTimestamp),
+	}
 	for _, t := range r.Tests {
-		file := words.Printable(filepath.ToSlash(t.File))
-		c := junitCase{Name: words.Printable(t.Name), Class: className(file), File: file, Line: t.Line, Time: seconds(t.Seconds)}
-		var detail *junitDetail
-		if t.Error != nil {
-			headline, _, _ := strings.Cut(t.Error.Message, "\n")
-			detail = &junitDetail{words.Printable(headline), string(t.Error.Kind), words.Printable(t.Explanation())}
-		}
-		switch t.Status {
-		case Skipped:
-			c.Skipped = &struct{}{}
-		case Broken:
-			c.Error = detail
-		default:
-			c.Failure = detail
-		}
-		if t.Evidence != nil {
-			c.Output = words.Printable(t.Evidence.Log)
-		}
-		suite.Cases = append(suite.Cases, c)
+		suite.Cases = append(suite.Cases, junitCaseOf(t))
 	}
 	data, err := xml.MarshalIndent(junitSuites{junitCounts: counts, Suite: suite}, "", "  ")
-	return fmt.Appendf(nil, "%s%s\n", xml.Header, data), err
+	if err != nil {
+		return nil, err
+	}
+	return fmt.Appendf(nil, "%s%s\n", xml.Header, data), nil
 }
 
-// className spells a script's path as a Java class, which readers split at its last dot.
+func junitCaseOf(t Test) junitCase {
+	file := words.Printable(filepath.ToSlash(t.File))
+	c := junitCase{
+		Name:  words.Printable(t.Name),
+		Class: className(file),
+		File:  file,
+		Line:  t.Line,
+		Time:  junitSeconds(t.Seconds),
+	}
+	switch t.Status {
+	case Skipped:
+		c.Skipped = &struct{}{}
+	case Broken:
+		c.Error = junitDetailOf(t)
+	default:
+		c.Failure = junitDetailOf(t)
+	}
+	if t.Evidence != nil {
+		c.Output = words.Printable(t.Evidence.Log)
+	}
+	return c
+}
+
+// junitDetailOf describes a test's error. It returns nil if there is none.
+func junitDetailOf(t Test) *junitDetail {
+	if t.Error == nil {
+		return nil
+	}
+	headline, _, _ := strings.Cut(t.Error.Message, "\n")
+	return &junitDetail{
+		Message: words.Printable(headline),
+		Type:    string(t.Error.Kind),
+		Text:    words.Printable(t.Explanation()),
+	}
+}
+
+func junitSeconds(seconds float64) string { return fmt.Sprintf("%.3f", seconds) }
+
+// className spells a script's path as a Java class, since CI systems split that at its last dot to group tests.
 func className(file string) string {
-	parts := strings.FieldsFunc(strings.TrimSuffix(file, disk.ScriptSuffix), func(r rune) bool { return r == '/' })
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "." || part == ".." })
-	return strings.NewReplacer(".", "_", "/", ".").Replace(strings.Join(parts, "/"))
+	var names []string
+	for name := range strings.SplitSeq(strings.TrimSuffix(file, disk.ScriptSuffix), "/") {
+		if name != "" && name != "." && name != ".." {
+			names = append(names, strings.ReplaceAll(name, ".", "_"))
+		}
+	}
+	return strings.Join(names, ".")
 }

@@ -12,25 +12,28 @@ import (
 )
 
 const (
-	// A close-up has at most closeSide pixels of the screen a side, each drawn closeScale wide.
-	closeSide  = 21
-	closeScale = 9
-	// listedPixels is how many differing pixels are given by their colours.
-	listedPixels = 5
+	// A close-up shows a square of up to closeUpSide pixels a side, enlarged closeUpScale times.
+	closeUpSide  = 21
+	closeUpScale = 9
+	// maxListedPixels is how many of the differing pixels are listed with their colours.
+	maxListedPixels = 5
 )
 
 // mismatch is a golden's failure as the page shows it.
 type mismatch struct {
-	rpc.Difference
+	// Pixels counts the pixels that differ, and Box holds them all.
+	Pixels int
+	Box    rpc.Box
+	// Actual is the only picture if there is no golden to compare it with.
 	Expected, Actual, Diff template.URL
-	// Size holds both pictures.
-	Size image.Point
-	// Ring is the style that puts an outline round what differs.
-	Ring template.CSS
+	// Outline is the CSS that places an outline around Box.
+	Outline template.CSS
 
-	CloseUps []closeUp
-	Around   rpc.Box
-	Changes  []change
+	// Changes has the first pixels that differ.
+	Changes []pixelChange
+	// CloseUps show CloseUpBox, which is the part of the screen around the first of Changes.
+	CloseUps   []closeUp
+	CloseUpBox rpc.Box
 }
 
 type closeUp struct {
@@ -38,17 +41,20 @@ type closeUp struct {
 	Source  template.URL
 }
 
-type change struct {
+// pixelChange is a pixel of the screen, with the colour that it should have and the one that it has.
+type pixelChange struct {
 	image.Point
 	Expected, Actual string
 }
 
-func pictureURL(p *image.RGBA) template.URL {
-	png, _ := picture.EncodeSmall(p) // It is not empty.
-	return dataURL(png)
+// comparison has the pictures of a golden's failure, all with the same bounds.
+type comparison struct {
+	expected, actual, diff *image.RGBA
+	// origin is where the pictures' corner is on the screen, since a golden may be of a region.
+	origin image.Point
 }
 
-// mismatchOf reads the pictures that a difference names. It is nil if there are none.
+// mismatchOf reads the pictures that a difference names. It returns nil if there are none.
 func mismatchOf(d *rpc.Difference) *mismatch {
 	if d == nil {
 		return nil
@@ -57,36 +63,82 @@ func mismatchOf(d *rpc.Difference) *mismatch {
 	if err != nil {
 		return nil
 	}
-	m := &mismatch{Difference: *d, Actual: pictureURL(actual), Size: actual.Rect.Size()}
-	expected, errExpected := golden.Read(d.Expected)
-	diff, errDiff := golden.Read(d.Diff)
-	if errExpected != nil || errDiff != nil {
-		return m
+	expected, expectedErr := golden.Read(d.Expected)
+	diff, diffErr := golden.Read(d.Diff)
+	if expectedErr != nil || diffErr != nil {
+		return &mismatch{Actual: pictureURL(actual)}
 	}
-	m.Size = diff.Rect.Size()
-	expected, actual = padded(expected, diff.Rect), padded(actual, diff.Rect)
-	m.Expected, m.Actual, m.Diff = pictureURL(expected), pictureURL(actual), pictureURL(diff)
 
-	origin := image.Pt(d.Region.X, d.Region.Y)
-	percent := func(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
-	m.Ring = template.CSS(fmt.Sprintf("left:%.3f%%;top:%.3f%%;width:%.3f%%;height:%.3f%%", percent(d.Box.X-origin.X, m.Size.X),
-		percent(d.Box.Y-origin.Y, m.Size.Y), percent(d.Box.Width, m.Size.X), percent(d.Box.Height, m.Size.Y)))
-	for i := 0; i < m.Size.X*m.Size.Y && len(m.Changes) < listedPixels; i++ {
-		if x, y := i%m.Size.X, i/m.Size.X; diff.RGBAAt(x, y) == picture.Marked {
-			m.Changes = append(m.Changes, change{image.Pt(x, y).Add(origin), picture.Hex(expected.RGBAAt(x, y)), picture.Hex(actual.RGBAAt(x, y))})
-		}
+	// The two pictures may differ in size. The diff is large enough for both.
+	c := comparison{
+		expected: padded(expected, diff.Rect),
+		actual:   padded(actual, diff.Rect),
+		diff:     diff,
+		origin:   image.Pt(d.Region.X, d.Region.Y),
 	}
-	if len(m.Changes) == 0 {
-		return m
+	m := &mismatch{
+		Pixels:   d.Pixels,
+		Box:      d.Box,
+		Expected: pictureURL(c.expected),
+		Actual:   pictureURL(c.actual),
+		Diff:     pictureURL(c.diff),
+		Outline:  c.outline(d.Box),
+		Changes:  c.firstChanges(),
 	}
-	corner := m.Changes[0].Sub(origin).Sub(image.Pt(closeSide/2, closeSide/2))
-	around := image.Rectangle{corner, corner.Add(image.Pt(closeSide, closeSide))}.Intersect(diff.Rect)
-	m.Around = golden.BoxOf(around.Add(origin))
-	for i, p := range []*image.RGBA{expected, actual, diff} {
-		enlarged, _, _ := picture.Framing{Region: around, Scale: closeScale}.Apply(p) // It lies within.
-		m.CloseUps = append(m.CloseUps, closeUp{[]string{"Expected", "Actual", "Difference"}[i], pictureURL(enlarged)})
+	if len(m.Changes) > 0 {
+		m.CloseUps, m.CloseUpBox = c.closeUpsAround(m.Changes[0].Point)
 	}
 	return m
+}
+
+// outline returns the CSS position of a box of the screen. It is in percent, since the browser scales the picture.
+func (c comparison) outline(box rpc.Box) template.CSS {
+	size := c.diff.Rect.Size()
+	percent := func(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
+	left := percent(box.X-c.origin.X, size.X)
+	top := percent(box.Y-c.origin.Y, size.Y)
+	width := percent(box.Width, size.X)
+	height := percent(box.Height, size.Y)
+	return template.CSS(fmt.Sprintf("left:%.3f%%;top:%.3f%%;width:%.3f%%;height:%.3f%%", left, top, width, height))
+}
+
+// firstChanges returns the first pixels that differ, row by row.
+func (c comparison) firstChanges() []pixelChange {
+	var changes []pixelChange
+	for y := range c.diff.Rect.Dy() {
+		for x := range c.diff.Rect.Dx() {
+			if c.diff.RGBAAt(x, y) != picture.Marked {
+				continue
+			}
+			changes = append(changes, pixelChange{
+				Point:    image.Pt(x, y).Add(c.origin),
+				Expected: picture.Hex(c.expected.RGBAAt(x, y)),
+				Actual:   picture.Hex(c.actual.RGBAAt(x, y)),
+			})
+			if len(changes) == maxListedPixels {
+				return changes
+			}
+		}
+	}
+	return changes
+}
+
+// closeUpsAround enlarges each picture around a pixel of the screen. It also returns the box that they show.
+func (c comparison) closeUpsAround(pixel image.Point) ([]closeUp, rpc.Box) {
+	corner := pixel.Sub(c.origin).Sub(image.Pt(closeUpSide/2, closeUpSide/2))
+	square := image.Rect(0, 0, closeUpSide, closeUpSide).Add(corner)
+	region := square.Intersect(c.diff.Rect)
+	enlarge := func(p *image.RGBA) template.URL {
+		// Apply cannot fail, since the region lies within the picture.
+		enlarged, _, _ := picture.Framing{Region: region, Scale: closeUpScale}.Apply(p)
+		return pictureURL(enlarged)
+	}
+	closeUps := []closeUp{
+		{Caption: "Expected", Source: enlarge(c.expected)},
+		{Caption: "Actual", Source: enlarge(c.actual)},
+		{Caption: "Difference", Source: enlarge(c.diff)},
+	}
+	return closeUps, golden.BoxOf(region.Add(c.origin))
 }
 
 // padded returns p in the corner of a transparent picture that fills bounds.
@@ -94,4 +146,9 @@ func padded(p *image.RGBA, bounds image.Rectangle) *image.RGBA {
 	whole := image.NewRGBA(bounds)
 	draw.Draw(whole, p.Rect, p, image.Point{}, draw.Src)
 	return whole
+}
+
+func pictureURL(p *image.RGBA) template.URL {
+	png, _ := picture.EncodeSmall(p) // Only an empty picture fails to encode.
+	return dataURL(png)
 }

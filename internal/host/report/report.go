@@ -1,4 +1,4 @@
-// Package report describes a run of tests, and writes it for CI and for people.
+// Package report describes a run of tests, and writes it as JUnit XML, GitHub annotations or an HTML page.
 package report
 
 import (
@@ -13,12 +13,14 @@ import (
 // Status is how a test went.
 type Status string
 
-// The outcomes of a test.
+// These are the outcomes of a test.
 const (
-	Passed  Status = "passed"
-	Failed  Status = "failed"
-	Broken  Status = "broken"  // Its script was refused, or its game did not build.
-	Skipped Status = "skipped" // The run stopped first.
+	Passed Status = "passed"
+	Failed Status = "failed"
+	// Broken means that the test's script was refused, or that its game did not build.
+	Broken Status = "broken"
+	// Skipped means that the run stopped before it came to the test.
+	Skipped Status = "skipped"
 )
 
 // Test is one script played with one seed, or one game of a Go test.
@@ -33,17 +35,18 @@ type Test struct {
 	// Updated has the goldens that were written.
 	Updated []string `json:"updated,omitempty"`
 
-	// The rest is for one that has failed or is broken.
+	// Error, and the fields after it, are set only for a test that has failed or is broken.
 	Error *rpc.Error `json:"error,omitempty"`
-	// Line is where in File, if that is known.
-	Line      int    `json:"line,omitempty"`
+	// Line is the line of File at which the test failed, or 0 if that is not known.
+	Line int `json:"line,omitempty"`
+	// Reproduce is a shell command that runs the test again.
 	Reproduce string `json:"reproduce,omitempty"`
-	// Folder has its pictures, state and log.
+	// Folder has the test's pictures, state and log.
 	Folder   string             `json:"folder,omitempty"`
 	Evidence *evidence.Evidence `json:"-"`
 }
 
-// Explanation returns all that is to be said of a failure in text.
+// Explanation returns a test's error as text, with where its evidence is and how to run it again.
 func (t Test) Explanation() string {
 	text := t.Error.Error()
 	if t.Folder != "" {
@@ -55,17 +58,18 @@ func (t Test) Explanation() string {
 	return text
 }
 
-// Run is some tests.
+// Run is the tests that one command ran.
 type Run struct {
 	Started time.Time `json:"started"`
 	Seconds float64   `json:"seconds"`
-	// Shard is "i/n", if these are a share of more.
+	// Shard is "i/n" if the tests are one shard of a larger suite.
 	Shard string `json:"shard,omitempty"`
 	Tests []Test `json:"tests"`
 }
 
-// Count returns how many tests went one way.
-func (r Run) Count(status Status) (n int) {
+// Count returns how many tests have a status.
+func (r Run) Count(status Status) int {
+	n := 0
 	for _, t := range r.Tests {
 		if t.Status == status {
 			n++
@@ -76,10 +80,13 @@ func (r Run) Count(status Status) (n int) {
 
 // Summary returns the counts, as in "1 failed, 19 passed".
 func (r Run) Summary() string {
+	if len(r.Tests) == 0 {
+		return "0 passed"
+	}
 	var parts []string
 	for _, status := range []Status{Broken, Failed, Passed, Skipped} {
-		if n := r.Count(status); n > 0 || status == Passed && len(r.Tests) == 0 {
-			parts = append(parts, fmt.Sprint(n, " ", status))
+		if n := r.Count(status); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, status))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -13,45 +13,78 @@ import (
 )
 
 func TestJUnitHasEveryTestAndKeepsTextAsText(t *testing.T) {
-	const hostile = "]]></failure><testcase name=\"x\"/>&\x00\x1b\xff\ufffe"
-	data, err := Run{Tests: []Test{
-		{Name: "a", File: "../v1.2/menu/a.pilot.json", Status: Passed}, {Name: "b", Status: Skipped}, {Name: "c", Status: Broken, Error: rpc.Errorf(rpc.KindBuild, "no")},
-		{Name: hostile, Status: Failed, Error: rpc.Errorf(rpc.KindCrashed, "%s\nmore", hostile), Evidence: &evidence.Evidence{Log: hostile}},
-	}}.JUnit()
-	var got junitSuites
-	if err != nil || xml.Unmarshal(data, &got) != nil {
+	const markup = "]]></failure><testcase name=\"x\"/>&\x00\x1b\xff\ufffe"
+	run := Run{Tests: []Test{
+		{Name: "a", File: "../v1.2/menu/a.pilot.json", Status: Passed},
+		{Name: "b", Status: Skipped},
+		{Name: "c", Status: Broken, Error: rpc.Errorf(rpc.KindBuild, "no")},
+		{
+			Name:     markup,
+			Status:   Failed,
+			Error:    rpc.Errorf(rpc.KindCrashed, "%s\nmore", markup),
+			Evidence: &evidence.Evidence{Log: markup},
+		},
+	}}
+	data, err := run.JUnit()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var parsed junitSuites
+	if err := xml.Unmarshal(data, &parsed); err != nil {
 		t.Fatalf("%v:\n%s", err, data)
 	}
-	s, want := got.Suite, `]]></failure><testcase name="x"/>&\u0000\u001b`+"\ufffd\ufffd"
-	if s.Tests != 4 || s.Failures != 1 || s.Errors != 1 || s.Skipped != 1 || len(s.Cases) != 4 || s.Cases[0].Class != "v1_2.menu.a" ||
-		s.Cases[1].Skipped == nil || s.Cases[2].Error == nil {
-		t.Fatalf("got:\n%s", data)
+
+	suite := parsed.Suite
+	if suite.Tests != 4 || suite.Failures != 1 || suite.Errors != 1 || suite.Skipped != 1 || len(suite.Cases) != 4 {
+		t.Fatalf("the counts are wrong:\n%s", data)
 	}
-	if c := s.Cases[3]; c.Name != want || c.Output != want || c.Failure.Message != want || c.Failure.Text != want+"\nmore" {
-		t.Errorf("got:\n%s", data)
+	if suite.Cases[0].Class != "v1_2.menu.a" || suite.Cases[1].Skipped == nil || suite.Cases[2].Error == nil {
+		t.Errorf("one of the first three cases is wrong:\n%s", data)
+	}
+	const want = `]]></failure><testcase name="x"/>&\u0000\u001b` + "\ufffd\ufffd"
+	failed := suite.Cases[3]
+	if failed.Name != want || failed.Output != want {
+		t.Errorf("the name or the output has changed:\n%s", data)
+	}
+	if failed.Failure.Message != want || failed.Failure.Text != want+"\nmore" {
+		t.Errorf("the failure's text has changed:\n%s", data)
 	}
 }
 
 func TestAnAnnotationIsOneLineAndRelativeToTheRepository(t *testing.T) {
 	t.Setenv("GITHUB_WORKSPACE", "/repo")
-	test := Test{Name: "a,b::c", File: "/repo/game/a,b.pilot.json", Line: 7, Error: rpc.Errorf(rpc.KindRefused, "100%%\n::warning::no")}
-	if got := test.Annotation(); got != "::error file=game/a%2Cb.pilot.json,line=7,title=a%2Cb%3A%3Ac::100%25%0A::warning::no" {
-		t.Errorf("got %s", got)
+	test := Test{
+		Name:  "a,b::c",
+		File:  "/repo/game/a,b.pilot.json",
+		Line:  7,
+		Error: rpc.Errorf(rpc.KindRefused, "100%%\n::warning::no"),
+	}
+	const want = "::error file=game/a%2Cb.pilot.json,line=7,title=a%2Cb%3A%3Ac::100%25%0A::warning::no"
+	if got := test.Annotation(); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
 func TestAShellGetsEachWordAsItIs(t *testing.T) {
-	r, alphabet := rand.New(rand.NewPCG(1, 1)), []rune("ab é'\"\\$`;&|<>(){}*?~#!=-\n")
+	random := rand.New(rand.NewPCG(1, 1))
+	alphabet := []rune("ab é'\"\\$`;&|<>(){}*?~#!=-\n")
 	words := make([]string, 300)
 	for i := range words {
-		for range r.IntN(6) {
-			words[i] += string(alphabet[r.IntN(len(alphabet))])
+		for range random.IntN(6) {
+			words[i] += string(alphabet[random.IntN(len(alphabet))])
 		}
 	}
-	sh := exec.Command("sh", "-c", Command(append([]string{"printf", `%s\0`}, words...)...))
+
+	// This prints each word with a NUL after it.
+	printf := append([]string{"printf", `%s\0`}, words...)
+	sh := exec.Command("sh", "-c", Command(printf...))
 	sh.Dir = t.TempDir()
 	out, err := sh.Output()
-	if got := strings.Split(string(out), "\x00"); err != nil || !slices.Equal(got[:len(got)-1], words) {
-		t.Errorf("got %q, %v", got, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
+	if !slices.Equal(got, words) {
+		t.Errorf("got %q, want %q", got, words)
 	}
 }
