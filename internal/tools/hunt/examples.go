@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,50 +18,83 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
-var (
-	readsInput = regexp.MustCompile(`inpututil\.|ebiten\.(Is(Key|MouseButton)Pressed|CursorPosition|Wheel|Append(InputChars|TouchIDs|GamepadIDs))`)
-	// Exploring must not reach for the network.
-	downloads = regexp.MustCompile(`"net/http"|NewImageFromURL`)
+const (
+	// engineVersion is the release whose examples are explored.
+	engineVersion     = "v2.10.6"
+	exampleSearchTime = 10 * time.Second
+	exampleSeed       = 1
 )
 
-// examples explores each of the engine's that takes input, for ten seconds.
-func (h hunt) examples() error {
-	module, err := gocmd.Download(h.ctx, protocol.EngineModule, engine)
+// readsInput matches the source of an example that takes input.
+var readsInput = regexp.MustCompile(
+	`inpututil\.|ebiten\.(Is(Key|MouseButton)Pressed|CursorPosition|Wheel|Append(InputChars|TouchIDs|GamepadIDs))`)
+
+// downloads matches the source of an example that would use the network, which measuring must not do.
+var downloads = regexp.MustCompile(`"net/http"|NewImageFromURL`)
+
+func exampleTarget(name string) string {
+	return protocol.EngineModule + "/examples/" + name + "@" + engineVersion
+}
+
+// measureExamples explores each of the engine's examples that takes input, and prints what it finds.
+func measureExamples(ctx context.Context) error {
+	sources, err := exampleSources(ctx)
 	if err != nil {
 		return err
 	}
-	sources, files := map[string][]byte{}, os.DirFS(module.Dir+"/examples")
-	if err := fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error {
-		if name, _, _ := strings.Cut(path, "/"); err == nil && strings.HasSuffix(path, ".go") {
-			text, err := fs.ReadFile(files, path)
-			sources[name] = append(sources[name], text...)
-			return err
-		}
-		return err
-	}); err != nil {
-		return err
-	}
-	header("Example", "Runs", "Coverage", "Findings")
+	printHeader("Example", "Runs", "Coverage", "Findings")
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		if !readsInput.Match(sources[name]) {
 			continue
 		}
 		if downloads.Match(sources[name]) {
-			row(name, "", "", "not played: it downloads a file")
+			printRow(name, "", "", "not played: it downloads a file")
 			continue
 		}
-		r, err := h.explore(name, example(name), 1, explore.Options{Time: 10 * time.Second, ShrinkTime: briefly})
-		if h.ctx.Err() != nil {
+		o := explore.Options{Time: exampleSearchTime, ShrinkTime: briefShrinkTime}
+		result, err := search(ctx, name, exampleTarget(name), exampleSeed, o)
+		if ctx.Err() != nil {
 			return err
 		}
-		var found []string
-		for _, f := range r.Findings {
-			found = append(found, fmt.Sprintf("%s: %s (%d inputs, repeats: %t)", f.Kind, f.Headline, f.Inputs(), f.Repeats))
-		}
-		if err != nil {
-			found = append(found, fmt.Sprintf("error: %.200s", strings.Join(strings.Fields(err.Error()), " ")))
-		}
-		row(name, fmt.Sprint(r.Runs), fmt.Sprintf("%d of %d", r.Covered, r.Blocks), strings.Join(found, "; "))
+		// Any other error is this example's alone, such as a failed build, so it goes in the table.
+		coverage := fmt.Sprintf("%d of %d", result.Covered, result.Blocks)
+		printRow(name, strconv.FormatInt(result.Runs, 10), coverage, findingsCell(result.Findings, err))
 	}
 	return nil
+}
+
+// exampleSources returns all the Go source of each of the engine's examples, by the example's name.
+func exampleSources(ctx context.Context) (map[string][]byte, error) {
+	module, err := gocmd.Download(ctx, protocol.EngineModule, engineVersion)
+	if err != nil {
+		return nil, err
+	}
+	files := os.DirFS(filepath.Join(module.Dir, "examples"))
+	sources := map[string][]byte{}
+	err = fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") {
+			return err
+		}
+		text, err := fs.ReadFile(files, path)
+		if err != nil {
+			return err
+		}
+		name, _, _ := strings.Cut(path, "/")
+		sources[name] = append(sources[name], text...)
+		return nil
+	})
+	return sources, err
+}
+
+// findingsCell lists a search's findings and its error, if any, on one line.
+func findingsCell(findings []explore.Finding, searchErr error) string {
+	var items []string
+	for _, f := range findings {
+		items = append(items, fmt.Sprintf("%s: %s (%d inputs, repeats: %t)", f.Kind, f.Headline, f.Inputs(), f.Repeats))
+	}
+	if searchErr != nil {
+		oneLine := strings.Join(strings.Fields(searchErr.Error()), " ")
+		items = append(items, fmt.Sprintf("error: %.200s", oneLine))
+	}
+	return strings.Join(items, "; ")
 }

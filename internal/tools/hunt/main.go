@@ -1,9 +1,9 @@
-// Command hunt measures explore, and prints the tables of docs/explore.md. It runs
-// from the repository's root.
+// Command hunt measures explore, and prints the results as Markdown tables for docs/reference/performance.md.
+// Run it from the repository's root:
 //
 //	hunt [PART...]
 //
-// The parts are planted, random, goals and examples; by default all.
+// The parts are planted, random, goals and examples. By default it runs them all.
 package main
 
 import (
@@ -14,35 +14,28 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/explore"
-	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
 const (
-	engine            = "v2.10.6"
-	vault             = "./internal/e2e/testdata/games/vault"
-	seeds, fewerSeeds = 5, 3
-	allowed           = 2 * time.Minute
-	briefly           = 15 * time.Second
+	// searchTime limits a search for the planted bugs or for a goal.
+	searchTime = 2 * time.Minute
+	// briefShrinkTime limits the shrinking where that is not what is measured.
+	briefShrinkTime = 15 * time.Second
 )
 
-// bugs are those of the vault, each with a part of its finding's script's name and the fewest inputs that reach it.
-var bugs = []struct {
-	name, mark string
-	fewest     int
-}{
-	{"Key pair", "-fight-", 2}, {"Menu path", "-resetgamma-", 4}, {"Full inventory", "-pickup-", 15},
-	{"Level edge", "-cell-", 4}, {"Hang", "stall-", 6}, {"Invariant", "invariant-", 4},
+// parts has the function that prints each table.
+var parts = map[string]func(context.Context) error{
+	"planted":  measurePlanted,
+	"random":   measureRandom,
+	"goals":    measureGoals,
+	"examples": measureExamples,
 }
 
-type hunt struct {
-	ctx context.Context
-	out string
-}
+var defaultParts = []string{"planted", "random", "goals", "examples"}
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -50,21 +43,18 @@ func main() {
 	}
 }
 
-func run(wanted []string) error {
+func run(names []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	h := hunt{ctx, filepath.Join("out", "explore")}
-	parts := map[string]func() error{
-		"planted": func() error { return h.planted(false) }, "random": func() error { return h.planted(true) }, "goals": h.goals, "examples": h.examples,
+	if len(names) == 0 {
+		names = defaultParts
 	}
-	if len(wanted) == 0 {
-		wanted = []string{"planted", "random", "goals", "examples"}
-	}
-	for _, name := range wanted {
-		if parts[name] == nil {
+	for _, name := range names {
+		measure, ok := parts[name]
+		if !ok {
 			return fmt.Errorf("there is no part %q", name)
 		}
-		if err := parts[name](); err != nil {
+		if err := measure(ctx); err != nil {
 			return err
 		}
 		fmt.Println()
@@ -72,87 +62,33 @@ func run(wanted []string) error {
 	return nil
 }
 
-// explore searches afresh, on every core.
-func (h hunt) explore(name, target string, seed int64, o explore.Options) (explore.Result, error) {
-	o.Given.Target, o.Given.Start.Seed, o.Given.Build.Say = target, &seed, func(string) {}
-	o.Jobs, o.Stall, o.Out = runtime.GOMAXPROCS(0), explore.DefaultStall, filepath.Join(h.out, fmt.Sprint(name, "-", seed))
-	o.Found, o.Progress = func(explore.Finding) {}, func(explore.Status) {}
+// search explores a target from scratch, quietly and on every core. Its findings go in out/explore/NAME-SEED.
+func search(ctx context.Context, name, target string, seed int64, o explore.Options) (explore.Result, error) {
+	o.Given.Target = target
+	o.Given.Start.Seed = &seed
+	o.Given.Build.Say = func(string) {}
+	o.Jobs = runtime.GOMAXPROCS(0)
+	o.Stall = explore.DefaultStall
+	o.Out = filepath.Join("out", "explore", fmt.Sprintf("%s-%d", name, seed))
+	o.Found = func(explore.Finding) {}
+	o.Progress = func(explore.Status) {}
+
+	// A corpus left by an earlier search would give this one a head start.
 	if err := os.RemoveAll(o.Out); err != nil {
 		return explore.Result{}, err
 	}
-	r, err := explore.Explore(h.ctx, o)
-	if h.ctx.Err() != nil {
-		return r, h.ctx.Err()
+	result, err := explore.Explore(ctx, o)
+	if ctx.Err() != nil {
+		return result, ctx.Err()
 	}
-	return r, err
+	return result, err
 }
 
-func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
-
-func header(cells ...string) {
-	row(cells...)
+func printHeader(cells ...string) {
+	printRow(cells...)
 	fmt.Println("|" + strings.Repeat("---|", len(cells)))
 }
 
-func (h hunt) planted(blind bool) error {
-	names := []string{"Seed"}
-	for _, b := range bugs {
-		names = append(names, fmt.Sprintf("%s (%d)", b.name, b.fewest))
-	}
-	header(append(names, "Search", "Shrinking")...)
-	for seed := int64(1); seed <= map[bool]int64{false: seeds, true: fewerSeeds}[blind]; seed++ {
-		found := 0
-		var began time.Time
-		o := explore.Options{Invariants: []string{"player.hp >= 0"}, Time: allowed, Blind: blind, Enough: func(f explore.Finding) bool {
-			found, began = found+1, time.Now().Add(-time.Duration(f.Seconds*float64(time.Second)))
-			return found == len(bugs)
-		}}
-		if !blind {
-			o.ShrinkTime = explore.DefaultShrinkTime
-		}
-		r, err := h.explore(map[bool]string{false: "planted", true: "random"}[blind], vault, seed, o)
-		if err != nil {
-			return err
-		}
-		cells := []string{fmt.Sprint(seed)}
-		for _, b := range bugs {
-			i := slices.IndexFunc(r.Findings, func(f explore.Finding) bool { return f.Repeats && strings.Contains(filepath.Base(f.Script), b.mark) })
-			switch {
-			case i < 0:
-				cells = append(cells, "no")
-			case blind:
-				cells = append(cells, fmt.Sprintf("%.0f s", r.Findings[i].Seconds))
-			default:
-				cells = append(cells, fmt.Sprintf("%.0f s; %d", r.Findings[i].Seconds, r.Findings[i].Inputs()))
-			}
-		}
-		shrinking := "-"
-		if found > 0 && !blind {
-			shrinking = fmt.Sprintf("%.0f s", time.Since(began).Seconds()-r.Seconds)
-		}
-		row(append(cells, fmt.Sprintf("%.0f s", r.Seconds), shrinking)...)
-	}
-	return nil
-}
+func printRow(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
 
-func example(name string) string { return protocol.EngineModule + "/examples/" + name + "@" + engine }
-
-func (h hunt) goals() error {
-	header("Game", "Goal", "Seed 1", "Seed 2", "Seed 3")
-	for _, g := range [][2]string{{"snake", "score >= 3"}, {"flappy", `text("0003")`}} {
-		cells := []string{g[0], "`" + g[1] + "`"}
-		for seed := int64(1); seed <= fewerSeeds; seed++ {
-			r, err := h.explore(g[0], example(g[0]), seed, explore.Options{Goal: g[1], Time: allowed, ShrinkTime: briefly})
-			if err != nil {
-				return err
-			}
-			cell := "no"
-			if i := slices.IndexFunc(r.Findings, func(f explore.Finding) bool { return f.Kind == explore.Goal && f.Repeats }); i >= 0 {
-				cell = fmt.Sprintf("%.0f s; %d inputs", r.Findings[i].Seconds, r.Findings[i].Inputs())
-			}
-			cells = append(cells, cell)
-		}
-		row(cells...)
-	}
-	return nil
-}
+func formatSeconds(seconds float64) string { return fmt.Sprintf("%.0f s", seconds) }
