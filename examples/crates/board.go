@@ -2,7 +2,7 @@ package main
 
 import "slices"
 
-// In a level, # is a wall, @ the player, $ a crate and . a goal.
+// levels has the rows of each level. In a row, # is a wall, @ the player, $ a crate and . a goal.
 var levels = [][]string{
 	{
 		"########",
@@ -21,10 +21,12 @@ var levels = [][]string{
 	},
 }
 
+// cell is a position on the board, or a step from one to the next.
 type cell struct{ x, y int }
 
-func (c cell) plus(d cell) cell { return cell{c.x + d.x, c.y + d.y} }
+func (c cell) plus(d cell) cell { return cell{x: c.x + d.x, y: c.y + d.y} }
 
+// board is the state of a level. A move makes a new board, so that the old one can be kept for undo.
 type board struct {
 	size          cell
 	player        cell
@@ -33,10 +35,11 @@ type board struct {
 }
 
 func parseBoard(rows []string) board {
-	b := board{size: cell{len(rows[0]), len(rows)}}
+	b := board{size: cell{x: len(rows[0]), y: len(rows)}}
 	for y, row := range rows {
 		for x, symbol := range row {
-			switch c := (cell{x, y}); symbol {
+			c := cell{x: x, y: y}
+			switch symbol {
 			case '#':
 				b.walls = append(b.walls, c)
 			case '$':
@@ -51,8 +54,8 @@ func parseBoard(rows []string) board {
 	return b
 }
 
-// move returns the board after the player takes a step, if the way is free.
-func (b board) move(step cell) (_ board, moved bool) {
+// move returns the board after the player takes a step, and reports whether the way was free.
+func (b board) move(step cell) (board, bool) {
 	to := b.player.plus(step)
 	if slices.Contains(b.walls, to) {
 		return b, false
@@ -69,6 +72,12 @@ func (b board) move(step cell) (_ board, moved bool) {
 	return b, true
 }
 
+// solved reports whether every crate is on a goal.
 func (b board) solved() bool {
-	return !slices.ContainsFunc(b.crates, func(c cell) bool { return !slices.Contains(b.goals, c) })
+	for _, crate := range b.crates {
+		if !slices.Contains(b.goals, crate) {
+			return false
+		}
+	}
+	return true
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
+	"image"
 	"image/color"
 	"image/png"
 	"log"
@@ -15,13 +16,24 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/vector"
 )
 
-const cellSize = 32
+// These sizes are in pixels.
+const (
+	cellSize = 32
+	// boardShift moves the board down from the middle of the screen, away from the status line.
+	boardShift = 16
+
+	// A margin is the space between the edge of a cell and what is drawn in it.
+	wallMargin   = 1
+	goalMargin   = 12
+	crateMargin  = 4
+	playerMargin = 4
+)
 
 var (
-	floorColor = color.RGBA{0x1d, 0x23, 0x30, 0xff}
-	wallColor  = color.RGBA{0x4a, 0x56, 0x70, 0xff}
-	goalColor  = color.RGBA{0x5f, 0xc9, 0x7a, 0xff}
-	crateColor = color.RGBA{0xd9, 0x9a, 0x4e, 0xff}
+	floorColor = color.RGBA{R: 0x1d, G: 0x23, B: 0x30, A: 0xff}
+	wallColor  = color.RGBA{R: 0x4a, G: 0x56, B: 0x70, A: 0xff}
+	goalColor  = color.RGBA{R: 0x5f, G: 0xc9, B: 0x7a, A: 0xff}
+	crateColor = color.RGBA{R: 0xd9, G: 0x9a, B: 0x4e, A: 0xff}
 )
 
 //go:embed player.png
@@ -37,36 +49,56 @@ var playerSprite = sync.OnceValue(func() *ebiten.Image {
 
 func (g *game) Draw(screen *ebiten.Image) {
 	screen.Fill(floorColor)
-	b := g.board
-	corner := func(c cell) (x, y float32) {
-		return float32((screenWidth-b.size.x*cellSize)/2 + c.x*cellSize), float32(16 + (screenHeight-b.size.y*cellSize)/2 + c.y*cellSize)
+	g.board.draw(screen)
+	g.drawStatus(screen)
+	drawRestartButton(screen)
+}
+
+func (b board) draw(screen *ebiten.Image) {
+	for _, wall := range b.walls {
+		b.fillCell(screen, wall, wallMargin, wallColor)
 	}
-	square := func(c cell, margin float32, clr color.Color) {
-		x, y := corner(c)
-		vector.FillRect(screen, x+margin, y+margin, cellSize-2*margin, cellSize-2*margin, clr, false)
+	for _, goal := range b.goals {
+		b.fillCell(screen, goal, goalMargin, goalColor)
 	}
-	for _, c := range b.walls {
-		square(c, 1, wallColor)
-	}
-	for _, c := range b.goals {
-		square(c, 12, goalColor)
-	}
-	for _, c := range b.crates {
-		if square(c, 4, crateColor); slices.Contains(b.goals, c) {
-			square(c, 4, goalColor)
+	for _, crate := range b.crates {
+		b.fillCell(screen, crate, crateMargin, crateColor)
+		if slices.Contains(b.goals, crate) {
+			b.fillCell(screen, crate, crateMargin, goalColor)
 		}
 	}
-	x, y := corner(b.player)
-	var op ebiten.DrawImageOptions
-	op.GeoM.Translate(float64(x)+4, float64(y)+4)
-	screen.DrawImage(playerSprite(), &op)
 
+	corner := b.cornerOf(b.player)
+	var op ebiten.DrawImageOptions
+	op.GeoM.Translate(float64(corner.X+playerMargin), float64(corner.Y+playerMargin))
+	screen.DrawImage(playerSprite(), &op)
+}
+
+// cornerOf returns where a cell's top left corner is on the screen.
+func (b board) cornerOf(c cell) image.Point {
+	left := (screenWidth - b.size.x*cellSize) / 2
+	top := (screenHeight-b.size.y*cellSize)/2 + boardShift
+	return image.Pt(left+c.x*cellSize, top+c.y*cellSize)
+}
+
+func (b board) fillCell(screen *ebiten.Image, c cell, margin int, clr color.Color) {
+	square := image.Rect(0, 0, cellSize, cellSize).Add(b.cornerOf(c))
+	fillRect(screen, square.Inset(margin), clr)
+}
+
+func (g *game) drawStatus(screen *ebiten.Image) {
 	status := fmt.Sprintf("Level %d   Moves %d", g.level, len(g.history))
 	if g.won {
 		status += "   You win!"
 	}
 	ebitenutil.DebugPrintAt(screen, status, 6, 5)
-	r := restartButton
-	vector.FillRect(screen, float32(r.Min.X), float32(r.Min.Y), float32(r.Dx()), float32(r.Dy()), wallColor, false)
-	ebitenutil.DebugPrintAt(screen, "Restart", r.Min.X+10, r.Min.Y+1)
+}
+
+func drawRestartButton(screen *ebiten.Image) {
+	fillRect(screen, restartButton, wallColor)
+	ebitenutil.DebugPrintAt(screen, "Restart", restartButton.Min.X+10, restartButton.Min.Y+1)
+}
+
+func fillRect(screen *ebiten.Image, r image.Rectangle, clr color.Color) {
+	vector.FillRect(screen, float32(r.Min.X), float32(r.Min.Y), float32(r.Dx()), float32(r.Dy()), clr, false)
 }

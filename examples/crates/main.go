@@ -29,51 +29,78 @@ var directions = []struct {
 	key  ebiten.Key
 	step cell
 }{
-	{ebiten.KeyArrowLeft, cell{-1, 0}},
-	{ebiten.KeyArrowRight, cell{1, 0}},
-	{ebiten.KeyArrowUp, cell{0, -1}},
-	{ebiten.KeyArrowDown, cell{0, 1}},
+	{key: ebiten.KeyArrowLeft, step: cell{x: -1}},
+	{key: ebiten.KeyArrowRight, step: cell{x: 1}},
+	{key: ebiten.KeyArrowUp, step: cell{y: -1}},
+	{key: ebiten.KeyArrowDown, step: cell{y: 1}},
 }
 
 type game struct {
-	level   int // From 1.
-	board   board
+	// level counts from 1.
+	level int
+	board board
+	// history has the board as it was before each move.
 	history []board
 
-	solvedFor int // Ticks since the level was solved.
+	// solvedFor counts the ticks since the level was solved.
+	solvedFor int
 	won       bool
 }
 
+// load starts a level.
 func (g *game) load(level int) {
 	*g = game{level: level, board: parseBoard(levels[level-1])}
 }
 
 func (g *game) Update() error {
 	if g.board.solved() {
-		if g.solvedFor++; g.level == len(levels) {
-			g.won = true
-		} else if g.solvedFor == pauseTicks {
-			g.load(g.level + 1)
-		}
+		g.updateSolved()
 		return nil
 	}
-
-	clicked := inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) && image.Pt(ebiten.CursorPosition()).In(restartButton)
-	if clicked || inpututil.IsKeyJustPressed(ebiten.KeyR) {
+	if restartClicked() || inpututil.IsKeyJustPressed(ebiten.KeyR) {
 		g.load(g.level)
 	}
-	if last := len(g.history) - 1; last >= 0 && inpututil.IsKeyJustPressed(ebiten.KeyU) {
-		g.board, g.history = g.history[last], g.history[:last]
+	if len(g.history) > 0 && inpututil.IsKeyJustPressed(ebiten.KeyU) {
+		g.undo()
 	}
 	for _, d := range directions {
-		if inpututil.KeyPressDuration(d.key)%repeatTicks != 1 {
-			continue
-		}
-		if next, moved := g.board.move(d.step); moved {
-			g.history, g.board = append(g.history, g.board), next
+		if inpututil.KeyPressDuration(d.key)%repeatTicks == 1 {
+			g.move(d.step)
 		}
 	}
 	return nil
+}
+
+// updateSolved wins the game after the last level. After any other, it pauses and then loads the next.
+func (g *game) updateSolved() {
+	g.solvedFor++
+	switch {
+	case g.level == len(levels):
+		g.won = true
+	case g.solvedFor == pauseTicks:
+		g.load(g.level + 1)
+	}
+}
+
+func restartClicked() bool {
+	if !inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
+		return false
+	}
+	cursor := image.Pt(ebiten.CursorPosition())
+	return cursor.In(restartButton)
+}
+
+func (g *game) move(step cell) {
+	if next, moved := g.board.move(step); moved {
+		g.history = append(g.history, g.board)
+		g.board = next
+	}
+}
+
+func (g *game) undo() {
+	last := len(g.history) - 1
+	g.board = g.history[last]
+	g.history = g.history[:last]
 }
 
 func (*game) Layout(int, int) (int, int) { return screenWidth, screenHeight }
