@@ -5,29 +5,34 @@ import (
 	"strings"
 )
 
-// Pen notes one string as its glyphs are drawn. It is for one goroutine.
+// Pen notes one string as its glyphs are drawn, and makes a label of each of its lines.
+// It is for one goroutine. The zero Pen notes nothing.
 type Pen struct {
 	layer *Layer
 	clip  box
 	text  string
-	m     Affine
+	// toLayer takes a glyph's box onto the layer.
+	toLayer Affine
 
-	// These are the line that the latest glyph was of, and the box of its glyphs so far.
-	from, to int
-	line     box
+	// lineStart and lineEnd bound, in text, the line that the latest glyph belongs to.
+	lineStart, lineEnd int
+	// lineBox is the box around that line's glyphs so far.
+	lineBox box
 }
 
 // Write returns a pen for a string whose glyphs m puts on l. Text that cannot be
-// seen is given as "". The caller must End it.
+// seen is given as "". The caller must End the pen; until then l notes no draws.
 func (l *Layer) Write(text string, m Affine, clip image.Rectangle) Pen {
 	mu.Lock()
-	l.writers++
+	l.pens++
 	mu.Unlock()
-	return Pen{layer: l, clip: boxOf(clip), text: text, m: m, line: nowhere}
-}
-
-func isBreak(r rune) bool {
-	return r >= '\n' && r <= '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
+	return Pen{
+		layer:   l,
+		clip:    boxOf(clip),
+		text:    text,
+		toLayer: m,
+		lineBox: noBox,
+	}
 }
 
 // Glyph notes the box of the glyph for the character at a byte's index.
@@ -35,27 +40,13 @@ func (p *Pen) Glyph(index int, x, y, width, height float32) {
 	if index < 0 || index >= len(p.text) || p.text[index] == ' ' {
 		return
 	}
-	if index < p.from || index >= p.to {
+	if index < p.lineStart || index >= p.lineEnd {
 		mu.Lock()
 		p.endLine()
 		mu.Unlock()
-		p.from, p.to = len(strings.TrimRightFunc(p.text[:index], func(r rune) bool { return !isBreak(r) })), len(p.text)
-		if n := strings.IndexFunc(p.text[index:], isBreak); n >= 0 {
-			p.to = index + n
-		}
+		p.lineStart, p.lineEnd = lineAround(p.text, index)
 	}
-	p.line = p.line.union(box{x, y, x + width, y + height})
-}
-
-func (p *Pen) endLine() {
-	if text := strings.TrimSpace(p.text[p.from:p.to]); text != "" && !p.line.empty() && !p.layer.ignored {
-		b := p.m.box(p.line)
-		p.layer.add(text, b, p.clip)
-		if !b.cut(p.clip).empty() {
-			frame.add(entry{kind: Text, target: p.layer, box: b, text: text})
-		}
-	}
-	p.line = nowhere
+	p.lineBox = p.lineBox.union(box{x0: x, y0: y, x1: x + width, y1: y + height})
 }
 
 // End follows the last glyph.
@@ -65,6 +56,40 @@ func (p *Pen) End() {
 	}
 	mu.Lock()
 	p.endLine()
-	p.layer.writers--
+	p.layer.pens--
 	mu.Unlock()
+}
+
+// endLine puts the current line on the layer.
+func (p *Pen) endLine() {
+	text := strings.TrimSpace(p.text[p.lineStart:p.lineEnd])
+	glyphs := p.lineBox
+	p.lineBox = noBox
+	if text == "" || glyphs.empty() || p.layer.ignored {
+		return
+	}
+	placed := p.toLayer.apply(glyphs)
+	p.layer.labels.add(text, placed, p.clip)
+	if !placed.intersect(p.clip).empty() {
+		frame.add(record{kind: Text, target: p.layer, box: placed, text: text})
+	}
+}
+
+// lineAround returns the bounds of the line of text that has the byte at an index.
+func lineAround(text string, index int) (start, end int) {
+	earlierLines := strings.TrimRightFunc(text[:index], func(r rune) bool { return !isLineBreak(r) })
+	start = len(earlierLines)
+	toBreak := strings.IndexFunc(text[index:], isLineBreak)
+	if toBreak < 0 {
+		return start, len(text)
+	}
+	return start, index + toBreak
+}
+
+func isLineBreak(r rune) bool {
+	switch r {
+	case '\n', '\v', '\f', '\r', '\u0085', '\u2028', '\u2029':
+		return true
+	}
+	return false
 }

@@ -1,0 +1,17 @@
+// Package scene follows text from where it is drawn, through any other images,
+// onto the screen, and keeps a list of each frame's draws.
+//
+// Every image of the engine's has a Layer, and the patches report to it all that is done
+// to the image. That is always on, since text may be drawn once and shown for ever after.
+// So it runs for every draw of every game, and must allocate nothing once its lists have
+// grown. Any goroutine may use the package.
+//
+// The files are:
+//
+//   - box.go: rectangles, and the transforms that move them.
+//   - layer.go, labels.go: what is known of one image, and its list of lines of text.
+//   - pen.go: how text first gets onto an image.
+//   - draw.go, triangles.go: what a draw covers, and the text that it brings along.
+//   - frame.go: the list of a frame's draws.
+//   - text.go: reading the text that is on the screen.
+package scene
