@@ -46,11 +46,17 @@ func ListCustomCommands() []string { return custom.Names() }
 // nil. An exporter's handler takes a path and responds with its JSON, or with
 // "error: " and the cause.
 func GetCustomCommand(name string) func(CommandContext) {
-	handler := custom.Lookup(name)
-	exporter, ok := custom.Exporter(name)
-	if handler != nil || !ok || !slices.Contains(state.Exporters(), exporter) {
+	if handler := custom.Lookup(name); handler != nil {
 		return handler
 	}
+	exporter, ok := custom.Exporter(name)
+	if !ok || !slices.Contains(state.Exporters(), exporter) {
+		return nil
+	}
+	return exporterHandler(exporter)
+}
+
+func exporterHandler(exporter string) func(CommandContext) {
 	return func(c CommandContext) {
 		response, err := custom.ReadExporter(exporter, c.Request())
 		if err != nil {
@@ -83,6 +89,7 @@ func Emit(name string, value any) {
 	}
 	data, _, err := state.Path{}.Snapshot(value, state.Limits{})
 	if err != nil {
+		// A value that cannot be read must not cost the game its event.
 		data = []byte("null")
 	}
 	events.Add(name, data)
@@ -102,7 +109,7 @@ type StateQueryPath struct {
 // is malformed, Query says so.
 func ParseStateQueryPath(path string) StateQueryPath {
 	p, err := state.ParsePath(path)
-	return StateQueryPath{p, err}
+	return StateQueryPath{path: p, err: err}
 }
 
 // Query returns the Go value at the path, starting from root.

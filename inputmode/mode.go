@@ -34,6 +34,7 @@ func (m Mode) String() string {
 	return fmt.Sprintf("Mode(%d)", int32(m))
 }
 
+// current holds a Mode. Its zero value is InjectionFallback.
 var current atomic.Int32
 
 // Get returns this process's mode. Any goroutine may call it.

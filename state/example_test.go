@@ -13,12 +13,18 @@ type enemy struct {
 	hp   int
 }
 
-var game = &struct{ enemies []enemy }{[]enemy{{"bat", 2}, {"troll", 9}}}
+type world struct{ enemies []enemy }
+
+var game = &world{
+	enemies: []enemy{{kind: "bat", hp: 2}, {kind: "troll", hp: 9}},
+}
 
 func ExampleExpect() {
 	fmt.Println(state.Expect(game, "any(enemies, it.hp < 5)"))
 	fmt.Println(state.Expect(game, "len(enemies) == 0"))
-	fmt.Println(errors.Is(state.Expect(game, "enemies[2].hp == 1"), state.ErrPathNotFound))
+
+	err := state.Expect(game, "enemies[2].hp == 1")
+	fmt.Println(errors.Is(err, state.ErrPathNotFound))
 	// Output:
 	// <nil>
 	// expected len(enemies) == 0; len(enemies) was 2

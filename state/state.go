@@ -22,7 +22,7 @@ type Path struct{ path state.Path }
 // or @stats.score, which starts at the exporter stats.
 func ParsePath(text string) (Path, error) {
 	p, err := state.ParsePath(text)
-	return Path{p}, err
+	return Path{path: p}, err
 }
 
 // String returns p in a form that [ParsePath] and conditions accept.
@@ -45,12 +45,15 @@ func Expect(root any, condition string) error {
 	if err != nil {
 		return err
 	}
-	switch verdict, err := c.Check(state.Source{Root: root}); {
-	case err != nil || verdict.Holds:
+	verdict, err := c.Check(state.Source{Root: root})
+	if err != nil {
 		return err
-	case verdict.Missing() != nil:
-		return verdict.Missing()
-	default:
-		return fmt.Errorf("expected %s; %s", c, verdict.Actual())
 	}
+	if verdict.Holds {
+		return nil
+	}
+	if missing := verdict.Missing(); missing != nil {
+		return missing
+	}
+	return fmt.Errorf("expected %s; %s", c, verdict.Actual())
 }
