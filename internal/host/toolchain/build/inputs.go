@@ -4,14 +4,17 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
-// inputsTemplate lists the folder and the files of each package that can
-// change, which is each one that does not come from a module version.
+// inputsTemplate makes "go list" print a line for each package that can change, which is each one that
+// does not come from a module version. A line has the package's folder and its files, separated by tabs.
 const inputsTemplate = `{{if and .Module (or .Module.Main (and .Module.Replace (not .Module.Replace.Version)))}}` +
-	`{{.Dir}}{{range .GoFiles}}	{{.}}{{end}}{{range .CgoFiles}}	{{.}}{{end}}{{range .EmbedFiles}}	{{.}}{{end}}{{"\n"}}{{end}}`
+	"{{.Dir}}" +
+	"{{range .GoFiles}}\t{{.}}{{end}}" +
+	"{{range .CgoFiles}}\t{{.}}{{end}}" +
+	"{{range .EmbedFiles}}\t{{.}}{{end}}" +
+	"\n{{end}}"
 
 // DeclareInputs looks at every source file of the program from this process.
 //
@@ -20,18 +23,19 @@ const inputsTemplate = `{{if and .Module (or .Module.Main (and .Module.Replace (
 // edit to the game would leave its tests "ok (cached)".
 func (p Program) DeclareInputs() {
 	if !p.Built {
-		return // Resolve has read it.
+		return // Resolve has read the executable.
 	}
 	for _, name := range []string{"go.mod", "go.sum"} {
 		_, _ = os.Stat(filepath.Join(p.Root, name))
 	}
-	// The build has succeeded, so this has no reason to fail.
-	out, _ := p.goCommand.Run(context.Background(), slices.Concat([]string{"list", "-deps", "-f", inputsTemplate}, p.goArgs)...)
+	args := append([]string{"list", "-deps", "-f", inputsTemplate}, p.goArgs...)
+	out, _ := p.goCommand.Run(context.Background(), args...) // The build has succeeded, so this has no reason to fail.
 	for line := range strings.Lines(string(out)) {
 		fields := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		_, _ = os.ReadDir(fields[0])
-		for _, name := range fields[1:] {
-			_, _ = os.Stat(filepath.Join(fields[0], name))
+		dir, files := fields[0], fields[1:]
+		_, _ = os.ReadDir(dir)
+		for _, name := range files {
+			_, _ = os.Stat(filepath.Join(dir, name))
 		}
 	}
 }

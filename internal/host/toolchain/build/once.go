@@ -3,8 +3,6 @@ package build
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"sync"
 
 	"github.com/ebipilot/ebipilot/rpc"
@@ -20,44 +18,43 @@ type Once struct {
 	builds map[string]func() (Program, error)
 }
 
-// Resolve is the function [Resolve], but for what has been resolved before.
+// Resolve is like the function [Resolve], but gives the first result again for a target that it has seen.
 func (o *Once) Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 	t, err := classify(name, opts.Dir)
 	if err != nil {
 		return Program{}, rpc.AsError(err, rpc.KindUsage)
 	}
-	if t.executable == "" && t.version == "" && t.byImportPath() {
-		t.dir = moduleAround(t.dir)
-	}
-	key := fmt.Sprintf("%q %q %t %t", []string{t.executable, t.dir, t.pkg, t.version}, opts.Tags, opts.Race, opts.Cover)
-	o.mu.Lock()
-	if o.builds == nil {
-		o.builds = map[string]func() (Program, error){}
-	}
-	if o.builds[key] == nil {
-		o.builds[key] = sync.OnceValues(func() (Program, error) {
-			program, err := Resolve(ctx, name, opts)
-			if err == nil && o.Built != nil {
-				o.Built(program)
-			}
-			return program, err
-		})
-	}
-	resolve := o.builds[key]
-	o.mu.Unlock()
+	resolve := o.firstFor(onceKey(t, opts), func() (Program, error) {
+		program, err := Resolve(ctx, name, opts)
+		if err == nil && o.Built != nil {
+			o.Built(program)
+		}
+		return program, err
+	})
 	program, err := resolve()
 	program.Target = name
 	return program, err
 }
 
-// moduleAround returns the root of the module that has dir, or else dir.
-func moduleAround(dir string) string {
-	for d := dir; ; d = filepath.Dir(d) {
-		if _, err := os.Stat(filepath.Join(d, "go.mod")); err == nil {
-			return d
-		}
-		if d == filepath.Dir(d) {
-			return dir
-		}
+// firstFor returns the first function that it was given for key, made to run only once.
+func (o *Once) firstFor(key string, resolve func() (Program, error)) func() (Program, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.builds == nil {
+		o.builds = map[string]func() (Program, error){}
 	}
+	if o.builds[key] == nil {
+		o.builds[key] = sync.OnceValues(resolve)
+	}
+	return o.builds[key]
+}
+
+// onceKey is the same for targets and options that give the same program.
+func onceKey(t target, opts Options) string {
+	dir := t.dir
+	if t.byImportPath() && t.version == "" {
+		// An import path means the same in every folder of a module.
+		dir = moduleRoot(dir)
+	}
+	return fmt.Sprintf("%q %q %q %q %q %t %t", t.executable, dir, t.pkg, t.version, opts.Tags, opts.Race, opts.Cover)
 }

@@ -26,10 +26,7 @@ func (p Program) CheckUnchanged() error {
 		return nil
 	}
 	if _, err := os.Stat(p.Executable); errors.Is(err, fs.ErrNotExist) {
-		if p.Built {
-			return rpc.Errorf(rpc.KindRefused, `the program built from %s has been removed from the cache since the launch; "reload" builds it again`, p.Target)
-		}
-		return rpc.Errorf(rpc.KindRefused, `the executable %s has been removed since the launch; build it again, and "reload" runs the new one`, p.Executable)
+		return p.removedError()
 	}
 	if p.Stamp == "" {
 		return nil
@@ -39,7 +36,17 @@ func (p Program) CheckUnchanged() error {
 		return rpc.AsError(err, rpc.KindIO)
 	}
 	if stampOf(contents) != p.Stamp {
-		return rpc.Errorf(rpc.KindRefused, `the executable %s has been replaced since the launch; "reload" runs the new one`, p.Executable)
+		return rpc.Errorf(rpc.KindRefused,
+			`the executable %s has been replaced since the launch; "reload" runs the new one`, p.Executable)
 	}
 	return nil
+}
+
+func (p Program) removedError() error {
+	if p.Built {
+		return rpc.Errorf(rpc.KindRefused,
+			`the program built from %s has been removed from the cache since the launch; "reload" builds it again`, p.Target)
+	}
+	return rpc.Errorf(rpc.KindRefused,
+		`the executable %s has been removed since the launch; build it again, and "reload" runs the new one`, p.Executable)
 }

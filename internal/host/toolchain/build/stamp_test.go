@@ -1,24 +1,16 @@
 package build
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestCheckUnchanged(t *testing.T) {
 	const launched = "the first build"
+	const replaced = `replaced since the launch; "reload" runs the new one`
 	game := Program{Stamp: stampOf([]byte(launched))}
 	tests := []struct {
 		name    string
@@ -29,7 +21,7 @@ func TestCheckUnchanged(t *testing.T) {
 		refusal string
 	}{
 		{name: "a game written again with the same bytes", program: game, contents: launched},
-		{name: "a replaced game", program: game, contents: "the other build", refusal: `replaced since the launch; "reload" runs the new one`},
+		{name: "a replaced game", program: game, contents: "the other build", refusal: replaced},
 		{name: "a removed game", program: game, refusal: "removed since the launch"},
 		{name: "a built package", program: Program{Built: true}, contents: launched},
 		{name: "a removed package", program: Program{Built: true}, refusal: "removed from the cache"},
@@ -48,10 +40,7 @@ func TestCheckUnchanged(t *testing.T) {
 				check(t, err)
 				return
 			}
-			var failure *rpc.Error
-			if !errors.As(err, &failure) || failure.Kind != rpc.KindRefused || !strings.Contains(failure.Message, test.refusal) {
-				t.Errorf("got %v, want a refusal with %q", err, test.refusal)
-			}
+			checkError(t, err, rpc.KindRefused, test.refusal)
 		})
 	}
 }

@@ -1,10 +1,7 @@
 package build
 
 import (
-	"bytes"
 	"context"
-	"debug/buildinfo"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,60 +12,89 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
-	"github.com/ebipilot/ebipilot/internal/protocol"
-	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
-	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// target is what a user's word for a game turned out to mean.
+// target is what a user's name for a game turned out to mean. Either executable or pkg is set.
 type target struct {
+	// name is what messages call the target.
 	name string
-	dir  string // The package's folder, or for other targets the caller's.
+	// dir is the package's folder if the target is a folder or a Go file, and otherwise the caller's.
+	dir string
 
+	// executable is the path of a target that needs no building.
 	executable string
-	pkg        string // ".", a file in dir, or an import path.
-	version    string // From "import/path@version".
+	// pkg is ".", a Go file in dir such as "./main.go", or an import path.
+	pkg string
+	// version is set for a target of the form "import/path@version".
+	version string
 }
 
-// classify tries a name as a folder, a file, a command and an import path.
+const targetHint = "give a package's folder or import path, or an executable"
+
+// classify tries a name as a folder, a file, a command and an import path, in that order.
+// A relative path starts from base.
 func classify(name, base string) (target, error) {
 	if name == "" || strings.HasPrefix(name, "-") {
-		return target{}, fmt.Errorf("%q is not a target; give a package's folder or import path, or an executable", name)
+		return target{}, fmt.Errorf("%q is not a target; %s", name, targetHint)
 	}
-	shown := filepath.Join(base, name)
-	base, err := filepath.Abs(base)
+	dir, err := filepath.Abs(base)
 	if err != nil {
 		return target{}, err
 	}
-	t := target{name: name, dir: base}
-	full := name
+	fullPath := name
 	if !filepath.IsAbs(name) {
-		full = filepath.Join(base, name)
+		fullPath = filepath.Join(dir, name)
 	}
-	switch info, err := os.Stat(full); {
-	case err == nil && info.IsDir():
-		if t.dir, t.pkg = full, "."; shown != filepath.Clean(name) && !filepath.IsAbs(name) {
-			t.name = shown // A script's "." would tell the user nothing.
+
+	info, err := os.Stat(fullPath)
+	exists := err == nil
+	switch {
+	case exists && info.IsDir():
+		return target{name: folderName(name, base), dir: fullPath, pkg: "."}, nil
+	case exists && strings.HasSuffix(name, ".go"):
+		return target{name: name, dir: filepath.Dir(fullPath), pkg: "./" + filepath.Base(fullPath)}, nil
+	case exists:
+		executable, err := exec.LookPath(fullPath)
+		if err != nil {
+			return target{}, fmt.Errorf("%s is not executable; %s", name, targetHint)
 		}
-	case err == nil && strings.HasSuffix(name, ".go"):
-		t.dir, t.pkg = filepath.Dir(full), "./"+filepath.Base(full)
-	case err == nil:
-		if t.executable, err = exec.LookPath(full); err != nil {
-			return target{}, fmt.Errorf("%s is not executable; give a package's folder or import path, or an executable", name)
-		}
+		return target{name: name, dir: dir, executable: executable}, nil
 	case filepath.IsAbs(name) || strings.HasPrefix(name, "."):
-		return target{}, fmt.Errorf("%s does not exist", full)
-	default:
-		if t.executable, err = exec.LookPath(name); err != nil {
-			t.executable = ""
-			t.pkg, t.version, _ = strings.Cut(name, "@")
-		}
+		return target{}, fmt.Errorf("%s does not exist", fullPath)
 	}
-	return t, nil
+	if executable, err := exec.LookPath(name); err == nil {
+		return target{name: name, dir: dir, executable: executable}, nil
+	}
+	pkg, version, _ := strings.Cut(name, "@")
+	return target{name: name, dir: dir, pkg: pkg, version: version}, nil
 }
 
-func (t target) byImportPath() bool { return !strings.HasPrefix(t.pkg, ".") }
+// folderName returns what messages call a folder that is named from base. It includes
+// base where that adds something, because a script's "." would tell the user nothing.
+func folderName(name, base string) string {
+	joined := filepath.Join(base, name)
+	if filepath.IsAbs(name) || joined == filepath.Clean(name) {
+		return name
+	}
+	return joined
+}
 
+func (t target) byImportPath() bool {
+	return t.executable == "" && !strings.HasPrefix(t.pkg, ".")
+}
+
+// absoluteName returns a name for the target that does not depend on the current folder.
+func (t target) absoluteName() string {
+	switch {
+	case t.executable != "":
+		return t.executable
+	case t.byImportPath():
+		return t.name
+	}
+	return filepath.Join(t.dir, t.pkg)
+}
+
+// programName returns the name of a package's executable, without any extension.
 func (t target) programName() string {
 	if t.byImportPath() {
 		return path.Base(t.pkg)
@@ -76,47 +102,46 @@ func (t target) programName() string {
 	return filepath.Base(t.dir)
 }
 
-// view returns a folder to run the go command in, and the package's name from
-// there. That is the current folder if it is in the module at root.
-func (t target) view(root string) (dir, pkg string) {
-	caller, err := os.Getwd()
-	if err != nil || moduleAround(caller) != root {
+// invocation returns the folder to run the go command in, and the package's name from there.
+// It prefers the current folder if that is in the module at root, so that the paths in a
+// compile error are relative to it, as they are for go build.
+func (t target) invocation(root string) (dir, pkg string) {
+	if t.byImportPath() {
 		return t.dir, t.pkg
 	}
-	return caller, filepath.Join(t.dir, t.pkg)
+	current, err := os.Getwd()
+	if err != nil || moduleRoot(current) != root {
+		return t.dir, t.pkg
+	}
+	return current, filepath.Join(t.dir, t.pkg)
 }
 
 // fetch makes a module that requires the target's version, and returns its folder.
 func (t target) fetch(ctx context.Context, say func(string)) (string, error) {
-	return cache.Folder(ctx, cache.Fetched, fork.Files{t.name: nil}.Hash(), func(dir string) error {
+	key := fork.Files{t.name: nil}.Hash()
+	return cache.Folder(ctx, cache.Fetched, key, func(dir string) error {
 		say("downloading " + t.name)
-		if err := (fork.Files{"go.mod": []byte("module fetched\n")}).Write(dir); err != nil {
+		files := fork.Files{"go.mod": []byte("module fetched\n")}
+		if err := files.Write(dir); err != nil {
 			return err
 		}
-		_, err := gocmd.Go{Dir: dir, Env: []string{"GOWORK=off"}}.Run(ctx, "get", t.name)
+		g := gocmd.Go{Dir: dir, Env: []string{"GOWORK=off"}}
+		_, err := g.Run(ctx, "get", t.name)
 		return err
 	})
 }
 
-// existing checks a target that is an executable already. One that does not
-// contain the engine is taken for a wrapper, such as a script or "go run".
-func existing(t target, opts Options) (Program, error) {
-	if len(opts.Tags) > 0 || opts.Race || opts.Cover {
-		return Program{}, rpc.Errorf(rpc.KindUsage, "%s is already built, so tags, race and cover cannot apply to it", t.name)
+// moduleRoot returns the root of the module that holds dir, or dir itself if no module does.
+func moduleRoot(dir string) string {
+	candidate := dir
+	for {
+		if _, err := os.Stat(filepath.Join(candidate, "go.mod")); err == nil {
+			return candidate
+		}
+		parent := filepath.Dir(candidate)
+		if parent == candidate {
+			return dir
+		}
+		candidate = parent
 	}
-	program := Program{Executable: t.executable, Root: t.dir}
-	if info, err := buildinfo.ReadFile(t.executable); err != nil || !links(info, protocol.EngineModule) {
-		program.Wrapper = true
-		return program, nil
-	}
-	contents, err := os.ReadFile(t.executable)
-	if err == nil && !bytes.Contains(contents, []byte(handoff.Env)) {
-		err = errors.New(t.name + ` was built with the stock engine or the "release" tag, so it cannot be controlled; ` +
-			`launch its package instead, or build it with "ebipilot build"`)
-	}
-	if err != nil {
-		return Program{}, rpc.AsError(err, rpc.KindUsage)
-	}
-	program.Stamp = stampOf(contents)
-	return program, nil
 }

@@ -66,22 +66,25 @@ func unusableError(cause error) error {
 	return fmt.Errorf("cannot use the cache: %w; set %s to a folder that you can write", cause, EnvDir)
 }
 
+// FillFunc writes the files of an entry into the empty folder dir.
+type FillFunc func(dir string) error
+
 // Folder returns an entry whose key stands for its contents. If the entry is missing or
 // damaged, fill writes it under another name first, so it is either absent or whole.
-func Folder(ctx context.Context, kind Kind, key string, fill func(dir string) error) (string, error) {
+func Folder(ctx context.Context, kind Kind, key string, fill FillFunc) (string, error) {
 	return findOrFill(ctx, kind, key, fill, intact)
 }
 
 // Editable is like Folder, for an entry that the go command may change. Its seal cannot
 // tell such a change from damage, so valid says whether the entry is still of use.
-func Editable(ctx context.Context, kind Kind, key string, fill func(dir string) error, valid func(dir string) bool) (string, error) {
+func Editable(ctx context.Context, kind Kind, key string, fill FillFunc, valid func(dir string) bool) (string, error) {
 	return findOrFill(ctx, kind, key, fill, func(dir string) bool {
 		sealed := touch(dir)
 		return sealed && valid(dir)
 	})
 }
 
-func findOrFill(ctx context.Context, kind Kind, key string, fill func(dir string) error, valid func(dir string) bool) (string, error) {
+func findOrFill(ctx context.Context, kind Kind, key string, fill FillFunc, valid func(string) bool) (string, error) {
 	entry, err := Path(kind, key)
 	if err != nil {
 		return "", err
@@ -104,7 +107,7 @@ func findOrFill(ctx context.Context, kind Kind, key string, fill func(dir string
 	return entry, writeSeal(entry)
 }
 
-func fillThroughDraft(entry string, fill func(dir string) error) error {
+func fillThroughDraft(entry string, fill FillFunc) error {
 	draft, err := newDraft(entry)
 	if err != nil {
 		return err
@@ -124,7 +127,8 @@ func lock(ctx context.Context, entry string) (unlock func(), err error) {
 	return func() { _ = file.Close() }, nil
 }
 
-// newDraft returns an empty folder for the work on an entry. The caller must hold the entry's lock, and remove the folder.
+// newDraft returns an empty folder for the work on an entry.
+// The caller must hold the entry's lock, and remove the folder.
 func newDraft(entry string) (string, error) {
 	draft := entry + draftSuffix
 	if err := os.RemoveAll(draft); err != nil {

@@ -33,7 +33,8 @@ const (
 // grown is set when this process has added to the cache since it last trimmed it.
 var grown atomic.Bool
 
-// cacheLock returns the lock of the whole cache. Users of the cache share it, and whoever removes entries holds it alone.
+// cacheLock returns the lock of the whole cache.
+// Users of the cache share it, and whoever removes entries holds it alone.
 func cacheLock() (*flock.Flock, error) {
 	path, err := Path("", "ebipilot.lock")
 	if err != nil {

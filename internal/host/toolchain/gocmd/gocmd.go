@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -19,26 +18,36 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/osproc"
 )
 
-// envOutside holds, under "ebipilot exec", the settings that exec has replaced.
+// interruptTimeout is how long an interrupted go command has to end before it is killed.
+const interruptTimeout = 5 * time.Second
+
+// envOutside is the variable that holds, under "ebipilot exec", the settings that exec has replaced, one to a line.
 const envOutside = "EBIPILOT_OUTSIDE_EXEC"
 
 // Outside returns the setting that lets ebipilot, when a command under "exec"
 // uses it, see the project as it really is and not as exec has arranged it.
 func Outside() string {
-	return envOutside + "=" + cmp.Or(os.Getenv(envOutside), "GOFLAGS="+os.Getenv("GOFLAGS")+"\nGOWORK="+os.Getenv("GOWORK"))
+	// Under nested execs, the settings that the outermost one saved are the real ones.
+	settings := os.Getenv(envOutside)
+	if settings == "" {
+		settings = "GOFLAGS=" + os.Getenv("GOFLAGS") + "\nGOWORK=" + os.Getenv("GOWORK")
+	}
+	return envOutside + "=" + settings
 }
 
-func outsideExec() []string {
+// settingsOutsideExec returns the settings that Outside has saved, if this process runs under "ebipilot exec".
+func settingsOutsideExec() []string {
 	return strings.FieldsFunc(os.Getenv(envOutside), func(r rune) bool { return r == '\n' })
 }
 
 // Go is the go command in some folder and environment.
 type Go struct {
 	Dir string
-	Env []string // On top of this process's.
-	// Program is the command's file; empty for the one on PATH.
+	// Env is added to this process's environment.
+	Env []string
+	// Program is the command's file. Empty means the one on PATH.
 	Program string
-	// Detached keeps it from Ctrl-C and from ending with this process, for work that must not be left half done.
+	// Detached shields the command from Ctrl-C and from the end of this process, for work that must not be left half done.
 	Detached bool
 }
 
@@ -47,17 +56,18 @@ type Go struct {
 func (g Go) Run(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, cmp.Or(g.Program, "go"), args...)
 	cmd.Dir = g.Dir
-	cmd.Env = slices.Concat(cmd.Environ(), outsideExec(), g.Env)
+	cmd.Env = slices.Concat(cmd.Environ(), settingsOutsideExec(), g.Env)
 	if g.Detached {
 		osproc.Detach(cmd)
 	} else {
+		// Tie ends the command with the thread that starts it, so that thread must last.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		osproc.Tie(cmd)
 	}
-	// An interrupt lets it stop the programs that it has started.
+	// An interrupt, unlike a kill, lets the go command stop the programs that it has started.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	cmd.WaitDelay = 5 * time.Second
+	cmd.WaitDelay = interruptTimeout
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
@@ -74,28 +84,4 @@ func (g Go) Run(ctx context.Context, args ...string) ([]byte, error) {
 		return out, fmt.Errorf("go %s: %w", args[0], err)
 	}
 	return out, errors.New(strings.TrimRight(stderr.String(), "\n"))
-}
-
-// Module is a module as "go list -m" describes it.
-type Module struct {
-	Path, Version, Dir string
-	Main               bool
-	Replace            *Module
-}
-
-// Download makes sure that a module version is in the module cache, and
-// returns it with its folder there. It reads and changes no go.mod.
-func Download(ctx context.Context, path, version string) (Module, error) {
-	outside := Go{Dir: os.TempDir(), Env: []string{"GOWORK=off", "GOFLAGS=-mod=mod"}}
-	out, err := outside.Run(ctx, "mod", "download", "-json", path+"@"+version)
-	var m struct {
-		Module
-		Error string
-	}
-	if jsonErr := json.Unmarshal(out, &m); m.Error != "" {
-		return Module{}, errors.New(m.Error)
-	} else if err == nil {
-		err = jsonErr
-	}
-	return m.Module, err
 }

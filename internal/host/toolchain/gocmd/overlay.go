@@ -10,16 +10,19 @@ import (
 // Overlay maps files to those that a build is to read in their place.
 type Overlay map[string]string
 
-type overlayFile struct{ Replace Overlay }
+// overlayFile is the format of the file that an -overlay flag names.
+type overlayFile struct {
+	Replace Overlay
+}
 
-// ReadOverlay reads the file of an -overlay flag, whose paths start from dir.
+// ReadOverlay reads the file of an -overlay flag, whose relative paths start from dir.
 func ReadOverlay(dir, path string) (Overlay, error) {
-	var file overlayFile
 	data, err := os.ReadFile(From(dir, path))
-	if err == nil {
-		err = json.Unmarshal(data, &file)
-	}
 	if err != nil {
+		return nil, fmt.Errorf("cannot read the overlay %s: %w", path, err)
+	}
+	var file overlayFile
+	if err := json.Unmarshal(data, &file); err != nil {
 		return nil, fmt.Errorf("cannot read the overlay %s: %w", path, err)
 	}
 	overlay := Overlay{}
@@ -31,11 +34,12 @@ func ReadOverlay(dir, path string) (Overlay, error) {
 
 // JSON returns the file for an -overlay flag.
 func (o Overlay) JSON() []byte {
-	data, _ := json.Marshal(overlayFile{o}) // Strings always encode.
+	data, _ := json.Marshal(overlayFile{Replace: o}) // Strings always encode.
 	return data
 }
 
-// From returns a path that the go command was given in dir as one that holds anywhere. The empty path stays so.
+// From resolves a path that the go command was given in dir, so that it holds in any folder.
+// The empty path stays empty, because in an overlay it means that a file is deleted.
 func From(dir, path string) string {
 	switch {
 	case path == "":

@@ -1,0 +1,205 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/doctor"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/overlay"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/project"
+)
+
+// slowBuild is how long a build may take before the user is told of it.
+const slowBuild = 2 * time.Second
+
+// buildPackage builds a target that is a package, in the cache.
+func buildPackage(ctx context.Context, t target, opts Options) (Program, error) {
+	if slices.Contains(opts.Tags, releaseTag) {
+		return Program{}, errReleaseTag
+	}
+	done, err := cache.Use(ctx)
+	if err != nil {
+		return Program{}, err
+	}
+	defer done()
+	b, err := newBuilder(ctx, t, opts)
+	if err != nil {
+		return Program{}, err
+	}
+
+	notice := time.AfterFunc(slowBuild, func() {
+		opts.Say(fmt.Sprintf("building %s; a first build can take a minute", t.name))
+	})
+	defer notice.Stop()
+	executable, err := cache.Program(ctx, b.cacheKey(), b.fileName(), func(output, tempDir string) error {
+		if err := b.build(ctx, output, tempDir); err != nil {
+			return buildError(t.name, err)
+		}
+		return checkBuilt(output, t.name)
+	})
+	if err != nil {
+		return Program{}, err
+	}
+	program := Program{
+		Executable: executable,
+		Root:       b.project.Root,
+		Built:      true,
+		goCommand:  b.goCommand,
+		goArgs:     b.goArgs,
+	}
+	if t.version != "" {
+		// The module that a published package is built in is ebipilot's, not the user's.
+		program.Root = t.dir
+	}
+	return program, nil
+}
+
+// builder builds one package.
+type builder struct {
+	target      target
+	opts        Options
+	project     *project.Project
+	arrangement project.Arrangement
+
+	// goCommand and goArgs are those of the last call of goBuild, for the Program.
+	goCommand gocmd.Go
+	goArgs    []string
+}
+
+// newBuilder finds the project that a package is built in, and arranges for it to use the fork.
+func newBuilder(ctx context.Context, t target, opts Options) (*builder, error) {
+	if t.version != "" {
+		dir, err := t.fetch(ctx, opts.Say)
+		if err != nil {
+			return nil, err
+		}
+		t.dir = dir
+	}
+	p, err := project.Inspect(ctx, t.dir)
+	if errors.Is(err, project.ErrNoModule) && t.byImportPath() {
+		return nil, fmt.Errorf("%s is not a file or a folder, and %w to look it up in; "+
+			"for a published package add its version, as in %[1]s@v1.2.3", t.pkg, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	foreign := ""
+	if t.byImportPath() && !p.Owns(t.pkg) {
+		foreign = t.pkg
+	}
+	arrangement, err := p.Arrange(ctx, foreign, opts.Say)
+	if err != nil {
+		return nil, err
+	}
+	return &builder{target: t, opts: opts, project: p, arrangement: arrangement}, nil
+}
+
+// optionFlags returns the go command's flags for the options Tags and Race.
+func (b *builder) optionFlags() []string {
+	var flags []string
+	if len(b.opts.Tags) > 0 {
+		flags = append(flags, "-tags="+strings.Join(b.opts.Tags, ","))
+	}
+	if b.opts.Race {
+		flags = append(flags, "-race")
+	}
+	return flags
+}
+
+// cacheKey is the same for every build of one package with the same options, whatever
+// its source is by then. That lets the go command find the last build up to date.
+func (b *builder) cacheKey() string {
+	identity := fmt.Append(nil, b.project.Platform, b.target.dir, b.target.pkg, b.optionFlags(), b.opts.Cover)
+	return fork.Files{"build": identity}.Hash()
+}
+
+func (b *builder) fileName() string {
+	name := b.target.programName()
+	if strings.HasPrefix(b.project.Platform, "windows_") {
+		name += ".exe"
+	}
+	return name
+}
+
+// build builds the package with the overlay on the standard library, or without it if it does not fit this Go.
+func (b *builder) build(ctx context.Context, output, tempDir string) error {
+	dir, pkg := b.target.invocation(b.project.Root)
+	job := buildJob{
+		goCommand: gocmd.Go{Dir: dir, Env: b.arrangement.Env},
+		pkg:       pkg,
+		output:    output,
+		tempDir:   tempDir,
+	}
+	err := b.goBuildWithOverlay(ctx, job)
+	var unfit *overlay.UnfitError
+	if errors.As(err, &unfit) {
+		b.opts.Say(unfit.Error() + ", so math/rand, map order and time will not repeat")
+		return b.goBuild(ctx, job)
+	}
+	return err
+}
+
+// buildJob is one run of go build.
+type buildJob struct {
+	goCommand gocmd.Go
+	// pkg names the package from the folder of goCommand.
+	pkg string
+	// stdOverlay is the overlay on the standard library, or nil.
+	stdOverlay gocmd.Overlay
+	output     string
+	tempDir    string
+}
+
+// goBuildWithOverlay returns an *overlay.UnfitError if the overlay is why the build fails.
+func (b *builder) goBuildWithOverlay(ctx context.Context, job buildJob) error {
+	patch, err := overlay.For(ctx, job.goCommand, b.project.Toolchain)
+	if err != nil {
+		return err
+	}
+	job.goCommand = patch.Go
+	job.stdOverlay = patch.Overlay
+	err = b.goBuild(ctx, job)
+	if err != nil && overlay.Blames(err.Error()) {
+		return &overlay.UnfitError{Version: b.project.Toolchain.GOVERSION, Cause: "they do not compile"}
+	}
+	return err
+}
+
+func (b *builder) goBuild(ctx context.Context, job buildJob) error {
+	projectFlags, err := b.project.Flags(ctx, b.arrangement, job.stdOverlay)
+	if err != nil {
+		return err
+	}
+	b.goCommand = job.goCommand
+	b.goArgs = slices.Concat(b.optionFlags(), projectFlags, []string{job.pkg})
+
+	args := []string{"build", "-o", job.output}
+	if b.opts.Cover {
+		flags, err := coverFlags(ctx, b.goCommand, b.goArgs)
+		if err != nil {
+			return err
+		}
+		args = append(args, flags...)
+	}
+	args = append(args, b.goArgs...)
+
+	g := job.goCommand
+	g.Env = append(slices.Clone(g.Env), "TMPDIR="+job.tempDir, "TMP="+job.tempDir)
+	_, err = g.Run(ctx, args...)
+	return err
+}
+
+// buildError words a failed build, with advice if the machine lacks something that the engine needs.
+func buildError(name string, cause error) error {
+	if advice := doctor.BuildAdvice(cause.Error()); advice != "" {
+		return fmt.Errorf("cannot build %s:\n%w\n\n%s", name, cause, advice)
+	}
+	return fmt.Errorf("cannot build %s:\n%w", name, cause)
+}
