@@ -1,92 +1,79 @@
 package intree
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/project"
 )
 
-// forkFiles returns the whole fork for a project that has none.
-func forkFiles(ctx context.Context, p *project.Project) (fork.Files, error) {
-	if err := p.CheckEngine(); err != nil {
-		return nil, err
+// destination returns the folder for the fork, given the one that the user asked for or "".
+// It makes sure that nothing of the user's is there.
+func (m *module) destination(requested string, force bool) (string, error) {
+	if requested == "" && m.manifest != nil {
+		return m.Engine.Dir, nil
 	}
-	patches, err := p.Patches(ctx)
+	if requested == "" {
+		requested = filepath.Join(m.Root, filepath.FromSlash(DefaultDir))
+	}
+	dir, err := filepath.Abs(requested)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	engine, changes, err := p.Fit(ctx, patches)
+	if m.manifest != nil && isInside(dir, m.Engine.Dir) {
+		return "", fmt.Errorf("%s is inside the fork itself; choose another folder", dir)
+	}
+	if isEmptyOrMissing(dir) {
+		return dir, nil
+	}
+	manifest, err := fork.ReadManifest(dir)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	files, err := fork.Read(engine)
-	if err != nil {
-		return nil, err
+	if manifest == nil {
+		return "", fmt.Errorf("%s holds files that ebipilot did not write; choose another folder with --dir", dir)
 	}
-	maps.Copy(files, changes)
-	files[noticeName] = fmt.Appendf(nil, "# Ebitengine %s, patched by ebipilot\n\n"+
-		"`ebipilot patch` wrote this folder, and `ebipilot patch --undo` removes it. Commit it; do not edit it.\n"+
-		"The licence and notices are the engine's own. Its tests are left out, and these files are changed or added:\n\n- %s\n",
-		p.Engine.Version, strings.Join(slices.Sorted(maps.Keys(changes)), "\n- "))
-	// A pattern of the game's, such as "debug" or "*.png", must not keep part of the fork out of git.
-	files[".gitignore"] = []byte("!*\n")
-	if !p.Agent.Required() {
-		agent, err := fork.Agent()
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(files, agent.Under(fork.AgentDir))
+	if force {
+		return dir, nil
 	}
-	return files, nil
+	return dir, checkUnedited(dir, manifest)
 }
 
-// contentsHash covers the Go files alone and ignores line ends, which git may convert.
-func contentsHash(files fork.Files) string {
-	code := fork.Files{}
-	for name, data := range files {
-		if strings.HasSuffix(name, ".go") {
-			code[name] = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-		}
-	}
-	return code.Hash()
+func isInside(path, dir string) bool {
+	return strings.HasPrefix(path, dir+string(filepath.Separator))
 }
 
-func checkUnedited(dir string, m *fork.Manifest) error {
-	files, err := fork.Read(os.DirFS(dir))
-	if err == nil && contentsHash(files) != m.Contents {
-		err = fmt.Errorf("the fork in %s has been edited since ebipilot wrote it; save the edits elsewhere, then add --force", dir)
+func isEmptyOrMissing(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
 	}
-	return err
+	return len(entries) == 0
 }
 
-// replaceFolder writes files beside dir and then swaps them in.
+// replaceFolder writes files beside dir and then swaps them in, so that a failure leaves dir as it was.
 func replaceFolder(dir string, files fork.Files) error {
 	draft := filepath.Join(filepath.Dir(dir), "."+filepath.Base(dir)+".ebipilot-draft")
-	old := draft + "-old"
-	if err := errors.Join(os.RemoveAll(draft), os.RemoveAll(old)); err != nil {
+	backup := draft + "-old"
+	// A run that was killed may have left either.
+	if err := errors.Join(os.RemoveAll(draft), os.RemoveAll(backup)); err != nil {
 		return err
 	}
-	err := files.Write(draft)
-	if err == nil {
-		if err = os.Rename(dir, old); err == nil || errors.Is(err, fs.ErrNotExist) {
-			err = os.Rename(draft, dir)
-		}
-	}
-	if err != nil {
-		_ = os.Rename(old, dir) // If it was moved at all.
+	if err := files.Write(draft); err != nil {
 		return errors.Join(err, os.RemoveAll(draft))
 	}
-	return os.RemoveAll(old)
+	if err := os.Rename(dir, backup); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return errors.Join(err, os.RemoveAll(draft))
+	}
+	if err := os.Rename(draft, dir); err != nil {
+		_ = os.Rename(backup, dir) // There is no backup if dir did not exist.
+		return errors.Join(err, os.RemoveAll(draft))
+	}
+	return os.RemoveAll(backup)
 }
 
 // removeFork deletes a fork, and the folders of the module that it leaves empty.
@@ -94,9 +81,10 @@ func (m *module) removeFork(dir string) error {
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
-	dir = filepath.Dir(dir)
-	for strings.HasPrefix(dir, m.Root+string(filepath.Separator)) && os.Remove(dir) == nil {
-		dir = filepath.Dir(dir)
+	for parent := filepath.Dir(dir); isInside(parent, m.Root); parent = filepath.Dir(parent) {
+		if err := os.Remove(parent); err != nil {
+			break // The folder is not empty.
+		}
 	}
 	return nil
 }

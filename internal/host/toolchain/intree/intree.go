@@ -5,12 +5,7 @@ package intree
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/project"
@@ -19,9 +14,6 @@ import (
 
 // DefaultDir is where the fork goes, from the module's root.
 const DefaultDir = "third_party/ebiten"
-
-// noticeName is the file that says what was changed, as the engine's licence asks.
-const noticeName = "EBIPILOT.md"
 
 // Result says what Patch or Undo did.
 type Result struct {
@@ -33,32 +25,45 @@ type Result struct {
 // module is a game's module, as it is and as it would be without a fork.
 type module struct {
 	*project.Project
-	current, stock modFiles
-	manifest       *fork.Manifest // Nil if it has no fork.
+	// current is go.mod and go.sum as they are.
+	current modFiles
+	// unpatched is go.mod and go.sum as they would be without the fork.
+	unpatched modFiles
+	// manifest describes the fork in Engine.Dir. It is nil if the module has no fork.
+	manifest *fork.Manifest
 }
 
+// open reads the module that covers dir. Unless force is set, it refuses one whose fork has been edited.
 func open(ctx context.Context, dir string, force bool) (*module, error) {
 	p, err := project.Inspect(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	m := &module{Project: p}
-	if m.current, err = readModFiles(p.Root); err != nil {
+	current, err := readModFiles(p.Root)
+	if err != nil {
 		return nil, err
 	}
-	m.stock = m.current
-	if m.manifest, err = p.Patched(); err != nil || m.manifest == nil {
-		return m, err
+	manifest, err := p.Patched()
+	if err != nil {
+		return nil, err
+	}
+	m := &module{Project: p, current: current, unpatched: current, manifest: manifest}
+	if manifest == nil {
+		return m, nil
 	}
 	if !force {
-		if err := checkUnedited(p.Engine.Dir, m.manifest); err != nil {
+		if err := checkUnedited(p.Engine.Dir, manifest); err != nil {
 			return nil, err
 		}
 	}
-	m.stock, err = m.current.restored(m.manifest, m.relative(p.Engine.Dir))
-	return m, err
+	m.unpatched, err = current.withoutFork(manifest, m.relative(p.Engine.Dir))
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
+// relative returns dir as go.mod names it.
 func (m *module) relative(dir string) string {
 	if rel, err := filepath.Rel(m.Root, dir); err == nil {
 		dir = rel
@@ -74,104 +79,122 @@ func Patch(ctx context.Context, dir, forkDir string, force bool) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
-	if forkDir, err = m.destination(forkDir, force); err != nil {
-		return Result{}, err
-	}
-	stock, err := m.WithGoMod([]byte(m.stock.goMod))
+	forkDir, err = m.destination(forkDir, force)
 	if err != nil {
 		return Result{}, err
 	}
-	files, err := forkFiles(ctx, stock)
+	change, err := m.prepare(ctx, forkDir)
 	if err != nil {
 		return Result{}, err
 	}
-	wanted := modFiles{goSum: m.current.goSum}
-	if wanted.goMod, err = redirected(m.stock.goMod, m.relative(forkDir), !stock.Agent.Required()); err != nil {
-		return Result{}, err
-	}
-
-	result := Result{Dir: forkDir, Engine: stock.Engine.Version}
-	manifest := fork.Manifest{
-		Version: fork.ManifestVersion, Release: protocol.Release, Engine: result.Engine,
-		Contents: contentsHash(files), GoMod: m.stock.goMod, GoSum: m.stock.goSum,
-	}
-	if m.manifest != nil && m.Engine.Dir == forkDir && m.Agent.Required() && m.manifest.Engine == manifest.Engine &&
-		checkUnedited(forkDir, &manifest) == nil {
+	result := Result{Dir: forkDir, Engine: change.manifest.Engine}
+	if m.alreadyHas(change) {
 		return result, nil
 	}
 	if err := m.checkVendor(ctx); err != nil {
 		return Result{}, err
 	}
-	if files[fork.ManifestName], err = json.MarshalIndent(manifest, "", "  "); err != nil {
-		return Result{}, err
-	}
-	// From here on, a Ctrl-C waits for the rest.
+	// This is the last point at which a Ctrl-C stops the work. A later one waits for the rest.
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	if err = replaceFolder(forkDir, files); err == nil {
-		err = wanted.write(m.Root, m.current)
-	}
-	if err != nil {
-		if m.Engine.Dir != forkDir {
-			_ = m.removeFork(forkDir) // Nothing points at it.
-		}
+	if err := m.apply(change); err != nil {
 		return Result{}, err
-	}
-	if m.manifest != nil && m.Engine.Dir != forkDir {
-		if err := m.removeFork(m.Engine.Dir); err != nil {
-			return Result{}, err
-		}
 	}
 	result.Changed = true
 	return result, m.revendor(ctx)
 }
 
-// Undo takes the fork out of the module that covers dir.
+// forkChange is all that Patch writes.
+type forkChange struct {
+	dir string
+	// files is the fork's files, with its manifest among them.
+	files    fork.Files
+	manifest fork.Manifest
+	// goMod is the module's go.mod, pointing at dir.
+	goMod string
+}
+
+// prepare works out how to give the module a fork in dir. It changes nothing.
+func (m *module) prepare(ctx context.Context, dir string) (forkChange, error) {
+	unpatched, err := m.WithGoMod([]byte(m.unpatched.goMod))
+	if err != nil {
+		return forkChange{}, err
+	}
+	files, err := forkFiles(ctx, unpatched)
+	if err != nil {
+		return forkChange{}, err
+	}
+	withAgent := !unpatched.Agent.Required()
+	goMod, err := addFork(m.unpatched.goMod, m.relative(dir), withAgent)
+	if err != nil {
+		return forkChange{}, err
+	}
+	manifest := fork.Manifest{
+		Version:  fork.ManifestVersion,
+		Release:  protocol.Release,
+		Engine:   unpatched.Engine.Version,
+		Contents: contentsHash(files),
+		GoMod:    m.unpatched.goMod,
+		GoSum:    m.unpatched.goSum,
+	}
+	files[fork.ManifestName], err = json.MarshalIndent(manifest, "", "  ")
+	if err != nil {
+		return forkChange{}, err
+	}
+	return forkChange{dir: dir, files: files, manifest: manifest, goMod: goMod}, nil
+}
+
+// alreadyHas reports whether the module uses the very fork that a change would write.
+func (m *module) alreadyHas(change forkChange) bool {
+	if m.manifest == nil || m.Engine.Dir != change.dir || !m.Agent.Required() {
+		return false
+	}
+	return m.manifest.Engine == change.manifest.Engine && checkUnedited(change.dir, &change.manifest) == nil
+}
+
+// apply writes a change, and removes the module's earlier fork if that was in another folder.
+func (m *module) apply(change forkChange) error {
+	newFolder := m.Engine.Dir != change.dir
+	if err := m.writeFork(change); err != nil {
+		if newFolder {
+			_ = m.removeFork(change.dir) // Nothing points at it, and the first error is the one to report.
+		}
+		return err
+	}
+	if m.manifest != nil && newFolder {
+		return m.removeFork(m.Engine.Dir)
+	}
+	return nil
+}
+
+// writeFork writes the folder before go.mod, so that go.mod never points at a fork that is not there.
+func (m *module) writeFork(change forkChange) error {
+	if err := replaceFolder(change.dir, change.files); err != nil {
+		return err
+	}
+	wanted := modFiles{goMod: change.goMod, goSum: m.current.goSum}
+	return wanted.write(m.Root, m.current)
+}
+
+// Undo takes the fork out of the module that covers dir. force lets it remove a fork that has been edited.
 func Undo(ctx context.Context, dir string, force bool) (Result, error) {
 	m, err := open(ctx, dir, force)
-	if err != nil || m.manifest == nil {
+	if err != nil {
 		return Result{}, err
+	}
+	if m.manifest == nil {
+		return Result{}, nil
 	}
 	if err := m.checkVendor(ctx); err != nil {
 		return Result{}, err
 	}
-	if err := m.stock.write(m.Root, m.current); err != nil {
+	if err := m.unpatched.write(m.Root, m.current); err != nil {
 		return Result{}, err
 	}
 	if err := m.removeFork(m.Engine.Dir); err != nil {
 		return Result{}, err
 	}
-	return Result{Dir: m.Engine.Dir, Engine: m.manifest.Engine, Changed: true}, m.revendor(ctx)
-}
-
-// destination settles where the fork goes, and makes sure that nothing of the
-// user's is there.
-func (m *module) destination(dir string, force bool) (string, error) {
-	switch {
-	case dir == "" && m.manifest != nil:
-		return m.Engine.Dir, nil
-	case dir == "":
-		dir = filepath.Join(m.Root, filepath.FromSlash(DefaultDir))
-	}
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
-	}
-	if m.manifest != nil && strings.HasPrefix(dir, m.Engine.Dir+string(filepath.Separator)) {
-		return "", fmt.Errorf("%s is inside the fork itself; choose another folder", dir)
-	}
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
-		return dir, nil
-	}
-	switch manifest, err := fork.ReadManifest(dir); {
-	case err != nil:
-		return "", err
-	case manifest == nil:
-		return "", fmt.Errorf("%s holds files that ebipilot did not write; choose another folder with --dir", dir)
-	case !force:
-		return dir, checkUnedited(dir, manifest)
-	}
-	return dir, nil
+	result := Result{Dir: m.Engine.Dir, Engine: m.manifest.Engine, Changed: true}
+	return result, m.revendor(ctx)
 }

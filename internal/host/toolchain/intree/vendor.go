@@ -3,10 +3,8 @@ package intree
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 )
 
@@ -25,17 +23,17 @@ func (m *module) checkVendor(ctx context.Context) error {
 	if _, err := m.Go.Run(ctx, m.vendorCommand(), "vendor", "-o", fresh); err != nil {
 		return fmt.Errorf("cannot check the vendor folder:\n%w", err)
 	}
-	var hashes [2]string
-	for i, dir := range []string{fresh, m.Vendor} {
-		files, err := fork.Read(os.DirFS(dir))
-		if err != nil {
-			return err
-		}
-		hashes[i] = contentsHash(files)
+	want, err := folderHash(fresh)
+	if err != nil {
+		return err
 	}
-	if hashes[0] != hashes[1] {
-		return fmt.Errorf(`%s differs from what "go %s vendor" writes, and patching would overwrite it; "ebipilot launch" and "ebipilot build" work with it as it is`,
-			m.Vendor, m.vendorCommand())
+	got, err := folderHash(m.Vendor)
+	if err != nil {
+		return err
+	}
+	if got != want {
+		return fmt.Errorf(`%s differs from what "go %s vendor" writes, and patching would overwrite it; `+
+			`"ebipilot launch" and "ebipilot build" work with it as it is`, m.Vendor, m.vendorCommand())
 	}
 	return nil
 }
@@ -52,6 +50,7 @@ func (m *module) revendor(ctx context.Context) error {
 	return err
 }
 
+// vendorCommand returns the go command's subcommand that has "vendor" for this module.
 func (m *module) vendorCommand() string {
 	if m.Workspace() != "" {
 		return "work"

@@ -9,11 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/module"
-
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
 	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
@@ -31,83 +27,15 @@ func (p *Project) Patched() (*fork.Manifest, error) {
 
 // CheckEngine says what is wrong if the project has no engine to patch.
 func (p *Project) CheckEngine() error {
-	switch {
-	case !p.Engine.Required():
-		return fmt.Errorf("the module in %s does not require Ebitengine; add it with: go get %s", p.Root, protocol.EngineModule)
-	case p.work == nil && p.mainModule(protocol.EngineModule) != nil:
-		return fmt.Errorf("%s is the engine itself, which cannot be replaced; name its examples by import path from another module", p.Root)
+	if !p.Engine.Required() {
+		return fmt.Errorf("the module in %s does not require Ebitengine; add it with: go get %s",
+			p.Root, protocol.EngineModule)
+	}
+	if p.work == nil && p.mainModule(protocol.EngineModule) != nil {
+		return fmt.Errorf("%s is the engine itself, which cannot be replaced; "+
+			"name its examples by import path from another module", p.Root)
 	}
 	return nil
-}
-
-// source returns the folder with a dependency's code, downloading it if need be.
-func (d Dependency) source(ctx context.Context, path string) (string, error) {
-	if d.Dir != "" {
-		return d.Dir, nil
-	}
-	from := cmp.Or(d.Replacement, module.Version{Path: path, Version: d.Version})
-	m, err := gocmd.Download(ctx, from.Path, from.Version)
-	return m.Dir, err
-}
-
-// Patches returns the patches folder to use. A project that requires ebipilot
-// gets that version's, since patches and agent must match.
-func (p *Project) Patches(ctx context.Context) (fs.FS, error) {
-	if !p.Agent.Required() {
-		return fork.Embedded(), nil
-	}
-	dir, err := p.Agent.source(ctx, protocol.Module)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := os.Stat(filepath.Join(dir, "patches")); err != nil {
-		return fork.Embedded(), nil
-	}
-	return os.DirFS(filepath.Join(dir, "patches")), nil
-}
-
-// Fit returns the project's engine with the changes that patch it.
-func (p *Project) Fit(ctx context.Context, patches fs.FS) (engine fs.FS, changes fork.Files, err error) {
-	if !p.hasOwnEngine() {
-		// An unsupported version is refused before it is downloaded.
-		if _, err := fork.For(patches, p.Engine.Version); err != nil {
-			return nil, nil, err
-		}
-	}
-	dir, err := p.Engine.source(ctx, protocol.EngineModule)
-	if err != nil {
-		return nil, nil, err
-	}
-	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err != nil {
-		return nil, nil, fmt.Errorf("the engine is replaced by %s, which has no go.mod", dir)
-	}
-	engine = os.DirFS(dir)
-	changes, err = p.fit(patches, engine, nil)
-	return engine, changes, err
-}
-
-func (p *Project) hasOwnEngine() bool { return p.Engine.Dir != "" || p.Engine.Replacement.Path != "" }
-
-// fit applies the set for the required version. A game's own fork may be of
-// any version, whatever go.mod says, so for one the other sets are tried too.
-func (p *Project) fit(patches, engine fs.FS, skip func(string) bool) (fork.Files, error) {
-	set, err := fork.For(patches, cmp.Or(p.Engine.Replacement.Version, p.Engine.Version))
-	if err == nil {
-		changes, misfit := set.Changes(engine, skip)
-		if misfit == nil {
-			return changes, nil
-		}
-		err = fmt.Errorf("ebipilot's patches do not fit Ebitengine %s (%w); %s", p.DescribeEngine(), misfit, fork.Supported(patches))
-	}
-	if p.hasOwnEngine() {
-		sets, _ := fork.Sets(patches) // For has reported what is wrong with them.
-		for _, set := range slices.Backward(sets) {
-			if changes, misfit := set.Changes(engine, skip); misfit == nil {
-				return changes, nil
-			}
-		}
-	}
-	return nil, err
 }
 
 // DescribeEngine returns the engine's version, and what replaces it if anything.
@@ -121,21 +49,70 @@ func (p *Project) DescribeEngine() string {
 	return p.Engine.Version
 }
 
-// Redirect makes a module come from a folder.
-type Redirect struct {
-	Path, Dir string
-	// Require, if set, is the version to require if the module is not required yet.
-	Require string
+// Patches returns the patches folder to use. A project that requires ebipilot
+// gets that version's, since patches and agent must match.
+func (p *Project) Patches(ctx context.Context) (fs.FS, error) {
+	if !p.Agent.Required() {
+		return fork.Embedded(), nil
+	}
+	agentDir, err := p.Agent.sourceDir(ctx, protocol.Module)
+	if err != nil {
+		return nil, err
+	}
+	dir := filepath.Join(agentDir, "patches")
+	if _, err := os.Stat(dir); err != nil {
+		return fork.Embedded(), nil
+	}
+	return os.DirFS(dir), nil
 }
 
-// Apply makes the edit in a go.mod.
-func (r Redirect) Apply(file *modfile.File) error {
-	if r.Require != "" && !slices.ContainsFunc(file.Require, func(have *modfile.Require) bool { return have.Mod.Path == r.Path }) {
-		file.AddNewRequire(r.Path, r.Require, true)
-		file.SortBlocks()
+// Fit returns the project's engine with the changes that patch it.
+func (p *Project) Fit(ctx context.Context, patches fs.FS) (engine fs.FS, changes fork.Files, err error) {
+	if !p.Engine.replaced() {
+		// An unsupported version is refused before it is downloaded.
+		if _, err := fork.For(patches, p.Engine.Version); err != nil {
+			return nil, nil, err
+		}
 	}
-	// With no version given, this also takes the place of versioned lines.
-	err := file.AddReplace(r.Path, "", r.Dir, "")
-	file.Cleanup()
-	return err
+	dir, err := p.Engine.sourceDir(ctx, protocol.EngineModule)
+	if err != nil {
+		return nil, nil, err
+	}
+	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err != nil {
+		return nil, nil, fmt.Errorf("the engine is replaced by %s, which has no go.mod", dir)
+	}
+	engine = os.DirFS(dir)
+	changes, err = p.engineChanges(patches, engine, nil)
+	return engine, changes, err
+}
+
+// engineChanges applies the patch set for the required version. A game's own fork may be of any
+// version, whatever go.mod says, so for a replaced engine the other sets are tried too, newest first.
+// skip is as for [fork.Set.Changes].
+func (p *Project) engineChanges(patches, engine fs.FS, skip func(name string) bool) (fork.Files, error) {
+	changes, requiredErr := p.changesForRequiredVersion(patches, engine, skip)
+	if requiredErr == nil || !p.Engine.replaced() {
+		return changes, requiredErr
+	}
+	sets, _ := fork.Sets(patches) // If the sets cannot be read, requiredErr says so.
+	for _, set := range slices.Backward(sets) {
+		if changes, err := set.Changes(engine, skip); err == nil {
+			return changes, nil
+		}
+	}
+	return nil, requiredErr
+}
+
+func (p *Project) changesForRequiredVersion(patches, engine fs.FS, skip func(name string) bool) (fork.Files, error) {
+	version := cmp.Or(p.Engine.Replacement.Version, p.Engine.Version)
+	set, err := fork.For(patches, version)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := set.Changes(engine, skip)
+	if err != nil {
+		return nil, fmt.Errorf("ebipilot's patches do not fit Ebitengine %s (%w); %s",
+			p.DescribeEngine(), err, fork.Supported(patches))
+	}
+	return changes, nil
 }

@@ -7,15 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	goversion "go/version"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/module"
-	"golang.org/x/mod/semver"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/overlay"
@@ -27,12 +23,13 @@ var ErrNoModule = errors.New("not in a Go module")
 
 // Project is the module, or the workspace, that covers a folder.
 type Project struct {
+	// Go is the go command in that folder.
 	Go gocmd.Go
 	// Root is the folder of the module that holds Go.Dir, or else the workspace's.
 	Root string
 	// Platform is what the go command builds for, as GOOS_GOARCH.
 	Platform string
-	// Toolchain is the Go that builds it.
+	// Toolchain is the Go that builds the project.
 	Toolchain overlay.Toolchain
 	// Vendor is the vendor folder, if builds read it.
 	Vendor string
@@ -40,86 +37,105 @@ type Project struct {
 	// Engine and Agent are how the project gets Ebitengine and ebipilot.
 	Engine, Agent Dependency
 
-	modules  []*mainModule
+	// modules has the one module, or in a workspace all that it uses.
+	modules []*mainModule
+	// work is the go.work at workPath. It is nil outside a workspace.
 	work     *modfile.WorkFile
 	workPath string
-	goflags  string
+	// goflags is the value of GOFLAGS.
+	goflags string
 }
 
-// mainModule is the module, or one of the workspace's.
+// mainModule is the project's module, or one of its workspace's.
 type mainModule struct {
-	dir, goMod string
-	file       *modfile.File
+	dir string
+	// goModPath is where file was read from. With -modfile, that need not be in dir.
+	goModPath string
+	file      *modfile.File
 }
 
-// Dependency is where a module comes from. The zero value means nowhere.
-type Dependency struct {
-	Version string // As required.
-	// Dir is the folder that stands in for it, and Replacement the module
-	// version that does; at most one is set.
-	Dir         string
-	Replacement module.Version
+// goEnv is what Inspect asks "go env" for.
+type goEnv struct {
+	overlay.Toolchain
+	GOMOD, GOWORK, GOFLAGS, GOOS, GOARCH, GO111MODULE string
 }
 
-// Required reports whether the project has the module at all.
-func (d Dependency) Required() bool { return d.Version != "" || d.Dir != "" }
+func (e goEnv) inModule() bool { return e.GOMOD != "" && e.GOMOD != os.DevNull }
+
+func (e goEnv) inWorkspace() bool { return e.GOWORK != "" && e.GOWORK != "off" }
+
+func readGoEnv(ctx context.Context, g gocmd.Go) (goEnv, error) {
+	out, err := g.Run(ctx, "env", "-json",
+		"GOROOT", "GOVERSION", "GOMODCACHE", "GOMOD", "GOWORK", "GOFLAGS", "GOOS", "GOARCH", "GO111MODULE")
+	if err != nil {
+		return goEnv{}, err
+	}
+	var env goEnv
+	if err := json.Unmarshal(out, &env); err != nil {
+		return goEnv{}, fmt.Errorf("go env: %w", err)
+	}
+	return env, nil
+}
 
 // Inspect reads the project that covers dir. It changes nothing.
 func Inspect(ctx context.Context, dir string) (*Project, error) {
-	p := &Project{Go: gocmd.Go{Dir: dir}}
-	out, err := p.Go.Run(ctx, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOOS", "GOARCH", "GOROOT", "GOVERSION", "GOMODCACHE", "GO111MODULE")
+	g := gocmd.Go{Dir: dir}
+	env, err := readGoEnv(ctx, g)
 	if err != nil {
 		return nil, err
 	}
-	var env struct {
-		overlay.Toolchain
-		GOMOD, GOWORK, GOFLAGS, GOOS, GOARCH, GO111MODULE string
+	p := &Project{
+		Go:        g,
+		Platform:  env.GOOS + "_" + env.GOARCH,
+		Toolchain: env.Toolchain,
+		goflags:   env.GOFLAGS,
 	}
-	if err := json.Unmarshal(out, &env); err != nil {
-		return nil, fmt.Errorf("go env: %w", err)
-	}
-	p.Platform, p.Toolchain, p.goflags = env.GOOS+"_"+env.GOARCH, env.Toolchain, env.GOFLAGS
-	inModule := env.GOMOD != "" && env.GOMOD != os.DevNull
-	switch {
-	case env.GO111MODULE == "off":
-		err = errors.New("GO111MODULE is off, and the engine can be patched only in a module; unset it")
-	case env.GOWORK != "" && env.GOWORK != "off":
-		p.Root, err = filepath.Dir(env.GOWORK), p.readWorkspace(env.GOWORK)
-	case inModule:
-		goMod := env.GOMOD
-		if other := p.goflag("modfile"); other != "" {
-			goMod = gocmd.From(dir, other)
-		}
-		err = p.readModule(filepath.Dir(env.GOMOD), goMod)
-	default:
-		err = fmt.Errorf("%s is %w", dir, ErrNoModule)
-	}
-	if err != nil {
+	if err := p.readModules(env); err != nil {
 		return nil, err
 	}
-	if inModule {
+	if env.inModule() {
 		p.Root = filepath.Dir(env.GOMOD)
+	} else {
+		p.Root = filepath.Dir(env.GOWORK)
 	}
-	p.findVendor()
-	p.Engine, p.Agent = p.dependency(protocol.EngineModule), p.dependency(protocol.Module)
+	p.Vendor = p.vendorDir()
+	p.Engine = p.dependency(protocol.EngineModule)
+	p.Agent = p.dependency(protocol.Module)
 	if p.Engine.Version == "" && p.Vendor == "" {
-		// Before go 1.17, go.mod need not list what a library brings in.
-		out, _ := p.Go.Run(ctx, "list", "-m", "-mod=readonly", "-f", "{{.Version}}", protocol.EngineModule)
+		// Before go 1.17, go.mod need not list what a library brings in. A failure means that nothing does.
+		out, _ := g.Run(ctx, "list", "-m", "-mod=readonly", "-f", "{{.Version}}", protocol.EngineModule)
 		p.Engine.Version = strings.TrimSpace(string(out))
 	}
 	return p, nil
 }
 
-func (p *Project) readModule(dir, goMod string) error {
-	data, err := os.ReadFile(goMod)
+// readModules reads the go.work and the go.mod files that the go command would.
+func (p *Project) readModules(env goEnv) error {
+	switch {
+	case env.GO111MODULE == "off":
+		return errors.New("GO111MODULE is off, and the engine can be patched only in a module; unset it")
+	case env.inWorkspace():
+		return p.readWorkspace(env.GOWORK)
+	case !env.inModule():
+		return fmt.Errorf("%s is %w", p.Go.Dir, ErrNoModule)
+	}
+	goModPath := env.GOMOD
+	if other := goflagValue(p.goflags, "modfile"); other != "" {
+		goModPath = gocmd.From(p.Go.Dir, other)
+	}
+	return p.readModule(filepath.Dir(env.GOMOD), goModPath)
+}
+
+func (p *Project) readModule(dir, goModPath string) error {
+	data, err := os.ReadFile(goModPath)
 	if err != nil {
 		return err
 	}
-	file, err := modfile.Parse(goMod, data, nil)
+	file, err := modfile.Parse(goModPath, data, nil)
 	if err != nil {
 		return err
 	}
-	p.modules = append(p.modules, &mainModule{dir, goMod, file})
+	p.modules = append(p.modules, &mainModule{dir: dir, goModPath: goModPath, file: file})
 	return nil
 }
 
@@ -128,7 +144,8 @@ func (p *Project) readWorkspace(path string) error {
 	if err != nil {
 		return err
 	}
-	if p.work, err = modfile.ParseWork(path, data, nil); err != nil {
+	p.work, err = modfile.ParseWork(path, data, nil)
+	if err != nil {
 		return err
 	}
 	p.workPath = path
@@ -141,75 +158,7 @@ func (p *Project) readWorkspace(path string) error {
 	return nil
 }
 
-// goflagWord is a word of GOFLAGS, which may be in quotes as a whole.
-var goflagWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
-
-// goflag returns the value of a flag in GOFLAGS.
-func (p *Project) goflag(name string) (value string) {
-	for _, m := range goflagWord.FindAllStringSubmatch(p.goflags, -1) {
-		if v, ok := strings.CutPrefix(strings.TrimLeft(m[1]+m[2]+m[3], "-"), name+"="); ok {
-			value = v
-		}
-	}
-	return value
-}
-
-func (p *Project) findVendor() {
-	// Unasked, the go command reads the folder only for a module of go 1.14 or later.
-	switch mode := p.goflag("mod"); {
-	case mode == "vendor":
-	case mode != "", p.work == nil && (p.modules[0].file.Go == nil || goversion.Compare("go"+p.modules[0].file.Go.Version, "go1.14") < 0):
-		return
-	}
-	dir := filepath.Join(p.Root, "vendor")
-	if p.work != nil {
-		dir = filepath.Join(filepath.Dir(p.workPath), "vendor")
-	}
-	list, err := os.ReadFile(filepath.Join(dir, "modules.txt"))
-	if err == nil && strings.HasPrefix(string(list), "## workspace") == (p.work != nil) {
-		p.Vendor = dir
-	}
-}
-
-func (p *Project) dependency(path string) Dependency {
-	var d Dependency
-	for _, m := range p.modules {
-		for _, r := range m.file.Require {
-			if r.Mod.Path == path && semver.Compare(r.Mod.Version, d.Version) > 0 {
-				d.Version = r.Mod.Version
-			}
-		}
-	}
-	// Each source overrides the one before: go.mod, go.work, a main module.
-	for _, m := range p.modules {
-		d = d.replaced(path, m.dir, m.file.Replace)
-	}
-	if p.work != nil {
-		d = d.replaced(path, filepath.Dir(p.workPath), p.work.Replace)
-	}
-	if m := p.mainModule(path); m != nil {
-		d.Dir, d.Replacement = m.dir, module.Version{}
-	}
-	return d
-}
-
-// replaced applies the replace lines of a file in dir. One that names the
-// version wins over one that does not.
-func (d Dependency) replaced(path, dir string, replaces []*modfile.Replace) Dependency {
-	for _, exact := range []string{"", d.Version} {
-		for _, r := range replaces {
-			switch {
-			case r.Old.Path != path || r.Old.Version != exact:
-			case r.New.Version == "":
-				d.Dir, d.Replacement = gocmd.From(dir, r.New.Path), module.Version{}
-			default:
-				d.Dir, d.Replacement = "", r.New
-			}
-		}
-	}
-	return d
-}
-
+// mainModule returns the project's own module of that path, or nil.
 func (p *Project) mainModule(path string) *mainModule {
 	for _, m := range p.modules {
 		if m.file.Module != nil && m.file.Module.Mod.Path == path {
@@ -245,24 +194,25 @@ func (p *Project) Patterns() []string {
 // Workspace returns the path of the go.work in force, or "".
 func (p *Project) Workspace() string { return p.workPath }
 
-// WithGoMod returns the project as it would be with another text for its
-// module's go.mod.
+// WithGoMod returns the project as it would be with another text for its module's go.mod.
 func (p *Project) WithGoMod(goMod []byte) (*Project, error) {
-	q := *p
-	q.modules = nil
+	changed := *p
+	changed.modules = nil
 	for _, m := range p.modules {
 		if m.dir == p.Root {
-			file, err := modfile.Parse(m.goMod, goMod, nil)
+			file, err := modfile.Parse(m.goModPath, goMod, nil)
 			if err != nil {
 				return nil, err
 			}
-			m = &mainModule{m.dir, m.goMod, file}
+			m = &mainModule{dir: m.dir, goModPath: m.goModPath, file: file}
 		}
-		q.modules = append(q.modules, m)
+		changed.modules = append(changed.modules, m)
 	}
-	q.Engine, q.Agent = q.dependency(protocol.EngineModule), q.dependency(protocol.Module)
-	if q.Engine.Version == "" {
-		q.Engine.Version = p.Engine.Version
+	changed.Engine = changed.dependency(protocol.EngineModule)
+	changed.Agent = changed.dependency(protocol.Module)
+	if changed.Engine.Version == "" {
+		// Inspect may have had the version from the go command.
+		changed.Engine.Version = p.Engine.Version
 	}
-	return &q, nil
+	return &changed, nil
 }

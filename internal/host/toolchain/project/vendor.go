@@ -3,6 +3,7 @@ package project
 import (
 	"context"
 	"fmt"
+	goversion "go/version"
 	"io/fs"
 	"maps"
 	"os"
@@ -21,70 +22,138 @@ import (
 // modules.txt, so it is taken out of vendor mode and every module is replaced
 // by its own folder in vendor, to which an overlay adds the missing go.mod.
 
-// vendored is a module in modules.txt.
-type vendored struct {
-	path, version, goLine string
+// vendorDir returns the vendor folder if the go command would read it, or else "".
+func (p *Project) vendorDir() string {
+	if !p.allowsVendor() {
+		return ""
+	}
+	inWorkspace := p.work != nil
+	dir := filepath.Join(p.Root, "vendor")
+	if inWorkspace {
+		dir = filepath.Join(filepath.Dir(p.workPath), "vendor")
+	}
+	list, err := os.ReadFile(filepath.Join(dir, "modules.txt"))
+	if err != nil {
+		return ""
+	}
+	// The go command ignores a workspace's vendor folder outside the workspace, and a module's inside one.
+	ofWorkspace := strings.HasPrefix(string(list), "## workspace")
+	if ofWorkspace != inWorkspace {
+		return ""
+	}
+	return dir
 }
 
-func (v vendored) goMod() []byte {
-	text := fmt.Appendf(nil, "module %q\n", v.path)
-	if v.goLine != "" {
-		text = fmt.Appendf(text, "\ngo %s\n", v.goLine)
+// allowsVendor reports whether the go command would read a vendor folder if there were one.
+func (p *Project) allowsVendor() bool {
+	if mode := goflagValue(p.goflags, "mod"); mode != "" {
+		return mode == "vendor"
+	}
+	if p.work != nil {
+		return true
+	}
+	// Without a -mod flag, the go command reads the folder only for a module of go 1.14 or later.
+	goLine := p.modules[0].file.Go
+	return goLine != nil && goversion.Compare("go"+goLine.Version, "go1.14") >= 0
+}
+
+// vendoredModule is a module in modules.txt.
+type vendoredModule struct {
+	path    string
+	version string
+	// goVersion is the go line of the module's go.mod, if it has one.
+	goVersion string
+}
+
+// goMod returns a stand-in for the module's go.mod, which vendoring leaves out.
+func (m vendoredModule) goMod() []byte {
+	text := fmt.Appendf(nil, "module %q\n", m.path)
+	if m.goVersion != "" {
+		text = fmt.Appendf(text, "\ngo %s\n", m.goVersion)
 	}
 	return text
 }
 
-func (p *Project) vendoredModules() ([]vendored, error) {
-	list, err := os.ReadFile(filepath.Join(p.Vendor, "modules.txt"))
-	var modules []vendored
-	for line := range strings.Lines(string(list)) {
-		switch words := strings.Fields(strings.ReplaceAll(line, ";", " ")); {
-		case len(words) >= 3 && words[0] == "#" && words[2] != "=>":
-			modules = append(modules, vendored{path: words[1], version: words[2]})
-		case len(words) >= 3 && words[0] == "##" && words[len(words)-2] == "go" && len(modules) > 0:
-			modules[len(modules)-1].goLine = words[len(words)-1]
+// parseModulesTxt reads the modules of a modules.txt. Each has a line "# PATH VERSION", which
+// a line such as "## explicit; go 1.22" may follow. A line "# PATH => DIR" is only a replacement.
+func parseModulesTxt(text string) []vendoredModule {
+	var modules []vendoredModule
+	for line := range strings.Lines(text) {
+		words := strings.Fields(strings.ReplaceAll(line, ";", " "))
+		if len(words) < 3 {
+			continue
+		}
+		last := len(words) - 1
+		switch {
+		case words[0] == "#" && words[2] != "=>":
+			modules = append(modules, vendoredModule{path: words[1], version: words[2]})
+		case words[0] == "##" && words[last-1] == "go" && len(modules) > 0:
+			modules[len(modules)-1].goVersion = words[last]
 		}
 	}
-	return modules, err
+	return modules
 }
 
+// planVendor returns the plan that replaces every vendored module with a folder.
 func (p *Project) planVendor(ctx context.Context, say func(string)) (plan, error) {
-	modules, err := p.vendoredModules()
+	list, err := os.ReadFile(filepath.Join(p.Vendor, "modules.txt"))
 	if err != nil {
 		return plan{}, err
 	}
-	pl := plan{flags: []string{"-mod=readonly"}, overlay: gocmd.Overlay{}}
-	for _, m := range modules {
-		dir := filepath.Join(p.Vendor, filepath.FromSlash(m.path))
-		switch _, missing := os.Stat(dir); {
-		case p.mainModule(m.path) != nil:
+	changes := plan{flags: []string{"-mod=readonly"}, overlay: gocmd.Overlay{}}
+	for _, m := range parseModulesTxt(string(list)) {
+		if p.mainModule(m.path) != nil {
 			continue
-		case m.path == protocol.EngineModule:
-			dir, err = p.cachedFork(ctx, fork.Embedded(), dir, say, func() (fs.FS, fork.Files, error) { return p.fitVendored(m, os.DirFS(dir)) })
-		case m.path == protocol.Module:
-			dir, err = completeAgent(ctx, m, dir)
-		case missing != nil: // It is required, but none of its packages is used.
-			dir, err = cacheFiles(ctx, cache.Mod, fork.Files{"go.mod": m.goMod()})
-		default:
-			var stub string
-			stub, err = cacheFiles(ctx, cache.Mod, fork.Files{"go.mod": m.goMod()})
-			pl.overlay[filepath.Join(dir, "go.mod")] = filepath.Join(stub, "go.mod")
 		}
+		dir, goMod, err := p.standIn(ctx, m, say)
 		if err != nil {
 			return plan{}, err
 		}
-		pl.redirects = append(pl.redirects, Redirect{Path: m.path, Require: m.version, Dir: dir})
+		if goMod != "" {
+			changes.overlay[filepath.Join(dir, "go.mod")] = goMod
+		}
+		changes.redirects = append(changes.redirects, Redirect{Path: m.path, Dir: dir, Require: m.version})
 	}
-	return pl, nil
+	return changes, nil
 }
 
-func (p *Project) fitVendored(m vendored, engine fs.FS) (fs.FS, fork.Files, error) {
-	// A vendor folder has only the packages in use. Those that the patches add
-	// are all internal, and harmless if unused.
-	changes, err := p.fit(fork.Embedded(), engine, func(name string) bool {
+// standIn returns the folder that is to replace a vendored module.
+// If that folder lacks a go.mod, goMod is the file that the overlay must put there.
+func (p *Project) standIn(ctx context.Context, m vendoredModule, say func(string)) (dir, goMod string, err error) {
+	vendored := filepath.Join(p.Vendor, filepath.FromSlash(m.path))
+	switch m.path {
+	case protocol.EngineModule:
+		source := forkSource{
+			patches:  fork.Embedded(),
+			localDir: vendored,
+			fit:      func() (fs.FS, fork.Files, error) { return p.fitVendored(m, os.DirFS(vendored)) },
+		}
+		dir, err = p.cacheFork(ctx, source, say)
+		return dir, "", err
+	case protocol.Module:
+		dir, err = cacheVendoredAgent(ctx, m, vendored)
+		return dir, "", err
+	}
+	stub, err := cacheFiles(ctx, cache.Mod, fork.Files{"go.mod": m.goMod()})
+	if err != nil {
+		return "", "", err
+	}
+	if _, err := os.Stat(vendored); err != nil {
+		// The module is required but none of its packages is used, so a go.mod is all that it needs.
+		return stub, "", nil
+	}
+	return vendored, filepath.Join(stub, "go.mod"), nil
+}
+
+// fitVendored is like Fit, for a vendored engine.
+func (p *Project) fitVendored(m vendoredModule, engine fs.FS) (fs.FS, fork.Files, error) {
+	// A vendor folder has only the packages in use, so the others are not patched.
+	// The packages that the patches add are all internal, and harmless if unused.
+	notVendored := func(name string) bool {
 		_, err := fs.Stat(engine, path.Dir(name))
 		return err != nil && !strings.HasPrefix(name, "internal/")
-	})
+	}
+	changes, err := p.engineChanges(fork.Embedded(), engine, notVendored)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -92,14 +161,16 @@ func (p *Project) fitVendored(m vendored, engine fs.FS) (fs.FS, fork.Files, erro
 	return engine, changes, nil
 }
 
-// completeAgent copies a vendored ebipilot and adds the agent, which only the
-// fork imports and so is never vendored.
-func completeAgent(ctx context.Context, m vendored, dir string) (string, error) {
+// cacheVendoredAgent copies the ebipilot that is vendored in dir to the cache, and returns the copy's folder.
+// It adds the agent, which only the fork imports and so is never vendored.
+func cacheVendoredAgent(ctx context.Context, m vendoredModule, dir string) (string, error) {
 	agent, err := fork.Agent()
 	if err != nil {
 		return "", err
 	}
-	files, _ := fork.Read(os.DirFS(dir)) // With no package in use, there is no folder.
+	files := fork.Files{}
+	vendored, _ := fork.Read(os.DirFS(dir)) // With no package in use, there is no folder.
+	maps.Copy(files, vendored)
 	maps.Copy(files, agent)
 	files["go.mod"] = m.goMod()
 	return cacheFiles(ctx, cache.Agent, files)
