@@ -10,12 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/frontend/mcp"
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
-	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -26,6 +22,7 @@ const (
 	schemaFile = "ebipilot.schema.json"
 )
 
+// starterScript is the format of the first playtest. It takes the target, as a JSON string.
 const starterScript = `// "ebipilot test" plays this. It passes unless the game crashes.
 {
   "$schema": "./` + schemaFile + `",
@@ -43,112 +40,124 @@ const starterScript = `// "ebipilot test" plays this. It passes unless the game 
 }
 `
 
-const skillHeader = `---
-name: ebipilot
-description: Play, debug and test this Ebitengine game without a window. Use it to check a change in the running game, to reproduce a bug, or to write a playtest.
----
+// skillHeader goes before the guide for AI agents, to make a skill of it.
+const skillHeader = "---\n" +
+	"name: ebipilot\n" +
+	"description: Play, debug and test this Ebitengine game without a window. " +
+	"Use it to check a change in the running game, to reproduce a bug, or to write a playtest.\n" +
+	"---\n\n"
 
-`
-
-// File is one that Write has seen to.
+// File says what Write did with one file.
 type File struct {
 	Path string `json:"path"`
-	// Action is wrote, updated or kept.
+	// Action is "wrote", "updated" or "kept".
 	Action string `json:"action"`
 }
 
+// These are the values of File.Action.
+const (
+	actionWrote   = "wrote"
+	actionUpdated = "updated"
+	actionKept    = "kept"
+)
+
 // Write sets up the current folder for the game at target, or for "" the one that
 // it finds. If a file cannot be read, none is written. Every error is an *rpc.Error.
-func Write(ctx context.Context, target string, say func(string)) (files []File, err error) {
-	if target, err = fromScripts(ctx, target, say); err != nil {
+func Write(ctx context.Context, target string, say func(string)) ([]File, error) {
+	if target == "" {
+		target = findGame(ctx, say)
+	}
+	target, err := targetForScripts(target)
+	if err != nil {
 		return nil, rpc.AsError(err, rpc.KindUsage)
 	}
-	quoted, _ := json.Marshal(target) // A string always encodes.
-	schema, err := script.Schema()
+	edits, err := editsFor(target)
 	if err != nil {
 		return nil, rpc.AsError(err, rpc.KindIO)
 	}
-	unlessThere := func(text string) func([]byte) ([]byte, error) {
-		return func(old []byte) ([]byte, error) {
-			if old != nil {
-				return old, nil
-			}
-			return []byte(text), nil
+	var changes []change
+	for _, e := range edits {
+		c, err := e.prepare()
+		if err != nil {
+			return nil, err
 		}
+		changes = append(changes, c)
 	}
-	changes := map[string][]byte{}
-	for _, f := range []struct {
-		path string
-		edit func(old []byte) ([]byte, error) // old is nil if there is no such file.
-	}{
-		{".mcp.json", addServer},
-		{filepath.Join(scriptsDir, "smoke"+disk.ScriptSuffix), unlessThere(fmt.Sprintf(starterScript, quoted))},
-		{filepath.Join(scriptsDir, schemaFile), func([]byte) ([]byte, error) { return append(schema, '\n'), nil }},
-		{filepath.Join(".claude", "skills", "ebipilot", "SKILL.md"), unlessThere(skillHeader + mcp.Guide)},
-	} {
-		old, err := os.ReadFile(f.path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, rpc.AsError(err, rpc.KindIO)
-		}
-		switch text, err := f.edit(old); {
-		case err != nil:
-			return nil, rpc.Errorf(rpc.KindUsage, "%s %v; nothing has been changed", f.path, err)
-		case bytes.Equal(text, old):
-			files = append(files, File{f.path, "kept"})
-		default:
-			files, changes[f.path] = append(files, File{f.path, map[bool]string{true: "wrote", false: "updated"}[old == nil]}), text
-		}
-	}
-	for _, f := range files {
-		if changes[f.Path] == nil {
+
+	var files []File
+	for _, c := range changes {
+		files = append(files, c.File)
+		if c.Action == actionKept {
 			continue
 		}
-		if err := disk.WriteAtomic(f.Path, changes[f.Path], 0o644); err != nil {
+		if err := disk.WriteAtomic(c.Path, c.contents, 0o644); err != nil {
 			return nil, rpc.AsError(err, rpc.KindIO)
 		}
 	}
 	return files, nil
 }
 
-// fromScripts returns a target as a script in scriptsDir must name it.
-func fromScripts(ctx context.Context, target string, say func(string)) (string, error) {
-	if target == "" {
-		target = findGame(ctx, say)
-	}
-	if _, err := os.Stat(target); err != nil && (strings.HasPrefix(target, ".") || filepath.IsAbs(target)) {
-		return "", fmt.Errorf("%s does not exist", target)
-	} else if err != nil {
-		return target, nil // An import path.
-	}
-	from, errFrom := filepath.Abs(scriptsDir)
-	to, errTo := filepath.Abs(target)
-	relative, err := filepath.Rel(from, to)
-	return filepath.ToSlash(relative), errors.Join(errFrom, errTo, err)
+// edit says what one file is to hold.
+type edit struct {
+	path  string
+	apply editFunc
 }
 
-// findGame returns the folder of a program here that links the engine.
-func findGame(ctx context.Context, say func(string)) string {
-	out, _ := gocmd.Go{}.Run(ctx, "list", "-e", "-json=Name,Dir,Deps", "./...") // What is wrong, the first test will say.
-	var games []string
-	for dec := json.NewDecoder(bytes.NewReader(out)); ; {
-		var p struct {
-			Name, Dir string
-			Deps      []string
-		}
-		if dec.Decode(&p) != nil {
-			break
-		}
-		if p.Name == "main" && slices.Contains(p.Deps, protocol.EngineModule) {
-			games = append(games, p.Dir)
-		}
+// editFunc returns a file's new contents. old is nil if there is no such file.
+type editFunc func(old []byte) ([]byte, error)
+
+func editsFor(target string) ([]edit, error) {
+	schema, err := script.Schema()
+	if err != nil {
+		return nil, err
 	}
-	switch len(games) {
-	case 0:
-		say("no Ebitengine game was found here, so the script's target is this folder; change that in the script")
-		return "."
-	case 1:
-	default:
-		say(fmt.Sprintf("there are %d games here, and the script plays %s", len(games), games[0]))
+	quoted, _ := json.Marshal(target) // A string always encodes.
+	smokeTest := fmt.Sprintf(starterScript, quoted)
+	return []edit{
+		{path: ".mcp.json", apply: addServer},
+		{path: filepath.Join(scriptsDir, "smoke"+disk.ScriptSuffix), apply: createWith(smokeTest)},
+		{path: filepath.Join(scriptsDir, schemaFile), apply: replaceWith(string(schema) + "\n")},
+		{path: filepath.Join(".claude", "skills", "ebipilot", "SKILL.md"), apply: createWith(skillHeader + mcp.Guide)},
+	}, nil
+}
+
+// createWith is the edit for a file that is the user's once it exists.
+func createWith(text string) editFunc {
+	return func(old []byte) ([]byte, error) {
+		if old != nil {
+			return old, nil
+		}
+		return []byte(text), nil
 	}
-	return games[0]
+}
+
+// replaceWith is the edit for a file that must match this release of ebipilot.
+func replaceWith(text string) editFunc {
+	return func([]byte) ([]byte, error) { return []byte(text), nil }
+}
+
+// change is an edit that has been worked out, and not yet written.
+type change struct {
+	File
+	contents []byte
+}
+
+// prepare reads the file and works out the change to it. Every error is an *rpc.Error.
+func (e edit) prepare() (change, error) {
+	old, err := os.ReadFile(e.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return change{}, rpc.AsError(err, rpc.KindIO)
+	}
+	contents, err := e.apply(old)
+	if err != nil {
+		return change{}, rpc.Errorf(rpc.KindUsage, "%s %v; nothing has been changed", e.path, err)
+	}
+	action := actionUpdated
+	switch {
+	case bytes.Equal(contents, old):
+		action = actionKept
+	case old == nil:
+		action = actionWrote
+	}
+	return change{File: File{Path: e.path, Action: action}, contents: contents}, nil
 }

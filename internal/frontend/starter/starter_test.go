@@ -1,0 +1,56 @@
+package starter
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// checkActions sets up the current folder, and checks what was done with each file.
+func checkActions(t *testing.T, want ...string) {
+	t.Helper()
+	files, err := Write(t.Context(), ".", func(text string) { t.Errorf("it said %q", text) })
+	check(t, err)
+	var got []string
+	for _, file := range files {
+		got = append(got, file.Action)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want the actions %v", files, want)
+	}
+}
+
+func TestASecondWriteRenewsOnlyTheSchema(t *testing.T) {
+	t.Chdir(t.TempDir())
+	checkActions(t, "wrote", "wrote", "wrote", "wrote")
+	smokePath := filepath.Join(scriptsDir, "smoke.pilot.json")
+	smoke, err := os.ReadFile(smokePath)
+	check(t, err)
+	if !strings.Contains(string(smoke), `{"target": ".."}`) {
+		t.Errorf("the script does not name the game from its own folder:\n%s", smoke)
+	}
+
+	check(t, os.WriteFile(smokePath, []byte("edited"), 0o600))
+	check(t, os.WriteFile(filepath.Join(scriptsDir, schemaFile), []byte("stale"), 0o600))
+	checkActions(t, "kept", "kept", "updated", "kept")
+}
+
+func TestNothingIsWrittenIfAFileCannotBeRead(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, os.MkdirAll(filepath.Join(scriptsDir, schemaFile), 0o700))
+	if _, err := Write(t.Context(), ".", func(string) {}); err == nil {
+		t.Error("a folder in the schema's place gave no error")
+	}
+	if _, err := os.Stat(".mcp.json"); err == nil {
+		t.Error(".mcp.json was written")
+	}
+}

@@ -1,0 +1,69 @@
+package starter
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+)
+
+// targetForScripts returns a target as a script in scriptsDir must name it.
+func targetForScripts(target string) (string, error) {
+	if _, err := os.Stat(target); err != nil {
+		if strings.HasPrefix(target, ".") || filepath.IsAbs(target) {
+			return "", fmt.Errorf("%s does not exist", target)
+		}
+		return target, nil // An import path is the same from every folder.
+	}
+	from, err := filepath.Abs(scriptsDir)
+	if err != nil {
+		return "", err
+	}
+	to, err := filepath.Abs(target)
+	if err != nil {
+		return "", err
+	}
+	relative, err := filepath.Rel(from, to)
+	return filepath.ToSlash(relative), err
+}
+
+// findGame returns the folder of a game under the current one, or "." if there is none.
+// Unless there is exactly one game, it tells the user what it chose.
+func findGame(ctx context.Context, say func(string)) string {
+	games := listGames(ctx)
+	if len(games) == 0 {
+		say("no Ebitengine game was found here, so the script's target is this folder; change that in the script")
+		return "."
+	}
+	if len(games) > 1 {
+		say(fmt.Sprintf("there are %d games here, and the script plays %s", len(games), games[0]))
+	}
+	return games[0]
+}
+
+// listGames returns the folders of the programs under the current one that link the engine.
+// It ignores errors, because the first test will say what is wrong with the project.
+func listGames(ctx context.Context) []string {
+	out, _ := gocmd.Go{}.Run(ctx, "list", "-e", "-json=Name,Dir,Deps", "./...")
+	decoder := json.NewDecoder(bytes.NewReader(out))
+	var games []string
+	for {
+		var pkg struct {
+			Name, Dir string
+			Deps      []string
+		}
+		if err := decoder.Decode(&pkg); err != nil {
+			return games
+		}
+		if pkg.Name == "main" && slices.Contains(pkg.Deps, protocol.EngineModule) {
+			games = append(games, pkg.Dir)
+		}
+	}
+}
