@@ -23,9 +23,10 @@ type game struct {
 	updates int
 	sprite  *ebiten.Image
 
+	// deferred is the "later" command, which is answered when updates reaches answerAt.
 	deferred ebipilot.CommandContext
 	answerAt int
-	// breaks is how the next Update is to fail: by a hang, an exit, or else a panic with this text.
+	// breaks makes the next Update fail. It is "hang", "exit", or else the text to panic with.
 	breaks string
 }
 
@@ -56,14 +57,20 @@ func (*game) Layout(int, int) (int, int) { return 64, 48 }
 
 func main() {
 	g := &game{stats: stats{Name: "hero"}, sprite: ebiten.NewImage(2, 2)}
-	g.sprite.Fill(color.RGBA{1, 2, 3, 255})
+	g.sprite.Fill(color.RGBA{R: 1, G: 2, B: 3, A: 255})
 	ebipilot.RegisterStateExporter("stats", &g.stats)
-	ebipilot.RegisterStateExporter("view", func() map[string]int { return map[string]int{"double": 2 * g.stats.Score} })
+	ebipilot.RegisterStateExporter("view", func() map[string]int {
+		return map[string]int{"double": 2 * g.stats.Score}
+	})
+
 	ebipilot.Register("echo", func(c ebipilot.CommandContext) { c.Respond(c.Request()) })
 	ebipilot.Register("exists", func(c ebipilot.CommandContext) {
 		c.Respond(fmt.Sprintf(`{"found": %t}`, c.Request() == "id=ok"))
 	})
-	ebipilot.Register("later", func(c ebipilot.CommandContext) { g.deferred, g.answerAt = c, g.updates+5 })
+	ebipilot.Register("later", func(c ebipilot.CommandContext) {
+		g.deferred = c
+		g.answerAt = g.updates + 5
+	})
 	ebipilot.Register("break", func(c ebipilot.CommandContext) {
 		g.breaks = c.Request()
 		c.Respond("")
@@ -75,6 +82,7 @@ func main() {
 		ebipilot.SetMode(ebipilot.Passthrough)
 		c.Respond(ebipilot.GetMode().String())
 	})
+
 	if err := ebiten.RunGame(g); err != nil {
 		log.Fatal(err)
 	}

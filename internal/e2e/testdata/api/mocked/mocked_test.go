@@ -13,18 +13,29 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 )
 
+// game records the input that each Update sees.
 type game struct {
+	// seen has a line for each tick, in three parts: the D key, the right mouse button, and the rest.
 	seen []string
-	end  error
+	// end is what Update returns.
+	end error
 }
 
 func (g *game) Update() error {
+	key := fmt.Sprint(
+		ebiten.IsKeyPressed(ebiten.KeyD),
+		inpututil.IsKeyJustPressed(ebiten.KeyD),
+		inpututil.IsKeyJustReleased(ebiten.KeyD),
+		inpututil.KeyPressDuration(ebiten.KeyD),
+	)
+	button := fmt.Sprint(
+		inpututil.MouseButtonPressDuration(ebiten.MouseButtonRight),
+		inpututil.IsMouseButtonJustReleased(ebiten.MouseButtonRight),
+	)
 	x, y := ebiten.CursorPosition()
 	_, wheel := ebiten.Wheel()
-	g.seen = append(g.seen, fmt.Sprintf("%t %t %t %d; %d %t; %d,%d %v %s",
-		ebiten.IsKeyPressed(ebiten.KeyD), inpututil.IsKeyJustPressed(ebiten.KeyD), inpututil.IsKeyJustReleased(ebiten.KeyD), inpututil.KeyPressDuration(ebiten.KeyD),
-		inpututil.MouseButtonPressDuration(ebiten.MouseButtonRight), inpututil.IsMouseButtonJustReleased(ebiten.MouseButtonRight),
-		x, y, wheel, string(ebiten.AppendInputChars(nil))))
+	chars := string(ebiten.AppendInputChars(nil))
+	g.seen = append(g.seen, fmt.Sprintf("%s; %s; %d,%d %v %s", key, button, x, y, wheel, chars))
 	return g.end
 }
 
@@ -35,7 +46,7 @@ func (g *game) check(t *testing.T, want ...string) {
 	}
 }
 
-// Each leaves a key and a button down, which the others must not see.
+// Each subtest leaves a key and a button down, which the others must not see.
 func TestInput(t *testing.T) {
 	for i := range 8 {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
@@ -54,14 +65,21 @@ func TestInput(t *testing.T) {
 			m.InjectKeyPress("Shift+D")
 			m.InjectMouseButtonPress("right")
 			m.Tick()
-			g.check(t, "false false false 0; 0 false; 0,0 0 ", "true true false 1; 1 false; 40,30 -2 d", "true false false 2; 2 false; 40,30 0 ",
-				"false false true 0; 0 true; 40,30 0 ", "false false false 0; 0 false; 40,30 0 ", "true true false 1; 1 false; 40,30 0 D")
+			g.check(t,
+				"false false false 0; 0 false; 0,0 0 ",
+				"true true false 1; 1 false; 40,30 -2 d",
+				"true false false 2; 2 false; 40,30 0 ",
+				"false false true 0; 0 true; 40,30 0 ",
+				"false false false 0; 0 false; 40,30 0 ",
+				"true true false 1; 1 false; 40,30 0 D",
+			)
 		})
 	}
 }
 
 func TestTwoMocksTakeTurns(t *testing.T) {
-	held, idle := &game{}, &game{}
+	held := &game{}
+	idle := &game{}
 	first := testkit.NewMock(t, held)
 	first.InjectKeyPress(ebiten.KeyD)
 	first.Tick()
@@ -78,9 +96,14 @@ func TestTwoMocksTakeTurns(t *testing.T) {
 func TestTerminationEndsTheGame(t *testing.T) {
 	g := &game{end: fmt.Errorf("quit: %w", ebiten.Termination)}
 	m := testkit.NewMock(t, g)
-	if m.Ticks(5); len(g.seen) != 1 || !m.Ended() {
+	m.Ticks(5)
+	if len(g.seen) != 1 || !m.Ended() {
 		t.Errorf("there were %d updates", len(g.seen))
 	}
 }
 
-func TestMustFail(t *testing.T) { testkit.NewMock(t, &game{end: errors.New("no level")}).Tick() }
+// TestMustFail fails on purpose, for the e2e tests to check its message.
+func TestMustFail(t *testing.T) {
+	m := testkit.NewMock(t, &game{end: errors.New("no level")})
+	m.Tick()
+}

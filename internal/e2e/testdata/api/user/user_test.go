@@ -3,7 +3,6 @@
 package user
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -14,21 +13,24 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
+func noError(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestWalk(t *testing.T) {
 	for i := range 4 {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			t.Parallel()
 			game := testkit.Launch(t, "../probe")
-			if err := errors.Join(
-				game.HoldKey(ebiten.KeyD, 10),
-				game.Expect("x == 10"),
-				game.HoldGamepadButton(ebiten.StandardGamepadButtonLeftRight, 1),
-				game.MoveMouse(i, 5),
-				game.HoldMouseButton(ebiten.MouseButtonLeft, 1),
-				game.Expect(fmt.Sprintf("len(clicks) == 1 && clicks[0].x == %d", i)),
-			); err != nil {
-				t.Fatal(err)
-			}
+			noError(t, game.HoldKey(ebiten.KeyD, 10))
+			noError(t, game.Expect("x == 10"))
+			noError(t, game.HoldGamepadButton(ebiten.StandardGamepadButtonLeftRight, 1))
+			noError(t, game.MoveMouse(i, 5))
+			noError(t, game.HoldMouseButton(ebiten.MouseButtonLeft, 1))
+			noError(t, game.Expect(fmt.Sprintf("len(clicks) == 1 && clicks[0].x == %d", i)))
 			if game.PressKey(ebiten.MouseButtonLeft) == nil {
 				t.Error("a mouse button was taken for a key")
 			}
@@ -36,20 +38,25 @@ func TestWalk(t *testing.T) {
 	}
 }
 
+// TestFails fails on purpose, after the game has printed something.
 func TestFails(t *testing.T) {
 	game := testkit.Launch(t, "../probe")
-	t.Fatal(errors.Join(game.PressKey("F1"), game.Expect("x == 99")))
+	noError(t, game.PressKey("F1"))
+	noError(t, game.Expect("x == 99"))
 }
 
+// TestHangs prints its game's pid, and waits to be killed.
 func TestHangs(t *testing.T) {
-	fmt.Println(testkit.Launch(t, "../probe").PID())
+	game := testkit.Launch(t, "../probe")
+	fmt.Println(game.PID())
 	select {}
 }
 
+// TestGolden walks as far as the variable STEPS says, so that its picture can be changed from outside.
 func TestGolden(t *testing.T) {
 	game := testkit.Launch(t, "../probe")
-	steps, _ := strconv.Atoi(os.Getenv("STEPS"))
-	if err := errors.Join(game.HoldKey(ebiten.KeyD, int64(steps)), game.Golden("walked", testkit.Mask(image.Rect(100, 0, 160, 1)))); err != nil {
-		t.Fatal(err)
-	}
+	steps, err := strconv.ParseInt(os.Getenv("STEPS"), 10, 64)
+	noError(t, err)
+	noError(t, game.HoldKey(ebiten.KeyD, steps))
+	noError(t, game.Golden("walked", testkit.Mask(image.Rect(100, 0, 160, 1))))
 }

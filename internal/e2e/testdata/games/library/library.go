@@ -1,4 +1,4 @@
-// Package library is not a program.
+// Package library is a package that cannot be launched, with a variable for the tests to read.
 package library
 
 var plays int

@@ -1,12 +1,13 @@
 // Command painter runs a random drawing program, made from the seed that it is
-// launched with. It folds whatever it reads back into one number.
+// launched with. It hashes whatever pixels it reads back into the field sum.
+//
+// The order of the random calls decides what each seed draws.
 package main
 
 import (
+	"bytes"
 	"flag"
 	"hash/crc32"
-	"image"
-	"image/color"
 	"log"
 	"math/rand/v2"
 
@@ -15,10 +16,12 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/vector"
 )
 
+// side is the width and the height of the screen and of every image.
 const side = 48
 
 var paths = flag.Bool("paths", true, "also draw antialiased lines, which are vector paths")
 
+// shaderSources has a shader that discards pixels, one that reads two images, and one that reads a far corner.
 var shaderSources = []string{`//kage:unit pixels
 package main
 
@@ -49,85 +52,35 @@ type game struct {
 
 	images  []*ebiten.Image
 	shaders []*ebiten.Shader
-	// readOdds is how rare reading back is. Rarer reads leave more to be dropped.
+	// One in readOdds of the chances to read pixels back is taken. Rarer reads let ebipilot drop more draws.
 	readOdds int
 }
 
-func oneOf[T any](choices ...T) T { return choices[rand.N(len(choices))] }
-
-func newImage() *ebiten.Image {
-	return ebiten.NewImageWithOptions(image.Rect(0, 0, side, side), &ebiten.NewImageOptions{Unmanaged: rand.N(4) == 0})
-}
-
-// part returns an image, or now and then a part of it.
-func part(img *ebiten.Image) *ebiten.Image {
-	x, y := rand.N(side-1), rand.N(side-1)
-	sub, _ := img.SubImage(oneOf(image.Rect(0, 0, side/2, side), image.Rect(x, y, x+1+rand.N(side), y+1+rand.N(side)))).(*ebiten.Image)
-	return oneOf(img, img, sub)
-}
-
-func colour() color.NRGBA {
-	return color.NRGBA{rand.N[uint8](255), rand.N[uint8](255), rand.N[uint8](255), oneOf[uint8](255, 255, 128, 0)}
-}
-
-func blend() ebiten.Blend {
-	return oneOf(ebiten.BlendSourceOver, ebiten.BlendSourceOver, ebiten.BlendCopy, ebiten.BlendCopy, ebiten.BlendClear, ebiten.BlendLighter, ebiten.BlendDestinationIn)
-}
-
-func place() (m ebiten.GeoM) {
-	switch rand.N(4) {
-	case 0:
-		m.Rotate(rand.Float64())
-	case 1:
-		m.Scale(oneOf(0.3, 0.99, 2, -1), 1)
-		m.Translate(20*rand.Float64(), 0.5)
-	}
-	return m
-}
-
-func point() float32 { return side * rand.Float32() }
-
-func (g *game) fold(pixels []byte) {
-	g.sum = crc32.Update(g.sum, crc32.IEEETable, pixels)
-	g.reads++
-}
-
+// paint does one random operation on a random image of the pool, with another as its source.
 func (g *game) paint(pool []*ebiten.Image) {
 	i := rand.N(len(pool))
-	dst, src := part(pool[i]), pool[(i+1+rand.N(len(pool)-1))%len(pool)]
-	size := dst.Bounds().Size()
+	dst := randomPart(pool[i])
+	distance := 1 + rand.N(len(pool)-1)
+	src := pool[(i+distance)%len(pool)]
 	switch rand.N(16) {
 	case 0, 1:
-		dst.Fill(colour())
+		dst.Fill(randomColor())
 	case 2:
 		dst.Clear()
 	case 3, 4, 5:
-		op := &ebiten.DrawImageOptions{Blend: blend(), Filter: oneOf(ebiten.FilterNearest, ebiten.FilterLinear)}
-		for range oneOf(1, 3) {
-			op.GeoM = place()
-			dst.DrawImage(part(src), op)
-		}
+		drawImages(dst, src)
 	case 6, 7:
-		op := &ebiten.DrawRectShaderOptions{Blend: blend(), GeoM: place(), Uniforms: map[string]any{"Phase": float32(rand.N(5))}}
-		op.Images[0], op.Images[1] = src, src
-		dst.DrawRectShader(side, side, oneOf(g.shaders...), op)
+		g.drawShader(dst, src)
 	case 8:
-		for range 2 {
-			dst.DrawTriangles(vertices(), oneOf([]uint16{0, 1, 2, 1, 2, 3}, []uint16{0, 1, 2, 0, 1, 2}), src, &ebiten.DrawTrianglesOptions{
-				Blend: blend(), Address: oneOf(ebiten.AddressRepeat, ebiten.AddressClampToZero),
-				FillRule: oneOf(ebiten.FillRuleFillAll, ebiten.FillRuleEvenOdd), //nolint:staticcheck // Older engines do this with a stencil.
-			})
-		}
+		drawTriangles(dst, src)
+		drawTriangles(dst, src)
 	case 9:
-		pixels := make([]byte, 4*size.X*size.Y)
-		for j, b := 0, rand.N[byte](255); j < len(pixels); j++ {
-			pixels[j] = b
-		}
-		dst.WritePixels(pixels)
+		gray := []byte{rand.N[byte](255)}
+		dst.WritePixels(bytes.Repeat(gray, byteSize(dst)))
 	case 10:
-		dst.Set(rand.N(side), rand.N(side), colour())
+		dst.Set(rand.N(side), rand.N(side), randomColor())
 	case 11:
-		vector.StrokeLine(dst, point(), point(), point(), point(), 2, colour(), rand.N(2) == 0 && *paths)
+		drawLine(dst)
 	case 12:
 		ebitenutil.DebugPrintAt(dst, "ab", rand.N(side), rand.N(side))
 	case 13:
@@ -136,24 +89,68 @@ func (g *game) paint(pool []*ebiten.Image) {
 		}
 	default:
 		if rand.N(g.readOdds) == 0 {
-			pixels := make([]byte, 4*size.X*size.Y)
-			dst.ReadPixels(pixels)
-			r, _, _, a := src.At(rand.N(side), rand.N(side)).RGBA()
-			g.fold(append(pixels, byte(r), byte(a)))
+			g.readBack(dst, src)
 		}
 	}
 }
 
-// vertices are the image's corners, or any four points.
-func vertices() []ebiten.Vertex {
-	list, upright := make([]ebiten.Vertex, 4), rand.N(2) == 0
-	for i := range list {
-		list[i] = ebiten.Vertex{DstX: point(), DstY: point(), SrcX: point(), SrcY: point(), ColorR: 1, ColorG: 1, ColorB: 1, ColorA: 1}
-		if upright {
-			list[i].DstX, list[i].DstY = float32(i%2*side), float32(i/2*side)
-		}
+// byteSize returns the length of an image's pixels.
+func byteSize(img *ebiten.Image) int {
+	return 4 * img.Bounds().Dx() * img.Bounds().Dy()
+}
+
+// drawImages draws once, or three times with the same options so that the engine can batch the draws.
+func drawImages(dst, src *ebiten.Image) {
+	op := &ebiten.DrawImageOptions{
+		Blend:  randomBlend(),
+		Filter: oneOf(ebiten.FilterNearest, ebiten.FilterLinear),
 	}
-	return list
+	for range oneOf(1, 3) {
+		op.GeoM = randomGeoM()
+		dst.DrawImage(randomPart(src), op)
+	}
+}
+
+func (g *game) drawShader(dst, src *ebiten.Image) {
+	op := &ebiten.DrawRectShaderOptions{
+		Blend:    randomBlend(),
+		GeoM:     randomGeoM(),
+		Uniforms: map[string]any{"Phase": float32(rand.N(5))},
+		Images:   [4]*ebiten.Image{src, src},
+	}
+	dst.DrawRectShader(side, side, oneOf(g.shaders...), op)
+}
+
+func drawTriangles(dst, src *ebiten.Image) {
+	vertices := randomVertices()
+	quad := []uint16{0, 1, 2, 1, 2, 3}
+	sameTriangleTwice := []uint16{0, 1, 2, 0, 1, 2}
+	indices := oneOf(quad, sameTriangleTwice)
+	// FillRule is deprecated, but older engines draw it with a stencil, which must be tested.
+	op := &ebiten.DrawTrianglesOptions{
+		Blend:    randomBlend(),
+		Address:  oneOf(ebiten.AddressRepeat, ebiten.AddressClampToZero),
+		FillRule: oneOf(ebiten.FillRuleFillAll, ebiten.FillRuleEvenOdd), //nolint:staticcheck // See above.
+	}
+	dst.DrawTriangles(vertices, indices, src, op)
+}
+
+func drawLine(dst *ebiten.Image) {
+	x0, y0 := randomCoordinate(), randomCoordinate()
+	x1, y1 := randomCoordinate(), randomCoordinate()
+	c := randomColor()
+	antialias := rand.N(2) == 0 && *paths
+	vector.StrokeLine(dst, x0, y0, x1, y1, 2, c, antialias)
+}
+
+// readBack adds all of one image, and one pixel of another, to the sum.
+func (g *game) readBack(whole, sampled *ebiten.Image) {
+	pixels := make([]byte, byteSize(whole))
+	whole.ReadPixels(pixels)
+	r, _, _, a := sampled.At(rand.N(side), rand.N(side)).RGBA()
+	pixels = append(pixels, byte(r), byte(a))
+	g.sum = crc32.Update(g.sum, crc32.IEEETable, pixels)
+	g.reads++
 }
 
 func (g *game) Update() error {
@@ -179,7 +176,7 @@ func main() {
 	flag.Parse()
 	g := &game{readOdds: oneOf(2, 30, 200)}
 	for range 2 + rand.N(5) {
-		g.images = append(g.images, newImage())
+		g.images = append(g.images, randomImage())
 	}
 	for _, source := range shaderSources {
 		shader, err := ebiten.NewShader([]byte(source))

@@ -9,43 +9,100 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 )
 
-func flags(down, pressed, released bool) (text string) {
-	for i, set := range []bool{down, pressed, released} {
-		if set {
-			text += "dpr"[i : i+1]
-		}
+// describeInput returns one line of the trace. It asks every input function, lists what is not at rest, and ends
+// with the cursor as @x,y.
+func describeInput() string {
+	parts := slices.Concat(
+		describeKeys(),
+		describeMouseButtons(),
+		describeKeyLists(),
+		describeCharsAndWheel(),
+		describeTouches(),
+		describePads(),
+		describeWindow(),
+	)
+	x, y := ebiten.CursorPosition()
+	parts = append(parts, fmt.Sprintf("@%d,%d", x, y))
+	return strings.Join(parts, " ")
+}
+
+// buttonState is what the engine says of a key, a button or a finger on one tick.
+type buttonState struct {
+	down         bool
+	justPressed  bool
+	justReleased bool
+	duration     int
+}
+
+// flags returns d for down, p for just pressed and r for just released.
+func (s buttonState) flags() string {
+	text := ""
+	if s.down {
+		text += "d"
+	}
+	if s.justPressed {
+		text += "p"
+	}
+	if s.justReleased {
+		text += "r"
 	}
 	return text
 }
 
-// describeInput asks every input function, and lists what is not
-// at rest. A key or button shows as NAME:flags:duration, where the flags are
-// d for down, p for just pressed and r for just released.
-func describeInput() string {
+// appendButton adds NAME:flags:duration to parts, unless the button is at rest.
+func appendButton(parts []string, name string, s buttonState) []string {
+	if s == (buttonState{}) {
+		return parts
+	}
+	return append(parts, fmt.Sprintf("%s:%s:%d", name, s.flags(), s.duration))
+}
+
+func describeKeys() []string {
 	var parts []string
-	add := func(name string, down, pressed, released bool, duration int) {
-		if f := flags(down, pressed, released); f != "" || duration != 0 {
-			parts = append(parts, fmt.Sprintf("%s:%s:%d", name, f, duration))
-		}
+	for key := ebiten.Key(0); key <= ebiten.KeyMax; key++ {
+		parts = appendButton(parts, key.String(), buttonState{
+			down:         ebiten.IsKeyPressed(key),
+			justPressed:  inpututil.IsKeyJustPressed(key),
+			justReleased: inpututil.IsKeyJustReleased(key),
+			duration:     inpututil.KeyPressDuration(key),
+		})
 	}
-	for k := ebiten.Key(0); k <= ebiten.KeyMax; k++ {
-		add(k.String(), ebiten.IsKeyPressed(k), inpututil.IsKeyJustPressed(k), inpututil.IsKeyJustReleased(k), inpututil.KeyPressDuration(k))
+	return parts
+}
+
+func describeMouseButtons() []string {
+	var parts []string
+	for button := ebiten.MouseButton(0); button <= ebiten.MouseButtonMax; button++ {
+		parts = appendButton(parts, fmt.Sprint("Mouse", int(button)), buttonState{
+			down:         ebiten.IsMouseButtonPressed(button),
+			justPressed:  inpututil.IsMouseButtonJustPressed(button),
+			justReleased: inpututil.IsMouseButtonJustReleased(button),
+			duration:     inpututil.MouseButtonPressDuration(button),
+		})
 	}
-	for b := ebiten.MouseButton(0); b <= ebiten.MouseButtonMax; b++ {
-		add(fmt.Sprint("Mouse", int(b)), ebiten.IsMouseButtonPressed(b),
-			inpututil.IsMouseButtonJustPressed(b), inpututil.IsMouseButtonJustReleased(b), inpututil.MouseButtonPressDuration(b))
+	return parts
+}
+
+// describeKeyLists gives the keys again, from the functions that list them, as [[down] [pressed] [released]].
+func describeKeyLists() []string {
+	text := fmt.Sprint([][]ebiten.Key{
+		inpututil.AppendPressedKeys(nil),
+		inpututil.AppendJustPressedKeys(nil),
+		inpututil.AppendJustReleasedKeys(nil),
+	})
+	if text == "[[] [] []]" {
+		return nil
 	}
-	lists := [][]ebiten.Key{inpututil.AppendPressedKeys(nil), inpututil.AppendJustPressedKeys(nil), inpututil.AppendJustReleasedKeys(nil)}
-	if text := fmt.Sprint(lists); text != "[[] [] []]" {
-		parts = append(parts, text)
-	}
+	return []string{text}
+}
+
+func describeCharsAndWheel() []string {
+	var parts []string
 	if chars := ebiten.AppendInputChars(nil); len(chars) > 0 {
 		parts = append(parts, fmt.Sprintf("chars=%q", string(chars)))
 	}
 	if x, y := ebiten.Wheel(); x != 0 || y != 0 {
 		parts = append(parts, fmt.Sprintf("wheel=%g,%g", x, y))
 	}
-	parts = slices.Concat(parts, describeTouches(), describePads(), describeWindow())
-	x, y := ebiten.CursorPosition()
-	return strings.Join(append(parts, fmt.Sprintf("@%d,%d", x, y)), " ")
+	return parts
 }

@@ -1,5 +1,5 @@
-// Command probe is a game that knows nothing of ebipilot. It counts, records
-// what it is told of input, and misbehaves on request.
+// Command probe is a game that knows nothing of ebipilot. It counts the engine's
+// calls, records the input that it sees, and misbehaves on the function keys.
 package main
 
 import (
@@ -19,7 +19,7 @@ import (
 
 var (
 	tracing  = flag.Bool("trace", false, "record every tick's input")
-	watchful = flag.Bool("watchful", false, "add the window and the monitor to that")
+	watchful = flag.Bool("watchful", false, "add the window and the monitor to the trace")
 	calm     = flag.Bool("calm", false, "ignore the function keys")
 	title    = flag.String("title", "probe", "the window's title")
 	start    = flag.String("start", "", "misbehave at the start: exit, quit, hang or panic")
@@ -27,19 +27,29 @@ var (
 
 type point struct{ x, y int }
 
+// game is the state that the tests read, by the names of its fields.
 type game struct {
-	x                       int // Counts the ticks on which D is down.
+	// x counts the ticks on which D is down.
+	x int
+	// updates, draws and layouts count the engine's calls.
 	updates, draws, layouts int
-	clicks                  []point
-	cursor, outside         point
-	wheel                   float64
-	typed                   string
-	trace                   []string
-	args                    []string
-	env, dir                string
-	fps                     float64
+	// clicks has where the left button went down.
+	clicks []point
+	cursor point
+	// outside is the size that Layout was last given.
+	outside point
+	// wheel is the sum of all vertical scrolling.
+	wheel float64
+	typed string
+	// trace has a line of describeInput for each tick, with -trace.
+	trace []string
+	// args, env and dir are the process's arguments, its PROBE_ENV and its working folder.
+	args     []string
+	env, dir string
+	fps      float64
 
-	zoo                    *zoo
+	zoo *zoo
+	// breakDraw and breakLayout make those methods panic.
 	breakDraw, breakLayout bool
 }
 
@@ -50,22 +60,9 @@ func (g *game) Update() error {
 		panic("no first frame")
 	}
 	if *tracing {
-		line := describeInput()
-		if *watchful {
-			line += fmt.Sprint(" window=", g.outside, ebiten.Monitor().DeviceScaleFactor(), fmt.Sprint(ebiten.Monitor().Size()))
-		}
-		g.trace = append(g.trace, line)
+		g.trace = append(g.trace, g.traceLine())
 	}
-	if ebiten.IsKeyPressed(ebiten.KeyD) {
-		g.x++
-	}
-	g.cursor.x, g.cursor.y = ebiten.CursorPosition()
-	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
-		g.clicks = append(g.clicks, g.cursor)
-	}
-	_, dy := ebiten.Wheel()
-	g.wheel += dy
-	g.typed += string(ebiten.AppendInputChars(nil))
+	g.readInput()
 	g.fps = ebiten.ActualFPS()
 	for _, key := range inpututil.AppendJustPressedKeys(nil) {
 		if *calm {
@@ -78,6 +75,30 @@ func (g *game) Update() error {
 	return nil
 }
 
+func (g *game) traceLine() string {
+	line := describeInput()
+	if *watchful {
+		scale := ebiten.Monitor().DeviceScaleFactor()
+		monitorSize := fmt.Sprint(ebiten.Monitor().Size())
+		line += fmt.Sprint(" window=", g.outside, scale, monitorSize)
+	}
+	return line
+}
+
+func (g *game) readInput() {
+	if ebiten.IsKeyPressed(ebiten.KeyD) {
+		g.x++
+	}
+	g.cursor.x, g.cursor.y = ebiten.CursorPosition()
+	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
+		g.clicks = append(g.clicks, g.cursor)
+	}
+	_, dy := ebiten.Wheel()
+	g.wheel += dy
+	g.typed += string(ebiten.AppendInputChars(nil))
+}
+
+// obey does what a function key stands for. Most of them are ways to fail.
 func (g *game) obey(key ebiten.Key) error {
 	switch key {
 	case ebiten.KeyF1:
@@ -97,20 +118,17 @@ func (g *game) obey(key ebiten.Key) error {
 		return errors.New("the save file is corrupt")
 	case ebiten.KeyF8:
 		ebiten.SetWindowSize(400, 200)
+	case ebiten.KeyF9:
+		// Nothing can recover from a panic in another goroutine, so this ends the process.
+		go explode()
+		hang()
 	case ebiten.KeyF10:
 		ebiten.SetWindowClosingHandled(!ebiten.IsWindowClosingHandled())
 		ebiten.SetCursorMode(ebiten.CursorModeCaptured)
 	case ebiten.KeyF11:
 		g.breakLayout = true
 	case ebiten.KeyF12:
-		go func() {
-			for line := strings.Repeat("more and ", 1000); ; {
-				fmt.Println(line)
-			}
-		}()
-	case ebiten.KeyF9:
-		go explode()
-		hang()
+		go printForever()
 	default:
 	}
 	return nil
@@ -124,6 +142,13 @@ func hang() {
 	}
 }
 
+func printForever() {
+	line := strings.Repeat("more and ", 1000)
+	for {
+		fmt.Println(line)
+	}
+}
+
 // Draw paints a blue screen with a red pixel at (x, 0), and leaves the bottom
 // row transparent.
 func (g *game) Draw(screen *ebiten.Image) {
@@ -132,16 +157,17 @@ func (g *game) Draw(screen *ebiten.Image) {
 		explode()
 	}
 	if top, ok := screen.SubImage(image.Rect(0, 0, 160, 119)).(*ebiten.Image); ok {
-		top.Fill(color.RGBA{0, 0, 255, 255})
+		top.Fill(color.RGBA{B: 255, A: 255})
 	}
-	screen.Set(g.x%160, 0, color.RGBA{255, 0, 0, 255})
+	screen.Set(g.x%160, 0, color.RGBA{R: 255, A: 255})
 }
 
 func (g *game) Layout(outsideWidth, outsideHeight int) (int, int) {
-	if g.layouts++; g.breakLayout {
+	g.layouts++
+	if g.breakLayout {
 		explode()
 	}
-	g.outside = point{outsideWidth, outsideHeight}
+	g.outside = point{x: outsideWidth, y: outsideHeight}
 	return 160, 120
 }
 
@@ -157,7 +183,11 @@ func main() {
 	case "hang":
 		hang()
 	}
-	g := &game{zoo: newZoo(), args: flag.Args(), env: os.Getenv("PROBE_ENV")}
+	g := &game{
+		zoo:  newZoo(),
+		args: flag.Args(),
+		env:  os.Getenv("PROBE_ENV"),
+	}
 	g.dir, _ = os.Getwd()
 	ebiten.SetWindowSize(320, 240)
 	ebiten.SetWindowTitle(*title)
@@ -165,6 +195,7 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Println("RunGame returned nil")
+	// The saved file shows a test that the code after RunGame has run.
 	if path := os.Getenv("PROBE_SAVE"); path != "" {
 		if err := os.WriteFile(path, []byte("saved\n"), 0o600); err != nil {
 			log.Fatal(err)

@@ -5,8 +5,9 @@ import (
 	"sync"
 	"time"
 
-	"example.com/games/library"
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"example.com/games/library"
 )
 
 type item struct {
@@ -14,8 +15,8 @@ type item struct {
 	count uint8
 }
 
-// These are a small game's way of keeping state. Several have types that
-// nothing else uses, for which the linker keeps no descriptor.
+// A small game often keeps its state in package variables such as these. Several
+// have types that nothing else uses, for which the linker keeps no descriptor.
 var (
 	score  int
 	player struct {
@@ -31,12 +32,14 @@ var (
 	boss   *point
 )
 
+// updateVariables uses every variable, so that the compiler and the linker keep them all.
 func updateVariables() {
 	player.mu.Lock()
 	defer player.mu.Unlock()
 	score = max(score, 0) + 2
 	player.pos.x += 0.5
-	player.cool, player.holder = time.Second, time.March
+	player.cool = time.Second
+	player.holder = time.March
 	player.geoM.Translate(1, 0)
 	if len(player.items) == 0 {
 		player.items = append(player.items, item{name: "sword", count: 1})

@@ -28,7 +28,14 @@ func newZoo() *zoo {
 	ring := &link{id: 1}
 	ring.next = &link{id: 2, next: ring}
 	return &zoo{
-		scene: &point{3, 4}, skills: map[string]int{"fire ball": 2}, grid: map[point]string{{1, 2}: "wall"},
-		ring: ring, nan: math.NaN(), huge: math.MaxUint64, many: make([]int, 100_000), sprite: ebiten.NewImage(4, 4), none: nil,
+		scene:  &point{x: 3, y: 4},
+		skills: map[string]int{"fire ball": 2},
+		grid:   map[point]string{{x: 1, y: 2}: "wall"},
+		ring:   ring,
+		nan:    math.NaN(),
+		huge:   math.MaxUint64,
+		many:   make([]int, 100_000),
+		sprite: ebiten.NewImage(4, 4),
+		none:   nil,
 	}
 }

@@ -14,17 +14,20 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/vector"
 )
 
+// uses reports whether the command line names a feature.
 func uses(feature string) bool { return slices.Contains(os.Args[1:], feature) }
 
 var (
-	red   = color.RGBA{255, 0, 0, 255}
-	green = color.RGBA{0, 255, 0, 255}
+	red   = color.RGBA{R: 255, A: 255}
+	green = color.RGBA{G: 255, A: 255}
 )
 
 type game struct {
+	// updates, draws and finals count the calls of Update, Draw and DrawFinalScreen.
 	updates, draws, finals int
-	outside, screen        image.Point
-	window                 window
+	// outside is the size that Layout was last given, and screen the one that Draw was.
+	outside, screen image.Point
+	window          window
 }
 
 // window is what the engine says of the window.
@@ -39,7 +42,7 @@ type window struct {
 func (g *game) Update() error {
 	g.updates++
 	if uses("slow-start") && g.updates == 1 {
-		time.Sleep(3 * time.Second) // As a game that loads its assets here would.
+		time.Sleep(3 * time.Second) // A game that loads its assets in Update is as slow.
 	}
 	if uses("quit") && g.updates == 5 {
 		return ebiten.Termination
@@ -47,9 +50,15 @@ func (g *game) Update() error {
 	if uses("speed-up") && g.updates == 31 {
 		ebiten.SetTPS(120)
 	}
-	w := &g.window
-	w.focused, w.fullscreen, w.scale, w.keyName = ebiten.IsFocused(), ebiten.IsFullscreen(), ebiten.Monitor().DeviceScaleFactor(), ebiten.KeyName(ebiten.KeyQ)
-	w.size, w.position, w.monitor = image.Pt(ebiten.WindowSize()), image.Pt(ebiten.WindowPosition()), image.Pt(ebiten.Monitor().Size())
+	g.window = window{
+		focused:    ebiten.IsFocused(),
+		fullscreen: ebiten.IsFullscreen(),
+		scale:      ebiten.Monitor().DeviceScaleFactor(),
+		keyName:    ebiten.KeyName(ebiten.KeyQ),
+		size:       image.Pt(ebiten.WindowSize()),
+		position:   image.Pt(ebiten.WindowPosition()),
+		monitor:    image.Pt(ebiten.Monitor().Size()),
+	}
 	return nil
 }
 
@@ -57,8 +66,9 @@ func (g *game) Update() error {
 func (g *game) Draw(screen *ebiten.Image) {
 	g.draws++
 	g.screen = screen.Bounds().Size()
+	x := float32(4*g.updates + 2)
 	// Newer engines put off a smooth circle until the screen is used.
-	vector.DrawFilledCircle(screen, float32(4*g.updates+2), 2, 1.9, red, true) //nolint:staticcheck // The old name works on every version.
+	vector.DrawFilledCircle(screen, x, 2, 1.9, red, true) //nolint:staticcheck // The old name works on every version.
 }
 
 func (g *game) Layout(width, height int) (int, int) {
@@ -72,10 +82,12 @@ func (g *game) Layout(width, height int) (int, int) {
 	return 100, 50
 }
 
+// floatLayout is the game with a LayoutF method.
 type floatLayout struct{ *game }
 
 func (floatLayout) LayoutF(width, height float64) (float64, float64) { return width / 3, height / 3 }
 
+// finalScreen is the game with a DrawFinalScreen method.
 type finalScreen struct{ *game }
 
 // DrawFinalScreen puts green behind the game's picture.
@@ -88,7 +100,7 @@ func (g finalScreen) DrawFinalScreen(screen ebiten.FinalScreen, offscreen *ebite
 func main() {
 	ebiten.SetWindowSize(200, 100)
 	ebiten.SetWindowPosition(30, 40)
-	ebiten.SetWindowTitle("probe")
+	ebiten.SetWindowTitle("probe") // The tests find a game's window by this title.
 	ebiten.SetFullscreen(uses("fullscreen"))
 	ebiten.SetScreenClearedEveryFrame(!uses("uncleared"))
 	switch {
@@ -106,11 +118,12 @@ func main() {
 	g := &game{}
 	var root ebiten.Game = g
 	if uses("layoutf") {
-		root = floatLayout{g}
+		root = floatLayout{game: g}
 	} else if uses("final") {
-		root = finalScreen{g}
+		root = finalScreen{game: g}
 	}
-	if err := ebiten.RunGameWithOptions(root, &ebiten.RunGameOptions{SingleThread: uses("single-thread")}); err != nil {
+	options := &ebiten.RunGameOptions{SingleThread: uses("single-thread")}
+	if err := ebiten.RunGameWithOptions(root, options); err != nil {
 		log.Fatal(err)
 	}
 }

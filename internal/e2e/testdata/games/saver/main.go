@@ -2,7 +2,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -32,13 +31,18 @@ func (*game) Draw(*ebiten.Image) {}
 func (*game) Layout(int, int) (int, int) { return 16, 16 }
 
 func main() {
-	home, errHome := os.UserHomeDir()
-	config, errConfig := os.UserConfigDir()
-	if err := errors.Join(errHome, errConfig); err != nil {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		log.Fatal(err)
+	}
+	config, err := os.UserConfigDir()
+	if err != nil {
 		log.Fatal(err)
 	}
 	g := &game{home: home, file: filepath.Join(config, "saver")}
+	// Without a file that can be read, the count starts at 0.
 	saved, _ := os.ReadFile(g.file)
 	g.count, _ = strconv.Atoi(strings.TrimSpace(string(saved)))
-	log.Fatal(ebiten.RunGame(g)) // As many games end: with status 1, whatever has happened.
+	// Many games end like this: with status 1, whatever has happened.
+	log.Fatal(ebiten.RunGame(g))
 }

@@ -1,5 +1,9 @@
 // Command vault is a small game with six planted bugs, for explore to find. Each
 // is marked BUG, with the fewest inputs that reach it from the title.
+//
+// The game is a benchmark, and explore is guided by its coverage, so a new or a removed
+// branch changes the measurements. A finding's name has a hash of the line that failed:
+// testdata/cli/explore.txtar needs the division in fight to stay on line 66 of level.go.
 package main
 
 import (
@@ -20,6 +24,20 @@ type button struct {
 
 type display struct{ gamma int }
 
+type player struct {
+	x  int
+	hp int
+	// air is the number of ticks left of a jump.
+	air int
+	// hurt counts the ticks spent on spikes.
+	hurt          int
+	slots         [12]bool
+	items, coins  int
+	attack, guard int
+}
+
+func newPlayer() player { return player{x: 10, hp: 100} }
+
 type game struct {
 	// menu is nil while the level is being played.
 	menu    []button
@@ -31,33 +49,66 @@ type game struct {
 
 func (g *game) title() {
 	g.menu = []button{
-		{"New game", func() { g.menu, g.player = nil, newPlayer() }},
-		{"Options", g.options},
-		{"Credits", func() { g.menu = []button{{"Made for tests", func() {}}, {"Back", g.title}} }},
-		{"Quit", func() { g.quit = true }},
+		{label: "New game", press: g.newGame},
+		{label: "Options", press: g.options},
+		{label: "Credits", press: g.credits},
+		{label: "Quit", press: func() { g.quit = true }},
+	}
+}
+
+func (g *game) newGame() {
+	g.menu = nil
+	g.player = newPlayer()
+}
+
+func (g *game) credits() {
+	g.menu = []button{
+		{label: "Made for tests", press: func() {}},
+		{label: "Back", press: g.title},
 	}
 }
 
 func (g *game) options() {
 	g.menu = []button{
-		{"Louder", func() { g.volume = min(g.volume+1, 9) }},
-		{"Softer", func() { g.volume = max(g.volume-1, 0) }},
-		{"Video", g.video},
-		{"Controls", func() { g.menu = []button{{"Arrows walk", func() {}}, {"Space jumps", func() {}}, {"Back", g.options}} }},
-		{"Back", g.title},
+		{label: "Louder", press: func() { g.volume = min(g.volume+1, 9) }},
+		{label: "Softer", press: func() { g.volume = max(g.volume-1, 0) }},
+		{label: "Video", press: g.video},
+		{label: "Controls", press: g.controls},
+		{label: "Back", press: g.title},
+	}
+}
+
+func (g *game) controls() {
+	g.menu = []button{
+		{label: "Arrows walk", press: func() {}},
+		{label: "Space jumps", press: func() {}},
+		{label: "Back", press: g.options},
 	}
 }
 
 func (g *game) video() {
-	g.menu = []button{{"Windowed", g.options}, {"Fullscreen", g.options}, {"Advanced", g.advanced}, {"Back", g.options}, {"Main menu", g.title}}
+	g.menu = []button{
+		{label: "Windowed", press: g.options},
+		{label: "Fullscreen", press: g.options},
+		{label: "Advanced", press: g.advanced},
+		{label: "Back", press: g.options},
+		{label: "Main menu", press: g.title},
+	}
 }
 
 func (g *game) advanced() {
-	g.menu = []button{{"Vsync", g.video}, {"Scanlines", g.video}, {"Reset gamma", g.resetGamma}, {"Back", g.video}, {"Main menu", g.title}}
+	g.menu = []button{
+		{label: "Vsync", press: g.video},
+		{label: "Scanlines", press: g.video},
+		{label: "Reset gamma", press: g.resetGamma},
+		{label: "Back", press: g.video},
+		{label: "Main menu", press: g.title},
+	}
 }
 
 func (g *game) resetGamma() {
-	g.display.gamma = 1 // BUG, 4 inputs: there is no display.
+	// BUG, 4 inputs: the display is nil.
+	g.display.gamma = 1
 }
 
 func buttonBox(i int) image.Rectangle { return image.Rect(110, 60+28*i, 210, 78+28*i) }

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// These are taken while the package initialises.
+// These values are taken while the package initialises.
 var (
 	First   = rand.Int63()
 	Started = time.Now()
