@@ -1,3 +1,3 @@
 // Package outside tests the ebipilot command through other people's programs. It is
-// a module of its own, so that what drives those is not required of ebipilot's users.
+// a module of its own, so that ebipilot's users do not depend on the libraries that drive them.
 package outside

@@ -1,7 +1,6 @@
 package outside
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,33 +8,59 @@ import (
 	"testing"
 )
 
-// checkout is the repository's root, and ebipilot the command built from it.
 var (
+	// checkout is the absolute path of the repository's root.
 	checkout, _ = filepath.Abs("../../..")
-	ebipilot    string
+	// ebipilot is the command, which TestMain builds.
+	ebipilot string
 )
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "ep")
-	if err == nil {
-		defer func() { _ = os.RemoveAll(dir) }()
-		err = setUp(dir)
-	}
 	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	ebipilot = filepath.Join(dir, "ebipilot")
+	if err := buildCommand(ebipilot); err != nil {
+		panic(err)
+	}
+	if err := isolateEnvironment(filepath.Join(dir, "run")); err != nil {
 		panic(err)
 	}
 	m.Run()
 }
 
-// setUp builds the command, and has it work as it does in package e2e, whose cache it shares.
-func setUp(dir string) error {
-	ebipilot = filepath.Join(dir, "ebipilot")
-	if out, err := exec.Command("go", "build", "-C", checkout, "-o", ebipilot, "./cmd/ebipilot").CombinedOutput(); err != nil {
+func buildCommand(output string) error {
+	out, err := exec.Command("go", "build", "-C", checkout, "-o", output, "./cmd/ebipilot").CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("%w\n%s", err, out)
 	}
-	caches, err := os.UserCacheDir()
-	return errors.Join(err, os.Unsetenv("DISPLAY"), os.Unsetenv("GITHUB_ACTIONS"), os.Setenv("GOFLAGS", "-trimpath -buildvcs=false"),
-		os.Setenv("EBIPILOT_RUNTIME_DIR", filepath.Join(dir, "run")), os.Setenv("EBIPILOT_CACHE_DIR", filepath.Join(caches, "ebipilot-tests")))
+	return nil
+}
+
+// isolateEnvironment makes the command work as it does in package e2e, whose cache it shares.
+func isolateEnvironment(runtimeDir string) error {
+	userCache, err := os.UserCacheDir()
+	if err != nil {
+		return err
+	}
+	for _, key := range []string{"DISPLAY", "GITHUB_ACTIONS"} {
+		if err := os.Unsetenv(key); err != nil {
+			return err
+		}
+	}
+	settings := map[string]string{
+		"GOFLAGS":              "-trimpath -buildvcs=false",
+		"EBIPILOT_RUNTIME_DIR": runtimeDir,
+		"EBIPILOT_CACHE_DIR":   filepath.Join(userCache, "ebipilot-tests"),
+	}
+	for key, value := range settings {
+		if err := os.Setenv(key, value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // run returns the output of a command that must exit with code.
@@ -50,16 +75,16 @@ func run(t *testing.T, code int, dir string, command ...string) string {
 	return string(out)
 }
 
-// must turns a value and an error into the value, or the end of the test.
+// must gives the value of a call that must succeed, as in must(os.Stat(path))(t).
 func must[T any](value T, err error) func(*testing.T) T {
 	return func(t *testing.T) T {
 		t.Helper()
-		ok(t, err)
+		noError(t, err)
 		return value
 	}
 }
 
-func ok(t *testing.T, err error) {
+func noError(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

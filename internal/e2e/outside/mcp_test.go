@@ -10,12 +10,34 @@ import (
 	"testing"
 )
 
-func TestTheTypeScriptSDKPlaysTheEnginesUIExample(t *testing.T) {
-	client := filepath.Join(checkout, "internal", "outside", "typescript")
+type textLine struct{ Text string }
+
+// toolResult has the parts of an MCP tool's result that the test reads.
+type toolResult struct {
+	IsError           bool
+	Content           []struct{ Data []byte }
+	StructuredContent struct {
+		Texts []textLine
+		Scale float64
+	}
+}
+
+// callWithTypeScript makes some calls, given as JSON, through typescript/client.js in the examples' folder. It
+// returns their results, and the JSON of those for messages.
+func callWithTypeScript(t *testing.T, calls string) ([]toolResult, string) {
+	t.Helper()
+	client := must(filepath.Abs("typescript"))(t)
 	if _, err := os.Stat(filepath.Join(client, "node_modules", ".package-lock.json")); err != nil {
 		run(t, 0, client, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
 	}
-	out := run(t, 0, filepath.Join(checkout, "examples"), "node", filepath.Join(client, "client.js"), ebipilot, `[
+	out := run(t, 0, filepath.Join(checkout, "examples"), "node", filepath.Join(client, "client.js"), ebipilot, calls)
+	var results []toolResult
+	noError(t, json.Unmarshal([]byte(out), &results))
+	return results, out
+}
+
+func TestTheTypeScriptSDKPlaysTheEnginesUIExample(t *testing.T) {
+	results, out := callWithTypeScript(t, `[
 		{"name": "launch", "arguments": {"target": "github.com/hajimehoshi/ebiten/v2/examples/ui", "look": ["text"]}},
 		{"name": "mouse", "arguments": {"text": "Button 2"}},
 		{"name": "text", "arguments": {}},
@@ -23,26 +45,30 @@ func TestTheTypeScriptSDKPlaysTheEnginesUIExample(t *testing.T) {
 		{"name": "mouse", "arguments": {"text": "Button"}},
 		{"name": "exit", "arguments": {}}
 	]`)
-	type line struct{ Text string }
-	var results []struct {
-		IsError           bool
-		Content           []struct{ Data []byte }
-		StructuredContent struct {
-			Texts []line
-			Scale float64
-		}
-	}
-	ok(t, json.Unmarshal([]byte(out), &results))
-	for i, r := range results {
-		if r.IsError != (i == 4) {
+	// These are indexes into the calls.
+	const (
+		launchCall     = 0
+		textCall       = 2
+		screenshotCall = 3
+		ambiguousClick = 4
+	)
+	for i, result := range results {
+		shouldFail := i == ambiguousClick
+		if result.IsError != shouldFail {
 			t.Fatalf("call %d went wrong:\n%s", i, out)
 		}
 	}
-	pressed := line{"Button 2 Pressed"}
-	if before, after := results[0].StructuredContent.Texts, results[2].StructuredContent.Texts; len(before) != 3 || !slices.Equal(after, append(before, pressed)) {
+
+	before := results[launchCall].StructuredContent.Texts
+	after := results[textCall].StructuredContent.Texts
+	want := slices.Concat(before, []textLine{{Text: "Button 2 Pressed"}})
+	if len(before) != 3 || !slices.Equal(after, want) {
 		t.Errorf("the screen read %v, and then %v", before, after)
 	}
-	if size := must(png.DecodeConfig(bytes.NewReader(results[3].Content[1].Data)))(t); size.Width != 320 || results[3].StructuredContent.Scale != 0.5 {
-		t.Errorf("the picture is %dx%d", size.Width, size.Height)
+
+	shot := results[screenshotCall]
+	size := must(png.DecodeConfig(bytes.NewReader(shot.Content[1].Data)))(t)
+	if size.Width != 320 || shot.StructuredContent.Scale != 0.5 {
+		t.Errorf("the picture is %dx%d, at scale %v", size.Width, size.Height, shot.StructuredContent.Scale)
 	}
 }
