@@ -99,3 +99,11 @@ func killGames(dir rundir.Dir) {
 	}
 	_ = os.RemoveAll(string(dir))
 }
+
+// wantGameGone waits for a game to end, and checks that it has left no file in its runtime folder and no process.
+func wantGameGone(t testing.TB, pid int, runtimeDir string) {
+	t.Helper()
+	eventually(t, "the game has ended", func() bool { return processEnded(pid) })
+	noError(t, checkNoFiles(runtimeDir))
+	noError(t, waitForNoProcesses(runtimeDir))
+}

@@ -23,21 +23,6 @@ func TestHoldIsExactEveryTime(t *testing.T) {
 	})
 }
 
-// traceOf returns what the probe was told of input on each tick of play.
-func traceOf(t *testing.T, c *rpc.Client, play func()) []string {
-	t.Helper()
-	start := call(t, c, rpc.Pause{}).Tick
-	play()
-	return decodeJSON[[]string](t, call(t, c, rpc.State{Path: "trace", Limit: 1 << 30}).Value)[start:]
-}
-
-func wantTrace(t *testing.T, got []string, want ...string) {
-	t.Helper()
-	if !slices.Equal(got, want) {
-		t.Errorf("the game saw:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-	}
-}
-
 func TestEveryInputFunctionAgrees(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		g := launchProbe(t, engine, testkit.WithArgs("-trace"))
@@ -53,7 +38,7 @@ func TestEveryInputFunctionAgrees(t *testing.T) {
 			noError(t, g.HoldMouseButton("right", 2))
 			noError(t, g.MoveMouse(0, 0))
 		})
-		want := []string{
+		wantTrace(t, got,
 			`A:dp:1 [[A] [A] []] chars="a" @0,0`,
 			`A:d:2 [[A] [] []] @0,0`,
 			`A:r:0 [[] [] [A]] @0,0`,
@@ -66,8 +51,7 @@ func TestEveryInputFunctionAgrees(t *testing.T) {
 			`Digit1:r:0 Mouse2:d:2 [[] [] [Digit1]] @40,30`,
 			`Mouse2:r:0 @40,30`,
 			`@0,0`,
-		}
-		wantTrace(t, got, want...)
+		)
 	})
 }
 
@@ -77,41 +61,57 @@ func TestEveryKeyArrivesUnderItsName(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		g := launchProbe(t, engine, testkit.WithArgs("-trace", "-calm"))
 		trace := traceOf(t, g.Client(), func() {
-			for k := range keys.Key(keys.Count) {
-				noError(t, g.HoldKey(k.String(), 1))
+			for key := range keys.Key(keys.Count) {
+				noError(t, g.HoldKey(key.String(), 1))
 			}
 		})
-		for k := range keys.Key(keys.Count) {
-			if line := trace[2*k]; !strings.HasPrefix("Key"+line, k.String()+":dp:1 ") {
-				t.Errorf("pressing %v gave %s", k, line)
+		for key := range keys.Key(keys.Count) {
+			// Each key has taken two ticks, and the engine's names lack the prefix "Key".
+			line := trace[2*key]
+			if !strings.HasPrefix("Key"+line, key.String()+":dp:1 ") {
+				t.Errorf("pressing %v gave %s", key, line)
 			}
 		}
 	})
 }
 
+// playRandomKeys gives a new probe the same random keys each time, and lets advance run the ticks between them.
+// It returns the final state and pixels.
+func playRandomKeys(t *testing.T, engine string, advance func(g *testkit.Game, ticks int64)) (string, []byte) {
+	t.Helper()
+	g := launchProbe(t, engine, testkit.WithArgs("-trace"))
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 30 {
+		call(t, g.Client(), rpc.Input{
+			Key:           oneOf(r, "D", "A", "Shift", "Space"),
+			DurationTicks: 1 + r.Int64N(8),
+			Async:         true,
+		})
+		advance(g, r.Int64N(6))
+	}
+	state := call(t, g.Client(), rpc.State{Path: "."}).Value
+	picture := must(g.Screenshot())(t)
+	return string(state), picture.Pix
+}
+
 // However ticks are batched, and whoever looks in between, the game is the same.
 func TestLookingAndBatchingChangeNothing(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
-		play := func(advance func(g *testkit.Game, ticks int64)) (state string, picture []byte) {
-			g := launchProbe(t, engine, testkit.WithArgs("-trace"))
-			random := rand.New(rand.NewPCG(1, 2))
-			for range 30 {
-				key := []string{"D", "A", "Shift", "Space"}[random.IntN(4)]
-				call(t, g.Client(), rpc.Input{Key: key, DurationTicks: 1 + random.Int64N(8), Async: true})
-				advance(g, random.Int64N(6))
-			}
-			return string(call(t, g.Client(), rpc.State{Path: "."}).Value), must(g.Screenshot())(t).Pix
-		}
-		wantState, wantPicture := play(func(g *testkit.Game, ticks int64) { noError(t, g.Step(ticks)) })
-		state, picture := play(func(g *testkit.Game, ticks int64) {
+		wantState, wantPixels := playRandomKeys(t, engine, func(g *testkit.Game, ticks int64) {
+			noError(t, g.Step(ticks))
+		})
+		state, pixels := playRandomKeys(t, engine, func(g *testkit.Game, ticks int64) {
 			for range ticks {
 				noError(t, g.Step(1))
 				must(g.Screenshot())(t)
 				readState[int](t, g, "x")
 			}
 		})
-		if state != wantState || !slices.Equal(picture, wantPicture) {
+		if state != wantState {
 			t.Errorf("one tick at a time gave\n%s\nbut batches gave\n%s", state, wantState)
+		}
+		if !slices.Equal(pixels, wantPixels) {
+			t.Error("one tick at a time gave other pixels than batches")
 		}
 	})
 }

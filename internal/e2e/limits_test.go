@@ -13,81 +13,107 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 )
 
-// withoutRace gives the world a command that has no race detector, whose memory is then its own.
-func (w *shell) withoutRace() {
-	w.command = []string{filepath.Join(w.t.TempDir(), "ebipilot")}
-	run(w.t, checkout, nil, "go", "build", "-o", w.command[0], "./cmd/ebipilot")
-}
+// These sizes are just under the limits, so that what has them is read and not refused unseen.
+const (
+	mostBytes  = wire.MaxRequest - 100
+	mostValues = wire.MaxValues - 100
+)
 
-// The command and the game each have 1 GiB, and would die of more.
+// The command and the game each get 1 GiB, and die if they use more.
 func TestLimitsHoldUnderACapOnMemory(t *testing.T) {
 	t.Parallel()
-	w := newShell(t)
-	w.withoutRace()
-	w.command = append([]string{"prlimit", fmt.Sprint("--data=", 1<<30)}, w.command...)
-	game := w.launch("--env", "LP_NUM_THREADS=2", gameBinary(t, newestEngine(t), "probe"))
+	sh := newShell(t)
+	// The test binary may have the race detector, whose memory would count too, so the command is built without.
+	command := filepath.Join(t.TempDir(), "ebipilot")
+	run(t, checkout, nil, "go", "build", "-o", command, "./cmd/ebipilot")
+	sh.command = []string{"prlimit", fmt.Sprint("--data=", 1<<30), command}
+	game := sh.launch("--env", "LP_NUM_THREADS=2", gameBinary(t, newestEngine(t), "probe"))
 
-	const full, many = wire.MaxRequest - 100, wire.MaxValues - 100
-	steps := func(step string) string {
-		return `{"commands": [` + strings.Repeat(step+",", full/(len(step)+1)) + "]}"
-	}
-	for says, text := range map[string]string{
-		"over the limit of 16 MiB":    strings.Repeat(" ", 17<<20),
-		"nested more than 200 levels": strings.Repeat("[", full),
-		"limit of 2 million values":   steps("0"),
-		"a step needs a verb":         steps("{}               "),
-		"unknown key":                 `{"commands": [{"input": {"key": "` + strings.Repeat("x", full) + `"}}]}`,
-		"over the limit of 16 KiB":    `{"commands": [{"expect": {"condition": "state:a:` + strings.Repeat("<", full) + `"}}]}`,
-		"over the limit of 100000":    `{"commands": [{"type": {"text": "` + strings.Repeat("x", full) + `"}}]}`,
-		"over the limit of 1000":      `{"commands": [{"watch": {"path": [` + strings.Repeat(`"x",`, 1e6) + `]}}]}`,
-	} {
-		if out := w.start("run", w.write("script.json", text)).wantExit(2, "script.json:1:", says); len(out) > 20_000 {
-			t.Errorf("the error for %q has %d bytes", says, len(out))
+	checkLimitsOfScripts(t, sh)
+	checkLimitsOfCommands(t, sh)
+	checkLimitsOfRequests(t, game.Socket)
+
+	// None of the refused requests has run a tick or changed the game.
+	sh.start("expect", "updates == 1 && len(trace) == 30000").wantExit(0)
+	sh.start("exit").wantExit(0)
+	sh.wantNoLeftovers()
+}
+
+// largestScriptOf returns a script that has as many copies of a step as fit.
+func largestScriptOf(step string) string {
+	copies := mostBytes / (len(step) + 1)
+	return `{"commands": [` + strings.Repeat(step+",", copies) + "]}"
+}
+
+func checkLimitsOfScripts(t *testing.T, sh *shell) {
+	wantRefused := func(script, message string) {
+		t.Helper()
+		out := sh.start("run", sh.write("script.json", script)).wantExit(2, "script.json:1:", message)
+		if len(out) > 20_000 {
+			t.Errorf("the error for %q has %d bytes", message, len(out))
 		}
 	}
-	w.start("run", "--check", w.write("script.json", steps(`{"input": {"key": "Space", "duration_ticks": 1}}`))).wantExit(0, "valid")
+	longText := strings.Repeat("x", mostBytes)
+	longCondition := "state:a:" + strings.Repeat("<", mostBytes)
+	manyPaths := strings.Repeat(`"x",`, 1e6)
+	wantRefused(strings.Repeat(" ", 17<<20), "over the limit of 16 MiB")
+	wantRefused(strings.Repeat("[", mostBytes), "nested more than 200 levels")
+	wantRefused(largestScriptOf("0"), "limit of 2 million values")
+	// The spaces keep this script under the limit on values.
+	wantRefused(largestScriptOf("{}               "), "a step needs a verb")
+	wantRefused(`{"commands": [{"input": {"key": "`+longText+`"}}]}`, "unknown key")
+	wantRefused(`{"commands": [{"expect": {"condition": "`+longCondition+`"}}]}`, "over the limit of 16 KiB")
+	wantRefused(`{"commands": [{"type": {"text": "`+longText+`"}}]}`, "over the limit of 100000")
+	wantRefused(`{"commands": [{"watch": {"path": [`+manyPaths+`]}}]}`, "over the limit of 1000")
 
-	noError(t, os.Truncate(w.write("huge.png", ""), 1<<32))
-	w.start("set", "trace", "["+strings.Repeat(`"",`, 29_999)+`""]`).wantExit(0)
-	for _, c := range []struct {
-		code          int
-		command, says string
-	}{
-		{2, "run /dev/zero", "over the limit of 16 MiB"},
-		{2, "diff /dev/zero huge.png", "not a regular file"},
-		{2, "diff huge.png huge.png", "over the limit of 320 MiB"},
-		{2, "step 1e10", "at most 1000000000"},
-		{2, "input D -d 1e30", "whole number"},
-		{2, "watch x --ticks 1e9", "limit of 100000 samples"},
-		{2, "video a.gif --ticks 1e7", "at most 1000000"},
-		{2, "resize 99999x99999", "from 1 to 8192"},
-		{2, "state --depth 1e6", "at most 1000"},
-		{2, "test --seeds 1-999999999999", "limit of 100000 seeds"},
-		{2, "test --jobs 99999", "at most 1024"},
-		{1, "screenshot --scale 256", "limit of 67 million pixels"},
-		{1, "expect any(trace,any(trace,any(trace,false)))", "limit of 20 million elements"},
-	} {
-		w.start(strings.Fields(c.command)...).wantExit(c.code, c.says)
-	}
+	valid := largestScriptOf(`{"input": {"key": "Space", "duration_ticks": 1}}`)
+	sh.start("run", "--check", sh.write("script.json", valid)).wantExit(0, "valid")
+}
 
-	conn := must(net.Dial("unix", game.Socket))(t)
+func checkLimitsOfCommands(t *testing.T, sh *shell) {
+	sh.start("run", "/dev/zero").wantExit(2, "over the limit of 16 MiB")
+	noError(t, os.Truncate(sh.write("huge.png", ""), 1<<32))
+	sh.start("diff", "/dev/zero", "huge.png").wantExit(2, "not a regular file")
+	sh.start("diff", "huge.png", "huge.png").wantExit(2, "over the limit of 320 MiB")
+
+	sh.start("step", "1e10").wantExit(2, "at most 1000000000")
+	sh.start("input", "D", "-d", "1e30").wantExit(2, "whole number")
+	sh.start("watch", "x", "--ticks", "1e9").wantExit(2, "limit of 100000 samples")
+	sh.start("video", "a.gif", "--ticks", "1e7").wantExit(2, "at most 1000000")
+	sh.start("resize", "99999x99999").wantExit(2, "from 1 to 8192")
+	sh.start("state", "--depth", "1e6").wantExit(2, "at most 1000")
+	sh.start("test", "--seeds", "1-999999999999").wantExit(2, "limit of 100000 seeds")
+	sh.start("test", "--jobs", "99999").wantExit(2, "at most 1024")
+	sh.start("screenshot", "--scale", "256").wantExit(1, "limit of 67 million pixels")
+
+	// The condition would visit 30,000 cubed elements.
+	sh.start("set", "trace", "["+strings.Repeat(`"",`, 29_999)+`""]`).wantExit(0)
+	sh.start("expect", "any(trace,any(trace,any(trace,false)))").wantExit(1, "limit of 20 million elements")
+}
+
+// checkLimitsOfRequests writes to the game's socket itself, since the command would refuse to send these requests.
+func checkLimitsOfRequests(t *testing.T, socket string) {
+	conn := must(net.Dial("unix", socket))(t)
 	defer func() { _ = conn.Close() }()
 	replies := bufio.NewReader(conn)
-	for says, request := range map[string]string{
-		"over the limit of 16 MiB": `"` + strings.Repeat("x", 4*full),
-		"exceeded max depth":       strings.Repeat("[", full),
-		"unknown method":           `{"id": 1, "method": "` + strings.Repeat("x", full) + `"}`,
-		"has no field":             `{"id": 1, "method": "ping", "params": {` + strings.Repeat(`"":0,`, many) + `"":0}}`,
-		"event 1":                  `{"id": 1, "method": "timeline", "params": {"events": [` + strings.Repeat(`0,`, many) + `0]}}`,
-		"limit of 1000":            `{"id": 1, "method": "drop", "params": {"path": [` + strings.Repeat(`"",`, many) + `""]}}`,
-		"2 million values":         `{"id": 1, "method": "set", "params": {"path": "trace", "value": [` + strings.Repeat(`{},`, full/3) + `0]}}`,
-	} {
+	wantRefused := func(request, message string) {
+		t.Helper()
 		must(io.WriteString(conn, request+"\n"))(t)
-		if reply := must(replies.ReadString('\n'))(t); !strings.Contains(reply, says) || len(reply) > 100_000 {
-			t.Errorf("want %q; got %d bytes: %.300s", says, len(reply), reply)
+		reply := must(replies.ReadString('\n'))(t)
+		if !strings.Contains(reply, message) || len(reply) > 100_000 {
+			t.Errorf("want %q; got %d bytes: %.300s", message, len(reply), reply)
 		}
 	}
-	w.start("expect", "updates == 1 && len(trace) == 30000").wantExit(0)
-	w.start("exit").wantExit(0)
-	w.wantNoLeftovers()
+	manyFields := strings.Repeat(`"":0,`, mostValues) + `"":0`
+	manyNumbers := strings.Repeat(`0,`, mostValues) + `0`
+	manyStrings := strings.Repeat(`"",`, mostValues) + `""`
+	tooManyValues := strings.Repeat(`{},`, mostBytes/3) + `0`
+	wantRefused(`"`+strings.Repeat("x", 4*mostBytes), "over the limit of 16 MiB")
+	wantRefused(strings.Repeat("[", mostBytes), "exceeded max depth")
+	wantRefused(`{"id": 1, "method": "`+strings.Repeat("x", mostBytes)+`"}`, "unknown method")
+	wantRefused(`{"id": 1, "method": "ping", "params": {`+manyFields+`}}`, "has no field")
+	wantRefused(`{"id": 1, "method": "timeline", "params": {"events": [`+manyNumbers+`]}}`, "event 1")
+	wantRefused(`{"id": 1, "method": "drop", "params": {"path": [`+manyStrings+`]}}`, "limit of 1000")
+	wantRefused(`{"id": 1, "method": "set", "params": {"path": "trace", "value": [`+tooManyValues+`]}}`,
+		"2 million values")
 }

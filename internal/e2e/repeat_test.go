@@ -1,50 +1,30 @@
 package e2e
 
 import (
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/statediff"
-	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
 )
 
 func launchChance(t *testing.T, engine string, opts ...testkit.Option) *testkit.Game {
 	t.Helper()
-	return testkit.Launch(t, gameBinary(t, engine, "chance"), append([]testkit.Option{testkit.WithTimeout(testTimeout)}, opts...)...)
-}
-
-// outcome is all of a game's state, and its picture.
-type outcome struct {
-	state   []byte
-	picture string
-}
-
-func outcomeOf(t *testing.T, c *rpc.Client) outcome {
-	t.Helper()
-	return outcome{call(t, c, catalog.Mark{State: true}).State, call(t, c, rpc.Screenshot{Base64: true}).Data}
-}
-
-func (o outcome) wantSame(t *testing.T, what string, other outcome) {
-	t.Helper()
-	if changes := statediff.Changes(o.state, other.state, 5); changes != nil || o.picture != other.picture {
-		t.Errorf("%s: the state differs in %v; the picture is the same: %t", what, changes, o.picture == other.picture)
-	}
+	return launchGame(t, engine, "chance", opts...)
 }
 
 func TestLookingChangesNothing(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		const ticks = 600
-		whole := launchChance(t, engine)
-		noError(t, whole.Step(ticks))
-		want := outcomeOf(t, whole.Client())
+		unwatched := launchChance(t, engine)
+		noError(t, unwatched.Step(ticks))
+		want := outcomeOf(t, unwatched.Client())
 
 		watched := launchChance(t, engine, testkit.WithSeed(1))
 		for tick := range ticks {
-			if noError(t, watched.Step(1)); tick%7 == 0 {
+			noError(t, watched.Step(1))
+			if tick%7 == 0 {
 				outcomeOf(t, watched.Client())
 				call(t, watched.Client(), rpc.State{})
 				call(t, watched.Client(), rpc.Screenshot{Base64: true, Stage: "final"})
@@ -52,70 +32,110 @@ func TestLookingChangesNothing(t *testing.T) {
 		}
 		want.wantSame(t, "a tick at a time", outcomeOf(t, watched.Client()))
 
-		// Part of it runs in real time, in a window.
+		// The third game has a window, and runs some of its ticks in real time.
 		d := newDesktop(t)
 		d.launch("--seed", "1", "--paused", gameBinary(t, engine, "chance"))
 		call(t, d.game, rpc.Resume{})
 		call(t, d.game, rpc.Delay{Ticks: 20})
-		call(t, d.game, rpc.Step{Ticks: ticks + 1 - call(t, d.game, rpc.Pause{}).Tick})
+		pausedAt := call(t, d.game, rpc.Pause{}).Tick
+		call(t, d.game, rpc.Step{Ticks: ticks + 1 - pausedAt})
 		want.wantSame(t, "in a window", outcomeOf(t, d.game))
 	})
 }
 
+// varyingPaths are the chance game's fields that each hold one source of variation.
+var varyingPaths = []string{"first", "roll", "order", "date", "loaded", "own"}
+
+// varyingValues plays a new chance game for a while, and returns the JSON at each of varyingPaths.
+func varyingValues(t *testing.T, seedOption testkit.Option) map[string]string {
+	t.Helper()
+	g := launchChance(t, newestEngine(t), seedOption)
+	noError(t, g.Step(20))
+	values := map[string]string{}
+	for _, path := range varyingPaths {
+		values[path] = string(call(t, g.Client(), rpc.State{Path: path}).Value)
+	}
+	return values
+}
+
 func TestSeedDecidesTheRun(t *testing.T) {
 	t.Parallel()
-	engine := newestEngine(t)
-	paths := []string{"first", "roll", "order", "date", "loaded", "own"}
-	values := func(opts ...testkit.Option) (list []string) {
-		g := launchChance(t, engine, opts...)
-		noError(t, g.Step(20))
-		for _, path := range paths {
-			list = append(list, string(call(t, g.Client(), rpc.State{Path: path}).Value))
+	seven := varyingValues(t, testkit.WithSeed(7))
+	sevenAgain := varyingValues(t, testkit.WithSeed(7))
+	eight := varyingValues(t, testkit.WithSeed(8))
+	for _, path := range varyingPaths {
+		if seven[path] != sevenAgain[path] {
+			t.Errorf("with one seed, %s was %.200s and %.200s", path, seven[path], sevenAgain[path])
 		}
-		return list
-	}
-	seven := values(testkit.WithSeed(7))
-	if again := values(testkit.WithSeed(7)); !slices.Equal(seven, again) {
-		t.Errorf("one seed gave %.200s and %.200s", seven, again)
-	}
-	eight, unseeded, unseededAgain := values(testkit.WithSeed(8)), values(testkit.WithoutSeed()), values(testkit.WithoutSeed())
-	for i, path := range paths {
-		if seven[i] == eight[i] {
+		if seven[path] == eight[path] {
 			t.Errorf("%s does not depend on the seed", path)
 		}
-		// The last is seeded from whole seconds.
-		if unseeded[i] == unseededAgain[i] && path != "own" {
+	}
+}
+
+func TestRunsWithoutASeedDiffer(t *testing.T) {
+	t.Parallel()
+	first := varyingValues(t, testkit.WithoutSeed())
+	second := varyingValues(t, testkit.WithoutSeed())
+	for _, path := range varyingPaths {
+		// The game seeds its own generator from whole seconds, so two runs may share it.
+		if first[path] == second[path] && path != "own" {
 			t.Errorf("%s repeats without a seed", path)
 		}
 	}
+}
 
-	secret := func(opts ...testkit.Option) []int {
-		return readState[[]int](t, launchChance(t, engine, append(opts, testkit.WithArgs("-secret", "1"))...), "vault.secret")
+func TestCryptoRandRepeatsOnlyOnRequest(t *testing.T) {
+	t.Parallel()
+	newSecret := func(opts ...testkit.Option) []int {
+		opts = append(opts, testkit.WithArgs("-secret", "1"))
+		g := launchChance(t, newestEngine(t), opts...)
+		return readState[[]int](t, g, "vault.secret")
 	}
-	actual, seeded := secret(), secret(testkit.WithSeedCrypto())
-	if slices.Equal(actual, secret()) || !slices.Equal(seeded, secret(testkit.WithSeedCrypto())) {
-		t.Error("crypto/rand must repeat when asked to, and only then")
+
+	first := newSecret()
+	second := newSecret()
+	if slices.Equal(first, second) {
+		t.Error("crypto/rand repeats without being asked to")
+	}
+
+	first = newSecret(testkit.WithSeedCrypto())
+	second = newSecret(testkit.WithSeedCrypto())
+	if !slices.Equal(first, second) {
+		t.Error("crypto/rand does not repeat when it is asked to")
 	}
 }
 
 func TestGameTimeFollowsTheTicks(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
-		g := launchChance(t, engine)
-		noError(t, g.Step(59))
-		// The library's init has slept for a millisecond.
-		noError(t, g.Expect("dice.Slept == 1000000 && elapsed == 1001000000 && ticked == 4 && beats == 10 && later == 5"))
+		t.Run("timers", func(t *testing.T) {
+			g := launchChance(t, engine)
+			noError(t, g.Step(59))
+			// Package dice has slept for a millisecond in its init.
+			noError(t, g.Expect("dice.Slept == 1000000 && elapsed == 1001000000"))
+			noError(t, g.Expect("ticked == 4 && beats == 10 && later == 5"))
+		})
 
-		sleepy := launchChance(t, engine, testkit.WithArgs("-nap", "1h"))
-		noError(t, sleepy.Step(2))
-		if napped, elapsed := readState[time.Duration](t, sleepy, "napped"), readState[time.Duration](t, sleepy, "elapsed"); napped != time.Hour || elapsed.Round(time.Second) != 2*time.Hour {
-			t.Errorf("a nap of an hour took %v, and two %v", napped, elapsed)
-		}
+		t.Run("long sleeps", func(t *testing.T) {
+			// The game sleeps once before RunGame, and once in its second tick.
+			g := launchChance(t, engine, testkit.WithArgs("-nap", "1h"))
+			noError(t, g.Step(2))
+			if napped := readState[time.Duration](t, g, "napped"); napped != time.Hour {
+				t.Errorf("a sleep of an hour took %v", napped)
+			}
+			if elapsed := readState[time.Duration](t, g, "elapsed"); elapsed.Round(time.Second) != 2*time.Hour {
+				t.Errorf("two sleeps of an hour took %v", elapsed)
+			}
+		})
 
-		before := time.Now()
-		date := readState[time.Time](t, launchChance(t, engine, testkit.WithRealClock()), "date")
-		if date.Before(before) || date.After(time.Now()) {
-			t.Errorf("with the real clock, the game's date is %v", date)
-		}
+		t.Run("real clock", func(t *testing.T) {
+			before := time.Now()
+			g := launchChance(t, engine, testkit.WithRealClock())
+			date := readState[time.Time](t, g, "date")
+			if date.Before(before) || date.After(time.Now()) {
+				t.Errorf("the game's date is %v", date)
+			}
+		})
 	})
 }
 
@@ -132,7 +152,8 @@ func TestTestkitGoesBack(t *testing.T) {
 	noError(t, g.Checkpoint("mid"))
 	noError(t, g.Step(30))
 	noError(t, g.Expect("x == 115"))
-	late, pid := outcomeOf(t, g.Client()), g.PID()
+	late := outcomeOf(t, g.Client())
+	firstPID := g.PID()
 
 	noError(t, g.RewindToTick(12))
 	early.wantSame(t, "at a tick", outcomeOf(t, g.Client()))
@@ -141,15 +162,17 @@ func TestTestkitGoesBack(t *testing.T) {
 	noError(t, g.Rewind("mid"))
 	noError(t, g.Step(30))
 	late.wantSame(t, "going on from a checkpoint", outcomeOf(t, g.Client()))
-	if g.PID() == pid || !processEnded(pid) {
-		t.Errorf("process %d is still there", pid)
+	if g.PID() == firstPID || !processEnded(firstPID) {
+		t.Errorf("process %d is still there", firstPID)
 	}
 	wantError(t, g.Rewind("mdi"), rpc.KindNotFound, `did you mean "mid"`)
 
-	// A client that only has the game's socket finds the owner, and follows too.
+	// A client that has only the game's socket finds the owner, and follows the game to its new process.
 	c := must(rpc.Dial(g.SocketPath()))(t)
-	if moved := call(t, c, rpc.Rewind{To: "mid"}); call(t, c, rpc.Status{}).PID != moved.PID || !moved.Checked {
-		t.Errorf("the client is not with %+v", moved)
+	rewound := call(t, c, rpc.Rewind{To: "mid"})
+	status := call(t, c, rpc.Status{})
+	if status.PID != rewound.PID || !rewound.Checked {
+		t.Errorf("the client is with process %d after %+v", status.PID, rewound)
 	}
 	call(t, c, rpc.Expect{Condition: "x == 100"})
 	noError(t, c.Close())
@@ -157,8 +180,8 @@ func TestTestkitGoesBack(t *testing.T) {
 
 func TestGameTimeHasNoDataRace(t *testing.T) {
 	t.Parallel()
-	g := testkit.Launch(t, filepath.Join(gamesModule(t, newestEngine(t)), "chance"), testkit.WithRace(), testkit.WithTimeout(testTimeout),
-		testkit.WithArgs("-nap", "1s"))
+	game := gameSource(t, newestEngine(t), "chance")
+	g := launchTarget(t, game, testkit.WithRace(), testkit.WithArgs("-nap", "1s"))
 	noError(t, g.HoldKey("D", 30))
 	must(g.Screenshot())(t)
 	noError(t, g.RewindToTick(25))

@@ -2,11 +2,7 @@ package e2e
 
 import (
 	"fmt"
-	"image"
-	"image/color"
-	"image/png"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/rpc"
@@ -15,37 +11,53 @@ import (
 
 func TestAnyDrawingGivesThePixelsOfRenderingAll(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
-		seeds, reads := int64(6), 0
+		seeds := int64(6)
 		if everyRelease {
 			seeds = 30
 		}
-		// That release goes on using an image's pending paths after it has put them in a sync.Pool, so no two runs agree.
-		args := testkit.WithArgs(fmt.Sprint("-paths=", engine != "v2.9.4"))
+		reads := 0
 		for seed := range seeds {
-			launch := func(opts ...testkit.Option) *testkit.Game {
-				return testkit.Launch(t, gameBinary(t, engine, "painter"), append(opts, args, testkit.WithSeed(seed), testkit.WithTimeout(testTimeout))...)
-			}
-			all, observed := launch(testkit.WithRenderAll()), launch()
-			if a, b := call(t, all.Client(), rpc.Status{}).Render, call(t, observed.Client(), rpc.Status{}).Render; a != "all" || b != "observed" {
-				t.Fatalf("they render %s and %s", a, b)
-			}
-			r := rand.New(rand.NewPCG(uint64(seed), 0))
-			for range 12 {
-				ticks := oneOf[int64](r, 1, 2, 10, 30, 150)
-				noError(t, all.Step(ticks))
-				noError(t, observed.Step(ticks))
-				if outcomeOf(t, all.Client()).wantSame(t, fmt.Sprint("seed ", seed), outcomeOf(t, observed.Client())); t.Failed() {
-					return
-				}
-			}
-			reads += readState[int](t, observed, "reads")
-			noError(t, all.Shutdown())
-			noError(t, observed.Shutdown())
+			reads += comparePainters(t, engine, seed)
 		}
 		if reads < 50 {
 			t.Errorf("the programs read back only %d times", reads)
 		}
 	})
+}
+
+// comparePainters runs one seed's drawing program with everything rendered, and with only what is observed. It ends
+// the test at the first difference, and returns how often the program read pixels back.
+func comparePainters(t *testing.T, engine string, seed int64) int {
+	t.Helper()
+	// v2.9.4 goes on using an image's pending paths after it has put them in a sync.Pool, so no two runs agree.
+	args := testkit.WithArgs(fmt.Sprint("-paths=", engine != "v2.9.4"))
+	all := launchGame(t, engine, "painter", args, testkit.WithSeed(seed), testkit.WithRenderAll())
+	observed := launchGame(t, engine, "painter", args, testkit.WithSeed(seed))
+	wantRenderMode(t, all, "all")
+	wantRenderMode(t, observed, "observed")
+
+	r := rand.New(rand.NewPCG(uint64(seed), 0))
+	for range 12 {
+		ticks := oneOf[int64](r, 1, 2, 10, 30, 150)
+		noError(t, all.Step(ticks))
+		noError(t, observed.Step(ticks))
+		want := outcomeOf(t, all.Client())
+		want.wantSame(t, fmt.Sprint("seed ", seed), outcomeOf(t, observed.Client()))
+		if t.Failed() {
+			t.FailNow()
+		}
+	}
+	reads := readState[int](t, observed, "reads")
+	noError(t, all.Shutdown())
+	noError(t, observed.Shutdown())
+	return reads
+}
+
+func wantRenderMode(t *testing.T, g *testkit.Game, want string) {
+	t.Helper()
+	if got := call(t, g.Client(), rpc.Status{}).Render; got != want {
+		t.Fatalf("the game renders %q, want %q", got, want)
+	}
 }
 
 func TestSkipDrawDrawsOnlyForWhoLooks(t *testing.T) {
@@ -54,23 +66,32 @@ func TestSkipDrawDrawsOnlyForWhoLooks(t *testing.T) {
 		noError(t, g.HoldKey("D", 10))
 		noError(t, g.Step(88))
 		noError(t, g.Expect("x == 10 && updates == 100 && draws == 1"))
-		for _, stage := range []string{"", ""} {
-			wantPicture(t, screenshot(t, g.Client(), stage), image.Pt(160, 120), map[image.Point]color.RGBA{{10, 0}: red})
+
+		// Three looks at one tick cost one Draw.
+		for range 2 {
+			screen := screenshot(t, g.Client(), "")
+			wantSize(t, screen, 160, 120)
+			wantPixel(t, screen, 10, 0, red)
 		}
-		wantPicture(t, screenshot(t, g.Client(), "final"), image.Pt(320, 240), map[image.Point]color.RGBA{{21, 1}: red})
+		final := screenshot(t, g.Client(), "final")
+		wantSize(t, final, 320, 240)
+		wantPixel(t, final, 21, 1, red)
 		noError(t, g.Expect("updates == 100 && draws == 2 && layouts == 100"))
 
-		// A Draw that is made up for can crash the game as any can.
+		// A Draw that runs late can crash the game, as any Draw can.
 		noError(t, g.PressKey("F3"))
 		must(g.Screenshot())(t)
 		wantError(t, g.Ping(), rpc.KindCrashed, "panicked in Draw at tick 101")
+	})
+}
 
+func TestSkipDrawStillShowsTheLastTickInAWindow(t *testing.T) {
+	onEngines(t, func(t *testing.T, engine string) {
 		d := newDesktop(t)
 		d.launch("--paused", "--skip-draw", gameBinary(t, engine, "probe"))
 		call(t, d.game, rpc.Input{Key: "D", DurationTicks: 10})
 		eventually(t, "the window shows the last tick", func() bool {
-			picture := must(png.Decode(strings.NewReader(run(t, "", d.env, "import", "-silent", "-window", d.window, "png24:-"))))(t)
-			return color.RGBAModel.Convert(picture.At(21, 1)) == red
+			return pixelAt(d.windowPicture(), 21, 1) == red
 		})
 	})
 }
@@ -78,30 +99,35 @@ func TestSkipDrawDrawsOnlyForWhoLooks(t *testing.T) {
 func TestSpeedChangesOnlyHowSoonTicksCome(t *testing.T) {
 	t.Parallel()
 	engine := newestEngine(t)
-	// At 1 TPS and real time, these ticks would take far longer than the tests may.
-	const ticks = 4000
 	g := launchChance(t, engine)
 	call(t, g.Client(), rpc.Speed{TPS: new(1)})
-	if r := call(t, g.Client(), rpc.Speed{Factor: new(1e6)}); r.TPS != 1 || r.Factor != 1e6 {
-		t.Errorf("got %+v", r)
+	fast := call(t, g.Client(), rpc.Speed{Factor: new(1e6)})
+	if fast.TPS != 1 || fast.Factor != 1e6 {
+		t.Errorf("got %+v", fast)
 	}
+	// At 1 TPS and real time, these ticks would take far longer than the tests may.
 	call(t, g.Client(), rpc.Resume{})
-	call(t, g.Client(), rpc.Delay{Ticks: ticks})
+	call(t, g.Client(), rpc.Delay{Ticks: 4000})
+
+	// The next tick is due at once, and the one after it in 1000 s. Requests in between must not bring it forward.
 	call(t, g.Client(), rpc.Speed{Factor: new(0.001)})
-	// The next tick is due at once, and the one after it in 1000 s.
-	last := call(t, g.Client(), rpc.Status{}).Tick
+	slowedAt := call(t, g.Client(), rpc.Status{}).Tick
 	for range 100 {
 		call(t, g.Client(), rpc.GetMousePosition{})
 	}
 	tick := call(t, g.Client(), rpc.Pause{}).Tick
-	if tick > last+1 {
-		t.Errorf("the game went on from tick %d to %d", last, tick)
+	if tick > slowedAt+1 {
+		t.Errorf("the game went on from tick %d to %d", slowedAt, tick)
 	}
 
-	paused := launchChance(t, engine)
-	call(t, paused.Client(), rpc.Speed{TPS: new(1)})
-	noError(t, paused.Step(tick-1))
-	outcomeOf(t, paused.Client()).wantSame(t, "at speed", outcomeOf(t, g.Client()))
-	noError(t, paused.RewindToTick(3))
-	noError(t, paused.Expect("elapsed == 2017666667"))
+	// A game that is stepped to the same tick ends up the same.
+	stepped := launchChance(t, engine)
+	call(t, stepped.Client(), rpc.Speed{TPS: new(1)})
+	noError(t, stepped.Step(tick-1))
+	want := outcomeOf(t, stepped.Client())
+	want.wantSame(t, "at speed", outcomeOf(t, g.Client()))
+
+	// A rewind replays the change of TPS.
+	noError(t, stepped.RewindToTick(3))
+	noError(t, stepped.Expect("elapsed == 2017666667"))
 }
