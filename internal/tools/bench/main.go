@@ -1,5 +1,5 @@
 // Command bench measures ebipilot beside the engine's exp/vmhost, and prints the
-// tables of docs/performance.md. It runs from the repository's root, and needs Xvfb.
+// manual's tables of performance. It runs from the repository's root, and needs Xvfb.
 //
 //	bench [PART...]
 //
@@ -17,44 +17,37 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
-	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 )
 
-const (
-	peersDir = "internal/tools/bench/peers"
-	newest   = "v2.10.6"
-	patience = 2 * time.Minute
-)
+// newestEngine is the release that is measured. It is the one in peers/go.mod.
+const newestEngine = "v2.10.6"
 
-var (
-	games = []string{"2048", "snake", "blocks", "flappy", "platformer"}
-	older = []string{"v2.9.9", "v2.8.8"}
-)
+// examples are the engine's games that are measured.
+var examples = []string{"2048", "snake", "blocks", "flappy", "platformer"}
+
+// parts are the measurements, in the order that they are printed.
+var parts = []struct {
+	name string
+	run  func(*bench) error
+}{
+	{name: "ticks", run: (*bench).tickRates},
+	{name: "minors", run: (*bench).olderMinors},
+	{name: "trip", run: (*bench).roundTrip},
+	{name: "start", run: (*bench).startTimes},
+	{name: "shell", run: (*bench).shellCommands},
+	{name: "idle", run: (*bench).idleCost},
+	{name: "memory", run: (*bench).memory},
+}
 
 // bench is what the parts share.
 type bench struct {
-	ctx     context.Context
-	dir     string // For programs and sockets.
-	display string
-}
-
-// failure carries an error from deep in a measurement up to run.
-type failure struct{ error }
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(failure{err})
-	}
+	ctx context.Context
+	// dir is a temporary folder for programs and sockets.
+	dir string
+	// displayEnv is the DISPLAY setting for the programs that need a window.
+	displayEnv string
 }
 
 func main() {
@@ -63,39 +56,44 @@ func main() {
 	}
 }
 
-func run(wanted []string) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			f, ok := value.(failure)
-			if !ok {
-				panic(value)
-			}
-			err = f.error
-		}
-	}()
+func run(wanted []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	b := &bench{ctx: ctx, dir: must(os.MkdirTemp("", "bench"))}
-	defer func() { _ = os.RemoveAll(b.dir) }()
-	check(os.Setenv(rundir.EnvDir, filepath.Join(b.dir, "run")))
-	check(os.Unsetenv("DISPLAY"))
 
-	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp", "-noreset")
-	out := must(xvfb.StdoutPipe())
-	check(xvfb.Start())
-	defer func() { _, _ = xvfb.Process.Signal(os.Interrupt), xvfb.Wait() }()
-	b.display = "DISPLAY=:" + strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n')))
+	dir, err := os.MkdirTemp("", "bench")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	if err := os.Setenv(rundir.EnvDir, filepath.Join(dir, "run")); err != nil {
+		return err
+	}
+	if err := os.Unsetenv("DISPLAY"); err != nil {
+		return err
+	}
 
+	display, stopXvfb, err := startXvfb()
+	if err != nil {
+		return err
+	}
+	defer stopXvfb()
+
+	b := &bench{ctx: ctx, dir: dir, displayEnv: "DISPLAY=" + display}
+	return b.runParts(wanted)
+}
+
+// runParts runs the parts that are named, or all if none is.
+func (b *bench) runParts(wanted []string) error {
 	ran := 0
-	for _, part := range []struct {
-		name string
-		run  func()
-	}{{"ticks", b.ticks}, {"minors", b.minors}, {"trip", b.trip}, {"start", b.start}, {"shell", b.shell}, {"idle", b.idle}, {"memory", b.memory}} {
-		if len(wanted) == 0 || slices.Contains(wanted, part.name) {
-			part.run()
-			fmt.Println()
-			ran++
+	for _, part := range parts {
+		if len(wanted) > 0 && !slices.Contains(wanted, part.name) {
+			continue
 		}
+		if err := part.run(b); err != nil {
+			return err
+		}
+		fmt.Println()
+		ran++
 	}
 	if ran < len(wanted) {
 		return fmt.Errorf("not all of %q are parts", wanted)
@@ -103,41 +101,25 @@ func run(wanted []string) (err error) {
 	return nil
 }
 
-func examplePath(game string) string { return protocol.EngineModule + "/examples/" + game }
-
-// patched builds one of the engine's examples as ebipilot does.
-func (b *bench) patched(game, release string) build.Program {
-	return must(build.Resolve(b.ctx, examplePath(game)+"@"+release, build.Options{}))
-}
-
-// stock builds a package with the stock engine, once.
-func (b *bench) stock(pkg string, flags ...string) string {
-	program := filepath.Join(b.dir, "stock-"+filepath.Base(pkg))
-	if _, err := os.Stat(program); err != nil {
-		must(gocmd.Go{Dir: peersDir}.Run(b.ctx, slices.Concat([]string{"build", "-o", program}, flags, []string{pkg})...))
+// startXvfb starts an X server, and returns its name and a function that ends it.
+func startXvfb() (display string, stop func(), err error) {
+	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp", "-noreset")
+	out, err := xvfb.StdoutPipe()
+	if err != nil {
+		return "", nil, err
 	}
-	return program
-}
-
-// medians takes turns among some measurements, so that a slow spell of the
-// machine falls on all, and returns the median of each.
-func medians(runs int, measures ...func() float64) []float64 {
-	values := make([][]float64, len(measures))
-	for range runs {
-		for i, measure := range measures {
-			values[i] = append(values[i], measure())
-		}
+	if err := xvfb.Start(); err != nil {
+		return "", nil, err
 	}
-	middles := make([]float64, len(measures))
-	for i := range values {
-		slices.Sort(values[i])
-		middles[i] = values[i][runs/2]
+	stop = func() {
+		_ = xvfb.Process.Signal(os.Interrupt)
+		_ = xvfb.Wait()
 	}
-	return middles
-}
-
-func timed(f func()) float64 {
-	start := time.Now()
-	f()
-	return time.Since(start).Seconds()
+	// The server prints its number when it is ready.
+	number, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		stop()
+		return "", nil, err
+	}
+	return ":" + strings.TrimSpace(number), stop, nil
 }

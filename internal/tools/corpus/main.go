@@ -4,9 +4,12 @@
 //	corpus DIR [VERSION...]
 //
 // Each example gets the same input for 600 ticks, three times over, and then
-// once more with all of it rendered. corpus fails if one that builds and needs
-// no network cannot be played, if under 95% of a minor's or any of the main games
-// end with differing pixels, or if rendering all changes those of one that repeats.
+// once more with everything rendered. The command fails if:
+//
+//   - an example that builds and needs no network cannot be played;
+//   - one of the main games, or over 5% of a minor's examples, ends with pixels
+//     that differ from run to run;
+//   - rendering everything changes the pixels of an example that repeats.
 package main
 
 import (
@@ -16,25 +19,10 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"regexp"
-	"runtime"
-	"slices"
-	"strings"
-	"sync"
-	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
-	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
-
-const (
-	patience    = 2 * time.Minute
-	leastRepeat = 0.95
-)
-
-var mainGames = []string{"2048", "snake", "blocks", "flappy"}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -56,82 +44,27 @@ func run(ctx context.Context, args []string) error {
 	}
 	releases := args[1:]
 	if len(releases) == 0 {
-		sets, err := fork.Sets(fork.Embedded())
+		releases, err = defaultReleases()
 		if err != nil {
 			return err
-		}
-		for _, set := range sets {
-			releases = append(releases, set.Base())
 		}
 	}
 	var errs []error
 	for _, release := range releases {
-		errs = append(errs, playAll(ctx, release, filepath.Join(out, release)))
+		errs = append(errs, playRelease(ctx, release, filepath.Join(out, release)))
 	}
 	return errors.Join(errs...)
 }
 
-// undownloadable finds the module that a build could not get.
-var undownloadable = regexp.MustCompile(`(\S+@v\S+): (?:reading|Get) `)
-
-func playAll(ctx context.Context, release, out string) error {
-	engine, err := gocmd.Download(ctx, protocol.EngineModule, release)
+// defaultReleases returns the newest release of each minor that has a patch set.
+func defaultReleases() ([]string, error) {
+	sets, err := fork.Sets(fork.Embedded())
 	if err != nil {
-		return err
+		return nil, err
 	}
-	names, err := examples(engine.Dir)
-	if err != nil {
-		return err
+	var releases []string
+	for _, set := range sets {
+		releases = append(releases, set.Base())
 	}
-	module := filepath.Join(out, ".module")
-	goMod := fmt.Appendf(nil, "module corpus\n\ngo 1.26.0\n\nrequire %s %s\n", protocol.EngineModule, release)
-	if err := (fork.Files{"go.mod": goMod}).Write(module); err != nil {
-		return err
-	}
-
-	results := make([]error, len(names))
-	slots := make(chan struct{}, runtime.NumCPU())
-	var playing sync.WaitGroup
-	for i, name := range names {
-		slots <- struct{}{}
-		playing.Go(func() {
-			results[i] = play(ctx, module, name, filepath.Join(out, name+".png"))
-			<-slots
-		})
-	}
-	playing.Wait()
-
-	var failures []error
-	played, repeated := 0, 0
-	for i, err := range results {
-		if err == nil {
-			played, repeated = played+1, repeated+1
-		} else if errors.Is(err, errVaries) && !slices.Contains(mainGames, names[i]) {
-			played++
-			fmt.Printf("%s %s: %v\n", release, names[i], err)
-		} else if missing := undownloadable.FindStringSubmatch(err.Error()); missing != nil {
-			fmt.Printf("%s %s: not built, as %s cannot be downloaded\n", release, names[i], missing[1])
-		} else if strings.Contains(err.Error(), "proxyconnect") {
-			fmt.Printf("%s %s: not played, as it downloads a file when it starts\n", release, names[i])
-		} else {
-			failures = append(failures, fmt.Errorf("%s %s: %w", release, names[i], err))
-		}
-	}
-	fmt.Printf("%s: %d of %d examples played, %d of them the same in every run, %d failed; the pictures are in %s\n",
-		release, played, len(names), repeated, len(failures), out)
-	if float64(repeated) < leastRepeat*float64(played) {
-		failures = append(failures, fmt.Errorf("%s: too few examples repeat", release))
-	}
-	return errors.Join(failures...)
-}
-
-// examples lists the folders of an engine's examples that are programs.
-func examples(engineDir string) (names []string, err error) {
-	sources, err := filepath.Glob(filepath.Join(engineDir, "examples", "*", "main.go"))
-	for _, source := range sources {
-		if code, _ := os.ReadFile(source); strings.Contains(string(code), "\npackage main\n") {
-			names = append(names, filepath.Base(filepath.Dir(source)))
-		}
-	}
-	return names, err
+	return releases, nil
 }

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
+	"path/filepath"
+	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/launch"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
@@ -16,84 +18,136 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-const ticks = 600
+const (
+	// runTicks is the length of each run.
+	runTicks = 600
+	// gameTimeout bounds a game's start, each of its requests, and its end.
+	gameTimeout = 2 * time.Minute
+)
 
-var errVaries = errors.New("its pixels differ from run to run")
+var (
+	errVaries           = errors.New("its pixels differ from run to run")
+	errRenderAllDiffers = errors.New("rendering all of it gives other pixels")
+)
 
-// input is keys that most games use, and a cursor that wanders and clicks.
-func input() rpc.Timeline {
-	line, keys := rpc.Timeline{Ticks: ticks, Async: true}, []string{"Space", "Left", "Down", "Right", "Up", "A", "D"}
-	for i := range ticks / 20 {
-		line.Events = append(line.Events, rpc.Scheduled{At: int64(20 * i), Input: rpc.Input{Key: keys[i%len(keys)]}})
-		if from, to := (rpc.Point{X: 30 + i*53%250, Y: 30 + i*37%180}), (rpc.Point{X: 160, Y: 120}); i%3 == 1 {
-			line.Events = append(line.Events, rpc.Scheduled{At: int64(20*i + 5), Input: rpc.Drag{From: &from, To: &to}})
-		}
-	}
-	return line
+// runOptions is one way to run an example.
+type runOptions struct {
+	// screenshots is how many are taken, evenly spaced. It divides runTicks.
+	screenshots int64
+	renderAll   bool
 }
 
-// play runs an example in each way, and saves the first picture, and any that differs from it.
-func play(ctx context.Context, module, name, picture string) error {
+// reruns follow an example's first run, and must end with the same picture.
+var reruns = []struct {
+	options     runOptions
+	ifDifferent error
+}{
+	{options: runOptions{screenshots: 1}, ifDifferent: errVaries},
+	{options: runOptions{screenshots: 10}, ifDifferent: errVaries},
+	{options: runOptions{screenshots: 1, renderAll: true}, ifDifferent: errRenderAllDiffers},
+}
+
+// playExample builds an example in a module, and runs it in each way. It saves the first run's picture in out, and
+// stops at a picture that differs, which it saves too.
+func playExample(ctx context.Context, module, name, out string) error {
 	program, err := build.Resolve(ctx, protocol.EngineModule+"/examples/"+name, build.Options{Dir: module})
 	if err != nil {
 		return err
 	}
-	// Together these would fill the cache with gigabytes.
+	// Together, the examples' programs would fill the cache with gigabytes.
 	defer func() { _ = os.Remove(program.Executable) }()
-	o := launch.Options{
-		Program: program, Dir: module, Owner: rundir.OwnerTest, Headless: true, Paused: true, Timeout: patience,
-		// Nothing can listen on port 0, so no example reaches the network, wherever this runs.
-		Env: []string{"HTTP_PROXY=127.0.0.1:0", "HTTPS_PROXY=127.0.0.1:0", "NO_PROXY="},
+
+	first, err := playOnce(ctx, program, module, runOptions{screenshots: 1})
+	if err != nil {
+		return err
 	}
-	first := ""
-	for run, way := range []struct {
-		looks     int64
-		renderAll bool
-		differing error
-	}{{1, false, nil}, {1, false, errVaries}, {10, false, errVaries}, {1, true, errors.New("rendering all of it gives other pixels")}} {
-		o.RenderAll = way.renderAll
-		png, err := playOnce(ctx, o, way.looks)
-		switch {
-		case err != nil:
-			return err
-		case run == 0:
-			first, err = png, save(picture, png)
-		case png != first:
-			err = errors.Join(way.differing, save(fmt.Sprintf("%s.run%d.png", strings.TrimSuffix(picture, ".png"), run+1), png))
-		}
+	if err := disk.WriteAtomic(filepath.Join(out, name+".png"), first, 0o644); err != nil {
+		return err
+	}
+	for i, rerun := range reruns {
+		picture, err := playOnce(ctx, program, module, rerun.options)
 		if err != nil {
 			return err
+		}
+		if !bytes.Equal(picture, first) {
+			file := filepath.Join(out, fmt.Sprintf("%s.run%d.png", name, i+2))
+			saveErr := disk.WriteAtomic(file, picture, 0o644)
+			return errors.Join(rerun.ifDifferent, saveErr)
 		}
 	}
 	return nil
 }
 
-// playOnce takes some screenshots, evenly spaced, and returns the last.
-func playOnce(ctx context.Context, o launch.Options, looks int64) (png string, err error) {
-	game, err := launch.Start(ctx, o)
+// playOnce runs a program in a folder, and returns its last screenshot as a PNG.
+func playOnce(ctx context.Context, program build.Program, dir string, options runOptions) ([]byte, error) {
+	client, stop, err := startGame(ctx, program, dir, options.renderAll)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	defer game.Close(patience)
-	client, err := game.Connect(patience)
-	if err != nil {
-		return "", err
+	defer stop()
+	if _, err := rpc.Call(ctx, client, commonInput()); err != nil {
+		return nil, err
 	}
-	defer func() { _ = client.Close() }()
-	var shot rpc.ScreenshotResult
-	_, err = rpc.Call(ctx, client, input())
-	for look := int64(0); look < looks && err == nil; look++ {
-		if _, err = rpc.Call(ctx, client, rpc.Step{Ticks: ticks / looks}); err == nil {
-			shot, err = rpc.Call(ctx, client, rpc.Screenshot{Base64: true})
+	var last rpc.ScreenshotResult
+	for range options.screenshots {
+		if _, err := rpc.Call(ctx, client, rpc.Step{Ticks: runTicks / options.screenshots}); err != nil {
+			return nil, err
+		}
+		last, err = rpc.Call(ctx, client, rpc.Screenshot{Base64: true})
+		if err != nil {
+			return nil, err
 		}
 	}
-	return shot.Data, err
+	return base64.StdEncoding.DecodeString(last.Data)
 }
 
-func save(path, png string) error {
-	data, err := base64.StdEncoding.DecodeString(png)
+// noNetwork sets a proxy at port 0, where nothing can listen, so that no example reaches the network.
+var noNetwork = []string{"HTTP_PROXY=127.0.0.1:0", "HTTPS_PROXY=127.0.0.1:0", "NO_PROXY="}
+
+// startGame starts a program headless and paused. It returns a client, and a function that ends the game.
+func startGame(ctx context.Context, program build.Program, dir string, renderAll bool) (*rpc.Client, func(), error) {
+	game, err := launch.Start(ctx, launch.Options{
+		Program:   program,
+		Dir:       dir,
+		Env:       noNetwork,
+		Owner:     rundir.OwnerTest,
+		Headless:  true,
+		Paused:    true,
+		RenderAll: renderAll,
+		Timeout:   gameTimeout,
+	})
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	return disk.WriteAtomic(path, data, 0o644)
+	client, err := game.Connect(gameTimeout)
+	if err != nil {
+		game.Close(gameTimeout)
+		return nil, nil, err
+	}
+	stop := func() {
+		_ = client.Close()
+		game.Close(gameTimeout)
+	}
+	return client, stop, nil
+}
+
+// commonInput taps the keys that most games use and, after every third tap, drags the mouse from a different place.
+func commonInput() rpc.Timeline {
+	const tapEvery = 20
+	keys := []string{"Space", "Left", "Down", "Right", "Up", "A", "D"}
+	timeline := rpc.Timeline{Ticks: runTicks, Async: true}
+	for i := range runTicks / tapEvery {
+		at := int64(tapEvery * i)
+		tap := rpc.Input{Key: keys[i%len(keys)]}
+		timeline.Events = append(timeline.Events, rpc.Scheduled{At: at, Input: tap})
+		if i%3 != 1 {
+			continue
+		}
+		drag := rpc.Drag{
+			From: &rpc.Point{X: 30 + i*53%250, Y: 30 + i*37%180},
+			To:   &rpc.Point{X: 160, Y: 120},
+		}
+		timeline.Events = append(timeline.Events, rpc.Scheduled{At: at + 5, Input: drag})
+	}
+	return timeline
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
+// The game runs warmUp ticks, and then the ticks that it measures.
 const (
 	warmUp = 200
 	ticks  = 2000
@@ -24,14 +25,17 @@ type game struct {
 }
 
 func (g *game) Update() error {
-	switch g.tick++; g.tick {
+	g.tick++
+	switch g.tick {
 	case warmUp:
 		runtime.ReadMemStats(&g.memory)
 		g.started = time.Now()
 	case warmUp + ticks:
-		took, before := time.Since(g.started), g.memory.Mallocs
+		took := time.Since(g.started)
+		before := g.memory.Mallocs
 		runtime.ReadMemStats(&g.memory)
-		fmt.Println(took.Seconds()/ticks, float64(g.memory.Mallocs-before)/ticks)
+		allocations := float64(g.memory.Mallocs - before)
+		fmt.Println(took.Seconds()/ticks, allocations/ticks)
 		return ebiten.Termination
 	}
 	return nil

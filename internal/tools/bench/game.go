@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/host/launch"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// gameTimeout bounds a game's start, each of its requests, and its end.
+const gameTimeout = 2 * time.Minute
+
+// One of tapKeys is tapped every tapEvery ticks. peers/vmhost gives its guest the same input.
+const tapEvery = 20
+
+var tapKeys = []string{"Space", "Left", "Down", "Right", "Up"}
+
+// drawMode is how much drawing a game does under ebipilot.
+type drawMode int
+
+const (
+	// drawEveryTick is ebipilot's default: Draw is always called, and only what is looked at is rendered.
+	drawEveryTick drawMode = iota
+	// skipDraw is the flag --skip-draw.
+	skipDraw
+	// renderAll is the flag --render all.
+	renderAll
+)
+
+// game is a game under ebipilot, headless and paused.
+type game struct {
+	ctx    context.Context
+	client *rpc.Client
+	pid    int
+	// close ends the game.
+	close func()
+}
+
+func (b *bench) startGame(program build.Program, mode drawMode) (*game, error) {
+	process, err := launch.Start(b.ctx, launch.Options{
+		Program:   program,
+		Owner:     rundir.OwnerTest,
+		Headless:  true,
+		Paused:    true,
+		Timeout:   gameTimeout,
+		SkipDraw:  mode == skipDraw,
+		RenderAll: mode == renderAll,
+	})
+	if err != nil {
+		return nil, err
+	}
+	client, err := process.Connect(gameTimeout)
+	if err != nil {
+		process.Close(gameTimeout)
+		return nil, err
+	}
+	return &game{
+		ctx:    b.ctx,
+		client: client,
+		pid:    process.Record().PID,
+		close: func() {
+			_ = client.Close()
+			process.Close(gameTimeout)
+		},
+	}, nil
+}
+
+func (g *game) screenshot() error {
+	_, err := rpc.Call(g.ctx, g.client, rpc.Screenshot{Base64: true})
+	return err
+}
+
+// play taps some keys in turn, and ends with a screenshot, so that the rendering that was put off is paid for.
+func (g *game) play(ticks int, keys []string) error {
+	timeline := rpc.Timeline{Ticks: int64(ticks)}
+	for at := 0; at < ticks; at += tapEvery {
+		tap := rpc.Input{Key: keys[at/tapEvery%len(keys)], DurationTicks: 1}
+		timeline.Events = append(timeline.Events, rpc.Scheduled{At: int64(at), Input: tap})
+	}
+	if _, err := rpc.Call(g.ctx, g.client, timeline); err != nil {
+		return err
+	}
+	return g.screenshot()
+}
