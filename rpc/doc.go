@@ -8,6 +8,14 @@
 //	...
 //	r, err := rpc.Call(ctx, c, rpc.State{Path: "player.x"})
 //
+// The tags of a struct's fields document them: "help" says what a field means, "enum", "min" and
+// "max" limit it, and "json" is its name in a script and as a flag. A tag "default" applies to a
+// field that a script or a command line leaves out. From Go, such a field is sent even if it is
+// zero, so Step{} runs no tick; its help says where zero also means the default.
+//
+// A verb that gives input returns once the game has seen that input. With Async set, it runs no
+// tick and returns at once, so that several inputs can overlap.
+//
 // Tests will usually want package testkit, which also starts the game.
 package rpc
 
@@ -20,7 +28,7 @@ type Request[R any] interface{ catalog.Request[R] }
 // Params is the parameters of any verb.
 type Params = catalog.Params
 
-// returns is embedded by every verb's parameters.
+// returns is embedded by every verb's parameters, and names the type of its result.
 type returns[R any] struct{ catalog.Returns[R] }
 
 // Reply is part of every result.

@@ -17,18 +17,25 @@ func ExampleCall() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	_, held := rpc.Call(ctx, game, rpc.Input{Key: "D", DurationTicks: 10})
-	x, read := rpc.Call(ctx, game, rpc.State{Path: "player.x"})
-	if err := errors.Join(held, read, game.Close()); err != nil {
+	if _, err := rpc.Call(ctx, game, rpc.Input{Key: "D", DurationTicks: 10}); err != nil {
+		log.Fatal(err)
+	}
+	x, err := rpc.Call(ctx, game, rpc.State{Path: "player.x"})
+	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Printf("x is %s at tick %d\n", x.Value, x.Tick)
+
+	if err := game.Close(); err != nil {
+		log.Fatal(err)
+	}
 }
 
 func ExampleError() {
 	_, err := rpc.Dial("no-such.sock")
-	if e := new(rpc.Error); errors.As(err, &e) {
-		fmt.Println(e.Kind, e.Kind.ExitCode(), e.Message)
+	var failure *rpc.Error
+	if errors.As(err, &failure) {
+		fmt.Println(failure.Kind, failure.Kind.ExitCode(), failure.Message)
 	}
 	// Output: no_game 3 no game is listening on no-such.sock
 }

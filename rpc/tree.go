@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -9,77 +10,111 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
-// treeWidth is how long a value may be and still share its name's line.
-const treeWidth = 72
+// This file renders a game's state as an indented tree.
+//
+// The state is JSON with markers in it. A marker is an object whose one member has a name that
+// starts with "$", and it stands for something that JSON cannot hold or that a limit has cut.
+
+const (
+	// treeWidth is how long a value may be and still share its name's line.
+	treeWidth = 72
+	// treeIndent is added for each level of the tree.
+	treeIndent = "  "
+	// moreName names the marker for a value that was not opened. It also names the last member
+	// of an object or a list that was cut short, whose value is how many more there are.
+	moreName = "$more"
+)
 
 func treeText(r StateResult) string {
 	t := tree{lines: []string{fmt.Sprintf("OK: state at tick %d", r.Tick)}}
-	if children, ok := branches(r.Value); ok {
-		t.add("", children)
+	if members, ok := childrenOf(r.Value); ok {
+		t.addMembers("", members)
 	} else {
-		t.lines = append(t.lines, inline(r.Value))
+		t.addLine(inlineText(r.Value))
 	}
-	var packages []catalog.Member
-	for name, value := range r.Packages {
-		packages = append(packages, catalog.Member{Name: name, Value: value})
+
+	var packages []string
+	for name := range r.Packages {
+		packages = append(packages, name)
 	}
-	slices.SortFunc(packages, func(a, b catalog.Member) int { return strings.Compare(a.Name, b.Name) })
-	for _, p := range packages {
-		variables, _ := branches(p.Value)
-		t.lines = append(t.lines, p.Name+" (package):")
-		t.add("  ", variables)
+	slices.Sort(packages)
+	for _, name := range packages {
+		variables, _ := childrenOf(r.Packages[name])
+		t.addLine(name + " (package):")
+		t.addMembers(treeIndent, variables)
 	}
+
 	if r.Truncated {
-		t.lines = append(t.lines, "(… marks a cut; --path opens a part, and --depth and --limit show more)")
+		t.addLine("(… marks a cut; --path opens a part, and --depth and --limit show more)")
 	}
 	return strings.Join(t.lines, "\n")
 }
 
+// tree collects the lines of a tree.
 type tree struct{ lines []string }
 
-func (t *tree) add(indent string, members []catalog.Member) {
+func (t *tree) addLine(line string) { t.lines = append(t.lines, line) }
+
+// addMembers adds a line for each member. One that is too long for a line gets its own members
+// on the lines below.
+func (t *tree) addMembers(indent string, members []catalog.Member) {
 	for _, m := range members {
-		text := inline(m.Value)
-		switch children, opens := branches(m.Value); {
-		case m.Name == "$more":
-			t.lines = append(t.lines, indent+"… "+text+" more")
-		case opens && len(text) > treeWidth:
-			t.lines = append(t.lines, indent+m.Name+":")
-			t.add(indent+"  ", children)
+		text := inlineText(m.Value)
+		children, hasChildren := childrenOf(m.Value)
+		switch {
+		case m.Name == moreName:
+			t.addLine(indent + "… " + text + " more")
+		case hasChildren && len(text) > treeWidth:
+			t.addLine(indent + m.Name + ":")
+			t.addMembers(indent+treeIndent, children)
 		default:
-			t.lines = append(t.lines, indent+m.Name+": "+text)
+			t.addLine(indent + m.Name + ": " + text)
 		}
 	}
 }
 
-// branches returns the members of an object or the elements of a list, of
-// which the last may be a count named "$more". A marker has none.
-func branches(value json.RawMessage) (members []catalog.Member, ok bool) {
-	var list []json.RawMessage
-	if value[0] == '[' && json.Unmarshal(value, &list) == nil {
-		for i, element := range list {
-			members = append(members, catalog.Member{Name: fmt.Sprintf("[%d]", i), Value: element})
-			if m, isMarker := marker(element); isMarker && m.Name == "$more" && i == len(list)-1 && i > 0 && !isCut(list[i-1]) {
-				members[i] = m
-			}
+// childrenOf returns the members of an object, or the elements of a list. The last of them may
+// be a count named moreName. ok is false for a marker and for any other kind of value.
+func childrenOf(value json.RawMessage) (members []catalog.Member, ok bool) {
+	switch value[0] {
+	case '[':
+		return elementsOf(value)
+	case '{':
+		if _, isMarker := parseMarker(value); isMarker {
+			return nil, false
 		}
-		return members, true
+		members, err := catalog.Members(value)
+		return members, err == nil
 	}
-	if _, isMarker := marker(value); value[0] != '{' || isMarker {
+	return nil, false
+}
+
+// elementsOf returns the elements of a list, named "[0]", "[1]" and so on.
+func elementsOf(list json.RawMessage) (members []catalog.Member, ok bool) {
+	var elements []json.RawMessage
+	if err := json.Unmarshal(list, &elements); err != nil {
 		return nil, false
 	}
-	members, err := catalog.Members(value)
-	return members, err == nil
+	for i, element := range elements {
+		members = append(members, catalog.Member{Name: fmt.Sprintf("[%d]", i), Value: element})
+	}
+	// A last element that is a "$more" marker counts the rest of the list. But if it is alone, or
+	// the one before it is such a marker too, it is taken for an element that was not opened.
+	last := len(elements) - 1
+	if last > 0 && isMoreMarker(elements[last]) && !isMoreMarker(elements[last-1]) {
+		members[last], _ = parseMarker(elements[last])
+	}
+	return members, true
 }
 
-// isCut reports whether a value is one that was not opened.
-func isCut(value json.RawMessage) bool {
-	m, isMarker := marker(value)
-	return isMarker && m.Name == "$more"
+func isMoreMarker(value json.RawMessage) bool {
+	marker, ok := parseMarker(value)
+	return ok && marker.Name == moreName
 }
 
-func marker(value json.RawMessage) (catalog.Member, bool) {
-	if !strings.HasPrefix(string(value[:min(3, len(value))]), `{"$`) {
+// parseMarker returns the one member of a value that is a marker.
+func parseMarker(value json.RawMessage) (marker catalog.Member, ok bool) {
+	if !bytes.HasPrefix(value, []byte(`{"$`)) {
 		return catalog.Member{}, false
 	}
 	members, err := catalog.Members(value)
@@ -89,30 +124,41 @@ func marker(value json.RawMessage) (catalog.Member, bool) {
 	return members[0], true
 }
 
-// inline renders a value on one line.
-func inline(value json.RawMessage) string {
-	if m, ok := marker(value); ok {
-		text := strings.Trim(string(m.Value), `"`)
-		switch m.Name {
-		case "$more":
-			return "…"
-		case "$opaque", "$float", "$complex":
-			return "<" + text + ">"
-		}
-		return "<" + m.Name[1:] + " " + text + ">"
+// inlineText renders a value on one line.
+func inlineText(value json.RawMessage) string {
+	if marker, ok := parseMarker(value); ok {
+		return markerText(marker)
 	}
-	members, ok := branches(value)
+	members, ok := childrenOf(value)
 	if !ok {
 		return string(value)
 	}
+	isObject := value[0] == '{'
 	parts := make([]string, len(members))
 	for i, m := range members {
-		switch parts[i] = inline(m.Value); {
-		case m.Name == "$more":
-			parts[i] = "… " + parts[i] + " more"
-		case value[0] == '{':
-			parts[i] = m.Name + ": " + parts[i]
+		text := inlineText(m.Value)
+		switch {
+		case m.Name == moreName:
+			parts[i] = "… " + text + " more"
+		case isObject:
+			parts[i] = m.Name + ": " + text
+		default:
+			parts[i] = text
 		}
 	}
-	return string(value[:1]) + strings.Join(parts, ", ") + string(value[len(value)-1:])
+	if isObject {
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return "[" + strings.Join(parts, ", ") + "]"
+}
+
+func markerText(marker catalog.Member) string {
+	text := strings.Trim(string(marker.Value), `"`)
+	switch marker.Name {
+	case moreName:
+		return "…"
+	case "$opaque", "$float", "$complex":
+		return "<" + text + ">"
+	}
+	return "<" + strings.TrimPrefix(marker.Name, "$") + " " + text + ">"
 }

@@ -1,8 +1,13 @@
 package rpc
 
-import "github.com/ebipilot/ebipilot/internal/protocol/catalog"
+import (
+	"encoding/json"
 
-// Custom runs a command that the game has registered.
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+)
+
+// Custom runs a command that the game has registered. The command's handler runs between ticks.
+// If it does not answer at once, ticks run until it does or the deadline passes.
 type Custom struct {
 	returns[CustomResult]
 	Name    string `json:"name" short:"n" arg:"word" required:"true" complete:"list_custom" help:"the command's name"`
@@ -10,13 +15,13 @@ type Custom struct {
 	Async   bool   `json:"async" help:"run no tick: if the handler puts off its answer, do without it"`
 }
 
-// CustomResult has a handler's answer.
+// CustomResult has the answer of a custom command's handler.
 type CustomResult struct {
 	Reply
 	Response string `json:"response"`
 }
 
-// ListCustom asks for the names of the game's commands.
+// ListCustom asks for the names of the commands that [Custom] can run.
 type ListCustom struct{ returns[ListCustomResult] }
 
 // ListCustomResult has the game's commands, sorted, with ".state.NAME" for
@@ -29,25 +34,38 @@ type ListCustomResult struct {
 func init() {
 	catalog.Declare(catalog.Spec[Custom, CustomResult]{
 		Doc: catalog.Doc{
-			Name: "custom", Group: catalog.GroupCustom, Summary: "Run a command that the game has registered",
+			Name:    "custom",
+			Group:   catalog.GroupCustom,
+			Summary: "Run a command that the game has registered",
 			Help: "The handler runs between ticks. If it puts off its answer, ticks run until it answers or the\n" +
 				"deadline passes.",
-			Example: "ebipilot custom heal 20\nebipilot custom --name spawn --request '{\"kind\": \"bat\"}'",
+			Example: "ebipilot custom heal 20\n" +
+				"ebipilot custom --name spawn --request '{\"kind\": \"bat\"}'",
 		},
 		Traits: catalog.Traits{RunsTicks: true, Recorded: true},
 		Text:   func(_ Custom, r CustomResult) string { return "OK: " + r.Response },
 	})
 	catalog.Declare(catalog.Spec[ListCustom, ListCustomResult]{
 		Doc: catalog.Doc{
-			Name: "list_custom", Group: catalog.GroupCustom, Summary: "List the game's commands and state exporters",
+			Name:    "list_custom",
+			Group:   catalog.GroupCustom,
+			Summary: "List the game's commands and state exporters",
 			Example: "ebipilot list_custom",
 		},
 		Traits: catalog.Traits{ReadOnly: true},
-		Text: func(_ ListCustom, r ListCustomResult) string {
-			if len(r.Commands) == 0 {
-				return "OK: no custom commands registered"
-			}
-			return jsonList(r.Commands)
-		},
+		Text:   listCustomText,
 	})
+}
+
+func listCustomText(_ ListCustom, r ListCustomResult) string {
+	if len(r.Commands) == 0 {
+		return "OK: no custom commands registered"
+	}
+	return jsonList(r.Commands)
+}
+
+// jsonList returns names as a JSON list.
+func jsonList(names []string) string {
+	text, _ := json.Marshal(names) // Strings always encode.
+	return string(text)
 }

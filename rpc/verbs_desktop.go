@@ -5,7 +5,8 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 )
 
-// Desktop sets what the game is told of its surroundings.
+// Desktop sets what the game is told of its window, its monitor and the lock keys. Fields that
+// are zero change nothing. Recordings use it to reproduce the desktop that they were made on.
 type Desktop struct {
 	returns[Ack]
 	Size     string  `json:"size" help:"the size that Layout is given, such as 800x600 or 682.5x384, whatever the game then asks for"`
@@ -20,19 +21,25 @@ type Desktop struct {
 func init() {
 	catalog.Declare(catalog.Spec[Desktop, Ack]{
 		Doc: catalog.Doc{
-			Name: "desktop", Group: catalog.GroupInput, Summary: "Set what the game is told of its window, monitor and lock keys",
+			Name:    "desktop",
+			Group:   catalog.GroupInput,
+			Summary: "Set what the game is told of its window, monitor and lock keys",
 			Help: "Recordings use this to stand in for the desktop that they were made on. It takes one tick. What it\n" +
 				"sets stays, except that resize takes over the size again.",
-			Example: "ebipilot desktop --scale 2\nebipilot desktop --focused=false --caps_lock",
+			Example: "ebipilot desktop --scale 2\n" +
+				"ebipilot desktop --focused=false --caps_lock",
 		},
 		Traits: catalog.Traits{RunsTicks: true},
-		Check: func(p *Desktop) error {
-			if *p == (Desktop{Async: p.Async}) {
-				return catalog.Errorf("size", "desktop needs something to set, such as scale")
-			}
-			_, err := virtual.ParseView(p.Size, p.Scale, p.Monitor)
-			return err
-		},
-		Text: func(Desktop, Ack) string { return "OK: desktop set" },
+		Check:  checkDesktop,
+		Text:   func(Desktop, Ack) string { return "OK: desktop set" },
 	})
+}
+
+func checkDesktop(p *Desktop) error {
+	nothingSet := Desktop{Async: p.Async}
+	if *p == nothingSet {
+		return catalog.Errorf("size", "desktop needs something to set, such as scale")
+	}
+	_, err := virtual.ParseView(p.Size, p.Scale, p.Monitor)
+	return err
 }

@@ -10,7 +10,11 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
-// Video runs ticks and saves what they drew.
+// defaultVideoTicks repeats the default in the tag of Video.Ticks, for a caller that gives 0.
+const defaultVideoTicks = 120
+
+// Video runs ticks and saves what they drew as a GIF, an MP4 or a contact sheet. An MP4 needs
+// ffmpeg on the game's PATH.
 type Video struct {
 	returns[FilmResult]
 	Output  string  `json:"output" short:"o" arg:"word" required:"true" help:"the file to write: a .gif, an .mp4, or a .png contact sheet"`
@@ -22,7 +26,8 @@ type Video struct {
 	Stage   string  `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is the window after DrawFinalScreen"`
 }
 
-// Frames starts, saves or stops a rolling buffer of the latest frames.
+// Frames starts, saves or stops a rolling buffer of the latest frames. Unlike [Video], it runs
+// no ticks, so it can film what other verbs do.
 type Frames struct {
 	returns[FilmResult]
 	Action   string  `json:"action" short:"a" arg:"word" enum:"start,save,stop,status" help:"by default save if there is an output, and else status"`
@@ -35,12 +40,14 @@ type Frames struct {
 	MaxSize  int     `json:"max_size" min:"0" help:"for save, shrink each frame until no side is longer than this"`
 }
 
-// FilmResult describes the frames that were saved, or that are kept.
+// FilmResult describes the frames that [Video] or [Frames] saved, or those in the rolling
+// buffer.
 type FilmResult struct {
 	Reply
+	// Path is the file that was written, if any.
 	Path   string `json:"path,omitempty"`
 	Frames int    `json:"frames"`
-	// From and To are the ticks of the first and the last.
+	// From and To are the ticks of the first and the last frame.
 	From int64 `json:"from"`
 	To   int64 `json:"to"`
 	// Bytes is the size of the file, or else of the buffer.
@@ -52,28 +59,31 @@ type FilmResult struct {
 func init() {
 	catalog.Declare(catalog.Spec[Video, FilmResult]{
 		Doc: catalog.Doc{
-			Name: "video", Group: catalog.GroupPictures, Summary: "Run ticks and save them as a GIF, an MP4 or a contact sheet",
+			Name:    "video",
+			Group:   catalog.GroupPictures,
+			Summary: "Run ticks and save them as a GIF, an MP4 or a contact sheet",
 			Help: "It plays at the speed of game time. An MP4 needs ffmpeg on the game's PATH. Start input with --async\n" +
 				"first, or use frames to film several commands.",
-			Example: "ebipilot input --key Right --duration_ticks 60 --async\nebipilot video walk.gif --ticks 90\nebipilot video sheet.png --ticks 300",
+			Example: "ebipilot input --key Right --duration_ticks 60 --async\n" +
+				"ebipilot video walk.gif --ticks 90\n" +
+				"ebipilot video sheet.png --ticks 300",
 		},
-		Traits: catalog.Traits{RunsTicks: true},
-		Check: func(p *Video) error {
-			if p.Ticks == 0 {
-				p.Ticks = 120
-			}
-			return checkFilm(p.Output, p.Scale)
-		},
+		Traits:  catalog.Traits{RunsTicks: true},
+		Check:   checkVideo,
 		Prepare: func(p *Video) error { return makeAbsolute(&p.Output) },
 		Text:    func(_ Video, r FilmResult) string { return filmText(r) },
 	})
 	catalog.Declare(catalog.Spec[Frames, FilmResult]{
 		Doc: catalog.Doc{
-			Name: "frames", Group: catalog.GroupPictures, Summary: "Keep the latest frames, to see what led up to something",
+			Name:    "frames",
+			Group:   catalog.GroupPictures,
+			Summary: "Keep the latest frames, to see what led up to something",
 			Help: "The oldest frames make room for new ones. Each frame that is kept has to be rendered, which slows a\n" +
 				"fast-forward. They can be saved after a panic. For a launched game whose process has died, save needs\n" +
 				"no start: it replays the game and films its last ticks, 120 by default.",
-			Example: "ebipilot frames start\nebipilot frames save crash.gif --last 180\nebipilot frames stop",
+			Example: "ebipilot frames start\n" +
+				"ebipilot frames save crash.gif --last 180\n" +
+				"ebipilot frames stop",
 		},
 		Check:   checkFrames,
 		Prepare: func(p *Frames) error { return makeAbsolute(&p.Output) },
@@ -81,41 +91,53 @@ func init() {
 	})
 }
 
-// makeAbsolute makes a path that is given one in the caller's folder.
-func makeAbsolute(path *string) (err error) {
-	if *path != "" {
-		*path, err = filepath.Abs(*path)
+func checkVideo(p *Video) error {
+	if p.Ticks == 0 {
+		p.Ticks = defaultVideoTicks
 	}
-	return err
+	return checkFilm(p.Output, p.Scale)
 }
 
-func checkFilm(output string, scale float64) error {
-	if !slices.Contains([]string{".gif", ".mp4", ".png"}, strings.ToLower(filepath.Ext(output))) {
-		return catalog.Errorf("output", "output must end in .gif, .mp4, or .png for a contact sheet; not %q", output)
-	}
-	return checkScale(scale)
-}
-
+// checkFrames picks the default action, and refuses the fields that the action would ignore.
 func checkFrames(p *Frames) error {
 	if p.Action == "" {
-		p.Action = map[bool]string{true: "status", false: "save"}[p.Output == ""]
+		p.Action = "save"
+		if p.Output == "" {
+			p.Action = "status"
+		}
 	}
-	for _, f := range []struct {
+	fields := []struct {
 		name    string
 		given   bool
-		actions string
+		actions []string
 	}{
-		{"output", p.Output != "", "save"}, {"last", p.Last != 0, "save"}, {"region", p.Region != nil, "save"}, {"scale", p.Scale != 0, "save"},
-		{"max_size", p.MaxSize != 0, "save"}, {"budget_mb", p.BudgetMB != 0, "start"}, {"every", p.Every != 0, "start or save"},
-	} {
-		if f.given && !strings.Contains(f.actions, p.Action) {
-			return catalog.Errorf(f.name, "%s is for the action %s, not %s", f.name, f.actions, p.Action)
+		{name: "output", given: p.Output != "", actions: []string{"save"}},
+		{name: "last", given: p.Last != 0, actions: []string{"save"}},
+		{name: "region", given: p.Region != nil, actions: []string{"save"}},
+		{name: "scale", given: p.Scale != 0, actions: []string{"save"}},
+		{name: "max_size", given: p.MaxSize != 0, actions: []string{"save"}},
+		{name: "budget_mb", given: p.BudgetMB != 0, actions: []string{"start"}},
+		{name: "every", given: p.Every != 0, actions: []string{"start", "save"}},
+	}
+	for _, field := range fields {
+		if field.given && !slices.Contains(field.actions, p.Action) {
+			actions := strings.Join(field.actions, " or ")
+			return catalog.Errorf(field.name, "%s is for the action %s, not %s", field.name, actions, p.Action)
 		}
 	}
 	if p.Action == "save" {
 		return checkFilm(p.Output, p.Scale)
 	}
 	return nil
+}
+
+// checkFilm checks the fields that say how frames are to be saved.
+func checkFilm(output string, scale float64) error {
+	switch strings.ToLower(filepath.Ext(output)) {
+	case ".gif", ".mp4", ".png":
+		return checkScale(scale)
+	}
+	return catalog.Errorf("output", "output must end in .gif, .mp4, or .png for a contact sheet; not %q", output)
 }
 
 func filmText(r FilmResult) string {

@@ -8,28 +8,31 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
-// Ping checks that the game is there and able to run ticks.
+// Ping checks that the game is listening and able to run ticks.
 type Ping struct{ returns[PingResult] }
 
-// PingResult has the release of ebipilot in the game.
+// PingResult has the release of ebipilot that the game was built with.
 type PingResult struct {
 	Reply
 	OK      bool   `json:"ok"`
 	Version string `json:"version"`
 }
 
-// Version asks which releases the game was built with.
+// Version asks which releases of ebipilot and the engine the game was built with.
 type Version struct{ returns[VersionResult] }
 
 // VersionResult has the releases that the game was built with.
 type VersionResult struct {
 	Reply
+	// Version is the release of ebipilot, and Protocol the version of its wire protocol.
 	Version  string `json:"version,omitempty"`
 	Protocol int    `json:"protocol,omitempty"`
-	Engine   string `json:"engine,omitempty"`
+	// Engine is the version of Ebitengine.
+	Engine string `json:"engine,omitempty"`
 }
 
-// Status asks how the game is. It is answered even if the game is stuck.
+// Status asks what the game is doing and how it is set up. A game answers it even when it has
+// stalled or panicked.
 type Status struct{ returns[StatusResult] }
 
 // Phase is what a game is doing.
@@ -39,11 +42,13 @@ type Phase string
 const (
 	Running Phase = "running"
 	Paused  Phase = "paused"
+	// Stalled is a game whose loop has stopped making progress.
 	Stalled Phase = "stalled"
-	Crashed Phase = "crashed" // It panicked, and is frozen for a post-mortem.
+	// Crashed is a game that has panicked, and is kept frozen so that it can be examined.
+	Crashed Phase = "crashed"
 )
 
-// StatusResult describes a game.
+// StatusResult describes a game whose process is alive.
 type StatusResult struct {
 	Reply
 	PID    int    `json:"pid"`
@@ -55,13 +60,16 @@ type StatusResult struct {
 	Problem string `json:"problem,omitempty"`
 	Stack   string `json:"stack,omitempty"`
 	Cause   *Cause `json:"cause,omitempty"`
-	// TPS is the game's setting; -1 is SyncWithFPS.
+	// TPS is the game's setting of ticks a second; -1 is SyncWithFPS.
 	TPS int `json:"tps"`
-	// Speed is the factor that the verb speed has set.
+	// Speed is the factor that [Speed] has set.
 	Speed float64 `json:"speed"`
-	// Render is observed or all.
-	Render   string `json:"render"`
-	SkipDraw bool   `json:"skip_draw"`
+	// Render is "observed" if only the frames that someone looks at are rendered, and otherwise
+	// "all".
+	Render string `json:"render"`
+	// SkipDraw is set if the game's Draw is skipped until someone looks.
+	SkipDraw bool `json:"skip_draw"`
+	// Mode is the input mode.
 	Mode     string `json:"mode"`
 	Headless bool   `json:"headless"`
 	Renderer string `json:"renderer"`
@@ -74,19 +82,23 @@ type StatusResult struct {
 	Arch    string `json:"arch"`
 	Go      string `json:"go"`
 
-	// Seed is absent if randomness is not under control.
+	// Seed is nil if the game's randomness is not seeded.
 	Seed *int64 `json:"seed,omitempty"`
-	// Controlled has those of math/rand, crypto/rand, map order, time, ActualFPS
-	// and sound that are the same in every run, and Uncontrolled the rest.
+	// Controlled lists the sources of variation that are the same in every run, and Uncontrolled
+	// the rest. The sources are "math/rand", "crypto/rand", "map order", "time", "ActualFPS" and
+	// "sound".
 	Controlled   []string `json:"controlled"`
 	Uncontrolled []string `json:"uncontrolled"`
-	// FreeGoroutines counts those that stayed busy for so long that ticks no longer wait for them.
+	// FreeGoroutines counts the goroutines that stayed busy for so long that ticks no longer wait
+	// for them.
 	FreeGoroutines int `json:"free_goroutines,omitempty"`
-	// OwnerSocket answers reset, checkpoint, rewind and reload, for a launched game.
+	// OwnerSocket is where the owner of a launched game answers reset, checkpoint, rewind and
+	// reload.
 	OwnerSocket string `json:"owner_socket,omitempty"`
 }
 
-// Exit ends the game.
+// Exit ends the game. RunGame returns nil, so the game's own clean-up runs. A game that is
+// stuck, or that is still there after the deadline, is ended by force.
 type Exit struct{ returns[ExitResult] }
 
 // ExitResult names the process that is ending.
@@ -96,18 +108,11 @@ type ExitResult struct {
 }
 
 func init() {
-	catalog.Declare(catalog.Spec[Status, StatusResult]{
-		Doc: catalog.Doc{
-			Name: "status", Group: catalog.GroupGames, Summary: "Show how the game is",
-			Help:    "For a game that has stalled or panicked, this includes the stack.",
-			Example: "ebipilot status --json",
-		},
-		Traits: catalog.Traits{ReadOnly: true, Tool: true},
-		Text:   statusText,
-	})
 	catalog.Declare(catalog.Spec[Ping, PingResult]{
 		Doc: catalog.Doc{
-			Name: "ping", Group: catalog.GroupGames, Summary: "Check that the game is there and able to run",
+			Name:    "ping",
+			Group:   catalog.GroupGames,
+			Summary: "Check that the game is there and able to run",
 			Example: "ebipilot ping",
 		},
 		Traits: catalog.Traits{ReadOnly: true},
@@ -115,8 +120,10 @@ func init() {
 	})
 	catalog.Declare(catalog.Spec[Version, VersionResult]{
 		Doc: catalog.Doc{
-			Name: "version", Group: catalog.GroupGames, Summary: "Show the release of ebipilot here and in the game",
-			Help:    "The command's is its tag, or else its release and commit. --json has all that is known of its build.",
+			Name:    "version",
+			Group:   catalog.GroupGames,
+			Summary: "Show the release of ebipilot here and in the game",
+			Help:    "The command shows its tag, or else its release and commit. --json has all that is known of its build.",
 			Example: "ebipilot version",
 		},
 		Traits: catalog.Traits{ReadOnly: true},
@@ -124,9 +131,22 @@ func init() {
 			return protocol.VersionText(protocol.Release, r.Version)
 		},
 	})
+	catalog.Declare(catalog.Spec[Status, StatusResult]{
+		Doc: catalog.Doc{
+			Name:    "status",
+			Group:   catalog.GroupGames,
+			Summary: "Show how the game is",
+			Help:    "For a game that has stalled or panicked, this includes the stack.",
+			Example: "ebipilot status --json",
+		},
+		Traits: catalog.Traits{ReadOnly: true, Tool: true},
+		Text:   statusText,
+	})
 	catalog.Declare(catalog.Spec[Exit, ExitResult]{
 		Doc: catalog.Doc{
-			Name: "exit", Group: catalog.GroupGames, Summary: "End the game",
+			Name:    "exit",
+			Group:   catalog.GroupGames,
+			Summary: "End the game",
 			Help: "RunGame returns nil, so the game's own clean-up runs. A game that is stuck, or that is still\n" +
 				"there after the deadline, is ended by force. The command returns once the process is gone.",
 			Example: "ebipilot exit",
@@ -137,46 +157,55 @@ func init() {
 }
 
 func statusText(_ Status, r StatusResult) string {
-	display := "in a window"
-	if r.Headless {
-		display = "headless"
-	}
-	tps, drawing := tpsText(r.TPS), r.Render
-	if r.Speed != 1 && r.Speed != 0 {
-		tps += fmt.Sprintf(", at %vx speed", r.Speed)
-	}
-	if r.SkipDraw {
-		drawing += ", with Draw skipped until someone looks"
-	}
-	seed, varies := "", r.Uncontrolled
-	if r.Seed != nil {
-		seed = fmt.Sprint(*r.Seed)
-	}
-	if r.FreeGoroutines > 0 {
-		varies = append(varies, fmt.Sprintf("%d busy goroutines", r.FreeGoroutines))
-	}
 	lines := []string{fmt.Sprintf("OK: %s at tick %d", r.Phase, r.Tick)}
-	for _, row := range [][2]string{
-		{"pid", fmt.Sprint(r.PID)},
-		{"name", r.Name},
-		{"socket", r.Socket},
-		{"screen", fmt.Sprintf("%v, %s at %v", r.Screen, display, r.Window)},
-		{"renderer", r.Renderer},
-		{"render", drawing},
-		{"tps", tps},
-		{"mode", r.Mode},
-		{"engine", r.Engine},
-		{"seed", seed},
-		{"repeats", strings.Join(r.Controlled, ", ")},
-		{"varies", strings.Join(varies, ", ")},
-		{"problem", r.Problem},
-	} {
-		if row[1] != "" {
-			lines = append(lines, fmt.Sprintf("%-9s %s", row[0], row[1]))
+	for _, row := range statusRows(r) {
+		if row.value != "" {
+			lines = append(lines, fmt.Sprintf("%-9s %s", row.label, row.value))
 		}
 	}
 	if r.Stack != "" {
 		lines = append(lines, "", strings.TrimRight(r.Stack, "\n"))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// statusRow is one line of a status. It is left out if its value is empty.
+type statusRow struct{ label, value string }
+
+func statusRows(r StatusResult) []statusRow {
+	display := "in a window"
+	if r.Headless {
+		display = "headless"
+	}
+	render := r.Render
+	if r.SkipDraw {
+		render += ", with Draw skipped until someone looks"
+	}
+	tps := tpsText(r.TPS)
+	if r.Speed != 1 && r.Speed != 0 {
+		tps += fmt.Sprintf(", at %vx speed", r.Speed)
+	}
+	seed := ""
+	if r.Seed != nil {
+		seed = fmt.Sprint(*r.Seed)
+	}
+	varies := r.Uncontrolled
+	if r.FreeGoroutines > 0 {
+		varies = append(varies, fmt.Sprintf("%d busy goroutines", r.FreeGoroutines))
+	}
+	return []statusRow{
+		{label: "pid", value: fmt.Sprint(r.PID)},
+		{label: "name", value: r.Name},
+		{label: "socket", value: r.Socket},
+		{label: "screen", value: fmt.Sprintf("%v, %s at %v", r.Screen, display, r.Window)},
+		{label: "renderer", value: r.Renderer},
+		{label: "render", value: render},
+		{label: "tps", value: tps},
+		{label: "mode", value: r.Mode},
+		{label: "engine", value: r.Engine},
+		{label: "seed", value: seed},
+		{label: "repeats", value: strings.Join(r.Controlled, ", ")},
+		{label: "varies", value: strings.Join(varies, ", ")},
+		{label: "problem", value: r.Problem},
+	}
 }

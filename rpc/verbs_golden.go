@@ -2,7 +2,6 @@ package rpc
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,7 +12,8 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
-// Golden compares the last frame drawn with a picture on file.
+// Golden compares the last frame drawn with a golden, which is a picture on file. A golden that
+// differs or is missing gives an [Error] that has a [Difference].
 type Golden struct {
 	returns[GoldenResult]
 	Name      string `json:"name" arg:"word" required:"true" help:"the golden's name; its file is NAME.png in dir"`
@@ -27,25 +27,27 @@ type Golden struct {
 	Results   string `json:"results" help:"the folder for the pictures of a mismatch; by default ebipilot-results"`
 }
 
-// GoldenResult is of a golden that matched or has been written.
+// GoldenResult describes a golden that matched or has been written.
 type GoldenResult struct {
 	Reply
-	Path    string `json:"path"`
-	Updated bool   `json:"updated"`
-	// Pixels is how many differed, of those that may.
+	Path string `json:"path"`
+	// Updated is set if the file at Path was written.
+	Updated bool `json:"updated"`
+	// Pixels is how many pixels differed, which is at most MaxPixels.
 	Pixels int `json:"pixels"`
 }
 
 // Difference is how a picture differs from the one expected.
 type Difference struct {
-	// Pixels counts those beyond the tolerance, and Box holds them all.
+	// Pixels counts the pixels that differ by more than the tolerance, and Box holds them all.
 	Pixels int `json:"pixels"`
 	Box    Box `json:"box"`
 	// Region is the part of the screen that was compared.
 	Region Box `json:"region"`
-	// Golden is the golden's own file. The rest are the files that were written,
-	// of which a golden that is missing has only Actual.
-	Golden   string `json:"golden,omitempty"`
+	// Golden is the golden's own file.
+	Golden string `json:"golden,omitempty"`
+	// Expected, Actual and Diff are the pictures that were written to explain the failure. For a
+	// golden that is missing, there is only Actual.
 	Expected string `json:"expected,omitempty"`
 	Actual   string `json:"actual,omitempty"`
 	Diff     string `json:"diff,omitempty"`
@@ -54,24 +56,23 @@ type Difference struct {
 func init() {
 	catalog.Declare(catalog.Spec[Golden, GoldenResult]{
 		Doc: catalog.Doc{
-			Name: "golden", Group: catalog.GroupPictures, Summary: "Fail unless the screen matches a picture on file",
+			Name:    "golden",
+			Group:   catalog.GroupPictures,
+			Summary: "Fail unless the screen matches a picture on file",
 			Help:    "A golden that is missing fails too. A mismatch writes the expected, actual and difference pictures.",
-			Example: "ebipilot golden title --update\nebipilot golden title\nebipilot golden level1 --mask 0,0,120,16",
+			Example: "ebipilot golden title --update\n" +
+				"ebipilot golden title\n" +
+				"ebipilot golden level1 --mask 0,0,120,16",
 		},
+		Traits:  catalog.Traits{ReadOnly: true},
 		Check:   checkGolden,
 		Prepare: prepareGolden,
-		Text: func(p Golden, r GoldenResult) string {
-			switch {
-			case r.Updated:
-				return fmt.Sprintf("OK: golden %s written to %s", p.Name, r.Path)
-			case r.Pixels > 0:
-				return fmt.Sprintf("OK: golden %s matches but for %s", p.Name, words.Count(r.Pixels, "pixel"))
-			}
-			return fmt.Sprintf("OK: golden %s matches", p.Name)
-		},
+		Text:    goldenText,
 	})
 }
 
+// checkGolden also removes ".png" from the name, as often as it is there, so that running it
+// again changes nothing.
 func checkGolden(p *Golden) error {
 	if err := checkRects(p.Region, p.Mask...); err != nil {
 		return err
@@ -79,22 +80,43 @@ func checkGolden(p *Golden) error {
 	for strings.EqualFold(filepath.Ext(p.Name), ".png") {
 		p.Name = p.Name[:len(p.Name)-len(".png")]
 	}
-	if !filepath.IsLocal(p.Name) || strings.HasSuffix(filepath.ToSlash(p.Name), "/") || filepath.Clean(p.Name) == "." {
-		return catalog.Errorf("name", "%q cannot name a golden: it must stay inside dir, as title or menu/options does", p.Name)
+	namesAFolder := strings.HasSuffix(filepath.ToSlash(p.Name), "/") || filepath.Clean(p.Name) == "."
+	if !filepath.IsLocal(p.Name) || namesAFolder {
+		const format = "%q cannot name a golden: it must stay inside dir, as title or menu/options does"
+		return catalog.Errorf("name", format, p.Name)
 	}
 	return nil
 }
 
+// prepareGolden applies the caller's environment and working folder, which the game may not share.
 func prepareGolden(p *Golden) error {
 	update, err := disk.UpdatingGoldens()
 	if err != nil {
 		return err
 	}
-	p.Update = p.Update || update
-	var resultsErr error
-	p.Dir, err = filepath.Abs(cmp.Or(p.Dir, disk.GoldensDir))
-	p.Results, resultsErr = filepath.Abs(cmp.Or(p.Results, disk.ResultsDir))
-	// go test reuses a pass until a file that the test itself looked at has changed.
+	if update {
+		p.Update = true
+	}
+	p.Dir = cmp.Or(p.Dir, disk.GoldensDir)
+	if err := makeAbsolute(&p.Dir); err != nil {
+		return err
+	}
+	p.Results = cmp.Or(p.Results, disk.ResultsDir)
+	if err := makeAbsolute(&p.Results); err != nil {
+		return err
+	}
+	// go test reuses a cached pass until a file that the test's own process looked at has
+	// changed. The game reads the golden, so this process has to look at it too.
 	_, _ = os.Stat(disk.GoldenPath(p.Dir, p.Name))
-	return errors.Join(err, resultsErr)
+	return nil
+}
+
+func goldenText(p Golden, r GoldenResult) string {
+	switch {
+	case r.Updated:
+		return fmt.Sprintf("OK: golden %s written to %s", p.Name, r.Path)
+	case r.Pixels > 0:
+		return fmt.Sprintf("OK: golden %s matches but for %s", p.Name, words.Count(r.Pixels, "pixel"))
+	}
+	return fmt.Sprintf("OK: golden %s matches", p.Name)
 }

@@ -8,7 +8,11 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
-// Perf asks how long the game's ticks take.
+// defaultCPUProfileTicks is how many ticks a CPU profile covers unless the caller says otherwise.
+const defaultCPUProfileTicks = 600
+
+// Perf asks how long the game's ticks take, and how much they draw and allocate. With Ticks, it
+// first runs that many.
 type Perf struct {
 	returns[PerfResult]
 	Ticks int64 `json:"ticks" short:"n" min:"0" max:"1000000000" help:"run this many ticks and report on those; 0 reports on the ticks already run"`
@@ -20,20 +24,22 @@ type PerfResult struct {
 	Reply
 	Ticks    int   `json:"ticks"`
 	FromTick int64 `json:"from_tick"`
-	// UpdateMS and DrawMS are the time in the game's own methods, without the rendering that follows.
+	// UpdateMS and DrawMS are the milliseconds spent in the game's own methods, without the
+	// rendering that follows.
 	UpdateMS Spread `json:"update_ms"`
 	DrawMS   Spread `json:"draw_ms"`
-	// Draws counts what the engine was given to draw in a tick, and DrawCalls what it batched that into.
+	// Draws counts what the engine was given to draw in a tick, and DrawCalls what it batched that
+	// into.
 	Draws     Spread `json:"draws"`
 	DrawCalls Spread `json:"draw_calls"`
-	// Allocs and AllocBytes are the mean for a tick, of the whole process.
+	// Allocs and AllocBytes are what the whole process allocated, as the mean for a tick.
 	Allocs     float64 `json:"allocs"`
 	AllocBytes float64 `json:"alloc_bytes"`
 	// Slowest has up to five ticks, the slowest first.
 	Slowest []TickTime `json:"slowest"`
 }
 
-// Spread is how a measure is spread over ticks.
+// Spread has the mean, three percentiles and the maximum of a measure over some ticks.
 type Spread struct {
 	Mean float64 `json:"mean"`
 	P50  float64 `json:"p50"`
@@ -42,14 +48,14 @@ type Spread struct {
 	Max  float64 `json:"max"`
 }
 
-// TickTime is how long one tick took.
+// TickTime is how long one tick's Update and Draw took, in milliseconds.
 type TickTime struct {
 	Tick     int64   `json:"tick"`
 	UpdateMS float64 `json:"update_ms"`
 	DrawMS   float64 `json:"draw_ms"`
 }
 
-// Profile writes a profile of the game.
+// Profile writes a profile of the game for go tool pprof, or a trace for Perfetto.
 type Profile struct {
 	returns[ProfileResult]
 	Kind   string `json:"kind" short:"k" arg:"word" enum:"cpu,heap,goroutine,trace" help:"which profile; cpu by default"`
@@ -57,7 +63,7 @@ type Profile struct {
 	Ticks  int64  `json:"ticks" short:"n" min:"0" max:"1000000000" help:"how many ticks to run first; 0 means 600 for cpu, and for a trace the ticks already run"`
 }
 
-// ProfileResult says where a profile is.
+// ProfileResult has the path of the file that was written.
 type ProfileResult struct {
 	Reply
 	Path string `json:"path"`
@@ -66,33 +72,49 @@ type ProfileResult struct {
 func init() {
 	catalog.Declare(catalog.Spec[Perf, PerfResult]{
 		Doc: catalog.Doc{
-			Name: "perf", Group: catalog.GroupDiagnose, Summary: "Show how long ticks take, with draw calls and allocations",
+			Name:    "perf",
+			Group:   catalog.GroupDiagnose,
+			Summary: "Show how long ticks take, with draw calls and allocations",
 			Help: "The last 16,384 ticks are kept. Times are of the game's Update and Draw, without the rendering that\n" +
 				"follows. The runtime counts allocations in batches, so they are right only over many ticks.",
-			Example: "ebipilot perf\nebipilot perf --ticks 600",
+			Example: "ebipilot perf\n" +
+				"ebipilot perf --ticks 600",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{RunsTicks: true},
 		Text:   perfText,
 	})
 	catalog.Declare(catalog.Spec[Profile, ProfileResult]{
 		Doc: catalog.Doc{
-			Name: "profile", Group: catalog.GroupDiagnose, Summary: "Write a profile for go tool pprof, or a trace for Perfetto",
-			Help:    "The trace has each tick's Update and Draw, its draw calls, and the game's events. A goroutine or heap\nprofile can be had of a game that is stuck.",
-			Example: "ebipilot profile cpu --ticks 600\nebipilot profile heap --output heap.pprof\nebipilot profile trace",
+			Name:    "profile",
+			Group:   catalog.GroupDiagnose,
+			Summary: "Write a profile for go tool pprof, or a trace for Perfetto",
+			Help: "The trace has each tick's Update and Draw, its draw calls, and the game's events. You can still get a\n" +
+				"goroutine or heap profile from a game that is stuck.",
+			Example: "ebipilot profile cpu --ticks 600\n" +
+				"ebipilot profile heap --output heap.pprof\n" +
+				"ebipilot profile trace",
 		},
-		Traits: catalog.Traits{RunsTicks: true, Tool: true},
-		Check: func(p *Profile) error {
-			if p.Kind = cmp.Or(p.Kind, "cpu"); p.Kind == "cpu" {
-				p.Ticks = cmp.Or(p.Ticks, 600)
-			}
-			p.Output = cmp.Or(p.Output, map[string]string{"trace": "trace.json"}[p.Kind], p.Kind+".pprof")
-			return nil
-		},
+		Traits:  catalog.Traits{RunsTicks: true, Tool: true},
+		Check:   checkProfile,
 		Prepare: func(p *Profile) error { return makeAbsolute(&p.Output) },
 		Text: func(p Profile, r ProfileResult) string {
 			return fmt.Sprintf("OK: %s profile saved to %s", p.Kind, r.Path)
 		},
 	})
+}
+
+func checkProfile(p *Profile) error {
+	p.Kind = cmp.Or(p.Kind, "cpu")
+	if p.Kind == "cpu" && p.Ticks == 0 {
+		p.Ticks = defaultCPUProfileTicks
+	}
+	if p.Output == "" {
+		p.Output = p.Kind + ".pprof"
+		if p.Kind == "trace" {
+			p.Output = "trace.json"
+		}
+	}
+	return nil
 }
 
 func perfText(_ Perf, r PerfResult) string {

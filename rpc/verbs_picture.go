@@ -2,16 +2,14 @@ package rpc
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
-const maxZoom = 256
-
-// Screenshot captures the last frame drawn.
+// Screenshot captures the last frame drawn as a PNG. It writes a file, returns the data, or
+// both.
 type Screenshot struct {
 	returns[ScreenshotResult]
 	Output  string  `json:"output" tool:"-" short:"o" arg:"word" help:"the PNG file to write; without this or base64, screenshot_YYYYMMDDhhmmss.png"`
@@ -23,7 +21,7 @@ type Screenshot struct {
 	MaxSize int     `json:"max_size" min:"0" help:"shrink it until no side is longer than this"`
 }
 
-// ScreenshotResult has a picture or says where it is.
+// ScreenshotResult has a PNG, or the path of the file that it was written to.
 type ScreenshotResult struct {
 	Ack
 	Path string `json:"path,omitempty"`
@@ -35,7 +33,7 @@ type ScreenshotResult struct {
 	Scale float64 `json:"scale"`
 }
 
-// Pixels reads colours from the last frame drawn.
+// Pixels reads colours from the last frame drawn, as text.
 type Pixels struct {
 	returns[PixelsResult]
 	Region *Rect  `json:"region" arg:"word" help:"the part to read, as X,Y,WIDTH,HEIGHT, or X,Y for one pixel; by default the whole screen"`
@@ -48,10 +46,11 @@ type Pixels struct {
 type PixelsResult struct {
 	Reply
 	Box
-	// Colors has the rows, for the format colors.
+	// Colors has each row's colours, for the format "colors".
 	Colors [][]string `json:"colors,omitempty"`
-	// Grid has the rows for the format grid, and Palette then what each character means.
-	Grid    []string `json:"grid,omitempty"`
+	// Grid has each row as a character for each pixel, for the format "grid".
+	Grid []string `json:"grid,omitempty"`
+	// Palette has the commonest colours, for the formats "palette" and "grid".
 	Palette []Swatch `json:"palette,omitempty"`
 	// Distinct is how many colours the region has.
 	Distinct int `json:"distinct"`
@@ -59,17 +58,21 @@ type PixelsResult struct {
 
 // Swatch is a colour, with the number of pixels that have it.
 type Swatch struct {
-	Color  string `json:"color"`
-	Count  int    `json:"count"`
+	Color string `json:"color"`
+	Count int    `json:"count"`
+	// Symbol is the character that stands for the colour in a grid.
 	Symbol string `json:"symbol,omitempty"`
 }
 
 func init() {
 	catalog.Declare(catalog.Spec[Screenshot, ScreenshotResult]{
 		Doc: catalog.Doc{
-			Name: "screenshot", Group: catalog.GroupPictures, Summary: "Save the last frame as a PNG",
-			Help: "The picture is what Draw drew, in the game's logical pixels, over the black that a window shows.",
-			Example: "ebipilot screenshot --output shot.png\nebipilot screenshot --region 40,30,16,16 --scale 8 --output sprite.png\n" +
+			Name:    "screenshot",
+			Group:   catalog.GroupPictures,
+			Summary: "Save the last frame as a PNG",
+			Help:    "The picture is what Draw drew, in the game's logical pixels, over the black that a window shows.",
+			Example: "ebipilot screenshot --output shot.png\n" +
+				"ebipilot screenshot --region 40,30,16,16 --scale 8 --output sprite.png\n" +
 				"ebipilot screenshot --stage final --output window.png",
 		},
 		Traits:  catalog.Traits{ReadOnly: true, Tool: true},
@@ -81,34 +84,20 @@ func init() {
 	})
 	catalog.Declare(catalog.Spec[Pixels, PixelsResult]{
 		Doc: catalog.Doc{
-			Name: "pixels", Group: catalog.GroupPictures, Summary: "Read the screen's colours as text",
-			Example: "ebipilot pixels 40,30\nebipilot pixels 40,30,16,16 --format grid\nebipilot pixels --format palette",
+			Name:    "pixels",
+			Group:   catalog.GroupPictures,
+			Summary: "Read the screen's colours as text",
+			Example: "ebipilot pixels 40,30\n" +
+				"ebipilot pixels 40,30,16,16 --format grid\n" +
+				"ebipilot pixels --format palette",
 		},
 		Traits: catalog.Traits{ReadOnly: true},
 		Text:   pixelsText,
 	})
 }
 
-func checkScale(scale float64) error {
-	if scale < 0 || scale > maxZoom {
-		return catalog.Errorf("scale", "scale must be above 0 and at most %d, but is %v", maxZoom, scale)
-	}
-	return nil
-}
-
-// preparePicture makes the output a path in the caller's folder.
-func preparePicture(output *string, base64 bool) (err error) {
-	if *output == "" && base64 {
-		return nil
-	}
-	// A closing separator asks for the default name in that folder.
-	folder := *output == "" || strings.HasSuffix(filepath.ToSlash(*output), "/")
-	if *output, err = filepath.Abs(*output); folder {
-		*output += string(filepath.Separator)
-	}
-	return err
-}
-
+// pictureText renders the result of screenshot or image, as noun says. It gives the size only
+// of a picture that was scaled.
 func pictureText(noun string, scaled bool, r ScreenshotResult) string {
 	var lines []string
 	size := ""
@@ -134,11 +123,15 @@ func pixelsText(_ Pixels, r PixelsResult) string {
 	}
 	lines = append(lines, r.Grid...)
 	for _, s := range r.Palette {
-		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %-9s %7d %5.1f%%", s.Symbol, s.Color, s.Count, 100*float64(s.Count)/float64(r.Width*r.Height))))
+		percent := 100 * float64(s.Count) / float64(r.Width*r.Height)
+		line := fmt.Sprintf("%s %-9s %7d %5.1f%%", s.Symbol, s.Color, s.Count, percent)
+		lines = append(lines, strings.TrimSpace(line)) // Only a grid's colours have a symbol.
 	}
-	if more := r.Distinct - len(r.Palette); r.Grid != nil && more > 0 {
+	more := r.Distinct - len(r.Palette)
+	switch {
+	case more > 0 && r.Grid != nil:
 		lines = append(lines, "? any of "+words.Count(more, "rarer colour"))
-	} else if r.Palette != nil && more > 0 {
+	case more > 0 && r.Palette != nil:
 		lines = append(lines, fmt.Sprintf("(and %d more; --limit shows them)", more))
 	}
 	return strings.Join(lines, "\n")

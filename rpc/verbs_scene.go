@@ -1,16 +1,15 @@
 package rpc
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
-// Text reads the text on the screen.
+// Text reads the text that the engine's text packages and DebugPrint drew in the last frame. It
+// cannot read a game's own bitmap font, and may list text that a later draw has covered.
 type Text struct {
 	returns[TextResult]
 	Find   string `json:"find" arg:"rest" help:"only the lines that are this, or if none is, that contain it"`
@@ -32,31 +31,33 @@ type Label struct {
 // String returns the text in quotes, and its box.
 func (l Label) String() string { return fmt.Sprintf("%q %v", l.Text, l.Box) }
 
-// Scene lists the draws of the last frame.
+// Scene lists the draws of the last frame: those onto the screen, and those onto images that
+// were then drawn there.
 type Scene struct {
 	returns[SceneResult]
 	Source string `json:"source" arg:"word" help:"only the draws of images whose name contains this"`
 	Region *Rect  `json:"region" help:"only those that reach into this part of their target, as X,Y,WIDTH,HEIGHT"`
 	Limit  int    `json:"limit" min:"0" help:"how many to show; 0 means 100"`
-	Offset int    `json:"offset" min:"0" help:"how many to pass over, for paging"`
+	Offset int    `json:"offset" min:"0" help:"how many to skip, for paging"`
 }
 
 // SceneResult has draws in the order that they were made.
 type SceneResult struct {
 	Reply
 	Draws []Draw `json:"draws"`
-	// Total is how many there are, with those not shown.
+	// Total is how many draws match, including those that Limit and Offset leave out.
 	Total int `json:"total"`
-	// Lost counts the frame's last draws, if there were too many to keep.
+	// Lost is how many draws at the end of the frame were not kept, because there were too many.
 	Lost int `json:"lost,omitempty"`
 }
 
-// Draw is one draw, and the box that it covers. An image is named by a state
-// path that leads to it, or else by a number and its size.
+// Draw is one draw, and the box that it covers on its target. An image is named by a state path
+// that leads to it, or else by a number and its size.
 type Draw struct {
-	// Kind is image, triangles, shader, text, fill or pixels.
+	// Kind is "image", "triangles", "shader", "text", "fill" or "pixels".
 	Kind string `json:"kind"`
 	Box
+	// Source is the image that was drawn.
 	Source string `json:"source,omitempty"`
 	// Region is the part of the source that was read.
 	Region *Box   `json:"region,omitempty"`
@@ -65,7 +66,7 @@ type Draw struct {
 	Target string `json:"target,omitempty"`
 }
 
-// Image saves an image of the game's.
+// Image saves one of the game's images, found by its state path, as a PNG.
 type Image struct {
 	returns[ScreenshotResult]
 	Path    string  `json:"path" arg:"word" required:"true" help:"the state path of an *ebiten.Image or another image.Image, such as main.tilesImage"`
@@ -80,41 +81,52 @@ type Image struct {
 func init() {
 	catalog.Declare(catalog.Spec[Text, TextResult]{
 		Doc: catalog.Doc{
-			Name: "text", Group: catalog.GroupPictures, Summary: "List the text on the screen, with its boxes",
+			Name:    "text",
+			Group:   catalog.GroupPictures,
+			Summary: "List the text on the screen, with its boxes",
 			Help: "It has each line that text/v2, text or DebugPrint drew, also by way of other images. It cannot read\n" +
 				"a game's own bitmap font, and may list text that a later draw has covered.",
-			Example: "ebipilot text\nebipilot text Score --json",
+			Example: "ebipilot text\n" +
+				"ebipilot text Score --json",
 		},
 		Traits: catalog.Traits{ReadOnly: true, Tool: true},
-		Text: func(_ Text, r TextResult) string {
-			lines := []string{"OK: " + words.Count(len(r.Texts), "line")}
-			for _, l := range r.Texts {
-				lines = append(lines, l.String())
-			}
-			return strings.Join(lines, "\n")
-		},
+		Text:   labelsText,
 	})
 	catalog.Declare(catalog.Spec[Scene, SceneResult]{
 		Doc: catalog.Doc{
-			Name: "scene", Group: catalog.GroupPictures, Summary: "List the last frame's draws",
+			Name:    "scene",
+			Group:   catalog.GroupPictures,
+			Summary: "List the last frame's draws",
 			Help:    "These are the draws onto the screen, and those onto images that were then drawn there.",
-			Example: "ebipilot scene\nebipilot scene --source gopher\nebipilot scene --region 100,80",
+			Example: "ebipilot scene\n" +
+				"ebipilot scene --source gopher\n" +
+				"ebipilot scene --region 100,80",
 		},
 		Traits: catalog.Traits{ReadOnly: true, Tool: true},
 		Text:   sceneText,
 	})
 	catalog.Declare(catalog.Spec[Image, ScreenshotResult]{
 		Doc: catalog.Doc{
-			Name: "image", Group: catalog.GroupPictures, Summary: "Save one of the game's images as a PNG",
+			Name:    "image",
+			Group:   catalog.GroupPictures,
+			Summary: "Save one of the game's images as a PNG",
 			Example: "ebipilot image main.tilesImage tiles.png --scale 4",
 		},
 		Traits:  catalog.Traits{ReadOnly: true},
-		Check:   func(p *Image) error { return cmp.Or(checkRootedPath(p.Name, p.Path), checkScale(p.Scale)) },
+		Check:   checkImage,
 		Prepare: func(p *Image) error { return preparePicture(&p.Output, p.Base64) },
 		Text: func(p Image, r ScreenshotResult) string {
 			return pictureText("image", p.Scale != 0 || p.MaxSize != 0, r)
 		},
 	})
+}
+
+func labelsText(_ Text, r TextResult) string {
+	lines := []string{"OK: " + words.Count(len(r.Texts), "line")}
+	for _, l := range r.Texts {
+		lines = append(lines, l.String())
+	}
+	return strings.Join(lines, "\n")
 }
 
 func sceneText(p Scene, r SceneResult) string {
@@ -127,7 +139,8 @@ func sceneText(p Scene, r SceneResult) string {
 		case d.Region != nil:
 			line += fmt.Sprintf(" %s [%v]", d.Source, d.Region)
 		}
-		if line += " -> " + d.String(); d.Target != "" {
+		line += " -> " + d.String()
+		if d.Target != "" {
 			line += " on " + d.Target
 		}
 		lines = append(lines, line)
@@ -141,18 +154,9 @@ func sceneText(p Scene, r SceneResult) string {
 	return strings.Join(lines, "\n")
 }
 
-// checkAim checks the fields with which an input finds its place by text.
-func checkAim(text *string, nth int, timeout *time.Duration, placed bool) error {
-	switch given := *text; {
-	case given == "" && (nth != 0 || timeout != nil):
-		return catalog.Errorf("text", "nth and timeout go with text")
-	case given == "":
-		return nil
-	case placed:
-		return catalog.Errorf("text", "text gives the position, so it does not go with another")
+func checkImage(p *Image) error {
+	if err := checkRootedPath(p.Name, p.Path); err != nil {
+		return err
 	}
-	if *text = strings.TrimSpace(*text); *text == "" || strings.ContainsAny(*text, "\r\n") {
-		return catalog.Errorf("text", "text must be all or part of one line")
-	}
-	return nil
+	return checkScale(p.Scale)
 }

@@ -16,7 +16,8 @@ const (
 	treeLimit = 20
 )
 
-// State reads a value of the game's, searches for one, or picks from a list or a map.
+// State reads one of the game's values, searches for values, or selects elements of a list or a
+// map.
 type State struct {
 	returns[StateResult]
 	Path  string `json:"path" arg:"word" help:"where the value is, such as player.pos.x, items[0].name or main.score; empty for a tree of everything"`
@@ -28,14 +29,15 @@ type State struct {
 	Find   string   `json:"find" help:"list the paths whose name or value matches this"`
 	Where  string   `json:"where" help:"keep the elements that meet a condition, such as 'hp < 5'"`
 	Fields []string `json:"fields" help:"show only these paths of each element, comma-separated"`
-	Offset int      `json:"offset" min:"0" help:"how many elements to pass over, for paging"`
+	Offset int      `json:"offset" min:"0" help:"how many elements to skip, for paging"`
 	Stats  bool     `json:"stats" help:"show each field's count, min, max, mean and commonest values"`
 }
 
-// Selects reports whether p picks from a list or a map.
+// Selects reports whether p selects elements of a list or a map, rather than reading one value
+// or searching.
 func (p State) Selects() bool { return p.Where != "" || p.Fields != nil || p.Offset > 0 || p.Stats }
 
-// StateResult has a value as JSON. For a search, that is a list of {path, value}.
+// StateResult has a value as JSON. For a search, the value is a list of {path, value}.
 type StateResult struct {
 	Reply
 	Value json.RawMessage `json:"value"`
@@ -43,14 +45,15 @@ type StateResult struct {
 	Truncated bool `json:"truncated,omitempty"`
 	// Packages has the package variables, in a tree of everything.
 	Packages map[string]json.RawMessage `json:"packages,omitempty"`
-	// For a selection, these are the size of the list or map, how many of its
-	// elements matched, and the index or key of each that is shown.
+	// Total, Matched and Keys are set for a selection. They are the size of the list or map, how
+	// many of its elements matched, and the index or key of each element shown.
 	Total   *int     `json:"total,omitempty"`
 	Matched *int     `json:"matched,omitempty"`
 	Keys    []string `json:"keys,omitempty"`
 }
 
-// Set changes a value of the game's.
+// Set changes one of the game's values, between ticks. The result has what is then at the path
+// or, after Delete, the list or map that held it.
 type Set struct {
 	returns[StateResult]
 	Path   string          `json:"path" arg:"word" help:"where to write, such as player.hp"`
@@ -63,11 +66,16 @@ type Set struct {
 func init() {
 	catalog.Declare(catalog.Spec[State, StateResult]{
 		Doc: catalog.Doc{
-			Name: "state", Group: catalog.GroupObserve, Summary: "Read, search or sum up the game's values",
+			Name:    "state",
+			Group:   catalog.GroupObserve,
+			Summary: "Read, search or sum up the game's values",
 			Help: "Paths start at the value given to RunGame, or at one of the game's packages, and reach unexported\n" +
 				"fields, pointers, interfaces, slices and maps. What JSON cannot hold is an object with one $ key.",
-			Example: "ebipilot state\nebipilot state --path player.x\nebipilot state --find hp\n" +
-				"ebipilot state enemies --where 'hp < 5' --fields kind,pos.x\nebipilot state enemies --stats",
+			Example: "ebipilot state\n" +
+				"ebipilot state --path player.x\n" +
+				"ebipilot state --find hp\n" +
+				"ebipilot state enemies --where 'hp < 5' --fields kind,pos.x\n" +
+				"ebipilot state enemies --stats",
 		},
 		Traits: catalog.Traits{ReadOnly: true, Tool: true},
 		Check:  checkState,
@@ -75,77 +83,101 @@ func init() {
 	})
 	catalog.Declare(catalog.Spec[Set, StateResult]{
 		Doc: catalog.Doc{
-			Name: "set", Group: catalog.GroupObserve, Summary: "Change a value in the game, between ticks",
+			Name:    "set",
+			Group:   catalog.GroupObserve,
+			Summary: "Change a value in the game, between ticks",
 			Help: "A value of the wrong type, or one that overflows, changes nothing. The result is what is then at the\n" +
 				"path, or for delete in the list or map. The picture changes with the next tick.",
-			Example: "ebipilot set --path player.hp --value 1\nebipilot set enemies '{\"hp\": 3}' --append\nebipilot set 'enemies[0]' --delete",
+			Example: "ebipilot set --path player.hp --value 1\n" +
+				"ebipilot set enemies '{\"hp\": 3}' --append\n" +
+				"ebipilot set 'enemies[0]' --delete",
 		},
 		Traits: catalog.Traits{Recorded: true, Tool: true},
-		Check: func(p *Set) error {
-			switch {
-			case p.Delete && (p.Append || p.Value != nil):
-				return catalog.Errorf("delete", "delete takes no value and does not go with append")
-			case !p.Delete && !json.Valid(p.Value):
-				return catalog.Errorf("value", "set needs a value, or else delete")
-			}
-			return checkRootedPath(p.Name, p.Path)
-		},
-		Text: func(p Set, r StateResult) string {
-			switch {
-			case p.Delete:
-				return "OK: deleted " + p.Path
-			case p.Append:
-				return "OK: appended to " + p.Path
-			}
-			return fmt.Sprintf("OK: %s = %s", cmp.Or(p.Path, "."), r.Value)
-		},
+		Check:  checkSet,
+		Text:   setText,
 	})
 }
 
-func checkRootedPath(exporter, path string) error {
-	if exporter != "" && strings.HasPrefix(path, "@") {
-		return catalog.Errorf("path", "name and the path %q each pick an exporter; give one", path)
-	}
-	return checkPaths("path", path)
-}
-
 func checkState(p *State) error {
-	var fields []string
-	for _, list := range p.Fields {
-		for _, field := range strings.Split(list, ",") {
-			fields = append(fields, strings.TrimSpace(field))
-		}
-	}
-	p.Fields = fields
+	p.Fields = splitFields(p.Fields)
 	if p.Find != "" && p.Selects() {
 		return catalog.Errorf("find", "find does not go with where, fields, offset or stats")
 	}
-	if p.Tree = p.Tree || p.Path == "" && p.Name == "" && p.Find == "" && !p.Selects(); p.Tree {
-		p.Depth, p.Limit = cmp.Or(p.Depth, treeDepth), cmp.Or(p.Limit, treeLimit)
+	wantsEverything := p.Path == "" && p.Name == "" && p.Find == "" && !p.Selects()
+	if wantsEverything {
+		p.Tree = true
 	}
-	if _, err := expr.ParseCondition(p.Where); p.Where != "" && err != nil {
-		return catalog.InField("where", err)
+	if p.Tree {
+		p.Depth = cmp.Or(p.Depth, treeDepth)
+		p.Limit = cmp.Or(p.Limit, treeLimit)
 	}
-	return cmp.Or(checkRootedPath(p.Name, p.Path), checkPaths("fields", p.Fields...))
+	if p.Where != "" {
+		if _, err := expr.ParseCondition(p.Where); err != nil {
+			return catalog.InField("where", err)
+		}
+	}
+	if err := checkRootedPath(p.Name, p.Path); err != nil {
+		return err
+	}
+	return checkPaths("fields", p.Fields...)
+}
+
+// splitFields turns items such as "hp, pos.x" into one item for each path.
+func splitFields(items []string) []string {
+	var fields []string
+	for _, item := range items {
+		for _, field := range strings.Split(item, ",") {
+			fields = append(fields, strings.TrimSpace(field))
+		}
+	}
+	return fields
 }
 
 func stateText(p State, r StateResult) string {
-	switch {
-	case p.Find != "":
-		var matches []expr.Match
-		_ = json.Unmarshal(r.Value, &matches) // What is not a list has no matches.
-		lines := []string{fmt.Sprintf("OK: %d found for %q", len(matches), p.Find)}
-		for _, m := range matches {
-			lines = append(lines, fmt.Sprintf("%s = %s", m.Path, m.Value))
-		}
-		if r.Truncated {
-			lines = append(lines, "… there may be more; raise --limit, or search under a --path")
-		}
-		return strings.Join(lines, "\n")
-	case p.Tree:
-		return treeText(r)
-	case r.Matched != nil && r.Truncated && !p.Stats && p.Offset+len(r.Keys) < *r.Matched:
-		return fmt.Sprintf("OK: %s\n… %d of %d shown; --offset %d has the next", r.Value, len(r.Keys), *r.Matched, p.Offset+len(r.Keys))
+	if p.Find != "" {
+		return matchesText(p.Find, r)
 	}
-	return "OK: " + string(r.Value)
+	if p.Tree {
+		return treeText(r)
+	}
+	text := "OK: " + string(r.Value)
+	isCutSelection := r.Matched != nil && r.Truncated && !p.Stats
+	if next := p.Offset + len(r.Keys); isCutSelection && next < *r.Matched {
+		text += fmt.Sprintf("\n… %d of %d shown; --offset %d has the next", len(r.Keys), *r.Matched, next)
+	}
+	return text
+}
+
+// matchesText renders the result of a search.
+func matchesText(find string, r StateResult) string {
+	var matches []expr.Match
+	_ = json.Unmarshal(r.Value, &matches) // A value that is not a list has no matches.
+	lines := []string{fmt.Sprintf("OK: %d found for %q", len(matches), find)}
+	for _, match := range matches {
+		lines = append(lines, fmt.Sprintf("%s = %s", match.Path, match.Value))
+	}
+	if r.Truncated {
+		lines = append(lines, "… there may be more; raise --limit, or search under a --path")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func checkSet(p *Set) error {
+	switch {
+	case p.Delete && (p.Append || p.Value != nil):
+		return catalog.Errorf("delete", "delete takes no value and does not go with append")
+	case !p.Delete && !json.Valid(p.Value):
+		return catalog.Errorf("value", "set needs a value, or else delete")
+	}
+	return checkRootedPath(p.Name, p.Path)
+}
+
+func setText(p Set, r StateResult) string {
+	switch {
+	case p.Delete:
+		return "OK: deleted " + p.Path
+	case p.Append:
+		return "OK: appended to " + p.Path
+	}
+	return fmt.Sprintf("OK: %s = %s", cmp.Or(p.Path, "."), r.Value)
 }

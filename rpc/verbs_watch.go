@@ -11,9 +11,11 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
+// maxSamples is how many samples one Watch may take.
 const maxSamples = 100_000
 
-// Watch runs ticks and samples values.
+// Watch runs ticks and samples some of the game's values as it goes. It leaves a running game
+// running.
 type Watch struct {
 	returns[WatchResult]
 	Path   []string `json:"path" arg:"rest" required:"true" help:"a path to sample; may be repeated"`
@@ -22,20 +24,21 @@ type Watch struct {
 	Format string   `json:"format" enum:"table,csv,json" help:"how to print the samples; table by default"`
 }
 
-// WatchResult has the samples, the first from before any tick ran.
+// WatchResult has the samples. The first was taken before any tick ran.
 type WatchResult struct {
 	Reply
 	Paths   []string `json:"paths"`
 	Samples []Sample `json:"samples"`
 }
 
-// Sample has each path's value at one tick; null where it was absent.
+// Sample has each path's value at one tick. The value is null if the path did not exist then.
 type Sample struct {
 	Tick   int64                      `json:"tick"`
 	Values map[string]json.RawMessage `json:"values"`
 }
 
-// Events asks for what the game has emitted.
+// Events asks for the events that the game has emitted with ebipilot.Emit. The last 10,000 are
+// kept.
 type Events struct {
 	returns[EventsResult]
 	Name  string `json:"name" arg:"word" help:"show only the events of this name"`
@@ -46,7 +49,7 @@ type Events struct {
 type EventsResult struct {
 	Reply
 	Events []Event `json:"events"`
-	// Dropped is set when some of those asked for may no longer be kept.
+	// Dropped is set if some of the events asked for may no longer be kept.
 	Dropped bool `json:"dropped,omitempty"`
 }
 
@@ -60,70 +63,109 @@ type Event struct {
 func init() {
 	catalog.Declare(catalog.Spec[Watch, WatchResult]{
 		Doc: catalog.Doc{
-			Name: "watch", Group: catalog.GroupObserve, Summary: "Run ticks and sample values",
-			Help:    "The first sample is of now. A running game is left running.",
-			Example: "ebipilot watch --path player.y --path player.vy --ticks 60 --every 5\nebipilot watch score --ticks 600 --format csv",
+			Name:    "watch",
+			Group:   catalog.GroupObserve,
+			Summary: "Run ticks and sample values",
+			Help:    "The first sample is taken before any tick runs. A running game is left running.",
+			Example: "ebipilot watch --path player.y --path player.vy --ticks 60 --every 5\n" +
+				"ebipilot watch score --ticks 600 --format csv",
 		},
 		Traits: catalog.Traits{RunsTicks: true},
-		Check: func(p *Watch) error {
-			switch p.Every = cmp.Or(p.Every, 1); {
-			case len(p.Path) == 0:
-				return catalog.Errorf("path", "watch needs a path")
-			case p.Ticks/p.Every > maxSamples:
-				return catalog.Errorf("ticks", "that is over the limit of %d samples; raise every", maxSamples)
-			}
-			return checkPaths("path", p.Path...)
-		},
-		Text: watchText,
+		Check:  checkWatch,
+		Text:   watchText,
 	})
 	catalog.Declare(catalog.Spec[Events, EventsResult]{
 		Doc: catalog.Doc{
-			Name: "events", Group: catalog.GroupObserve, Summary: "List what the game has emitted",
+			Name:    "events",
+			Group:   catalog.GroupObserve,
+			Summary: "List what the game has emitted",
 			Help:    "A game records an event with ebipilot.Emit. The last 10,000 are kept.",
 			Example: "ebipilot events --since 600",
 		},
 		Traits: catalog.Traits{ReadOnly: true, Tool: true},
-		Text: func(_ Events, r EventsResult) string {
-			lines := []string{fmt.Sprintf("OK: %d events", len(r.Events))}
-			if r.Dropped {
-				lines[0] += "; earlier ones are no longer kept"
-			}
-			for _, e := range r.Events {
-				lines = append(lines, fmt.Sprintf("[%d] %s %s", e.Tick, e.Name, e.Value))
-			}
-			return strings.Join(lines, "\n")
-		},
+		Text:   eventsText,
 	})
 }
 
-func watchText(p Watch, r WatchResult) string {
-	if p.Format == "json" {
-		text, _ := json.Marshal(r.Samples) // It has just been decoded.
-		return string(text)
+func checkWatch(p *Watch) error {
+	p.Every = cmp.Or(p.Every, 1)
+	if len(p.Path) == 0 {
+		return catalog.Errorf("path", "watch needs a path")
 	}
-	rows := [][]string{append([]string{"tick"}, r.Paths...)}
-	for _, s := range r.Samples {
-		row := []string{fmt.Sprint(s.Tick)}
+	if p.Ticks/p.Every > maxSamples {
+		return catalog.Errorf("ticks", "that is over the limit of %d samples; raise every", maxSamples)
+	}
+	return checkPaths("path", p.Path...)
+}
+
+func watchText(p Watch, r WatchResult) string {
+	switch p.Format {
+	case "json":
+		text, _ := json.Marshal(r.Samples) // The samples came from JSON, so they encode.
+		return string(text)
+	case "csv":
+		return csvText(sampleRows(r, csvCell))
+	default:
+		return tableText(sampleRows(r, func(value json.RawMessage) string { return string(value) }))
+	}
+}
+
+// sampleRows returns a row of headings and a row for each sample. cell renders one value.
+func sampleRows(r WatchResult, cell func(json.RawMessage) string) [][]string {
+	headings := append([]string{"tick"}, r.Paths...)
+	rows := [][]string{headings}
+	for _, sample := range r.Samples {
+		row := []string{fmt.Sprint(sample.Tick)}
 		for _, path := range r.Paths {
-			cell := string(s.Values[path])
-			// In CSV a string goes bare, unless a spreadsheet would take it for a formula.
-			var text string
-			if p.Format == "csv" && cell[0] == '"' && json.Unmarshal(s.Values[path], &text) == nil && strings.IndexAny(text, "=+-@\t\r") != 0 {
-				cell = text
-			}
-			row = append(row, cell)
+			row = append(row, cell(sample.Values[path]))
 		}
 		rows = append(rows, row)
 	}
-	var b strings.Builder // Writing to it cannot fail.
-	if p.Format == "csv" {
-		_ = csv.NewWriter(&b).WriteAll(rows)
-	} else {
-		table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-		for _, row := range rows {
-			_, _ = fmt.Fprintln(table, strings.Join(row, "\t"))
-		}
-		_ = table.Flush()
+	return rows
+}
+
+// csvCell returns a value as JSON, but a string without its quotes. A string that a
+// spreadsheet would take for a formula keeps them.
+func csvCell(value json.RawMessage) string {
+	encoded := string(value)
+	if !strings.HasPrefix(encoded, `"`) {
+		return encoded
 	}
+	var text string
+	if err := json.Unmarshal(value, &text); err != nil {
+		return encoded
+	}
+	const formulaStarts = "=+-@\t\r"
+	if strings.IndexAny(text, formulaStarts) == 0 {
+		return encoded
+	}
+	return text
+}
+
+func csvText(rows [][]string) string {
+	var b strings.Builder
+	_ = csv.NewWriter(&b).WriteAll(rows) // Writing to a Builder cannot fail.
 	return strings.TrimSuffix(b.String(), "\n")
+}
+
+// tableText lines rows up in columns.
+func tableText(rows [][]string) string {
+	var b strings.Builder
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		_, _ = fmt.Fprintln(table, strings.Join(row, "\t")) // Writing to a Builder cannot fail.
+	}
+	_ = table.Flush()
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+func eventsText(_ Events, r EventsResult) string {
+	lines := []string{fmt.Sprintf("OK: %d events", len(r.Events))}
+	if r.Dropped {
+		lines[0] += "; earlier ones are no longer kept"
+	}
+	for _, e := range r.Events {
+		lines = append(lines, fmt.Sprintf("[%d] %s %s", e.Tick, e.Name, e.Value))
+	}
+	return strings.Join(lines, "\n")
 }

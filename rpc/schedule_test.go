@@ -7,15 +7,15 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
-// BenchmarkTimeline is what 1,000 inputs cost between a client and the game.
+// BenchmarkTimeline measures encoding 1,000 inputs in a client and decoding them in the game.
 func BenchmarkTimeline(b *testing.B) {
-	var line Timeline
+	var timeline Timeline
 	for at := range int64(1000) {
-		line.Events = append(line.Events, Scheduled{At: at, Input: Input{Key: "Right", DurationTicks: 1}})
+		timeline.Events = append(timeline.Events, Scheduled{At: at, Input: Input{Key: "Right", DurationTicks: 1}})
 	}
-	verb := catalog.Of(line)
+	verb := catalog.Of(timeline)
 	for b.Loop() {
-		fields, err := verb.Encode(line)
+		fields, err := verb.Encode(timeline)
 		if err != nil {
 			b.Fatal(err)
 		}
