@@ -1,111 +1,94 @@
 package overlay
 
-import (
-	"bytes"
-	"fmt"
-	"regexp"
-)
+import "slices"
 
-// edit changes some files of the standard library. None adds or removes a
-// line, so that tracebacks and debuggers stay right.
-type edit struct {
-	files   string // A pattern for path.Match.
-	find    string // A regular expression.
-	replace string
+// edits has every change to the standard library's own files. The logic that they call is in the
+// folder _added. Each has to fit on a line that is already there, which is why some are dense.
+var edits = slices.Concat(goroutineEdits, randomEdits, mapEdits, printEdits, clockEdits, timerEdits)
+
+// callerPC is the expression for the address that the edited function returns to. The overlay
+// tells from it whether the game or the engine is calling.
+const callerPC = "sys.GetCallerPC()"
+
+// goroutineEdits read the settings, and follow the game's goroutines as they start, block and end.
+var goroutineEdits = []edit{
+	addField("runtime/runtime2.go", "g", "pilot pilotG"),
+	replaceText("runtime/proc.go", "\n\tgoenvs()\n", "\n\tgoenvs(); pilotConfigure()\n"),
+	replaceText("runtime/proc.go", "newg.startpc = fn.fn", "$0; pilotSpawn(newg, callergp, callerpc, parked)"),
+	atStart("runtime/proc.go", "casgstatus", "if pilotOn { pilotStatus(gp, newval) }"),
 }
 
-// atTop puts code at the start of a function, given as far as its name.
-func atTop(file, function, code string) edit {
-	return edit{file, `(?m)^func ` + regexp.QuoteMeta(function) + `\(.*\{$`, "$0 " + code + ";"}
+// randomEdits seed the random numbers, and the choice that select makes.
+var randomEdits = []edit{
+	takeRandFrom("math/rand/rand.go", "pilotRand"),
+	takeRandFrom("math/rand/v2/rand.go", "pilotRand"),
+	takeRandFrom("hash/maphash/*.go", "pilotRand"),
+	replaceText("runtime/select.go", "cheaprandn(uint32(norder + 1))", "pilotSelect("+callerPC+", uint32(norder + 1))"),
 }
 
-func swap(file, text, with string) edit {
-	return edit{file, regexp.QuoteMeta(text), with}
-}
-
-func field(file, structure, declaration string) edit {
-	return edit{file, `(?ms)^(type ` + structure + ` struct \{$.*?^)\}$`, "${1}" + declaration + " }"}
-}
-
-func importing(file, path string) edit {
-	return edit{file, `(?m)^package \w+$`, `$0; import "` + path + `"`}
-}
-
-func randFrom(files, source string) edit {
-	return swap(files, "//go:linkname runtime_rand runtime.rand", "//go:linkname runtime_rand runtime."+source)
-}
-
+// These go around the start of a range over a map, for pilotMapRand to read in between. A map
+// with fewer than two entries has only one order, so it takes no number from the stream.
 const (
-	callerPC = "sys.GetCallerPC()"
-	align    = "if pilotOn { pilotAlign(&t, &u) }"
+	setMapOrder   = "if pilotOn && m != nil && m.Used() > 1 { getg().pilot.order = pilotOrder(" + callerPC + ") }"
+	clearMapOrder = "getg().pilot.order = 0"
 )
 
-// edits only call what the files in _added define.
-var edits = []edit{
-	field("runtime/runtime2.go", "g", "pilot pilotG"),
-	swap("runtime/proc.go", "\n\tgoenvs()\n", "\n\tgoenvs(); pilotConfigure()\n"),
-	swap("runtime/proc.go", "newg.startpc = fn.fn", "$0; pilotSpawn(newg, callergp, callerpc, parked)"),
-	atTop("runtime/proc.go", "casgstatus", "if pilotOn { pilotStatus(gp, newval) }"),
-
-	randFrom("math/rand/rand.go", "pilotRand"),
-	randFrom("math/rand/v2/rand.go", "pilotRand"),
-	randFrom("hash/maphash/*.go", "pilotRand"),
-	swap("runtime/select.go", "cheaprandn(uint32(norder + 1))", "pilotSelect("+callerPC+", uint32(norder + 1))"),
-
-	atTop("runtime/rand.go", "bootstrapRand", "if !pilotKeysMade { return pilotKeys.next() }"),
-	atTop("runtime/rand.go", "mrandinit", "pilotKeysMade = true"),
-	atTop("runtime/rand.go", "maps_rand", "if pilotOn { return pilotMapRand() }"),
-	swap("runtime/map.go", "it.Init(t, m)", "if pilotOn && m != nil && m.Used() > 1 { getg().pilot.order = pilotOrder("+callerPC+") }; $0; getg().pilot.order = 0"),
-	{"internal/runtime/maps/*.go", `\bm\.seed([,)])`, "m.pilotSeed()$1"},
-	randFrom("internal/sync/hashtriemap.go", "pilotMapRand"),
-
-	atTop("runtime/print.go", "gwrite", "PilotPrint()"),
-	atTop("syscall/syscall_unix.go", "Write", "if fd == 1 || fd == 2 { defer runtime.PilotPrint() }"),
-
-	importing("time/time.go", "internal/runtime/sys"),
-	atTop("time/time.go", "Now", "if pilotOn { return pilotNow("+callerPC+") }"),
-	atTop("time/time.go", "Since", "if pilotOn { return pilotNowFor(t, "+callerPC+").Sub(t) }"),
-	atTop("time/time.go", "Until", "if pilotOn { return t.Sub(pilotNowFor(t, "+callerPC+")) }"),
-	atTop("time/time.go", "(t Time) Sub", align),
-	atTop("time/time.go", "(t Time) After", align),
-	atTop("time/time.go", "(t Time) Before", align),
-	atTop("time/time.go", "(t Time) Compare", align),
-
-	swap("runtime/time.go", "//go:linkname timeSleep time.Sleep", "//go:linkname timeSleep time.pilotRealSleep"),
-	swap("time/sleep.go", "\nfunc Sleep(d Duration)\n", "\nfunc pilotRealSleep(d Duration)\n"),
-	importing("time/sleep.go", "internal/runtime/sys"),
-	// The runtime makes real timers, and leaves this padding zero.
-	field("time/sleep.go", "Timer", "virtual bool"),
-	atTop("time/sleep.go", "NewTimer", "if pilotWants("+callerPC+") { return pilotNewTimer(d, 0, nil) }"),
-	atTop("time/sleep.go", "AfterFunc", "if f != nil && pilotWants("+callerPC+") { return pilotNewTimer(d, 0, f) }"),
-	atTop("time/sleep.go", "(t *Timer) Stop", "if t.virtual { return t.pilot().stop() }"),
-	atTop("time/sleep.go", "(t *Timer) Reset", "if t.virtual { return t.pilot().reset(d, 0) }"),
-	importing("time/tick.go", "internal/runtime/sys"),
-	field("time/tick.go", "Ticker", "virtual bool"),
-	atTop("time/tick.go", "NewTicker", "if d > 0 && pilotWants("+callerPC+") { return pilotNewTicker(d) }"),
-	atTop("time/tick.go", "(t *Ticker) Stop", "if t.virtual { t.pilot().stop(); return }"),
-	atTop("time/tick.go", "(t *Ticker) Reset", "if d > 0 && t.virtual { t.pilot().reset(d, d); return }"),
+// mapEdits fix all that the order of a map depends on: the keys of the hash functions, the
+// map's seed, and where a range starts.
+var mapEdits = []edit{
+	atStart("runtime/rand.go", "bootstrapRand", "if !pilotHashKeysMade { return pilotHashKeys.next() }"),
+	atStart("runtime/rand.go", "mrandinit", "pilotHashKeysMade = true"),
+	atStart("runtime/rand.go", "maps_rand", "if pilotOn { return pilotMapRand() }"),
+	replaceText("runtime/map.go", "it.Init(t, m)", setMapOrder+"; $0; "+clearMapOrder),
+	{
+		// This matches the places that read a map's seed, and not those that set it.
+		files:   "internal/runtime/maps/*.go",
+		find:    `\bm\.seed([,)])`,
+		replace: "m.pilotSeed()$1",
+	},
+	takeRandFrom("internal/sync/hashtriemap.go", "pilotMapRand"),
 }
 
-// apply makes the edit in those of names that have a place for it, and puts
-// them in edited.
-func (e edit) apply(names []string, read func(name string) ([]byte, error), edited map[string][]byte) error {
-	find, found := regexp.MustCompile(e.find), false
-	for _, name := range names {
-		text, ok := edited[name]
-		if !ok {
-			var err error
-			if text, err = read(name); err != nil {
-				return err
-			}
-			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-		}
-		if find.Match(text) {
-			edited[name], found = find.ReplaceAll(text, []byte(e.replace)), true
-		}
-	}
-	if !found {
-		return fmt.Errorf("%s is not as expected", e.files)
-	}
-	return nil
+// printEdits count the writes to standard output and error.
+var printEdits = []edit{
+	atStart("runtime/print.go", "gwrite", "PilotPrint()"),
+	atStart("syscall/syscall_unix.go", "Write", "if fd == 1 || fd == 2 { defer runtime.PilotPrint() }"),
+}
+
+const alignClocks = "if pilotOn { pilotAlign(&t, &u) }"
+
+// clockEdits give the game its own clock, and let times from the two clocks be compared.
+var clockEdits = []edit{
+	addImport("time/time.go", "internal/runtime/sys"),
+	atStart("time/time.go", "Now", "if pilotOn { return pilotNow("+callerPC+") }"),
+	atStart("time/time.go", "Since", "if pilotOn { return pilotNowFor(t, "+callerPC+").Sub(t) }"),
+	atStart("time/time.go", "Until", "if pilotOn { return t.Sub(pilotNowFor(t, "+callerPC+")) }"),
+	atStart("time/time.go", "(t Time) Sub", alignClocks),
+	atStart("time/time.go", "(t Time) After", alignClocks),
+	atStart("time/time.go", "(t Time) Before", alignClocks),
+	atStart("time/time.go", "(t Time) Compare", alignClocks),
+}
+
+const usesGameClock = "pilotUsesGameClock(" + callerPC + ")"
+
+// timerEdits put the game's sleeps, timers and tickers on its own clock.
+var timerEdits = []edit{
+	// The real Sleep gets another name, and _added has the one that takes its place.
+	replaceText("runtime/time.go", "//go:linkname timeSleep time.Sleep", "//go:linkname timeSleep time.pilotRealSleep"),
+	replaceText("time/sleep.go", "\nfunc Sleep(d Duration)\n", "\nfunc pilotRealSleep(d Duration)\n"),
+
+	addImport("time/sleep.go", "internal/runtime/sys"),
+	// The runtime allocates the real timers. This field lies in padding, which it leaves zero.
+	addField("time/sleep.go", "Timer", "virtual bool"),
+	atStart("time/sleep.go", "NewTimer", "if "+usesGameClock+" { return pilotNewTimer(d, 0, nil) }"),
+	atStart("time/sleep.go", "AfterFunc", "if f != nil && "+usesGameClock+" { return pilotNewTimer(d, 0, f) }"),
+	atStart("time/sleep.go", "(t *Timer) Stop", "if t.virtual { return t.pilot().stop() }"),
+	atStart("time/sleep.go", "(t *Timer) Reset", "if t.virtual { return t.pilot().reset(d, 0) }"),
+
+	// An interval that is not positive is left to the stock code, which panics.
+	addImport("time/tick.go", "internal/runtime/sys"),
+	addField("time/tick.go", "Ticker", "virtual bool"),
+	atStart("time/tick.go", "NewTicker", "if d > 0 && "+usesGameClock+" { return pilotNewTicker(d) }"),
+	atStart("time/tick.go", "(t *Ticker) Stop", "if t.virtual { t.pilot().stop(); return }"),
+	atStart("time/tick.go", "(t *Ticker) Reset", "if d > 0 && t.virtual { t.pilot().reset(d, d); return }"),
 }

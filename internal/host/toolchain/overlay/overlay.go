@@ -1,14 +1,15 @@
 // Package overlay puts a game's randomness, map order and clock under control,
 // by an overlay on the standard library of the toolchain that builds it.
 //
-// The overlay is made from the toolchain's own source: edits.go puts in calls,
-// and the files in _added have what they call. All of it is dormant unless the
-// program is started with the variable that package seeded makes.
+// The overlay is made from the toolchain's own source: edits.go puts in calls, and the files in
+// _added have what they call. Seeding and the game's clock are off unless the program is started
+// with the variable handoff.EnvDeterminism. Even without it, the keys of the runtime's hash
+// functions are the same in every run, writes to standard output and error are counted, each
+// goroutine is a little larger, and time.Sleep goes through a function of the overlay's.
 package overlay
 
 import (
 	"context"
-	"embed"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -22,11 +23,12 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
 )
 
-//go:embed all:_added
-var added embed.FS
-
 // Toolchain is a Go installation, in the words of "go env".
-type Toolchain struct{ GOROOT, GOVERSION, GOMODCACHE string }
+type Toolchain struct {
+	GOROOT     string
+	GOVERSION  string
+	GOMODCACHE string
+}
 
 // Patch is how to build with a toolchain's standard library patched.
 type Patch struct {
@@ -36,117 +38,111 @@ type Patch struct {
 }
 
 // UnfitError says why a toolchain's standard library cannot be patched.
-type UnfitError struct{ Version, Cause string }
+type UnfitError struct {
+	Version string
+	Cause   string
+}
 
 func (e *UnfitError) Error() string {
 	return fmt.Sprintf("ebipilot's changes do not fit the standard library of %s (%s)", e.Version, e.Cause)
 }
 
-// Changes returns the files that differ from those in src, a GOROOT's folder of that name.
-func Changes(src fs.FS) (fork.Files, error) {
-	changes, err := addedFiles()
-	if err != nil {
-		return nil, err
-	}
-	for _, e := range edits {
-		if err := e.apply(sources(src, e.files), func(name string) ([]byte, error) { return fs.ReadFile(src, name) }, changes); err != nil {
-			return nil, err
-		}
-	}
-	return changes, nil
-}
-
-func addedFiles() (fork.Files, error) {
-	dir, err := fs.Sub(added, "_added")
-	if err != nil {
-		return nil, err
-	}
-	return fork.Read(dir)
-}
-
-func sources(src fs.FS, pattern string) []string {
-	names, _ := fs.Glob(src, pattern) // The patterns are well formed.
-	return slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") })
-}
-
 // For returns the patch for the toolchain that g runs. The error is an
 // *UnfitError if the game had better be built without it.
 func For(ctx context.Context, g gocmd.Go, t Toolchain) (Patch, error) {
-	key, err := t.key()
+	key, err := t.cacheKey()
 	if err != nil {
 		return Patch{}, err
 	}
 	root := t.GOROOT
-	if rel, err := filepath.Rel(t.GOMODCACHE, root); err == nil && filepath.IsLocal(rel) {
+	if t.isInModuleCache() {
 		// The go command refuses to overlay the module cache, where a downloaded
 		// toolchain lives, but does not see through a link.
-		links, err := cache.Folder(ctx, cache.GoRoot, fork.Files{root: nil}.Hash(), func(dir string) error {
-			return os.Symlink(t.GOROOT, filepath.Join(dir, "go"))
-		})
+		root, err = t.link(ctx)
 		if err != nil {
-			return Patch{}, &UnfitError{t.GOVERSION, "it is in the module cache: " + err.Error()}
+			return Patch{}, &UnfitError{Version: t.GOVERSION, Cause: "it is in the module cache: " + err.Error()}
 		}
-		root = filepath.Join(links, "go")
 		g.Program = filepath.Join(root, "bin", "go")
 		g.Env = append(slices.Clone(g.Env), "GOROOT="+root, "GOTOOLCHAIN=local")
 	}
+	src := filepath.Join(root, "src")
 	dir, err := cache.Folder(ctx, cache.Std, t.shortVersion()+"-"+key, func(dir string) error {
-		changes, err := Changes(os.DirFS(filepath.Join(root, "src")))
+		changes, err := Changes(os.DirFS(src))
 		if err != nil {
-			return &UnfitError{t.GOVERSION, err.Error()}
+			return &UnfitError{Version: t.GOVERSION, Cause: err.Error()}
 		}
 		return changes.Write(dir)
 	})
 	if err != nil {
 		return Patch{}, err
 	}
-	p := Patch{Go: g, Overlay: gocmd.Overlay{}}
-	return p, fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() {
-			p.Overlay[filepath.Join(root, "src", name)] = filepath.Join(dir, name)
-		}
-		return err
-	})
+	overlay, err := overlayOf(src, dir)
+	if err != nil {
+		return Patch{}, err
+	}
+	return Patch{Go: g, Overlay: overlay}, nil
 }
 
+// overlayOf returns the overlay that shows each file under changedDir at the same place under src.
+func overlayOf(src, changedDir string) (gocmd.Overlay, error) {
+	overlay := gocmd.Overlay{}
+	err := fs.WalkDir(os.DirFS(changedDir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		overlay[filepath.Join(src, name)] = filepath.Join(changedDir, name)
+		return nil
+	})
+	return overlay, err
+}
+
+func (t Toolchain) isInModuleCache() bool {
+	relative, err := filepath.Rel(t.GOMODCACHE, t.GOROOT)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// link returns the path of a link to the toolchain's GOROOT, which it keeps in the cache.
+func (t Toolchain) link(ctx context.Context) (string, error) {
+	key := fork.Files{t.GOROOT: nil}.Hash()
+	dir, err := cache.Folder(ctx, cache.GoRoot, key, func(dir string) error {
+		return os.Symlink(t.GOROOT, filepath.Join(dir, "go"))
+	})
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(dir, "go"), nil
+}
+
+// shortVersion returns GOVERSION without the experiments that may follow it.
 func (t Toolchain) shortVersion() string {
 	version, _, _ := strings.Cut(t.GOVERSION, " ")
 	return version
 }
 
-// key covers all that the patch is made from, without reading the toolchain.
-func (t Toolchain) key() (string, error) {
+// cacheKey covers all that the patch is made from. So as not to read the toolchain's files, it
+// goes by their sizes and times.
+func (t Toolchain) cacheKey() (string, error) {
 	inputs, err := addedFiles()
 	if err != nil {
 		return "", err
 	}
-	src, patterns := os.DirFS(filepath.Join(t.GOROOT, "src")), map[string]bool{}
 	stamp := fmt.Appendln(nil, t.GOROOT, t.GOVERSION)
+	patterns := map[string]bool{}
 	for _, e := range edits {
-		stamp, patterns[e.files] = fmt.Appendln(stamp, e.files, e.find, e.replace), true
+		stamp = fmt.Appendln(stamp, e.files, e.find, e.replace)
+		patterns[e.files] = true
 	}
+	src := os.DirFS(filepath.Join(t.GOROOT, "src"))
 	for _, pattern := range slices.Sorted(maps.Keys(patterns)) {
-		for _, name := range sources(src, pattern) {
-			if info, err := fs.Stat(src, name); err == nil {
-				stamp = fmt.Appendln(stamp, name, info.Size(), info.ModTime().UnixNano())
+		for _, name := range sourceFiles(src, pattern) {
+			info, err := fs.Stat(src, name)
+			if err != nil {
+				// Changes reports a file that cannot be read.
+				continue
 			}
+			stamp = fmt.Appendln(stamp, name, info.Size(), info.ModTime().UnixNano())
 		}
 	}
 	inputs["stamp"] = stamp
 	return inputs.Hash(), nil
-}
-
-// Blames reports whether a failed build's output is about the patch, as it is
-// when the edits found their places in a library that has changed around them.
-func Blames(output string) bool {
-	if strings.Contains(output, "runtime.pilot") || strings.Contains(output, "time.pilot") {
-		return true // The linker's words.
-	}
-	for line := range strings.Lines(output) {
-		pkg, ok := strings.CutPrefix(strings.TrimSpace(line), "# ")
-		if ok && (pkg == "crypto/rand" || slices.ContainsFunc(edits, func(e edit) bool { return filepath.ToSlash(filepath.Dir(e.files)) == pkg })) {
-			return true
-		}
-	}
-	return false
 }

@@ -4,188 +4,137 @@ package runtime
 
 import "internal/runtime/atomic"
 
-// The game's goroutines are of two kinds. The lead runs the initialisers and
-// main, and from RunGame on it is whichever one is in a method of the game's.
-// A worker is one that the game's code has started on the lead or on a worker.
+// The game's goroutines are of two kinds. The lead is the one that runs the initialisers and
+// main, and from RunGame on it is whichever one is in a method of the game's. A worker is one
+// that the game's code has started, on the lead or on another worker.
 
 // pilotG is what each goroutine carries.
 type pilotG struct {
+	// streams is the randomness of a worker.
 	streams pilotStreams
-	order   uint64 // For the range over a map that is starting.
-	worker  bool
-	firing  bool // It is firing the game's timers.
-	state   atomic.Uint32
+	// order is the number from pilotOrder while a range over a map starts, and else 0.
+	order uint64
+	// worker is set if the goroutine is a worker.
+	worker bool
+	// firing is set while the goroutine fires one of the game's timers.
+	firing bool
+	// state is pilotUntracked, pilotBlocked or pilotBusy.
+	state atomic.Uint32
 }
 
-// The states of a goroutine.
+// pilotLeadID is the lead's goid plus one, or one of the two constants below.
+var pilotLeadID atomic.Uint64
+
 const (
-	pilotIgnored = iota // Nothing waits for it.
-	pilotBlocked
-	pilotBusy
+	pilotMainLeads   = 0
+	pilotNobodyLeads = ^uint64(0)
 )
 
 var (
-	pilotLead struct {
-		id      atomic.Uint64 // Its goid plus one; 0 is the main goroutine.
-		streams pilotStreams
-	}
+	// pilotLeadStreams is the randomness of whichever goroutine is the lead.
+	pilotLeadStreams pilotStreams
+	// pilotTimerStreams is the randomness of whichever goroutine is firing a timer.
 	pilotTimerStreams pilotStreams
-	pilotBusyCount    atomic.Int32
-	pilotFreeCount    atomic.Int32
-)
-
-const (
-	pilotMainID = 1
-	pilotNoLead = ^uint64(0)
 )
 
 func pilotIsLead(gp *g) bool {
-	id := pilotLead.id.Load()
-	return gp.goid != 0 && (id == gp.goid+1 || id == 0 && gp.goid == pilotMainID)
+	const mainGoid = 1
+
+	// The scheduler's own goroutines all have the goid 0.
+	if gp.goid == 0 {
+		return false
+	}
+	id := pilotLeadID.Load()
+	if id == pilotMainLeads {
+		return gp.goid == mainGoid
+	}
+	return id == gp.goid+1
 }
 
-// pilotStreamsOf returns nil for a goroutine that is not the game's.
+// pilotStreamsOf returns a goroutine's randomness, or nil if the goroutine is not the game's.
 func pilotStreamsOf(gp *g) *pilotStreams {
 	switch {
 	case gp.pilot.firing:
 		return &pilotTimerStreams
 	case pilotIsLead(gp):
-		return &pilotLead.streams
+		return &pilotLeadStreams
 	case gp.pilot.worker:
 		return &gp.pilot.streams
 	}
 	return nil
 }
 
-// PilotLead makes the caller the lead, or leaves the game without one.
-func PilotLead(take bool) {
-	gp, id := getg(), pilotNoLead
-	if take {
-		id = gp.goid + 1
-	}
-	if gp.pilot.worker { // The game has called RunGame on a goroutine of its own.
-		gp.pilot.worker = false
-		pilotIgnore(gp)
-	}
-	pilotLead.id.Store(id)
-}
-
-// PilotFiring brackets the firing of timers, which only one goroutine may do at a time.
-func PilotFiring(on bool) { getg().pilot.firing = on }
-
-// PilotSelf describes the caller. key is the same in every run.
-func PilotSelf() (key uint64, lead, worker bool) {
+// PilotTakeLead makes the calling goroutine the lead.
+func PilotTakeLead() {
 	gp := getg()
-	if s := pilotStreamsOf(gp); s != nil {
-		key = s.key
-	}
-	return key, pilotIsLead(gp), gp.pilot.worker
+	pilotEndWorker(gp)
+	pilotLeadID.Store(gp.goid + 1)
 }
 
-// pilotSpawn is called for each new goroutine, with the go statement's address.
+// PilotDropLead leaves the game without a lead.
+func PilotDropLead() {
+	pilotEndWorker(getg())
+	pilotLeadID.Store(pilotNobodyLeads)
+}
+
+// pilotEndWorker makes a goroutine that runs the game's loop stop being a worker. It is one if
+// the game has called RunGame on a goroutine of its own.
+func pilotEndWorker(gp *g) {
+	if gp.pilot.worker {
+		gp.pilot.worker = false
+		pilotUntrack(gp)
+	}
+}
+
+// PilotSetFiring brackets the firing of a timer, which only one goroutine may do at a time.
+func PilotSetFiring(firing bool) {
+	getg().pilot.firing = firing
+}
+
+// PilotKey returns a number for the calling goroutine that is the same in every run. It is 0 for
+// a goroutine that is not the game's.
+func PilotKey() uint64 {
+	streams := pilotStreamsOf(getg())
+	if streams == nil {
+		return 0
+	}
+	return streams.key
+}
+
+// PilotIsLead reports whether the calling goroutine is the lead.
+func PilotIsLead() bool {
+	return pilotIsLead(getg())
+}
+
+// PilotIsWorker reports whether the calling goroutine is a worker.
+func PilotIsWorker() bool {
+	return getg().pilot.worker
+}
+
+// pilotSpawn is called on the system stack for each new goroutine, with the go statement's address.
 func pilotSpawn(gp, parent *g, pc uintptr, parked bool) {
 	if !pilotOn {
 		return
 	}
-	gp.pilot.worker, gp.pilot.firing = false, false
-	gp.pilot.state.Store(pilotIgnored)
+	// The runtime reuses the g of a goroutine that has ended.
+	gp.pilot.worker = false
+	gp.pilot.firing = false
+	gp.pilot.state.Store(pilotUntracked)
+
 	streams := pilotStreamsOf(parent)
-	if streams == nil || pilotOwnerOf(pc) > pilotStd {
+	if streams == nil {
+		return
+	}
+	if owner := pilotOwnerOf(pc); owner != pilotOwnerGame && owner != pilotOwnerStd {
 		return
 	}
 	gp.pilot.worker = true
 	gp.pilot.streams.seed(streams.children.next())
-	// A coroutine starts parked, and is switched to behind the scheduler's back.
-	if free := parent.pilot.worker && parent.pilot.state.Load() == pilotIgnored; pilotSettings.Clock && !parked && !free {
+
+	// A coroutine starts parked. It cannot be tracked, as it is switched to without the scheduler.
+	// Nor are the children of an untracked worker tracked.
+	parentUntracked := parent.pilot.worker && parent.pilot.state.Load() == pilotUntracked
+	if pilotSettings.Clock && !parked && !parentUntracked {
 		gp.pilot.state.Store(pilotBlocked)
 	}
-}
-
-// pilotStatus counts the busy workers. A goroutine wakes another before it
-// blocks itself, so the count is 0 only when all is at rest.
-//
-//go:nosplit
-func pilotStatus(gp *g, status uint32) {
-	if status == _Gdead || status == _Gwaiting && pilotBlocks[gp.waitreason] {
-		if gp.pilot.state.CompareAndSwap(pilotBusy, pilotBlocked) {
-			pilotBusyCount.Add(-1)
-		}
-	} else if status == _Grunnable && gp.pilot.state.CompareAndSwap(pilotBlocked, pilotBusy) {
-		pilotBusyCount.Add(1)
-	}
-}
-
-// pilotBlocks has the reasons to wait that lie in the program, not in the runtime.
-var pilotBlocks = [256]bool{
-	waitReasonChanReceive: true, waitReasonChanReceiveNilChan: true, waitReasonChanSend: true, waitReasonChanSendNilChan: true,
-	waitReasonSelect: true, waitReasonSelectNoCases: true, waitReasonSleep: true, waitReasonIOWait: true,
-	waitReasonSyncCondWait: true, waitReasonSyncMutexLock: true, waitReasonSyncRWMutexLock: true, waitReasonSyncRWMutexRLock: true,
-	waitReasonSyncWaitGroupWait: true, waitReasonCoroutine: true,
-}
-
-func pilotIgnore(gp *g) {
-	if gp.pilot.state.Swap(pilotIgnored) == pilotBusy {
-		pilotBusyCount.Add(-1)
-	}
-}
-
-// PilotBusy reports whether any worker has yet to block or end.
-func PilotBusy() bool { return pilotBusyCount.Load() != 0 }
-
-// PilotFree gives up, for good, on the workers that are busy.
-func PilotFree() {
-	forEachG(func(gp *g) {
-		if gp.pilot.state.Load() == pilotBusy {
-			pilotIgnore(gp)
-			pilotFreeCount.Add(1)
-		}
-	})
-}
-
-// PilotFreed returns how many workers PilotFree has given up on.
-func PilotFreed() int { return int(pilotFreeCount.Load()) }
-
-func pilotIsBlocked(gp *g) bool {
-	return readgstatus(gp)&^_Gscan == _Gwaiting && pilotBlocks[gp.waitreason]
-}
-
-func pilotIsWorker(gp *g) bool { return gp.pilot.worker && readgstatus(gp) != _Gdead }
-
-// PilotStuck reports whether the lead and every worker are blocked, and the lead
-// not on the engine. world is set if something other than a timer may wake them.
-func PilotStuck() (stuck, world bool) {
-	forEachGRace(func(gp *g) { stuck = stuck || pilotIsLead(gp) && pilotIsBlocked(gp) })
-	if !stuck || PilotBusy() {
-		return false, false
-	}
-	return pilotSurvey()
-}
-
-// PilotAwaitsWorld reports whether a worker is waiting for the network, another
-// process or the engine, or is running free.
-func PilotAwaitsWorld() (world bool) {
-	forEachGRace(func(gp *g) { world = world || pilotIsWorker(gp) })
-	if world {
-		_, world = pilotSurvey()
-	}
-	return world
-}
-
-func pilotSurvey() (stuck, world bool) {
-	stopped := stopTheWorld(stwAllGoroutinesStack)
-	systemstack(func() {
-		forEachGRace(func(gp *g) {
-			if lead := pilotIsLead(gp); pilotIsBlocked(gp) && (lead || gp.pilot.worker) {
-				var pcs [32]uintptr
-				owner := pilotOwnerOfStack(pcs[:gcallers(gp, 0, pcs[:])])
-				stuck = stuck || lead && owner != pilotEngine
-				world = world || owner >= pilotWorld
-			} else if pilotIsWorker(gp) {
-				world = true
-			}
-		})
-	})
-	stuck = stuck && !PilotBusy()
-	startTheWorld(stopped)
-	return stuck, world
 }

@@ -7,95 +7,153 @@ import (
 	"internal/stringslite"
 )
 
-// pilotOwner says whose code a function is.
+// pilotOwner says whose code a function is. That decides which clock it reads, and whether it
+// moves the game's random streams.
 type pilotOwner uint8
 
 const (
-	pilotGames   pilotOwner = iota // The game's, or one of its libraries'.
-	pilotStd                       // The standard library's, working for its caller.
-	pilotRuntime                   // This package's.
-	pilotWorld                     // What talks to the network or to other processes.
-	pilotEngine                    // The engine's or ebipilot's.
+	// pilotOwnerGame is for the game and its libraries.
+	pilotOwnerGame pilotOwner = iota
+	// pilotOwnerStd is for the parts of the standard library that work for their caller.
+	pilotOwnerStd
+	// pilotOwnerRuntime is for this package.
+	pilotOwnerRuntime
+	// pilotOwnerExternal is for the code that talks to the network or to other processes.
+	pilotOwnerExternal
+	// pilotOwnerEngine is for the engine and for ebipilot.
+	pilotOwnerEngine
 )
 
-const (
-	pilotEngineModule = "github.com/hajimehoshi/ebiten/v2"
-	pilotModule       = "github.com/ebipilot/ebipilot"
+// Each of these lists has import paths, which stand for the packages below them too. The file
+// pilot_paths.go, which is generated with the overlay, has pilotEngineModule and pilotAgentPackages.
+var (
+	pilotEnginePackages = []string{
+		pilotEngineModule,
+		"github.com/ebitengine/oto",
+		"github.com/ebitengine/purego",
+		"github.com/jezek/xgb",
+		"runtime/pprof",
+		"runtime/trace",
+	}
+	pilotExternalPackages = []string{
+		"net", "crypto", "os", "syscall", "database/sql", "testing", "vendor", "golang.org/x/net",
+	}
+	pilotStdPackages = []string{
+		"archive/tar", "archive/zip", "bufio", "bytes", "cmp", "compress", "container", "context", "embed",
+		"encoding", "errors", "expvar", "flag", "fmt", "go", "hash", "html", "image", "index", "internal",
+		"io", "iter", "log", "maps", "math", "mime", "path", "reflect", "regexp", "slices", "sort",
+		"strconv", "strings", "sync", "text/template", "text/tabwriter", "text/scanner", "time", "unicode",
+		"unique", "weak",
+	}
 )
 
-// pilotOwners is searched in order, for a package or a folder above it.
-var pilotOwners = [...]struct {
-	owner    pilotOwner
-	packages string
-}{
-	{pilotGames, pilotEngineModule + "/examples "},
-	{pilotEngine, pilotEngineModule + " github.com/ebitengine/oto github.com/ebitengine/purego github.com/jezek/xgb " +
-		pilotModule + "/internal/game " + pilotModule + "/internal/protocol " + pilotModule + "/internal/ingame " +
-		 pilotModule + "/rpc " + pilotModule + "/state runtime/pprof runtime/trace "},
-	{pilotWorld, "net crypto os syscall database/sql testing vendor golang.org/x/net "},
-	{pilotRuntime, "runtime "},
-	{pilotStd, "archive/tar archive/zip bufio bytes cmp compress container context embed encoding errors expvar flag fmt go hash html " +
-		"image index internal io iter log maps math mime path reflect regexp slices sort strconv strings sync text/template " +
-		"text/tabwriter text/scanner time unicode unique weak "},
+// pilotOwnerOfName takes a function's name as a traceback gives it. The order of the cases
+// matters, as the examples lie below the engine, and runtime/pprof below runtime.
+func pilotOwnerOfName(function string) pilotOwner {
+	switch {
+	case pilotWithin(function, pilotEngineModule+"/examples"):
+		return pilotOwnerGame
+	case pilotWithinAny(function, pilotEnginePackages), pilotWithinAny(function, pilotAgentPackages):
+		return pilotOwnerEngine
+	case pilotWithinAny(function, pilotExternalPackages):
+		return pilotOwnerExternal
+	case pilotWithin(function, "runtime"):
+		return pilotOwnerRuntime
+	case pilotWithinAny(function, pilotStdPackages):
+		return pilotOwnerStd
+	}
+	return pilotOwnerGame
 }
 
-func pilotOwnerOfName(function string) pilotOwner {
-	for _, entry := range pilotOwners {
-		for list := entry.packages; list != ""; {
-			var pkg string
-			pkg, list, _ = stringslite.Cut(list, " ")
-			if rest, ok := stringslite.CutPrefix(function, pkg); ok && rest != "" && (rest[0] == '/' || rest[0] == '.' && !pilotIsHost(pkg, rest)) {
-				return entry.owner
-			}
+func pilotWithinAny(function string, importPaths []string) bool {
+	for _, importPath := range importPaths {
+		if pilotWithin(function, importPath) {
+			return true
 		}
 	}
-	return pilotGames
+	return false
 }
 
-// pilotIsHost tells go.uber.org/zap.New from a function in a package named go.
-func pilotIsHost(pkg, rest string) bool {
-	path, _, _ := stringslite.Cut(rest, "[")
-	return stringslite.IndexByte(pkg, '/') < 0 && stringslite.IndexByte(path, '/') >= 0
+// pilotWithin reports whether a function is in the package at importPath, or in one below it.
+func pilotWithin(function, importPath string) bool {
+	rest, found := stringslite.CutPrefix(function, importPath)
+	if !found || rest == "" {
+		return false
+	}
+	if rest[0] == '.' {
+		return !pilotIsHostName(importPath, rest)
+	}
+	return rest[0] == '/'
 }
 
-// pilotKnown caches owners, each in the low bits of its address.
-var pilotKnown [1021]atomic.Uint64
+// pilotIsHostName reports whether start, which rest follows in a function's name, only begins
+// the name of a host. It tells go.uber.org/zap.New from a function in a package named go.
+func pilotIsHostName(start, rest string) bool {
+	// Type arguments may have slashes of their own.
+	beforeTypeArguments, _, _ := stringslite.Cut(rest, "[")
+	return stringslite.IndexByte(start, '/') < 0 && stringslite.IndexByte(beforeTypeArguments, '/') >= 0
+}
 
-// pilotOwnerOf takes a return address.
+// pilotOwnerCache remembers the owners of return addresses. An entry has the address above the
+// pilotOwnerBits of its owner, so that any goroutine can read or replace it in one step.
+var pilotOwnerCache [1021]atomic.Uint64
+
+const (
+	pilotOwnerBits = 3
+	pilotOwnerMask = (1 << pilotOwnerBits) - 1
+)
+
+// pilotOwnerOf returns the owner of the function that a return address is in.
 func pilotOwnerOf(pc uintptr) pilotOwner {
-	slot := &pilotKnown[pc%uintptr(len(pilotKnown))]
-	if known := slot.Load(); known>>3 == uint64(pc) {
-		return pilotOwner(known & 7)
+	slot := &pilotOwnerCache[pc%uintptr(len(pilotOwnerCache))]
+	if entry := slot.Load(); (entry >> pilotOwnerBits) == uint64(pc) {
+		return pilotOwner(entry & pilotOwnerMask)
 	}
-	owner := pilotRuntime
-	if f := findfunc(pc - 1); f.valid() {
-		u, frame := newInlineUnwinder(f, pc-1)
-		owner = pilotOwnerOfName(u.srcFunc(frame).name())
+	owner := pilotOwnerRuntime
+	// The call lies just before the address that it returns to.
+	callPC := pc - 1
+	if function := findfunc(callPC); function.valid() {
+		unwinder, frame := newInlineUnwinder(function, callPC)
+		owner = pilotOwnerOfName(unwinder.srcFunc(frame).name())
 	}
-	slot.Store(uint64(pc)<<3 | uint64(owner))
+	slot.Store((uint64(pc) << pilotOwnerBits) | uint64(owner))
 	return owner
 }
 
-// pilotOwnerOfStack returns for whom the innermost frames work.
+// pilotOwnerOfStack returns the owner of the innermost frame that does not just work for its
+// caller, or pilotOwnerStd if there is no such frame.
 func pilotOwnerOfStack(pcs []uintptr) pilotOwner {
 	for _, pc := range pcs {
-		if owner := pilotOwnerOf(pc); owner != pilotStd && owner != pilotRuntime {
+		if owner := pilotOwnerOf(pc); owner != pilotOwnerStd && owner != pilotOwnerRuntime {
 			return owner
 		}
 	}
-	return pilotStd
+	return pilotOwnerStd
+}
+
+// pilotOwnerOfGoroutine is pilotOwnerOfStack for a goroutine that is not running.
+func pilotOwnerOfGoroutine(gp *g) pilotOwner {
+	var pcs [32]uintptr
+	n := gcallers(gp, 0, pcs[:])
+	return pilotOwnerOfStack(pcs[:n])
 }
 
 // PilotForGame reports whether the call that returns to pc is made for the game.
 func PilotForGame(pc uintptr) bool {
 	gp := getg()
 	if gp != gp.m.curg {
-		return false // A real timer is firing.
+		// This is the system stack, on which a real timer is firing.
+		return false
 	}
 	owner := pilotOwnerOf(pc)
-	if owner == pilotStd || owner == pilotRuntime {
+	if owner == pilotOwnerStd || owner == pilotOwnerRuntime {
 		var pcs [16]uintptr
-		owner = pilotOwnerOfStack(pcs[:callers(1, pcs[:])])
+		n := callers(1, pcs[:])
+		owner = pilotOwnerOfStack(pcs[:n])
 	}
-	return owner == pilotGames || owner == pilotStd && pilotStreamsOf(gp) != nil
+	if owner == pilotOwnerStd {
+		// With nothing but the standard library in sight, it depends on whose goroutine this is.
+		return pilotStreamsOf(gp) != nil
+	}
+	return owner == pilotOwnerGame
 }

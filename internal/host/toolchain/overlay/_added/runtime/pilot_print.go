@@ -4,14 +4,19 @@ package runtime
 
 import "internal/runtime/atomic"
 
-// pilotPrints spares the agent a system call a tick to see whether the game has printed.
+// pilotPrints counts the writes to standard output and error, with or without a seed. It spares
+// the agent a system call in every tick to see whether the game has printed.
 var pilotPrints atomic.Uint32
 
 // PilotPrint notes a write to standard output or error.
 //
 //go:nosplit
-func PilotPrint() { pilotPrints.Add(1) }
+func PilotPrint() {
+	pilotPrints.Add(1)
+}
 
-// PilotPrints returns a number that changes when Go code prints. ok is false
-// on a system where it does not.
-func PilotPrints() (n uint32, ok bool) { return pilotPrints.Load(), GOOS != "windows" }
+// PilotPrints returns a number that changes when Go code prints. ok is false on Windows, whose
+// writes are not counted.
+func PilotPrints() (n uint32, ok bool) {
+	return pilotPrints.Load(), GOOS != "windows"
+}

@@ -5,65 +5,18 @@ package runtime
 import (
 	"internal/runtime/atomic"
 	"internal/runtime/maps"
-	_ "unsafe" // For linkname.
+	_ "unsafe" // It is needed for linkname.
 )
 
-// PilotSettings is what the game's owner has asked to have under control. All
-// of it is off for a program that was started by hand.
-type PilotSettings struct {
-	Seed   uint64
-	Random bool
-	Crypto bool
-	Clock  bool
-	Paced  bool // The game starts in real time.
-}
-
-var pilotSettings PilotSettings
-
-// Pilot returns the settings, which never change.
-func Pilot() PilotSettings { return pilotSettings }
-
-// pilotAgent is defined as 1 by an agent that moves the clock. With an older
-// agent, or none, the clock would stand still for ever.
-//
-//go:linkname pilotAgent
-var pilotAgent uint8
-
-// pilotConfigure runs on the main goroutine's thread, before any package
-// initialises. The variable is a letter for each setting, a colon and the seed.
-func pilotConfigure() {
-	s, inSeed := &pilotSettings, false
-	for _, c := range gogetenv("EBIPILOT_SEEDED") {
-		switch {
-		case inSeed:
-			s.Seed = 10*s.Seed + uint64(c-'0')
-		case c == 'r':
-			s.Random = true
-		case c == 'x':
-			s.Crypto = true
-		case c == 'c':
-			s.Clock = pilotAgent != 0
-		case c == 'p':
-			s.Paced = true
-		case c == ':':
-			inSeed = true
-		}
-	}
-	pilotOn = s.Random || s.Clock
-	root := pilotStream{state: pilotMix(s.Seed)}
-	pilotLead.streams.seed(root.next())
-	pilotTimerStreams.seed(root.next())
-	pilotStray.Store(root.next())
-	if s.Random {
-		maps.PilotSeed = uintptr(root.next()) | 1
-	}
-}
-
-var pilotOn bool
+// Recordings and golden pictures depend on every number that this file gives, so neither the
+// generator nor the order in which streams are seeded may change.
 
 // pilotStream is the SplitMix64 generator.
-type pilotStream struct{ state uint64 }
+type pilotStream struct {
+	state uint64
+}
 
+// pilotGamma is what the generator adds to its state for each number.
 const pilotGamma = 0x9e3779b97f4a7c15
 
 func (s *pilotStream) next() uint64 {
@@ -71,63 +24,98 @@ func (s *pilotStream) next() uint64 {
 	return pilotMix(s.state)
 }
 
+// pilotMix turns a state of the generator into its number.
 func pilotMix(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
+	x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9
+	x = (x ^ (x >> 27)) * 0x94d049bb133111eb
+	return x ^ (x >> 31)
 }
 
-// pilotStreams is one goroutine's randomness. Each has its own, so that how
-// goroutines interleave does not decide who gets which number, and each use has
-// its own, so that one more range over a map moves no dice roll.
+// pilotStreams is one goroutine's randomness. Each goroutine has its own, so that how goroutines
+// interleave does not decide who gets which number. Each use has its own stream, so that one
+// more range over a map changes no dice roll.
 type pilotStreams struct {
-	key                             uint64
-	random, crypto, order, children pilotStream
+	// key is what the streams were seeded with. It identifies the goroutine in every run.
+	key uint64
+	// random is for math/rand and hash/maphash.
+	random pilotStream
+	// crypto is for crypto/rand.
+	crypto pilotStream
+	// order is for ranges over maps and for select.
+	order pilotStream
+	// children gives the keys of the goroutines that this one starts.
+	children pilotStream
 }
 
 func (s *pilotStreams) seed(key uint64) {
-	from := pilotStream{key}
-	*s = pilotStreams{key, pilotStream{from.next()}, pilotStream{from.next()}, pilotStream{from.next()}, pilotStream{from.next()}}
+	source := pilotStream{state: key}
+	s.key = key
+	s.random.state = source.next()
+	s.crypto.state = source.next()
+	s.order.state = source.next()
+	s.children.state = source.next()
 }
 
-// pilotStray serves the game's code on goroutines that are not the game's, such
-// as the one that reads a sound source.
-var pilotStray atomic.Uint64
+// pilotSharedState is the state of one stream for all the goroutines that are not the game's.
+// The game's code may run on those too, as it does on the one that reads a sound source.
+var pilotSharedState atomic.Uint64
+
+// pilotSeedStreams derives all randomness from the seed in the settings.
+func pilotSeedStreams() {
+	root := pilotStream{state: pilotMix(pilotSettings.Seed)}
+	pilotLeadStreams.seed(root.next())
+	pilotTimerStreams.seed(root.next())
+	pilotSharedState.Store(root.next())
+	if pilotSettings.Random {
+		// The low bit is set because 0 would mean that there is no seed.
+		maps.PilotSeed = uintptr(root.next()) | 1
+	}
+}
 
 // pilotRand stands in for rand in math/rand, math/rand/v2 and hash/maphash.
 //
 //go:linkname pilotRand
-func pilotRand() uint64 { //nolint:unused // It is reached by linkname.
+func pilotRand() uint64 {
 	if !pilotSettings.Random {
 		return rand()
 	}
-	if s := pilotStreamsOf(getg()); s != nil {
-		return s.random.next()
+	if streams := pilotStreamsOf(getg()); streams != nil {
+		return streams.random.next()
 	}
-	return pilotMix(pilotStray.Add(pilotGamma - 1<<64))
+	// Add takes a signed number. This one has the same bits as pilotGamma.
+	const signedGamma = pilotGamma - (1 << 64)
+	return pilotMix(pilotSharedState.Add(signedGamma))
 }
 
-// PilotCrypto returns the next number for a seeded crypto/rand. ok is false off
-// the game's goroutines, where the real one is to be used.
+// Only other packages call pilotRand, by linkname, so without this line it would look unused.
+var _ = pilotRand
+
+// PilotCrypto returns the next number for a seeded crypto/rand. ok is false on a goroutine that
+// is not the game's, where the real crypto/rand is to be used.
 func PilotCrypto() (n uint64, ok bool) {
-	if s := pilotStreamsOf(getg()); s != nil {
-		return s.crypto.next(), true
+	streams := pilotStreamsOf(getg())
+	if streams == nil {
+		return 0, false
 	}
-	return 0, false
+	return streams.crypto.next(), true
 }
 
-// pilotOrder returns a number by which to order a range over a map or a select
-// at pc, or 0 if that is not the game's own code. What the engine and the
-// standard library do depends on caches, and so on who has looked at the game:
-// it must not move the stream.
+// pilotOrder returns a number by which to order a range over a map or a select at pc, or 0 if
+// that is not the game's own code. What the engine and the standard library do depends on
+// caches, and so on who has looked at the game, so they must not move the stream.
 func pilotOrder(pc uintptr) uint64 {
-	if s := pilotStreamsOf(getg()); pilotSettings.Random && s != nil && pilotOwnerOf(pc) == pilotGames {
-		return s.order.next() | 1
+	if !pilotSettings.Random {
+		return 0
 	}
-	return 0
+	streams := pilotStreamsOf(getg())
+	if streams == nil || pilotOwnerOf(pc) != pilotOwnerGame {
+		return 0
+	}
+	return streams.order.next() | 1
 }
 
-// pilotMapRand stands in for rand in maps, and in the trie behind sync.Map.
+// pilotMapRand stands in for rand in maps, and in the trie behind sync.Map. With a seed, it
+// gives a constant, except while the game's own code starts a range over a map.
 //
 //go:linkname pilotMapRand
 func pilotMapRand() uint64 {
@@ -137,18 +125,23 @@ func pilotMapRand() uint64 {
 	return pilotMix(uint64(maps.PilotSeed) ^ getg().pilot.order)
 }
 
+// pilotSelect stands in for cheaprandn as the select at pc shuffles its cases.
 func pilotSelect(pc uintptr, n uint32) uint32 {
-	if pilotOn {
-		if order := pilotOrder(pc); order != 0 {
-			return uint32(order >> 32 * uint64(n) >> 32)
-		}
+	if !pilotOn {
+		return cheaprandn(n)
 	}
-	return cheaprandn(n)
+	order := pilotOrder(pc)
+	if order == 0 {
+		return cheaprandn(n)
+	}
+	// This scales the high half of order to the range from 0 to n-1.
+	return uint32(((order >> 32) * uint64(n)) >> 32)
 }
 
-// The hash functions get their keys before the environment can be read, so the
-// keys are constants. Without a seed, each map still has a random one of its own.
+// The hash functions get their keys before the environment can be read, so the keys are the same
+// in every run, with or without a seed. Without one, each map still has a random seed of its own.
 var (
-	pilotKeys     pilotStream
-	pilotKeysMade bool
+	// pilotHashKeys stands in for bootstrapRand until pilotHashKeysMade is set.
+	pilotHashKeys     pilotStream
+	pilotHashKeysMade bool
 )

@@ -3,45 +3,51 @@
 package time
 
 import (
-	"internal/runtime/sys"
 	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
-// There are two clocks. The game's code reads one that ticks move, and the
-// engine, the agent and the network read the real one.
+// There are two clocks. The game's code reads one that ticks move, and the engine, the agent
+// and the network read the real one. The runtime's pilot_goroutine.go explains "lead" and "worker".
 
 const (
-	// pilotRealMark is added to real monotonic readings, so that a Time says
+	// pilotRealMark is added to the monotonic readings of the real clock, so that a Time says
 	// which clock it is from.
 	pilotRealMark = 1 << 61
 
-	// A lead that reads the clock this often in one call is taken to be waiting
-	// for it, and from then on each reading moves it.
+	// pilotEndOfTime is as far as the game's clock goes, well short of looking like the real one.
+	pilotEndOfTime = pilotRealMark / 4
+
+	// A lead that reads the clock more than pilotSpinReads times in one call is taken to be
+	// waiting for it. From then on, each reading moves it by pilotSpinStep nanoseconds.
 	pilotSpinReads = 10_000
 	pilotSpinStep  = 100
 
-	// One that sleeps more often than this in one call may never stop, and is
-	// kept from using up a CPU.
-	pilotQuickSleeps = 1000
-
-	// pilotPatience is how long workers may stay busy before the game goes on without them.
-	pilotPatience = 2 * Second
+	// pilotBusyTimeout is how long workers may stay busy before the game goes on without them.
+	pilotBusyTimeout = 2 * Second
 )
 
+// pilotOn is set if the game has a clock of its own.
 var pilotOn = runtime.Pilot().Clock
 
-var pilot struct {
-	start int64        // When the game began, in Unix nanoseconds.
-	now   atomic.Int64 // Since then.
-	paced atomic.Bool  // Waiting is to take real time.
+// pilotClock is the game's clock.
+var pilotClock struct {
+	// start is the date at which the game began, in Unix nanoseconds.
+	start int64
+	// now is the nanoseconds since start.
+	now atomic.Int64
+	// paced is set if the game's waiting is to take real time too.
+	paced atomic.Bool
+	// moving is held by the goroutine that moves now.
+	moving sync.Mutex
 
-	// These are the lead's.
-	tickStart     int64
-	reads, sleeps int
-
-	firing sync.Mutex // Held while now moves.
+	// tickStart is what now was as the tick began. Only the game loop's goroutine uses it.
+	tickStart int64
+	// reads and sleeps count what the lead has done in this call of one of the game's methods.
+	// Only the lead uses them.
+	reads  int
+	sleeps int
 }
 
 func init() {
@@ -49,73 +55,112 @@ func init() {
 		return
 	}
 	settings := runtime.Pilot()
-	pilot.paced.Store(settings.Paced)
-	sec, nsec, _ := runtimeNow()
-	pilot.start = sec*1e9 + int64(nsec)
+	pilotClock.paced.Store(settings.Paced)
 	if settings.Random {
-		// Some moment of 2025, with every digit depending on the seed.
-		const from, length = 1735689600e9, 365 * 86400e9
-		key, _, _ := runtime.PilotSelf()
-		pilot.start = from + int64(key%length)
+		// The game starts at some moment of 2025, with every digit depending on the seed.
+		const (
+			startOf2025 = 1735689600e9
+			year        = 365 * 86400e9
+		)
+		pilotClock.start = startOf2025 + int64(runtime.PilotKey()%year)
+		return
+	}
+	sec, nsec, _ := runtimeNow()
+	pilotClock.start = sec*1e9 + int64(nsec)
+}
+
+// pilotTime makes a Time from a Unix time and a monotonic reading, as Now does.
+func pilotTime(sec, nsec, monotonic int64) Time {
+	wallSec := uint64(sec + unixToInternal - minWall)
+	return Time{
+		wall: hasMonotonic | (wallSec << nsecShift) | uint64(nsec),
+		ext:  monotonic,
+		loc:  Local,
 	}
 }
 
-func pilotTime(sec, nsec, mono int64) Time {
-	return Time{hasMonotonic | uint64(sec+unixToInternal-minWall)<<nsecShift | uint64(nsec), mono, Local}
+// pilotGameReading returns the monotonic reading for a value of the game's clock. Like the real
+// clock's readings, it is never 0.
+func pilotGameReading(now int64) int64 {
+	return now + 1
 }
 
-func pilotGameTime(now int64) Time {
-	wall := pilot.start + now
-	return pilotTime(wall/1e9, wall%1e9, now+1)
+func pilotRealReading() int64 {
+	return runtimeNano() - startNano + pilotRealMark
 }
 
-func pilotRealReading() int64 { return runtimeNano() - startNano + pilotRealMark }
+// pilotIsReal reports whether a monotonic reading is from the real clock.
+func pilotIsReal(reading int64) bool {
+	return reading >= pilotRealMark/2
+}
+
+func pilotGameNow() Time {
+	now := pilotClock.now.Load()
+	unixNano := pilotClock.start + now
+	return pilotTime(unixNano/1e9, unixNano%1e9, pilotGameReading(now))
+}
 
 // pilotNow is Now for the caller at pc.
 func pilotNow(pc uintptr) Time {
 	if !runtime.PilotForGame(pc) {
-		sec, nsec, mono := runtimeNow()
-		return pilotTime(sec, int64(nsec), mono-startNano+pilotRealMark)
+		sec, nsec, monotonic := runtimeNow()
+		return pilotTime(sec, int64(nsec), monotonic-startNano+pilotRealMark)
 	}
-	if _, lead, _ := runtime.PilotSelf(); lead {
-		if pilot.reads++; pilot.reads > pilotSpinReads {
-			pilotAdvance(pilot.now.Load() + pilotSpinStep)
+	if runtime.PilotIsLead() {
+		pilotClock.reads++
+		if pilotClock.reads > pilotSpinReads {
+			pilotAdvance(pilotClock.now.Load() + pilotSpinStep)
 		}
 	}
-	return pilotGameTime(pilot.now.Load())
+	return pilotGameNow()
 }
 
-// pilotNowFor returns the time to measure t against.
+// pilotNowFor returns the time that Since and Until measure t against. A time from the real
+// clock is measured against the real clock, whoever asks.
 func pilotNowFor(t Time, pc uintptr) Time {
-	if t.wall&hasMonotonic != 0 && t.ext >= pilotRealMark/2 {
-		t.ext = pilotRealReading() // Sub reads nothing else.
+	if t.wall&hasMonotonic != 0 && pilotIsReal(t.ext) {
+		// Sub reads nothing but the monotonic readings.
+		t.ext = pilotRealReading()
 		return t
 	}
 	return pilotNow(pc)
 }
 
-// pilotAlign puts two times on one clock. A deadline from the game's is as far
-// ahead for the network as it is for the game.
+// pilotAlign puts two times on one clock before they are compared. That way, a deadline from the
+// game's clock is as far ahead for the network as it is for the game.
 func pilotAlign(t, u *Time) {
-	if t.wall&u.wall&hasMonotonic == 0 || (t.ext < pilotRealMark/2) == (u.ext < pilotRealMark/2) {
+	bothMonotonic := t.wall&u.wall&hasMonotonic != 0
+	if !bothMonotonic || pilotIsReal(t.ext) == pilotIsReal(u.ext) {
 		return
 	}
-	if u.ext < t.ext {
-		t = u
+	gameTime := t
+	if pilotIsReal(t.ext) {
+		gameTime = u
 	}
-	t.ext += pilotRealReading() - (pilot.now.Load() + 1)
+	gameTime.ext += pilotRealReading() - pilotGameReading(pilotClock.now.Load())
 }
 
-// pilotSettle waits until every worker has blocked or ended.
-func pilotSettle() {
+// pilotAfter returns what the game's clock will be after d, or pilotEndOfTime if that is sooner.
+func pilotAfter(d Duration) int64 {
+	now := pilotClock.now.Load()
+	return now + min(int64(d), pilotEndOfTime-now)
+}
+
+// pilotWaitForWorkers waits until every worker has blocked or ended.
+func pilotWaitForWorkers() {
+	// Most workers block again within spinTime, which is less than a real sleep would take.
+	const spinTime = 200 * Microsecond
+
 	if !runtime.PilotBusy() {
 		return
 	}
-	for start := runtimeNano(); runtime.PilotBusy(); {
-		switch waited := Duration(runtimeNano() - start); {
-		case waited > pilotPatience:
-			runtime.PilotFree()
-		case waited > 200*Microsecond:
+	start := runtimeNano()
+	for runtime.PilotBusy() {
+		waited := Duration(runtimeNano() - start)
+		switch {
+		case waited > pilotBusyTimeout:
+			runtime.PilotAbandonBusy()
+		case waited > spinTime:
 			pilotRealSleep(min(waited/8, Millisecond))
 		default:
 			runtime.Gosched()
@@ -126,103 +171,16 @@ func pilotSettle() {
 // pilotAdvance moves the clock to a time. The timers on the way fire one by
 // one, and whatever each sets off comes to rest before the next.
 func pilotAdvance(to int64) {
-	pilot.firing.Lock()
-	defer pilot.firing.Unlock()
-	for pilotSettle(); pilotTimers.fireNext(to); {
-		pilotSettle()
+	pilotClock.moving.Lock()
+	defer pilotClock.moving.Unlock()
+	pilotWaitForWorkers()
+	for pilotTimers.fireNext(to) {
+		pilotWaitForWorkers()
 	}
-	pilot.now.Store(max(pilot.now.Load(), to))
+	pilotMoveTo(to)
 }
 
-// pilotWatch moves the clock for a lead that waits for a timer in some other
-// way than Sleep, which no tick would ever come to end.
-func pilotWatch() {
-	const eager, lazy = 20 * Microsecond, 10 * Millisecond
-	var since, was int64 // When the lead was first found stuck, on each clock.
-	for pause := eager; ; pause = min(2*pause, lazy) {
-		pilotRealSleep(pause)
-		if !pilot.firing.TryLock() {
-			continue
-		}
-		next, pending := pilotTimers.next()
-		stuck, world := false, false
-		if pending {
-			stuck, world = runtime.PilotStuck()
-		}
-		if !stuck || since == 0 || pilot.now.Load() != was {
-			since, was = runtimeNano(), pilot.now.Load()
-		}
-		// A timeout must not beat an answer that is on its way.
-		if stuck && (!world && !pilot.paced.Load() || runtimeNano()-since >= next-was) && pilotTimers.fireNext(next) {
-			pause = eager / 2
-		}
-		pilot.firing.Unlock()
-	}
+// pilotMoveTo sets the clock, but never back. The caller holds pilotClock.moving.
+func pilotMoveTo(to int64) {
+	pilotClock.now.Store(max(pilotClock.now.Load(), to))
 }
-
-// Sleep pauses the current goroutine for at least the duration d.
-//
-//go:noinline
-func Sleep(d Duration) {
-	_, lead, worker := runtime.PilotSelf()
-	switch {
-	case !pilotOn || d <= 0 || !lead && !worker || !runtime.PilotForGame(sys.GetCallerPC()):
-		pilotRealSleep(d)
-	case lead:
-		pilotSettle()
-		switch pilot.sleeps++; {
-		case pilot.paced.Load() || runtime.PilotAwaitsWorld():
-			pilotRealSleep(d)
-		case pilot.sleeps > pilotQuickSleeps:
-			pilotRealSleep(min(d, 10*Millisecond))
-		}
-		pilotAdvance(pilotAfter(d))
-	default:
-		<-pilotNewTimer(max(d, pilotShortest), 0, nil).C
-	}
-}
-
-// pilotAfter returns the time that is d from now, short of overflowing a Time.
-func pilotAfter(d Duration) int64 {
-	now := pilot.now.Load()
-	return now + min(int64(d), pilotRealMark/4-now)
-}
-
-// pilotControl is the agent's handle on all of this.
-type pilotControl struct{}
-
-// EbipilotControl is found by a type assertion, since the agent must also
-// compile against the standard library as it is.
-func (Weekday) EbipilotControl() any { return pilotControl{} }
-
-func (pilotControl) Settings() (seed uint64, random, crypto, clock bool) {
-	s := runtime.Pilot()
-	return s.Seed, s.Random, s.Crypto, s.Clock
-}
-
-func (pilotControl) Enter() {
-	runtime.PilotLead(true)
-	pilot.reads, pilot.sleeps = 0, 0
-}
-
-func (pilotControl) Leave() {
-	runtime.PilotLead(false)
-	pilotSettle()
-}
-
-// Tick starts the next tick a period after the last one started, or at once if
-// the game has slept for longer than that.
-func (pilotControl) Tick(period Duration) {
-	if pilotOn {
-		pilotAdvance(pilot.tickStart + int64(period))
-		pilot.tickStart = pilot.now.Load()
-	}
-}
-
-func (pilotControl) Begin() { pilot.tickStart = pilot.now.Load() }
-
-func (pilotControl) SetPaced(paced bool) { pilot.paced.Store(paced) }
-
-func (pilotControl) Freed() int { return runtime.PilotFreed() }
-
-func (pilotControl) Prints() (uint32, bool) { return runtime.PilotPrints() }

@@ -4,26 +4,38 @@ package time
 
 import (
 	"runtime"
-	"sync"
 	"unsafe"
 )
 
-// pilotShortest is the least that a worker sleeps and that a ticker waits, which
+// pilotShortestWait is the least that a worker sleeps and that a ticker waits, which
 // bounds the work of one tick. A real system is no more exact.
-const pilotShortest = 250 * Microsecond
+const pilotShortestWait = 250 * Microsecond
 
 // pilotTimer is a Timer or a Ticker on the game's clock.
 type pilotTimer struct {
+	// Timer must come first. The game holds a pointer to it, as a Timer or as a Ticker, which
+	// has the same layout, and that pointer is converted back to a pilotTimer.
 	Timer
-	c chan Time // Nil if it has f instead.
+
+	// A timer either sends on c or calls f. The other one is nil.
+	c chan Time
 	f func()
 
-	when, period int64
-	// Timers that are due together fire by the goroutine that set them, then in order.
-	key, order uint64
-	index      int // In the queue, plus one; 0 if it is not pending.
+	// The fields from here on are guarded by pilotTimers.mu.
+
+	// when is the value of the game's clock at which the timer is due.
+	when int64
+	// period is 0 for a timer that fires once.
+	period int64
+	// key identifies the goroutine that set the timer, and sequence says when it did so.
+	key      uint64
+	sequence uint64
+	// position is the timer's index in the heap plus one, or 0 if it is not pending.
+	position int
 }
 
+// before reports whether t fires before u. Timers that are due together are ordered first by the
+// goroutine that set them, as only each goroutine's own order is the same in every run.
 func (t *pilotTimer) before(u *pilotTimer) bool {
 	switch {
 	case t.when != u.when:
@@ -31,13 +43,20 @@ func (t *pilotTimer) before(u *pilotTimer) bool {
 	case t.key != u.key:
 		return t.key < u.key
 	}
-	return t.order < u.order
+	return t.sequence < u.sequence
 }
 
-func pilotWants(pc uintptr) bool { return pilotOn && runtime.PilotForGame(pc) }
+// pilotUsesGameClock reports whether the caller at pc is to get a timer on the game's clock.
+func pilotUsesGameClock(pc uintptr) bool {
+	return pilotOn && runtime.PilotForGame(pc)
+}
 
+// pilotNewTimer returns a timer that calls f, or sends on its channel if f is nil.
 func pilotNewTimer(d, period Duration, f func()) *Timer {
-	t := &pilotTimer{Timer: Timer{initTimer: true, virtual: true}, f: f}
+	t := &pilotTimer{
+		Timer: Timer{initTimer: true, virtual: true},
+		f:     f,
+	}
 	if f == nil {
 		t.c = make(chan Time, 1)
 		t.C = t.c
@@ -46,62 +65,61 @@ func pilotNewTimer(d, period Duration, f func()) *Timer {
 	return &t.Timer
 }
 
-func pilotNewTicker(d Duration) *Ticker { return (*Ticker)(unsafe.Pointer(pilotNewTimer(d, d, nil))) }
-
-func (t *Timer) pilot() *pilotTimer { return (*pilotTimer)(unsafe.Pointer(t)) }
-
-func (t *Ticker) pilot() *pilotTimer { return (*pilotTimer)(unsafe.Pointer(t)) }
-
-func (t *pilotTimer) stop() (pending bool) {
-	pilotTimers.mu.Lock()
-	defer pilotTimers.mu.Unlock()
-	return t.cancel()
+func pilotNewTicker(d Duration) *Ticker {
+	return (*Ticker)(unsafe.Pointer(pilotNewTimer(d, d, nil)))
 }
 
-func (t *pilotTimer) cancel() (pending bool) {
-	if pending = t.index != 0; pending {
+// pilot may be called only if t.virtual is set.
+func (t *Timer) pilot() *pilotTimer {
+	return (*pilotTimer)(unsafe.Pointer(t))
+}
+
+// pilot may be called only if t.virtual is set.
+func (t *Ticker) pilot() *pilotTimer {
+	return (*pilotTimer)(unsafe.Pointer(t))
+}
+
+func (t *pilotTimer) stop() (wasPending bool) {
+	pilotTimers.mu.Lock()
+	defer pilotTimers.mu.Unlock()
+	return t.stopLocked()
+}
+
+func (t *pilotTimer) stopLocked() (wasPending bool) {
+	if t.position != 0 {
 		pilotTimers.remove(t)
+		wasPending = true
 	}
-	// Since go 1.23, a time that has not been received has not been sent.
+	// Since Go 1.23, a time that has not been received counts as not sent, so it is taken back.
+	// syncTimer returns nil for a game that has asked for the older behaviour.
 	if len(t.c) > 0 && syncTimer(t.c) != nil {
 		select {
 		case <-t.c:
-			pending = true
+			wasPending = true
 		default:
 		}
 	}
-	return pending
+	return wasPending
 }
 
-func (t *pilotTimer) reset(d, period Duration) (pending bool) {
-	q := &pilotTimers
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	pending = t.cancel()
+func (t *pilotTimer) reset(d, period Duration) (wasPending bool) {
+	pilotTimers.mu.Lock()
+	defer pilotTimers.mu.Unlock()
+	wasPending = t.stopLocked()
 	if d <= 0 {
 		t.fire()
-		return pending
+		return wasPending
 	}
 	if period > 0 {
-		period = min(max(period, pilotShortest), pilotRealMark/4)
+		period = min(max(period, pilotShortestWait), pilotEndOfTime)
 		d = period
 	}
-	q.set++
-	t.when, t.period, t.order = pilotAfter(d), int64(period), q.set
-	t.key, _, _ = runtime.PilotSelf()
-	q.heap = append(q.heap, t)
-	q.place(t, len(q.heap)-1)
-	if q.set == 1 {
-		// A real timer starts it, so that it is not taken for a worker.
-		newTimer(when(0), 0, goFunc, pilotWatcher, nil)
-	}
-	return pending
+	t.when = pilotAfter(d)
+	t.period = int64(period)
+	t.key = runtime.PilotKey()
+	pilotTimers.add(t)
+	return wasPending
 }
-
-// pilotWatcher is pilotWatch, which refers to the queue in its turn.
-var pilotWatcher func()
-
-func init() { pilotWatcher = pilotWatch }
 
 func (t *pilotTimer) fire() {
 	if t.f != nil {
@@ -109,77 +127,7 @@ func (t *pilotTimer) fire() {
 		return
 	}
 	select {
-	case t.c <- pilotGameTime(pilot.now.Load()):
+	case t.c <- pilotGameNow():
 	default:
 	}
-}
-
-// pilotQueue is a heap of the pending timers.
-type pilotQueue struct {
-	mu   sync.Mutex
-	heap []*pilotTimer
-	set  uint64
-}
-
-var pilotTimers pilotQueue
-
-func (q *pilotQueue) next() (when int64, pending bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if len(q.heap) == 0 {
-		return 0, false
-	}
-	return q.heap[0].when, true
-}
-
-// fireNext moves the clock to the first timer and fires it, if it is due by limit.
-func (q *pilotQueue) fireNext(limit int64) (fired bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if len(q.heap) == 0 || q.heap[0].when > limit {
-		return false
-	}
-	t := q.heap[0]
-	pilot.now.Store(max(pilot.now.Load(), t.when))
-	if t.period > 0 {
-		t.when += t.period
-		q.place(t, 0)
-	} else {
-		q.remove(t)
-	}
-	runtime.PilotFiring(true)
-	t.fire()
-	runtime.PilotFiring(false)
-	return true
-}
-
-func (q *pilotQueue) remove(t *pilotTimer) {
-	n := len(q.heap) - 1
-	last := q.heap[n]
-	q.heap[n], q.heap = nil, q.heap[:n]
-	if last != t {
-		q.place(last, t.index-1)
-	}
-	t.index = 0
-}
-
-// place puts t where it belongs, given a hole at i.
-func (q *pilotQueue) place(t *pilotTimer, i int) {
-	move := func(from int) {
-		q.heap[i] = q.heap[from]
-		q.heap[i].index, i = i+1, from
-	}
-	for i > 0 && t.before(q.heap[(i-1)/2]) {
-		move((i - 1) / 2)
-	}
-	for child := 2*i + 1; child < len(q.heap); child = 2*i + 1 {
-		if child+1 < len(q.heap) && q.heap[child+1].before(q.heap[child]) {
-			child++
-		}
-		if !q.heap[child].before(t) {
-			break
-		}
-		move(child)
-	}
-	q.heap[i], t.index = t, i+1
 }

@@ -9,12 +9,14 @@ import (
 
 func init() {
 	if runtime.Pilot().Crypto {
-		Reader = pilotReader{Reader}
+		Reader = pilotReader{actual: Reader}
 	}
 }
 
-// pilotReader is seeded on the game's goroutines, and real on any other.
-type pilotReader struct{ actual io.Reader }
+// pilotReader gives seeded bytes on the game's goroutines, and real ones on any other.
+type pilotReader struct {
+	actual io.Reader
+}
 
 func (r pilotReader) Read(p []byte) (int, error) {
 	for i := range p {

@@ -1,0 +1,62 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+package runtime
+
+import (
+	"internal/stringslite"
+	_ "unsafe" // It is needed for linkname.
+)
+
+// PilotSettings is what the game's owner has asked to have under control. All
+// of it is off for a program that was started by hand.
+type PilotSettings struct {
+	Seed uint64
+	// Random is set if math/rand, hash/maphash, map order and select follow the seed.
+	Random bool
+	// Crypto is set if crypto/rand follows the seed.
+	Crypto bool
+	// Clock is set if the game's code reads a clock that ticks move.
+	Clock bool
+	// Paced is set if the game starts in real time.
+	Paced bool
+}
+
+var pilotSettings PilotSettings
+
+// pilotOn is set if the game's goroutines must be told from the others: for Random or for Clock.
+var pilotOn bool
+
+// Pilot returns the settings, which never change.
+func Pilot() PilotSettings {
+	return pilotSettings
+}
+
+// pilotAgent is defined as 1 by an agent that moves the clock. With an older agent, or none,
+// the game's clock would stand still for ever, so it is left off. Agents that are committed in
+// games link to this name, so it must not change.
+//
+//go:linkname pilotAgent
+var pilotAgent uint8
+
+// pilotConfigure reads the settings. It runs on the main goroutine's thread, before any package
+// initialises. The variable has a letter for each setting, a colon, and the seed in decimal.
+func pilotConfigure() {
+	letters, digits, _ := stringslite.Cut(gogetenv("EBIPILOT_SEEDED"), ":")
+	for _, letter := range letters {
+		switch letter {
+		case 'r':
+			pilotSettings.Random = true
+		case 'x':
+			pilotSettings.Crypto = true
+		case 'c':
+			pilotSettings.Clock = pilotAgent != 0
+		case 'p':
+			pilotSettings.Paced = true
+		}
+	}
+	for _, digit := range digits {
+		pilotSettings.Seed = 10*pilotSettings.Seed + uint64(digit-'0')
+	}
+	pilotOn = pilotSettings.Random || pilotSettings.Clock
+	pilotSeedStreams()
+}

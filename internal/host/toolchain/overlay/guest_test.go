@@ -1,0 +1,158 @@
+package overlay
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+)
+
+// toolchains has the values of GOTOOLCHAIN to test with. The matrix build tag adds one.
+var toolchains = []string{"local"}
+
+const sceneTimeout = 2 * time.Minute
+
+// guest is the path of the program in the folder of that name, built with the overlay.
+type guest string
+
+func buildGuest(t *testing.T, toolchain string) guest {
+	t.Helper()
+	t.Setenv(cache.EnvDir, t.TempDir())
+	g := gocmd.Go{Env: []string{"GOTOOLCHAIN=" + toolchain}}
+	patch, err := For(t.Context(), g, toolchainOf(t, g))
+	check(t, err)
+	overlay := filepath.Join(t.TempDir(), "overlay.json")
+	check(t, os.WriteFile(overlay, patch.Overlay.JSON(), 0o600))
+	program := filepath.Join(t.TempDir(), "guest")
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-overlay", overlay, "-o", program, "./guest"}
+	_, err = patch.Go.Run(t.Context(), args...)
+	check(t, err)
+	return guest(program)
+}
+
+// play runs one of the guest's scenes and returns what it printed.
+func (g guest) play(t *testing.T, scene string, settings handoff.Determinism) string {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), sceneTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, string(g), scene)
+	cmd.Env = append(cmd.Environ(), handoff.EnvDeterminism+"="+settings.Variable(false))
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%v\n%s%s", err, out, &stderr)
+	}
+	return string(out)
+}
+
+func seeded(seed int64) handoff.Determinism {
+	return handoff.Determinism{Seed: seed, Random: true, Clock: true}
+}
+
+func TestGuest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it rebuilds the standard library")
+	}
+	for _, toolchain := range toolchains {
+		t.Run(toolchain, func(t *testing.T) {
+			g := buildGuest(t, toolchain)
+			t.Run("seeds", g.testSeeds)
+			t.Run("known values", g.testKnownValues)
+			t.Run("crypto", g.testCrypto)
+			g.testClockScenes(t)
+		})
+	}
+}
+
+func (g guest) testClockScenes(t *testing.T) {
+	const waits = "sleep 1h0m0s\nafter 1h0m0s\nworker 1h0m0s\nspin 1.0001ms\n"
+	outputs := map[string]string{
+		"timers": `after 10 95ms
+elapsed 1s -1s 1000000000
+counts 40 333 33 50
+stop true 0 false true
+paused 1s 40
+`,
+		"waiting": waits + waits + "absorbed 1.004s\n",
+		"network": "deadline answer\nrace answer\npolled true\nclient timeout 0s\ncontext timeout\n",
+		"spinner": "loaded 1 0\nfreed 1\n",
+		"queue":   "queue true 0\n",
+	}
+	for scene, want := range outputs {
+		t.Run(scene, func(t *testing.T) {
+			if got := g.play(t, scene, seeded(1)); got != want {
+				t.Errorf("got\n%s\nwant\n%s", got, want)
+			}
+		})
+	}
+}
+
+func (g guest) testSeeds(t *testing.T) {
+	first := g.play(t, "random", seeded(0))
+	for range 20 {
+		if again := g.play(t, "random", seeded(0)); again != first {
+			t.Fatalf("one seed gave\n%s\nand\n%s", first, again)
+		}
+	}
+	checkAllValuesDiffer(t, first, g.play(t, "random", seeded(-1)))
+	for _, unseeded := range []handoff.Determinism{{}, {Clock: true}} {
+		checkAllValuesDiffer(t, g.play(t, "random", unseeded), g.play(t, "random", unseeded))
+	}
+}
+
+// checkAllValuesDiffer checks that two runs of the scene "random" share only the line that says
+// that ranges over one map start at different keys.
+func checkAllValuesDiffer(t *testing.T, first, second string) {
+	t.Helper()
+	for line := range strings.Lines(first) {
+		shared := strings.Contains(second, line)
+		wantShared := line == "varies true\n"
+		if shared != wantShared {
+			t.Errorf("the second run has the line %q: got %t, want %t", line, shared, wantShared)
+		}
+	}
+}
+
+// Users' recordings depend on these values, which are those of release 0.3.0. The values that come
+// from a hash function are not among them, as those differ between processors.
+func (g guest) testKnownValues(t *testing.T) {
+	const known = `init 15759789610668606014
+start 1753335528045401970
+v1 8315559356158551909
+v2 4170387544780763055
+select aaabbbababaaaabaaabbababbababbbaaabbabbaaabaababbaaabbaaababaaba
+workers [18437606449364853042 18380570057396118324 7012661746295613624 87113177719726524 12367277988563361222 15850026837150260170 15920002335159261621 11579245963097555201]
+`
+	got := g.play(t, "random", seeded(1))
+	for line := range strings.Lines(known) {
+		if !strings.Contains(got, line) {
+			t.Errorf("the line %q is not in\n%s", line, got)
+		}
+	}
+}
+
+func (g guest) testCrypto(t *testing.T) {
+	text := func(seed int64, crypto bool) string {
+		return g.play(t, "crypto", handoff.Determinism{Seed: seed, Random: true, Crypto: crypto})
+	}
+	unasked := text(1, false)
+	if text(1, false) == unasked {
+		t.Error("crypto/rand follows the seed without being asked to")
+	}
+	fixed := text(1, true)
+	if text(1, true) != fixed {
+		t.Error("crypto/rand does not repeat with the same seed")
+	}
+	if text(2, true) == fixed {
+		t.Error("crypto/rand gives the same for another seed")
+	}
+}
