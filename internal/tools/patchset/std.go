@@ -3,16 +3,19 @@ package main
 import (
 	"context"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/overlay"
 )
 
-// patchedRoot makes dir a copy of the toolchain's source, patched, with links to the rest of it.
-func patchedRoot(dir string) error {
+// writePatchedRoot makes dir a GOROOT: a copy of the standard library with the overlay
+// applied, and links to the rest of the toolchain.
+func writePatchedRoot(dir string) error {
 	out, err := gocmd.Go{}.Run(context.Background(), "env", "GOROOT")
 	if err != nil {
 		return err
@@ -23,20 +26,12 @@ func patchedRoot(dir string) error {
 	if err != nil {
 		return err
 	}
-	err = fs.WalkDir(src, ".", func(name string, d fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case d.IsDir() && (name == "cmd" || d.Name() == "testdata"):
-			return fs.SkipDir
-		case !d.IsDir() && changes[name] == nil && !strings.HasSuffix(name, "_test.go"):
-			changes[name], err = fs.ReadFile(src, name)
-		}
-		return err
-	})
+	files, err := readLibrary(src)
 	if err != nil {
 		return err
 	}
-	if err := changes.Write(filepath.Join(dir, "src")); err != nil {
+	maps.Copy(files, changes)
+	if err := files.Write(filepath.Join(dir, "src")); err != nil {
 		return err
 	}
 	for _, name := range []string{"pkg", "lib", "go.env", "VERSION"} {
@@ -45,4 +40,26 @@ func patchedRoot(dir string) error {
 		}
 	}
 	return nil
+}
+
+// readLibrary reads a GOROOT's src folder, without its commands and its tests.
+func readLibrary(src fs.FS) (fork.Files, error) {
+	files := fork.Files{}
+	err := fs.WalkDir(src, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() && (name == "cmd" || entry.Name() == "testdata") {
+			return fs.SkipDir
+		}
+		if entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+			return nil
+		}
+		files[name], err = fs.ReadFile(src, name)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return files, nil
 }

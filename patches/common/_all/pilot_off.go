@@ -9,6 +9,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/ui"
 )
 
+// These are the hooks of a build without the agent. The other pilot files say what each is for.
+
 func pilotRun(g *gameForUI, options *ui.RunOptions) error {
 	return ui.Get().Run(g, options)
 }
@@ -28,7 +30,14 @@ func pilotMonitorSize(width, height int) (int, int) {
 func pilotVibrate(options *VibrateOptions) {
 }
 
-func (i *Image) pilotDrawImage(src *Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, recolors, triangles bool) {
+func (i *Image) pilotDrawImage(
+	src *Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, recolors bool,
+) {
+}
+
+func (i *Image) pilotDrawTriangles(
+	src *Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, recolors bool,
+) {
 }
 
 func (i *Image) pilotDrawShader(srcs *[4]*Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend) {

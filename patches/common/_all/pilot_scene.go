@@ -14,79 +14,96 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/ui"
 )
 
+// This file tells an image's layer of each draw, from which the agent follows text and lists draws.
+
 func init() {
-	ui.PilotTextTarget = func(dst any) (layer *agent.Layer, clip image.Rectangle, x, y int) {
-		i, _ := dst.(*Image)
-		if i == nil || i.isDisposed() {
-			return nil, clip, 0, 0
-		}
-		i.pilotSettle() // What package vector has put off lies under the text.
-		x, y = i.adjustPosition(0, 0)
-		return i.image.PilotLayer(), i.adjustedBounds(), x, y
-	}
+	ui.PilotTextTarget = pilotTextTarget
 }
 
-// pilotDrawImage notes a draw of one image, which is a quad unless triangles is set.
-func (i *Image) pilotDrawImage(src *Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, recolors, triangles bool) {
-	d := agent.LayerDraw{
-		Kind: agent.DrawsImage, Clip: i.adjustedBounds(), Blend: pilotBlend(blend), Recolors: recolors,
-		Vertices: vertices, Stride: graphics.VertexFloatCount, Indices: indices,
+func pilotTextTarget(dst any) (layer *agent.Layer, clip image.Rectangle, originX, originY int) {
+	img, _ := dst.(*Image)
+	if img == nil || img.isDisposed() {
+		return nil, image.Rectangle{}, 0, 0
 	}
-	if triangles {
-		d.Kind = agent.DrawsTriangles
+	// The drawing that package vector has put off lies under the text, so it must be noted first.
+	img.pilotSettle()
+	originX, originY = img.adjustPosition(0, 0)
+	return img.image.PilotLayer(), img.adjustedBounds(), originX, originY
+}
+
+// pilotDrawImage notes a draw of an image as one quad. recolors is set if it has a color matrix.
+func (i *Image) pilotDrawImage(
+	src *Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, recolors bool,
+) {
+	draw := agent.LayerDraw{
+		Kind:     agent.DrawsImage,
+		Recolors: recolors,
+		Vertices: vertices,
+		Indices:  indices,
 	}
-	d.Sources[0] = src.pilotSource()
-	i.image.PilotLayer().Draw(&d)
+	draw.Sources[0] = src.pilotSource()
+	i.pilotNoteDraw(&draw, blend)
+}
+
+// pilotDrawTriangles notes a draw of triangles of an image. recolors is set if it has a color matrix.
+func (i *Image) pilotDrawTriangles(
+	src *Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, recolors bool,
+) {
+	draw := agent.LayerDraw{
+		Kind:     agent.DrawsTriangles,
+		Recolors: recolors,
+		Vertices: vertices,
+		Indices:  indices,
+	}
+	draw.Sources[0] = src.pilotSource()
+	i.pilotNoteDraw(&draw, blend)
 }
 
 // pilotDrawShader notes a draw with a shader.
 func (i *Image) pilotDrawShader(srcs *[4]*Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend) {
-	d := agent.LayerDraw{
-		Kind: agent.DrawsShader, Clip: i.adjustedBounds(), Blend: pilotBlend(blend), Recolors: true,
-		Vertices: vertices, Stride: graphics.VertexFloatCount, Indices: indices,
+	draw := agent.LayerDraw{
+		Kind:     agent.DrawsShader,
+		Recolors: true,
+		Vertices: vertices,
+		Indices:  indices,
 	}
 	for n, src := range srcs {
 		if src != nil {
-			d.Sources[n] = src.pilotSource()
+			draw.Sources[n] = src.pilotSource()
 		}
 	}
-	i.image.PilotLayer().Draw(&d)
+	i.pilotNoteDraw(&draw, blend)
+}
+
+// pilotNoteDraw fills in what all kinds of draw have in common, and tells the image's layer.
+func (i *Image) pilotNoteDraw(draw *agent.LayerDraw, blend graphicsdriver.Blend) {
+	draw.Clip = i.adjustedBounds()
+	draw.Blend = pilotBlend(blend)
+	draw.Stride = graphics.VertexFloatCount
+	i.image.PilotLayer().Draw(draw)
 }
 
 func (i *Image) pilotSource() agent.LayerSource {
-	return agent.LayerSource{Layer: i.image.PilotLayer(), Region: i.adjustedBounds()}
+	return agent.LayerSource{
+		Layer:  i.image.PilotLayer(),
+		Region: i.adjustedBounds(),
+	}
 }
 
-func pilotBlend(b graphicsdriver.Blend) agent.LayerBlend {
-	switch {
-	case b == graphicsdriver.BlendSourceOver:
+// pilotBlend sorts a blend by what it does to the text that lies under it.
+func pilotBlend(blend graphicsdriver.Blend) agent.LayerBlend {
+	switch blend {
+	case graphicsdriver.BlendSourceOver:
 		return agent.BlendsOver
-	case b == graphicsdriver.BlendCopy:
+	case graphicsdriver.BlendCopy:
 		return agent.BlendsCopy
-	case b == graphicsdriver.BlendClear:
+	case graphicsdriver.BlendClear:
 		return agent.BlendsClear
-	case b.BlendFactorSourceRGB == graphicsdriver.BlendFactorZero && b.BlendFactorDestinationRGB != graphicsdriver.BlendFactorSourceColor:
-		return agent.BlendsMask
 	}
-	return agent.BlendsMix
-}
-
-func (g *pilotGame) NewOffscreenImage(width, height int) *ui.Image {
-	offscreen := g.gameForUI.NewOffscreenImage(width, height)
-	agent.SetScreen(offscreen.PilotLayer())
-	return offscreen
-}
-
-func (g *pilotGame) NewScreenImage(width, height int) *ui.Image {
-	screen := g.gameForUI.NewScreenImage(width, height)
-	screen.PilotLayer().Ignore()
-	return screen
-}
-
-func (g *pilotGame) LayerOf(value any) *agent.Layer {
-	i, _ := value.(*Image)
-	if i == nil || i.isDisposed() || i.isSubImage() {
-		return nil
+	addsSource := blend.BlendFactorSourceRGB != graphicsdriver.BlendFactorZero
+	multipliesBySource := blend.BlendFactorDestinationRGB == graphicsdriver.BlendFactorSourceColor
+	if addsSource || multipliesBySource {
+		return agent.BlendsMix
 	}
-	return i.image.PilotLayer()
+	return agent.BlendsMask
 }

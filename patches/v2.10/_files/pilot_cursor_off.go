@@ -4,5 +4,6 @@
 
 package ebiten
 
+// pilotFineCursor does nothing in a build without the agent.
 func pilotFineCursor() {
 }

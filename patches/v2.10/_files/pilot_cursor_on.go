@@ -8,6 +8,7 @@ import (
 	"github.com/ebipilot/ebipilot/rpc/agent"
 )
 
+// pilotFineCursor notes that the game reads the cursor to fractions of a pixel, so that a recording keeps them.
 func pilotFineCursor() {
 	agent.ReadFineCursor()
 }

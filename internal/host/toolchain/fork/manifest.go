@@ -18,9 +18,11 @@ const ManifestVersion = 1
 // Manifest describes a fork inside a game's module. It is committed with the
 // fork, so that a teammate's clone can be refreshed or undone too.
 type Manifest struct {
-	Version int    `json:"version"`
+	Version int `json:"version"`
+	// Release is the release of ebipilot that wrote the fork.
 	Release string `json:"ebipilot"`
-	Engine  string `json:"engine"`
+	// Engine is the version of the engine that the fork was made from.
+	Engine string `json:"engine"`
 	// Contents is the hash of the fork's files as they were written.
 	Contents string `json:"contents"`
 	// GoMod and GoSum are the module's files as they would be without the fork.
@@ -36,15 +38,16 @@ func ReadManifest(dir string) (*Manifest, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	var m Manifest
-	if err == nil {
-		err = json.Unmarshal(data, &m)
-	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
-	case m.Version != ManifestVersion:
-		return nil, fmt.Errorf("%s has version %d, and this ebipilot reads version %d; upgrade it", path, m.Version, ManifestVersion)
 	}
-	return &m, nil
+	var manifest Manifest
+	if err := json.Unmarshal(data, &manifest); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if manifest.Version != ManifestVersion {
+		const format = "%s has version %d, and this ebipilot reads version %d; upgrade it"
+		return nil, fmt.Errorf(format, path, manifest.Version, ManifestVersion)
+	}
+	return &manifest, nil
 }

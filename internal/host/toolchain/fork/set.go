@@ -13,22 +13,22 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/ebipilot/ebipilot/internal/protocol"
-	_ "github.com/ebipilot/ebipilot/patches" // Fills protocol.EmbeddedPatches.
+	_ "github.com/ebipilot/ebipilot/patches" // Importing it fills protocol.EmbeddedPatches.
 )
-
-// Files maps slash-separated paths to contents.
-type Files map[string][]byte
 
 // Set is the patches for one minor version of the engine.
 type Set struct {
-	Minor string // Such as "v2.10".
+	// Minor is the minor version, such as "v2.10".
+	Minor string
 	// Versions lists the releases that the set is tested on, oldest first. The
 	// hooks are written against the last.
 	Versions []string
-	// Hooks is a diff of the edits to the engine's own files.
+	// Hooks is a diff of the edits to the engine's own files, apart from the Ask hooks.
 	Hooks []byte
-	// Added holds the new files, and Layer the folder that each came from.
+	// Added holds the new files. The table of Ask hooks is one of them, so Hooks and
+	// Added together decide what the set does to an engine.
 	Added Files
+	// Layer gives, for each added file, the folder under patches that it came from.
 	Layer map[string]string
 }
 
@@ -49,11 +49,11 @@ func Sets(patches fs.FS) ([]*Set, error) {
 	}
 	var sets []*Set
 	for _, minor := range minors {
-		s, err := load(patches, minor)
+		set, err := load(patches, minor)
 		if err != nil {
 			return nil, err
 		}
-		sets = append(sets, s)
+		sets = append(sets, set)
 	}
 	return sets, nil
 }
@@ -64,74 +64,89 @@ func For(patches fs.FS, version string) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	if minor := semver.MajorMinor(version); slices.Contains(minors, minor) {
-		return load(patches, minor)
+	minor := semver.MajorMinor(version)
+	if !slices.Contains(minors, minor) {
+		return nil, fmt.Errorf("ebipilot has no patches for Ebitengine %s; %s", version, Supported(patches))
 	}
-	return nil, fmt.Errorf("ebipilot has no patches for Ebitengine %s; %s", version, Supported(patches))
+	return load(patches, minor)
 }
 
 // Supported describes the engine versions that a patches folder covers.
 func Supported(patches fs.FS) string {
 	sets, _ := Sets(patches) // An unreadable folder supports nothing.
 	var ranges, tested []string
-	for _, s := range sets {
-		ranges = append(ranges, s.Minor+".x")
-		tested = append(tested, s.Versions...)
+	for _, set := range sets {
+		ranges = append(ranges, set.Minor+".x")
+		tested = append(tested, set.Versions...)
 	}
 	return fmt.Sprintf("it supports %s (tested on %s)", strings.Join(ranges, ", "), strings.Join(tested, ", "))
 }
 
 func minorsIn(patches fs.FS) ([]string, error) {
 	minors, err := fs.Glob(patches, "v2.*")
+	if err != nil {
+		return nil, err
+	}
 	semver.Sort(minors)
-	return minors, err
+	return minors, nil
 }
 
 func load(patches fs.FS, minor string) (*Set, error) {
-	s := &Set{Minor: minor, Added: Files{}, Layer: map[string]string{}}
-	versions, err := fs.ReadFile(patches, minor+"/versions")
+	versionList, err := fs.ReadFile(patches, minor+"/versions")
 	if err != nil {
 		return nil, err
 	}
-	if s.Versions = strings.Fields(string(versions)); len(s.Versions) == 0 {
+	versions := strings.Fields(string(versionList))
+	if len(versions) == 0 {
 		return nil, fmt.Errorf("patches/%s/versions is empty", minor)
 	}
-	if s.Hooks, err = fs.ReadFile(patches, minor+"/hooks.patch"); err != nil {
-		return nil, err
-	}
-
-	// A common folder is named for the minors that share it: _all, _v2.8+v2.9.
-	layers, err := fs.Glob(patches, "common/_*")
+	hooks, err := fs.ReadFile(patches, minor+"/hooks.patch")
 	if err != nil {
 		return nil, err
 	}
-	layers = slices.DeleteFunc(layers, func(layer string) bool {
-		users := strings.Split(strings.TrimPrefix(path.Base(layer), "_"), "+")
-		return users[0] != "all" && !slices.Contains(users, minor)
-	})
-	for _, layer := range append(layers, s.OwnLayer()) {
-		files, err := readTree(patches, layer, func(string) bool { return true })
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	set := &Set{
+		Minor:    minor,
+		Versions: versions,
+		Hooks:    hooks,
+		Added:    Files{},
+		Layer:    map[string]string{},
+	}
+
+	layers, err := commonLayers(patches, minor)
+	if err != nil {
+		return nil, err
+	}
+	// The minor's own layer comes last, so that its files take the place of shared ones.
+	layers = append(layers, set.OwnLayer())
+	for _, layer := range layers {
+		files, err := readTree(patches, layer)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
 			return nil, err
 		}
 		for name, data := range files {
-			s.Added[name], s.Layer[name] = data, layer
+			set.Added[name] = data
+			set.Layer[name] = layer
 		}
 	}
-	return s, nil
+	return set, nil
 }
 
-// readTree reads the files under root that keep accepts, by their paths from root.
-func readTree(fsys fs.FS, root string, keep func(name string) bool) (Files, error) {
-	sub, err := fs.Sub(fsys, root)
+// commonLayers returns the folders under common that a minor uses. Each is named
+// for the minors that share it, as in _all and _v2.8+v2.9.
+func commonLayers(patches fs.FS, minor string) ([]string, error) {
+	all, err := fs.Glob(patches, "common/_*")
 	if err != nil {
 		return nil, err
 	}
-	files := Files{}
-	return files, fs.WalkDir(sub, ".", func(name string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() && keep(name) {
-			files[name], err = fs.ReadFile(sub, name)
+	var layers []string
+	for _, layer := range all {
+		users := strings.TrimPrefix(path.Base(layer), "_")
+		if users == "all" || slices.Contains(strings.Split(users, "+"), minor) {
+			layers = append(layers, layer)
 		}
-		return err
-	})
+	}
+	return layers, nil
 }

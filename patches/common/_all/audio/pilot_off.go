@@ -8,6 +8,8 @@ import (
 	"time"
 )
 
+// These are the hooks of a build without the agent. The other pilot files say what each is for.
+
 func newPilotContext(sampleRate int) context {
 	return nil
 }

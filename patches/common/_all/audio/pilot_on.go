@@ -16,28 +16,43 @@ type pilotContext struct {
 	device *agent.SoundDevice
 }
 
-// newPilotContext returns nil if the game is to have the real device.
+// newPilotContext returns the agent's device, or nil if the game is to have the real one.
 func newPilotContext(sampleRate int) context {
-	device := agent.NewSoundDevice(sampleRate, func(mix io.Reader, bufferSize int) (io.Closer, error) {
-		c, ready, err := pilotRealContext(sampleRate)
-		if err != nil {
-			return nil, err
-		}
-		<-ready
-		p := c.NewPlayer(mix)
-		p.SetBufferSize(bufferSize)
-		p.Play()
-		return pilotSpeaker{p}, c.Err()
-	})
+	openSpeaker := func(mix io.Reader, bufferSize int) (io.Closer, error) {
+		return openPilotSpeaker(sampleRate, mix, bufferSize)
+	}
+	device := agent.NewSoundDevice(sampleRate, openSpeaker)
 	if device == nil {
 		return nil
 	}
-	return pilotContext{device}
+	return pilotContext{device: device}
 }
 
-// pilotSpeaker keeps the real player, which stops once it is unreachable.
+func (c pilotContext) NewPlayer(source io.Reader) player {
+	position := source.(*timeStream).position()
+	return c.device.NewVoice(source, position)
+}
+
+func (pilotContext) Suspend() error { return nil }
+func (pilotContext) Resume() error  { return nil }
+func (pilotContext) Err() error     { return nil }
+
+// pilotSpeaker keeps a player of the real device, which would stop once it was unreachable.
 type pilotSpeaker struct {
 	player player
+}
+
+// openPilotSpeaker plays what the agent's device has mixed on the real device.
+func openPilotSpeaker(sampleRate int, mix io.Reader, bufferSize int) (io.Closer, error) {
+	device, ready, err := pilotRealContext(sampleRate)
+	if err != nil {
+		return nil, err
+	}
+	<-ready
+	speaker := pilotSpeaker{player: device.NewPlayer(mix)}
+	speaker.player.SetBufferSize(bufferSize)
+	speaker.player.Play()
+	return speaker, device.Err()
 }
 
 func (s pilotSpeaker) Close() error {
@@ -45,23 +60,17 @@ func (s pilotSpeaker) Close() error {
 	return nil
 }
 
-func (c pilotContext) NewPlayer(r io.Reader) player {
-	return c.device.NewVoice(r, r.(*timeStream).position())
-}
-
-func (pilotContext) Suspend() error { return nil }
-func (pilotContext) Resume() error  { return nil }
-func (pilotContext) Err() error     { return nil }
-
 // pilotReady reports whether the device is the agent's, which is ready at once.
 func (c *Context) pilotReady() bool {
 	return agent.HasSoundDevice()
 }
 
-// pilotPosition returns a position that owes nothing to the wall clock.
+// pilotPosition returns the position of a player on the agent's device. The engine's own
+// figure would not repeat, as it is adjusted by the wall clock.
 func (p *playerImpl) pilotPosition() (time.Duration, bool) {
-	if voice, ok := p.player.(*agent.Voice); ok {
-		return voice.Position(), true
+	voice, ok := p.player.(*agent.Voice)
+	if !ok {
+		return 0, false
 	}
-	return 0, false
+	return voice.Position(), true
 }

@@ -4,6 +4,7 @@
 
 package audio
 
+// pilotRealContext opens the real sound device.
 func pilotRealContext(sampleRate int) (context, chan struct{}, error) {
 	return newContext(sampleRate, false)
 }

@@ -10,15 +10,22 @@ import (
 )
 
 func init() {
-	ui.PilotNewDurations = func() func() {
-		keys, lastKeys := make([]int, ebiten.KeyMax+1), make([]int, ebiten.KeyMax+1)
-		buttons, lastButtons := map[ebiten.MouseButton]int{}, map[ebiten.MouseButton]int{}
-		return func() {
-			s := theInputState
-			s.m.Lock()
-			defer s.m.Unlock()
-			s.keyDurations, s.prevKeyDurations = keys, lastKeys
-			s.mouseButtonDurations, s.prevMouseButtonDurations = buttons, lastButtons
-		}
+	ui.PilotNewDurations = newPilotDurations
+}
+
+// newPilotDurations makes a mock's own counters of how long keys and mouse buttons have been
+// down, and returns the function that puts them in use.
+func newPilotDurations() (use func()) {
+	keys := make([]int, ebiten.KeyMax+1)
+	prevKeys := make([]int, ebiten.KeyMax+1)
+	buttons := map[ebiten.MouseButton]int{}
+	prevButtons := map[ebiten.MouseButton]int{}
+	return func() {
+		theInputState.m.Lock()
+		defer theInputState.m.Unlock()
+		theInputState.keyDurations = keys
+		theInputState.prevKeyDurations = prevKeys
+		theInputState.mouseButtonDurations = buttons
+		theInputState.prevMouseButtonDurations = prevButtons
 	}
 }

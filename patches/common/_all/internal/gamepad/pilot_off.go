@@ -4,6 +4,8 @@
 
 package gamepad
 
+// These are the hooks of a build without the agent. The other pilot files say what each is for.
+
 func pilotAppendIDs(ids []ID) []ID {
 	return theGamepads.appendGamepadIDs(ids)
 }

@@ -5,69 +5,103 @@
 package graphicscommand
 
 import (
-	"encoding/binary"
 	"errors"
 	"image"
 
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
-	"github.com/hajimehoshi/ebiten/v2/internal/graphics"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 	"github.com/hajimehoshi/ebiten/v2/internal/shaderir"
 )
 
-// pilotDevice gives the real driver the work that has turned out to be needed.
-// It makes a texture or a shader only when that is first used.
+// pilotDevice gives the real driver the queued work that has turned out to be needed. It makes
+// a texture or a shader only when that is first used. SetVertices, Draw and Write may be called
+// only from the function given to Run, which runs on the render thread.
 type pilotDevice struct {
 	driver graphicsdriver.Graphics
 }
 
-// pilotProgram is a shader's Handle.
+// pilotProgram is the Handle of an agent.Shader.
 type pilotProgram struct {
-	ir       *shaderir.Program
+	ir *shaderir.Program
+	// discards is set if the shader may leave a pixel as it was.
 	discards bool
+	// compiled is nil until the first draw with the shader is run.
 	compiled graphicsdriver.Shader
 }
 
+// Run does some work on the render thread, between the driver's Begin and End, and waits for it.
 func (d pilotDevice) Run(work func() error) error {
-	return d.run(false, work)
+	return d.run(work, false)
 }
 
-func (d pilotDevice) run(present bool, work func() error) (err error) {
+// present shows what has been drawn on the screen.
+func (d pilotDevice) present() error {
+	return d.run(func() error { return nil }, true)
+}
+
+func (d pilotDevice) run(work func() error, present bool) error {
+	var err error
 	runOnRenderThread(func() {
-		if err = d.driver.Begin(); err == nil {
-			err = errors.Join(work(), pilotEnd(d.driver, present))
+		err = d.driver.Begin()
+		if err != nil {
+			return
 		}
+		workErr := work()
+		endErr := pilotEnd(d.driver, present)
+		err = errors.Join(workErr, endErr)
 	}, true)
 	return err
 }
 
-func (d pilotDevice) image(t *agent.Texture) (graphicsdriver.Image, error) {
-	if t.Handle == nil {
-		create := d.driver.NewImage
-		if t.Screen {
-			create = d.driver.NewScreenFramebufferImage
-		}
-		img, err := create(t.Width, t.Height)
-		if err != nil {
-			return nil, err
-		}
-		t.Handle = img
+// image returns the real driver's image for a texture, and makes it if need be.
+func (d pilotDevice) image(texture *agent.Texture) (graphicsdriver.Image, error) {
+	if texture.Handle != nil {
+		return texture.Handle.(graphicsdriver.Image), nil
 	}
-	return t.Handle.(graphicsdriver.Image), nil
+	create := d.driver.NewImage
+	if texture.Screen {
+		create = d.driver.NewScreenFramebufferImage
+	}
+	img, err := create(texture.Width, texture.Height)
+	if err != nil {
+		return nil, err
+	}
+	texture.Handle = img
+	return img, nil
+}
+
+// shader returns the real driver's shader for one of the queue's, and compiles it if need be.
+func (d pilotDevice) shader(shader *agent.Shader) (graphicsdriver.Shader, error) {
+	program := shader.Handle.(*pilotProgram)
+	if program.compiled != nil {
+		return program.compiled, nil
+	}
+	compiled, err := d.driver.NewShader(program.ir)
+	if err != nil {
+		return nil, err
+	}
+	program.compiled = compiled
+	return compiled, nil
 }
 
 func (d pilotDevice) SetVertices(vertices []float32, indices []uint32) error {
 	return d.driver.SetVertices(vertices, indices)
 }
 
-func (d pilotDevice) Draw(t agent.Triangles) error {
-	dst, err := d.image(t.Dst)
+func (d pilotDevice) Draw(triangles agent.Triangles) error {
+	dst, err := d.image(triangles.Dst)
 	if err != nil {
 		return err
 	}
-	var srcs [graphics.ShaderSrcImageCount]graphicsdriver.ImageID
-	for i, src := range t.Srcs {
+	call := pilotDrawCall{
+		dst:         dst.ID(),
+		regions:     []graphicsdriver.DstRegion{{Region: triangles.Clip, IndexCount: triangles.Count}},
+		indexOffset: triangles.First,
+		uniforms:    triangles.Uniforms,
+	}
+	call.blend, call.fillRule = pilotUnpackStyle(triangles.Style)
+	for i, src := range triangles.Srcs {
 		if src == nil {
 			continue
 		}
@@ -75,55 +109,36 @@ func (d pilotDevice) Draw(t agent.Triangles) error {
 		if err != nil {
 			return err
 		}
-		srcs[i] = img.ID()
+		call.srcs[i] = img.ID()
 	}
-	program := t.Shader.Handle.(*pilotProgram)
-	if program.compiled == nil {
-		if program.compiled, err = d.driver.NewShader(program.ir); err != nil {
-			return err
-		}
+	shader, err := d.shader(triangles.Shader)
+	if err != nil {
+		return err
 	}
-	blend, rule := pilotUnstyle(t.Style)
-	regions := []graphicsdriver.DstRegion{{Region: t.Clip, IndexCount: t.Count}}
-	return pilotDraw(d.driver, dst.ID(), srcs, program.compiled.ID(), regions, t.First, blend, t.Uniforms, rule)
+	call.shader = shader.ID()
+	return call.sendTo(d.driver)
 }
 
-func (d pilotDevice) Write(t *agent.Texture, region image.Rectangle, pixels []byte) error {
-	img, err := d.image(t)
+func (d pilotDevice) Write(texture *agent.Texture, region image.Rectangle, pixels []byte) error {
+	img, err := d.image(texture)
 	if err != nil {
 		return err
 	}
 	return img.WritePixels([]graphicsdriver.PixelsArgs{{Pixels: pixels, Region: region}})
 }
 
+// Free disposes of what the real driver has made, if anything, for a texture's or a shader's Handle.
 func (d pilotDevice) Free(handle any) {
 	if program, ok := handle.(*pilotProgram); ok {
 		handle = program.compiled
 	}
-	if made, ok := handle.(interface{ Dispose() }); ok {
-		// A driver that has failed says so again at the next work.
-		_ = d.Run(func() error {
-			made.Dispose()
-			return nil
-		})
+	made, ok := handle.(interface{ Dispose() })
+	if !ok {
+		return
 	}
-}
-
-func pilotStyle(b graphicsdriver.Blend, rule byte) uint64 {
-	return binary.LittleEndian.Uint64([]byte{
-		byte(b.BlendFactorSourceRGB), byte(b.BlendFactorSourceAlpha), byte(b.BlendFactorDestinationRGB), byte(b.BlendFactorDestinationAlpha),
-		byte(b.BlendOperationRGB), byte(b.BlendOperationAlpha), rule, 0,
+	// The error can be dropped, as a driver that has failed says so again at the next work.
+	_ = d.Run(func() error {
+		made.Dispose()
+		return nil
 	})
-}
-
-func pilotUnstyle(style uint64) (_ graphicsdriver.Blend, rule byte) {
-	b := binary.LittleEndian.AppendUint64(nil, style)
-	return graphicsdriver.Blend{
-		BlendFactorSourceRGB:        graphicsdriver.BlendFactor(b[0]),
-		BlendFactorSourceAlpha:      graphicsdriver.BlendFactor(b[1]),
-		BlendFactorDestinationRGB:   graphicsdriver.BlendFactor(b[2]),
-		BlendFactorDestinationAlpha: graphicsdriver.BlendFactor(b[3]),
-		BlendOperationRGB:           graphicsdriver.BlendOperation(b[4]),
-		BlendOperationAlpha:         graphicsdriver.BlendOperation(b[5]),
-	}, b[6]
 }

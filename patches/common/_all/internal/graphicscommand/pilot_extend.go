@@ -12,29 +12,44 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-// How many uniforms the engine gives every shader, and which hold the sources' regions.
-const pilotPreserved, pilotRegionsFrom, pilotRegionsTo = 46, 14, 30
+const (
+	// pilotPreservedUniforms is how many values the engine itself gives every shader.
+	pilotPreservedUniforms = 46
 
-// pilotBlind remembers, for the last few shaders, whether they ignore those.
-var pilotBlind [4]struct {
-	shader *Shader
-	blind  bool
-}
+	// The values from pilotRegionsStart up to pilotRegionsEnd are the regions of the source images.
+	pilotRegionsStart = 14
+	pilotRegionsEnd   = 30
+)
 
-// pilotExtend adds a draw to the last command if working out its uniforms could
-// only show that it may. For text and sprites, that is most of what queueing costs.
-func (q *commandQueue) pilotExtend(dst *Image, srcs *[graphics.ShaderSrcImageCount]*Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, dstRegion image.Rectangle, shader *Shader, uniforms []uint32, fillsAll bool) bool {
-	if !pilotDefers || len(q.commands) == 0 || len(uniforms) > 0 || !fillsAll || mustUseDifferentVertexBuffer(q.tmpNumVertexFloats+len(vertices)) {
+// pilotExtend merges a draw that fills all of its triangles into the last command, and reports
+// whether it did. The engine would work out the draw's uniforms only to compare them, which for
+// text and sprites is most of what queueing costs. This merges where they are sure to be equal.
+func (q *commandQueue) pilotExtend(
+	dst *Image, srcs *[graphics.ShaderSrcImageCount]*Image, vertices []float32, indices []uint32,
+	blend graphicsdriver.Blend, dstRegion image.Rectangle, shader *Shader, uniforms []uint32,
+) bool {
+	if !pilotDefersRendering || len(q.commands) == 0 || len(uniforms) > 0 {
+		return false
+	}
+	if mustUseDifferentVertexBuffer(q.tmpNumVertexFloats + len(vertices)) {
 		return false
 	}
 	last, ok := q.commands[len(q.commands)-1].(*drawTrianglesCommand)
-	if !ok || last.dst != dst || last.shader != shader || last.srcs != *srcs || last.blend != blend || !last.pilotFillsAll() {
+	if !ok {
+		return false
+	}
+	if last.dst != dst || last.shader != shader || last.srcs != *srcs || last.blend != blend || !last.pilotFillsAll() {
 		return false
 	}
 	region := &last.dstRegions[len(last.dstRegions)-1]
-	if region.Region != dstRegion || len(last.uniforms) != pilotPreserved || !shader.pilotIsBlind() {
+	if region.Region != dstRegion || len(last.uniforms) != pilotPreservedUniforms {
 		return false
 	}
+	// Only the sources' regions can still make the uniforms differ.
+	if !shader.pilotIgnoresRegions() {
+		return false
+	}
+
 	q.vertices = append(q.vertices, vertices...)
 	q.appendIndices(indices, uint32(q.tmpNumVertexFloats/graphics.VertexFloatCount))
 	q.tmpNumVertexFloats += len(vertices)
@@ -43,19 +58,32 @@ func (q *commandQueue) pilotExtend(dst *Image, srcs *[graphics.ShaderSrcImageCou
 	return true
 }
 
-func (s *Shader) pilotIsBlind() bool {
-	for i := range pilotBlind {
-		if pilotBlind[i].shader == s {
-			return pilotBlind[i].blind
+type pilotShaderInfo struct {
+	shader         *Shader
+	ignoresRegions bool
+}
+
+// pilotRecentShaders caches pilotIgnoresRegions for the last few shaders, newest first. Whatever
+// guards the command queue guards it too.
+var pilotRecentShaders [4]pilotShaderInfo
+
+// pilotIgnoresRegions reports whether a shader never reads the regions of its source images.
+func (s *Shader) pilotIgnoresRegions() bool {
+	for i := range pilotRecentShaders {
+		if pilotRecentShaders[i].shader == s {
+			return pilotRecentShaders[i].ignoresRegions
 		}
 	}
-	var probe [pilotPreserved]uint32
-	regions := probe[pilotRegionsFrom:pilotRegionsTo]
+	// FilterUniformVariables zeroes the values that the shader does not read.
+	var uniforms [pilotPreservedUniforms]uint32
+	regions := uniforms[pilotRegionsStart:pilotRegionsEnd]
 	for i := range regions {
 		regions[i] = 1
 	}
-	s.ir.FilterUniformVariables(probe[:])
-	copy(pilotBlind[1:], pilotBlind[:])
-	pilotBlind[0].shader, pilotBlind[0].blind = s, !slices.Contains(regions, 1)
-	return pilotBlind[0].blind
+	s.ir.FilterUniformVariables(uniforms[:])
+	ignoresRegions := !slices.Contains(regions, 1)
+
+	copy(pilotRecentShaders[1:], pilotRecentShaders[:])
+	pilotRecentShaders[0] = pilotShaderInfo{shader: s, ignoresRegions: ignoresRegions}
+	return ignoresRegions
 }

@@ -11,10 +11,15 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-func pilotDefer(driver graphicsdriver.Graphics, sync bool) (graphicsdriver.Graphics, bool, func(func(), bool)) {
+// These are the hooks of a build without the agent. The other pilot files say what each is for.
+
+func pilotFlushTarget(driver graphicsdriver.Graphics, sync bool) (graphicsdriver.Graphics, bool, func(func(), bool)) {
 	return driver, sync, runOnRenderThread
 }
 
-func (q *commandQueue) pilotExtend(dst *Image, srcs *[graphics.ShaderSrcImageCount]*Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, dstRegion image.Rectangle, shader *Shader, uniforms []uint32, fillsAll bool) bool {
+func (q *commandQueue) pilotExtend(
+	dst *Image, srcs *[graphics.ShaderSrcImageCount]*Image, vertices []float32, indices []uint32,
+	blend graphicsdriver.Blend, dstRegion image.Rectangle, shader *Shader, uniforms []uint32,
+) bool {
 	return false
 }

@@ -5,8 +5,6 @@
 package graphicscommand
 
 import (
-	"slices"
-
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/graphics"
@@ -15,25 +13,34 @@ import (
 )
 
 var (
-	pilotDefers    = agent.DefersRendering()
+	// pilotDefersRendering is set if commands go to the agent's render queue, not straight to the driver.
+	pilotDefersRendering = agent.DefersRendering()
+
+	// thePilotDriver is made at the first flush.
 	thePilotDriver *pilotDriver
 )
 
-// pilotDefer returns the driver to flush to, whether to wait for it, and how to
-// get to its thread. Queueing needs no thread of its own.
-func pilotDefer(driver graphicsdriver.Graphics, sync bool) (graphicsdriver.Graphics, bool, func(func(), bool)) {
-	if !pilotDefers {
+// pilotFlushTarget returns the driver to flush to, whether to wait for it, and the function
+// that gets to its thread. Queueing needs no thread of its own, so it is done in place.
+func pilotFlushTarget(driver graphicsdriver.Graphics, sync bool) (graphicsdriver.Graphics, bool, func(func(), bool)) {
+	if !pilotDefersRendering {
 		return driver, sync, runOnRenderThread
 	}
 	if thePilotDriver == nil {
-		thePilotDriver = &pilotDriver{Graphics: driver, device: pilotDevice{driver}}
-		thePilotDriver.queue = agent.NewRenderQueue(thePilotDriver.device, graphics.VertexFloatCount)
+		thePilotDriver = newPilotDriver(driver)
 	}
-	return thePilotDriver, true, func(f func(), _ bool) { f() }
+	return thePilotDriver, true, pilotRunInPlace
 }
 
-// pilotDriver is a driver that only queues its work, until pixels are read or shown.
+func pilotRunInPlace(f func(), _ bool) {
+	f()
+}
+
+// pilotDriver is a driver that only queues its work, until pixels are read or shown. Its methods
+// are called by the goroutine that flushes the commands. Those that differ between versions of
+// the engine are in pilot_driver.go.
 type pilotDriver struct {
+	// Graphics is the real driver, which answers the methods that draw nothing.
 	graphicsdriver.Graphics
 
 	device   pilotDevice
@@ -41,54 +48,40 @@ type pilotDriver struct {
 	textures pilotTable[agent.Texture]
 	shaders  pilotTable[agent.Shader]
 
-	// screen is set if that has been drawn on since it was last shown.
-	screen *agent.Texture
+	// dirtyScreen is the screen if that has been drawn on since it was last shown, and else nil.
+	dirtyScreen *agent.Texture
 }
 
-// pilotTable gives things IDs from 1, and reuses them.
-type pilotTable[T any] struct {
-	items []*T
-	free  []int
-}
-
-func (t *pilotTable[T]) add(item *T) int {
-	if len(t.free) == 0 {
-		t.items = append(t.items, item)
-		return len(t.items)
+func newPilotDriver(driver graphicsdriver.Graphics) *pilotDriver {
+	device := pilotDevice{driver: driver}
+	return &pilotDriver{
+		Graphics: driver,
+		device:   device,
+		queue:    agent.NewRenderQueue(device, graphics.VertexFloatCount),
 	}
-	id := t.free[len(t.free)-1]
-	t.items[id-1], t.free = item, t.free[:len(t.free)-1]
-	return id
-}
-
-func (t *pilotTable[T]) get(id int) *T {
-	if id == 0 {
-		return nil
-	}
-	return t.items[id-1]
-}
-
-func (t *pilotTable[T]) remove(id int) *T {
-	item := t.get(id)
-	t.items[id-1], t.free = nil, append(t.free, id)
-	return item
 }
 
 func (d *pilotDriver) Begin() error {
 	return nil
 }
 
+// end is End for every version of the engine.
 func (d *pilotDriver) end(present bool) error {
-	if screen := d.screen; present && screen != nil {
-		d.screen = nil
-		if err := d.queue.Settle(screen); err != nil {
-			return err
-		}
-		if err := d.device.run(true, func() error { return nil }); err != nil {
+	if present && d.dirtyScreen != nil {
+		if err := d.showScreen(); err != nil {
 			return err
 		}
 	}
 	return d.queue.EndFrame()
+}
+
+func (d *pilotDriver) showScreen() error {
+	screen := d.dirtyScreen
+	d.dirtyScreen = nil
+	if err := d.queue.Settle(screen); err != nil {
+		return err
+	}
+	return d.device.present()
 }
 
 func (d *pilotDriver) SetVsyncEnabled(enabled bool) {
@@ -103,46 +96,93 @@ func (d *pilotDriver) SetVertices(vertices []float32, indices []uint32) error {
 }
 
 func (d *pilotDriver) NewImage(width, height int) (graphicsdriver.Image, error) {
-	return pilotImage{d, d.textures.add(&agent.Texture{Width: width, Height: height})}, nil
+	id := d.textures.add(&agent.Texture{Width: width, Height: height})
+	return pilotImage{driver: d, id: id}, nil
 }
 
 func (d *pilotDriver) NewScreenFramebufferImage(width, height int) (graphicsdriver.Image, error) {
-	return pilotImage{d, d.textures.add(&agent.Texture{Width: width, Height: height, Screen: true})}, nil
+	id := d.textures.add(&agent.Texture{Width: width, Height: height, Screen: true})
+	return pilotImage{driver: d, id: id}, nil
 }
 
 func (d *pilotDriver) NewShader(program *shaderir.Program) (graphicsdriver.Shader, error) {
-	discards := pilotDiscards(program.FragmentFunc.Block) || slices.ContainsFunc(program.Funcs, func(f shaderir.Func) bool {
-		return pilotDiscards(f.Block)
-	})
-	s := &agent.Shader{}
-	s.Handle = &pilotProgram{ir: program, discards: discards}
-	return pilotShader{d, d.shaders.add(s)}, nil
+	shader := &agent.Shader{}
+	shader.Handle = &pilotProgram{
+		ir:       program,
+		discards: pilotProgramDiscards(program),
+	}
+	id := d.shaders.add(shader)
+	return pilotShader{driver: d, id: id}, nil
 }
 
-func pilotDiscards(block *shaderir.Block) bool {
-	return block != nil && slices.ContainsFunc(block.Stmts, func(s shaderir.Stmt) bool {
-		return s.Type == shaderir.Discard || slices.ContainsFunc(s.Blocks, pilotDiscards)
-	})
+// pilotProgramDiscards reports whether a shader has a discard statement anywhere.
+func pilotProgramDiscards(program *shaderir.Program) bool {
+	for _, function := range program.Funcs {
+		if pilotBlockDiscards(function.Block) {
+			return true
+		}
+	}
+	return pilotBlockDiscards(program.FragmentFunc.Block)
 }
 
-// drawTriangles is DrawTriangles. rule is the fill rule, or 0 for filling all.
-func (d *pilotDriver) drawTriangles(dst graphicsdriver.ImageID, srcs [graphics.ShaderSrcImageCount]graphicsdriver.ImageID, shader graphicsdriver.ShaderID, regions []graphicsdriver.DstRegion, first int, blend graphicsdriver.Blend, uniforms []uint32, rule byte) error {
-	t := agent.Triangles{Dst: d.textures.get(int(dst)), Shader: d.shaders.get(int(shader)), First: first, Uniforms: uniforms, Style: pilotStyle(blend, rule)}
-	for i, src := range srcs {
-		t.Srcs[i] = d.textures.get(int(src))
+func pilotBlockDiscards(block *shaderir.Block) bool {
+	if block == nil {
+		return false
 	}
-	t.Replaces = (blend == graphicsdriver.BlendCopy || blend == graphicsdriver.BlendClear) && rule == 0 && !t.Shader.Handle.(*pilotProgram).discards
-	if t.Dst.Screen {
-		d.screen = t.Dst
+	for _, statement := range block.Stmts {
+		if statement.Type == shaderir.Discard {
+			return true
+		}
+		for _, inner := range statement.Blocks {
+			if pilotBlockDiscards(inner) {
+				return true
+			}
+		}
 	}
-	for _, r := range regions {
-		t.Clip, t.Count = r.Region, r.IndexCount
-		d.queue.Draw(&t)
-		t.First += r.IndexCount
-	}
-	return nil
+	return false
 }
 
+// pilotDrawCall has the arguments of a driver's DrawTriangles, for every version of the engine.
+type pilotDrawCall struct {
+	dst         graphicsdriver.ImageID
+	srcs        [graphics.ShaderSrcImageCount]graphicsdriver.ImageID
+	shader      graphicsdriver.ShaderID
+	regions     []graphicsdriver.DstRegion
+	indexOffset int
+	blend       graphicsdriver.Blend
+	uniforms    []uint32
+	fillRule    byte
+}
+
+// enqueue queues a draw for each of a call's regions.
+func (d *pilotDriver) enqueue(call *pilotDrawCall) {
+	shader := d.shaders.get(int(call.shader))
+	// The queue may drop earlier work that lies under a draw which replaces every pixel it covers.
+	overwrites := call.blend == graphicsdriver.BlendCopy || call.blend == graphicsdriver.BlendClear
+	replaces := overwrites && call.fillRule == pilotFillAll && !shader.Handle.(*pilotProgram).discards
+	triangles := agent.Triangles{
+		Dst:      d.textures.get(int(call.dst)),
+		Shader:   shader,
+		First:    call.indexOffset,
+		Uniforms: call.uniforms,
+		Style:    pilotPackStyle(call.blend, call.fillRule),
+		Replaces: replaces,
+	}
+	for i, src := range call.srcs {
+		triangles.Srcs[i] = d.textures.get(int(src))
+	}
+	if triangles.Dst.Screen {
+		d.dirtyScreen = triangles.Dst
+	}
+	for _, region := range call.regions {
+		triangles.Clip = region.Region
+		triangles.Count = region.IndexCount
+		d.queue.Draw(&triangles)
+		triangles.First += region.IndexCount
+	}
+}
+
+// pilotImage is an image of a pilotDriver.
 type pilotImage struct {
 	driver *pilotDriver
 	id     int
@@ -153,20 +193,22 @@ func (i pilotImage) ID() graphicsdriver.ImageID {
 }
 
 func (i pilotImage) Dispose() {
-	t := i.driver.textures.remove(i.id)
-	if i.driver.screen == t {
-		i.driver.screen = nil
+	texture := i.driver.textures.remove(i.id)
+	if i.driver.dirtyScreen == texture {
+		i.driver.dirtyScreen = nil
 	}
-	i.driver.queue.ReleaseTexture(t)
+	i.driver.queue.ReleaseTexture(texture)
 }
 
+// ReadPixels first runs the queued work that the image depends on.
 func (i pilotImage) ReadPixels(args []graphicsdriver.PixelsArgs) error {
-	t, device := i.driver.textures.get(i.id), i.driver.device
-	if err := i.driver.queue.Settle(t); err != nil {
+	texture := i.driver.textures.get(i.id)
+	if err := i.driver.queue.Settle(texture); err != nil {
 		return err
 	}
+	device := i.driver.device
 	return device.Run(func() error {
-		img, err := device.image(t)
+		img, err := device.image(texture)
 		if err != nil {
 			return err
 		}
@@ -175,12 +217,14 @@ func (i pilotImage) ReadPixels(args []graphicsdriver.PixelsArgs) error {
 }
 
 func (i pilotImage) WritePixels(args []graphicsdriver.PixelsArgs) error {
-	for _, a := range args {
-		i.driver.queue.Write(i.driver.textures.get(i.id), a.Region, a.Pixels)
+	texture := i.driver.textures.get(i.id)
+	for _, arg := range args {
+		i.driver.queue.Write(texture, arg.Region, arg.Pixels)
 	}
 	return nil
 }
 
+// pilotShader is a shader of a pilotDriver.
 type pilotShader struct {
 	driver *pilotDriver
 	id     int
@@ -191,5 +235,6 @@ func (s pilotShader) ID() graphicsdriver.ShaderID {
 }
 
 func (s pilotShader) Dispose() {
-	s.driver.queue.ReleaseShader(s.driver.shaders.remove(s.id))
+	shader := s.driver.shaders.remove(s.id)
+	s.driver.queue.ReleaseShader(shader)
 }

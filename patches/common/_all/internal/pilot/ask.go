@@ -5,7 +5,7 @@ package pilot
 // Device is a kind of input that a game may ask about, by the agent's name for it.
 type Device string
 
-// The devices.
+// These are the devices that ask_hooks.txt names.
 const (
 	Key       Device = "key"
 	Button    Device = "button"
@@ -20,5 +20,5 @@ const (
 	RawAxis   Device = "raw axis"
 )
 
-// Any stands for all of a device's controls.
+// Any is the index that stands for all of a device's controls.
 const Any = -1

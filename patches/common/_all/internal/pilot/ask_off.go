@@ -4,5 +4,6 @@
 
 package pilot
 
+// Ask does nothing in a build without the agent.
 func Ask(device Device, index int) {
 }

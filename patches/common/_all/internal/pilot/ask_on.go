@@ -8,7 +8,8 @@ import (
 	"github.com/ebipilot/ebipilot/rpc/agent"
 )
 
-// Ask tells the agent that a control is being looked at, so that it can explore with it.
+// Ask tells the agent that the game is reading a control, so that explore knows to try it.
+// Any goroutine may call it.
 func Ask(device Device, index int) {
 	agent.Ask(string(device), index)
 }

@@ -8,19 +8,19 @@ import (
 	"sync/atomic"
 )
 
-var draws, calls atomic.Int64
+var drawCount, callCount atomic.Int64
 
 // CountDraw notes a draw on its way to the command queue.
 func CountDraw() {
-	draws.Add(1)
+	drawCount.Add(1)
 }
 
-// CountCall notes a draw that could not be merged with the one before.
+// CountCall notes a draw that could not be merged with the one before, and so costs a call to the GPU.
 func CountCall() {
-	calls.Add(1)
+	callCount.Add(1)
 }
 
-// DrawCounts returns the two counts.
-func DrawCounts() (int64, int64) {
-	return draws.Load(), calls.Load()
+// DrawCounts returns how often CountDraw and CountCall have been called. Any goroutine may call it.
+func DrawCounts() (draws, calls int64) {
+	return drawCount.Load(), callCount.Load()
 }

@@ -10,17 +10,18 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-var renderer atomic.Value
+// theRenderer holds the string that NoteRenderer found.
+var theRenderer atomic.Value
 
 // NoteRenderer remembers the name of the renderer whose context is current on
 // this thread.
 func NoteRenderer() {
-	renderer.Store(currentRenderer())
+	theRenderer.Store(currentRenderer())
 }
 
-// Renderer returns the name that NoteRenderer found, or "".
+// Renderer returns the name that NoteRenderer found, or "". Any goroutine may call it.
 func Renderer() string {
-	name, _ := renderer.Load().(string)
+	name, _ := theRenderer.Load().(string)
 	return name
 }
 

@@ -11,34 +11,45 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/ui"
 )
 
-// Pen follows one string as its glyphs are drawn.
+// Pen follows one string as its glyphs are drawn. It is for the goroutine that draws them.
 type Pen struct {
 	pen agent.Pen
 }
 
 // Begin is called before the first glyph, with the options for the whole string, which may be nil.
 func Begin(dst *ebiten.Image, text string, options *ebiten.DrawImageOptions) Pen {
-	layer, clip, x, y := ui.PilotTextTarget(dst)
+	layer, clip, originX, originY := ui.PilotTextTarget(dst)
 	if layer == nil {
 		return Pen{}
 	}
-	m := agent.Affine{A: 1, D: 1, X: float32(x), Y: float32(y)}
+	transform := agent.Affine{A: 1, D: 1, X: float32(originX), Y: float32(originY)}
 	if options != nil {
-		at := func(i, j int) float32 { return float32(options.GeoM.Element(i, j)) }
-		m = agent.Affine{A: at(0, 0), B: at(0, 1), C: at(1, 0), D: at(1, 1), X: m.X + at(0, 2), Y: m.Y + at(1, 2)}
-		if c := &options.ColorScale; c.A() <= 0 && c.R()+c.G()+c.B() <= 0 {
+		transform.A = float32(options.GeoM.Element(0, 0))
+		transform.B = float32(options.GeoM.Element(0, 1))
+		transform.C = float32(options.GeoM.Element(1, 0))
+		transform.D = float32(options.GeoM.Element(1, 1))
+		transform.X += float32(options.GeoM.Element(0, 2))
+		transform.Y += float32(options.GeoM.Element(1, 2))
+		if isInvisible(&options.ColorScale) {
 			text = ""
 		}
 	}
-	return Pen{layer.Write(text, m, clip)}
+	return Pen{pen: layer.Write(text, transform, clip)}
+}
+
+// isInvisible reports whether a scale leaves nothing to see. Colors are premultiplied, so one
+// with no alpha still adds light unless its other channels are zero too.
+func isInvisible(scale *ebiten.ColorScale) bool {
+	return scale.A() <= 0 && scale.R()+scale.G()+scale.B() <= 0
 }
 
 // Glyph notes the image, which may be nil, of the character at a byte's index.
 func (p *Pen) Glyph(index int, glyph *ebiten.Image, x, y float64) {
-	if glyph != nil {
-		size := glyph.Bounds().Size()
-		p.pen.Glyph(index, float32(x), float32(y), float32(size.X), float32(size.Y))
+	if glyph == nil {
+		return
 	}
+	size := glyph.Bounds().Size()
+	p.pen.Glyph(index, float32(x), float32(y), float32(size.X), float32(size.Y))
 }
 
 // End is called after the last glyph.

@@ -11,61 +11,104 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/gamepad"
 )
 
-func (p *piloted) UpdateInputState(read func(*InputState)) {
-	if pilotIsBare {
-		p.PilotGame.UpdateInputState(theBareInputMerger)
+// UpdateInputState lets the engine read the real devices, and then merges the virtual ones in.
+// The engine calls it on the game loop's goroutine before each Update.
+func (p *piloted) UpdateInputState(readRealDevices func(*InputState)) {
+	if pilotWindowless {
+		p.PilotGame.UpdateInputState(pilotReplaceInput)
 		return
 	}
-	p.PilotGame.UpdateInputState(read)
-	// This is outside the callback, which holds a lock that the window's thread may want.
-	p.input.Focus = agent.FocusReal
-	if p.agent.Drives() {
-		if p.input.Focus = agent.Blurred; pilotHeadless || p.ui.IsFocused() {
-			p.input.Focus = agent.Focused
-		}
-	}
-	p.PilotGame.UpdateInputState(theInputMerger)
+	p.PilotGame.UpdateInputState(readRealDevices)
+	// The focus is read between the callbacks, which hold a lock that the window's thread may want.
+	p.input.Focus = p.readFocus()
+	p.PilotGame.UpdateInputState(pilotMergeInput)
 }
 
-// theInputMerger is a variable so that passing it on allocates nothing.
-var theInputMerger = func(state *InputState) {
+func (p *piloted) readFocus() agent.Focus {
+	if !p.agent.Drives() {
+		return agent.FocusReal
+	}
+	if pilotHeadless || p.ui.IsFocused() {
+		return agent.Focused
+	}
+	return agent.Blurred
+}
+
+// pilotMergeInput merges the virtual devices into the state of the real ones. It is not a
+// method, because passing a method on would allocate in every tick.
+func pilotMergeInput(state *InputState) {
 	p := thePilot.Load()
 	p.readInput(&p.input, state)
 	p.agent.Input(&p.input)
 	p.writeInput(state, &p.input)
 }
 
-// theBareInputMerger is for a game with no real devices to read. state is as the last tick left it.
-var theBareInputMerger = func(state *InputState) {
+// pilotReplaceInput is pilotMergeInput for a game with no real devices to read. It finds state
+// as the last tick left it.
+func pilotReplaceInput(state *InputState) {
 	p := thePilot.Load()
-	s := &p.input
-	*s = agent.Snapshot{Chars: s.Chars[:0], Touches: s.Touches, Pads: s.Pads[:0], NumLock: true, Focus: agent.Focused}
-	state.Touches, state.WindowBeingClosed = state.Touches[:0], false
-	p.agent.Input(s)
-	p.writeInput(state, s)
+	input := &p.input
+	*input = agent.Snapshot{
+		Chars:   input.Chars[:0],
+		Touches: input.Touches,
+		Pads:    input.Pads[:0],
+		NumLock: true,
+		Focus:   agent.Focused,
+	}
+	state.Touches = state.Touches[:0]
+	state.WindowBeingClosed = false
+	p.agent.Input(input)
+	p.writeInput(state, input)
 }
 
-func (p *piloted) readInput(s *agent.Snapshot, state *InputState) {
-	s.CursorX, s.CursorY = state.CursorX, state.CursorY
-	s.WheelX, s.WheelY = state.WheelX, state.WheelY
-	s.Chars = append(s.Chars[:0], state.Runes...)
-	s.CapsLock, s.NumLock = pilotLockKeys(state)
-	s.RealPads, s.Pads = gamepad.AppendRealIDs(s.RealPads[:0]), s.Pads[:0]
+// readInput translates the real devices' state into the agent's terms.
+func (p *piloted) readInput(dst *agent.Snapshot, src *InputState) {
+	dst.CursorX, dst.CursorY = src.CursorX, src.CursorY
+	dst.WheelX, dst.WheelY = src.WheelX, src.WheelY
+	dst.Chars = append(dst.Chars[:0], src.Runes...)
+	dst.CapsLock, dst.NumLock = pilotLockKeys(src)
+	dst.HideReal = false
+
+	dst.RealPads = gamepad.AppendRealIDs(dst.RealPads[:0])
+	dst.Pads = dst.Pads[:0]
 	if p.agent.Records() {
-		for _, id := range s.RealPads {
-			s.Pads = gamepad.AppendRealPad(s.Pads, id)
+		for _, id := range dst.RealPads {
+			dst.Pads = gamepad.AppendRealPad(dst.Pads, id)
 		}
 	}
+
 	// If the game does not handle the close button, the engine is about to end it. That is no input to repeat.
-	s.Dropped, s.Closing, s.HideReal = nil, state.WindowBeingClosed && p.ui.Window().IsClosingHandled(), false
-	if files, ok := state.DroppedFiles.(*file.VirtualFS); ok && files != nil {
-		s.Dropped = files.PilotPaths()
+	dst.Closing = src.WindowBeingClosed && p.ui.Window().IsClosingHandled()
+
+	dst.Dropped = nil
+	if files, ok := src.DroppedFiles.(*file.VirtualFS); ok && files != nil {
+		dst.Dropped = files.PilotPaths()
 	}
-	p.switches.read(s, state, p.ui)
+	p.switches.read(dst, src, p.ui)
 }
 
-// writeDesk writes the keyboard and the mouse.
-func (s *pilotSwitches) writeDesk(dst *InputState, src *agent.Snapshot, u *UserInterface) {
+// writeInput shows the game a tick's input.
+func (p *piloted) writeInput(dst *InputState, src *agent.Snapshot) {
+	p.switches.writeKeyboardAndMouse(dst, src, p.ui)
+	if src.HideReal {
+		dst.Touches = dst.Touches[:0]
+	}
+	for _, touch := range src.Touches {
+		dst.Touches = append(dst.Touches, pilotTouch(touch))
+	}
+	dst.DroppedFiles = nil
+	if src.Dropped != nil {
+		dst.DroppedFiles = p.ui.pilotFiles(src.Dropped)
+	}
+	if src.Closing {
+		dst.WindowBeingClosed = true
+	}
+	p.focus.Store(uint32(src.Focus))
+	gamepad.SetPilotPads(src.Pads, src.HideReal)
+}
+
+// writeKeyboardAndMouse writes the part of a tick's input that a mock has too.
+func (s *pilotSwitches) writeKeyboardAndMouse(dst *InputState, src *agent.Snapshot, u *UserInterface) {
 	s.write(dst, src, u)
 	pilotSetLockKeys(dst, src.CapsLock, src.NumLock)
 	dst.CursorX, dst.CursorY = src.CursorX, src.CursorY
@@ -73,34 +116,24 @@ func (s *pilotSwitches) writeDesk(dst *InputState, src *agent.Snapshot, u *UserI
 	dst.Runes = append(dst.Runes[:0], src.Chars...)
 }
 
-func (p *piloted) writeInput(state *InputState, s *agent.Snapshot) {
-	p.switches.writeDesk(state, s, p.ui)
-	if s.HideReal {
-		state.Touches = state.Touches[:0]
-	}
-	for _, t := range s.Touches {
-		state.Touches = append(state.Touches, pilotTouch(t))
-	}
-	if state.DroppedFiles = nil; s.Dropped != nil {
-		state.DroppedFiles = p.ui.pilotFiles(s.Dropped)
-	}
-	state.WindowBeingClosed = state.WindowBeingClosed || s.Closing
-	p.focus.Store(uint32(s.Focus))
-	gamepad.SetPilotPads(s.Pads, s.HideReal)
-}
-
-// PilotTyped returns the characters injected in this tick.
+// PilotTyped returns the characters injected in this tick. Only the game loop's goroutine may call it.
 func PilotTyped() []rune {
-	if p := thePilot.Load(); p != nil {
-		return p.input.Typed
+	p := thePilot.Load()
+	if p == nil {
+		return nil
 	}
-	return nil
+	return p.input.Typed
 }
 
-// PilotFocused returns the focus that this tick has been given, or else actual.
+// PilotFocused returns the focus that this tick has been given, or else actual. Any goroutine may call it.
 func PilotFocused(actual bool) bool {
-	if p := thePilot.Load(); p != nil && agent.Focus(p.focus.Load()) != agent.FocusReal {
-		return agent.Focus(p.focus.Load()) == agent.Focused
+	p := thePilot.Load()
+	if p == nil {
+		return actual
 	}
-	return actual
+	focus := agent.Focus(p.focus.Load())
+	if focus == agent.FocusReal {
+		return actual
+	}
+	return focus == agent.Focused
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/ebipilot/ebipilot/rpc/agent"
 )
 
-// PilotTextTarget returns, for an *ebiten.Image that can be drawn on, its layer,
-// its place in that, and where its 0,0 is. Package ebiten sets it.
-var PilotTextTarget func(dst any) (layer *agent.Layer, clip image.Rectangle, x, y int)
+// PilotTextTarget returns an *ebiten.Image's layer, the part of the layer that the image covers,
+// and where in the layer its point (0, 0) is. The layer is nil if the image cannot be drawn on.
+// Package ebiten sets this variable, which lets package pilottext reach what that does not export.
+var PilotTextTarget func(dst any) (layer *agent.Layer, clip image.Rectangle, originX, originY int)
 
 // pilotLayer is what the agent knows of an image's contents.
 type pilotLayer = agent.Layer

@@ -12,32 +12,35 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/hook"
 )
 
-// PilotNewDurations returns a function that gives inpututil counters of a mock's
-// own. It is nil where inpututil keeps none for keys and buttons.
+// PilotNewDurations makes a new set of inpututil's counters for a mock, and returns the function
+// that puts them in use. It is nil in the versions where inpututil keeps no counters for keys
+// and mouse buttons.
 var PilotNewDurations func() (use func())
 
-// pilotMock is the input and the tick count of a game that a test updates itself.
+// pilotMock is the input and the tick count of a game that a test updates itself. Each mock has
+// its own, and swaps them into the engine when it is entered.
 type pilotMock struct {
-	update       func(func(*InputState))
-	useDurations func()
+	updateInputState func(func(*InputState))
+	useDurations     func()
 
 	state    InputState
 	switches pilotSwitches
 	tick     int64
 }
 
-// NewPilotMock returns a mock. update gives access to the state that package ebiten reads.
-func NewPilotMock(update func(func(*InputState))) agent.MockEngine {
-	m := &pilotMock{update: update}
+// NewPilotMock returns a mock. updateInputState gives access to the state that package ebiten reads.
+func NewPilotMock(updateInputState func(func(*InputState))) agent.MockEngine {
+	m := &pilotMock{updateInputState: updateInputState}
 	if PilotNewDurations != nil {
 		m.useDurations = PilotNewDurations()
 	}
 	return m
 }
 
+// Enter makes the engine's functions answer with this mock's input and tick count.
 func (m *pilotMock) Enter() {
 	Get().pilotSetTick(m.tick)
-	m.update(func(state *InputState) {
+	m.updateInputState(func(state *InputState) {
 		*state = m.state
 	})
 	if m.useDurations != nil {
@@ -45,16 +48,24 @@ func (m *pilotMock) Enter() {
 	}
 }
 
+// Tick calls update with some input, as the engine would call the game's Update.
 func (m *pilotMock) Tick(input *agent.Snapshot, update func() error) (ended bool, err error) {
+	// The tick is set before Enter does so, as the input's edges are stamped with it.
 	Get().pilotSetTick(m.tick)
-	m.switches.writeDesk(&m.state, input, Get())
+	m.switches.writeKeyboardAndMouse(&m.state, input, Get())
 	m.Enter()
 	m.tick++
-	if err = hook.RunBeforeUpdateHooks(); err == nil {
-		err = update()
-	}
+
+	err = pilotUpdateAfterHooks(update)
 	if errors.Is(err, RegularTermination) {
 		return true, nil
 	}
 	return false, err
+}
+
+func pilotUpdateAfterHooks(update func() error) error {
+	if err := hook.RunBeforeUpdateHooks(); err != nil {
+		return err
+	}
+	return update()
 }

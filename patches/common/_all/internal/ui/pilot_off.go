@@ -8,7 +8,7 @@ import (
 	"image"
 )
 
-// These are the hooks of a build without the agent.
+// These are the hooks of a build without the agent. The other pilot files say what each is for.
 
 const pilotHeadless = false
 

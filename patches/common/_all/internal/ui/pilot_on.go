@@ -5,15 +5,12 @@
 package ui
 
 import (
-	"errors"
 	"image"
-	"math"
 	"runtime"
 	"sync/atomic"
 
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
-	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
 	"github.com/hajimehoshi/ebiten/v2/internal/clock"
 	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
 )
@@ -44,54 +41,67 @@ type PilotGame interface {
 	LayerOf(value any) *agent.Layer
 }
 
-// pilotHeadless is set before any code of the game's runs.
-var pilotHeadless = agent.Headless()
+// These are set before any code of the game's runs, and never change.
+var (
+	// pilotHeadless is set if the game shows no window.
+	pilotHeadless = agent.Headless()
 
-// pilotIsBare is set if there is not even a hidden window.
-var pilotIsBare = pilotHeadless && runtime.GOOS == "linux"
+	// pilotWindowless is set if there is not even a hidden window, and so no real input.
+	pilotWindowless = pilotHeadless && runtime.GOOS == "linux"
 
-var pilotDefers = agent.DefersRendering()
+	// pilotDefersRendering is set if draws go to the agent's render queue.
+	pilotDefersRendering = agent.DefersRendering()
+)
 
+// thePilot is nil until RunGame is called.
 var thePilot atomic.Pointer[piloted]
 
-// piloted stands between the engine and the game, and lets the agent in.
+// piloted stands between the engine and the game, and lets the agent in. Apart from the atomic
+// ones, its fields belong to the game loop's goroutine.
 type piloted struct {
 	PilotGame
 
 	ui    *UserInterface
 	agent *agent.Agent
-	view  pilotView
 
-	// pinned is what the agent last replaced of the view.
+	// view is the window as the platform last described it.
+	view pilotView
+
+	// pinned is the part of the view that the agent replaced at the last tick.
 	pinned agent.View
 
-	// told is the view that the last tick had.
-	told pilotView
+	// tickView is the view that the last tick was given.
+	tickView pilotView
 
-	// These are the count of draws at the last flush, and the ticks since.
-	flushedDraws int64
-	unflushed    int
+	// drawsAtFlush is the count of draws at the last flush that a tick made.
+	drawsAtFlush    int64
+	ticksSinceFlush int
 
+	// input is this tick's input. It is kept so that its slices can be reused.
 	input    agent.Snapshot
 	switches pilotSwitches
-	focus    atomic.Uint32
 
-	// repainting is set while a frame is made without calling the game.
-	repainting bool
+	// focus holds the agent.Focus that this tick has been given.
+	focus atomic.Uint32
 
-	// composed reports whether ComposeFinal has run since the last Draw.
+	// reusingLayout is set while the engine lays out the screen without calling the game.
+	reusingLayout bool
+
+	// composed is set if ComposeFinal has run since the last Draw.
 	composed bool
 
+	// layoutWidth and layoutHeight are what the game's Layout last returned.
 	layoutWidth  float64
 	layoutHeight float64
-	description  atomic.Pointer[agent.Description]
+
+	description atomic.Pointer[agent.Description]
 }
 
 // RunPiloted is Run with the agent.
-func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) (err error) {
+func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) error {
 	p := &piloted{PilotGame: game, ui: u}
 	p.description.Store(&agent.Description{})
-	p.agent, err = agent.Start(agent.Engine{
+	engine := agent.Engine{
 		Root:        game.Root(),
 		Termination: RegularTermination,
 		Tick:        p.tick,
@@ -107,7 +117,9 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) (err err
 		SetTPS:      clock.SetTPS,
 		Describe:    p.describe,
 		Wake:        u.ScheduleFrame,
-	})
+	}
+	var err error
+	p.agent, err = agent.Start(engine)
 	if err != nil {
 		return err
 	}
@@ -139,189 +151,31 @@ func pilotBusy() bool {
 
 // pilotSkipsDraw lets the agent end a tick with no Draw.
 func pilotSkipsDraw() (bool, error) {
-	if p := thePilot.Load(); p != nil {
-		return p.agent.SkipsDraw()
+	p := thePilot.Load()
+	if p == nil {
+		return false, nil
 	}
-	return false, nil
+	return p.agent.SkipsDraw()
 }
 
-// pilotFillsByBlending reports whether an opaque fill may be blended, which lets
-// it be batched. Only a copy is seen to replace what was there.
+// pilotFillsByBlending reports whether an opaque fill may be blended, which lets it be
+// batched. The render queue needs a copy instead, to see that the fill replaces what was there.
 func pilotFillsByBlending() bool {
-	return !pilotDefers
+	return !pilotDefersRendering
 }
 
-// pilotFrame offers a frame to the agent.
+// pilotFrame offers a frame to the agent. If that does not handle it, the engine runs it as usual.
 func pilotFrame(view pilotView) (handled bool, err error) {
 	p := thePilot.Load()
 	if p == nil {
 		return false, nil
 	}
-	// A minimized window can have no size. Ticks must run all the same.
+	// A minimized window can have no size. Ticks run all the same, with the last size that it had.
 	if view.outsideWidth > 0 && view.outsideHeight > 0 {
 		p.view = view
-	} else if p.view.outsideWidth == 0 {
+	}
+	if p.view.outsideWidth == 0 {
 		return false, nil
 	}
 	return p.agent.Frame()
-}
-
-func (p *piloted) Layout(outsideWidth, outsideHeight float64) (float64, float64) {
-	if p.repainting {
-		return p.layoutWidth, p.layoutHeight
-	}
-	_ = p.agent.Run(agent.Layout, func() error {
-		p.layoutWidth, p.layoutHeight = p.PilotGame.Layout(outsideWidth, outsideHeight)
-		return nil
-	})
-	screen := image.Pt(int(math.Ceil(p.layoutWidth)), int(math.Ceil(p.layoutHeight)))
-	window := image.Pt(int(outsideWidth), int(outsideHeight))
-	if d := p.description.Load(); d.Screen != screen || d.Window != window {
-		p.description.Store(&agent.Description{Screen: screen, Window: window})
-	}
-	return p.layoutWidth, p.layoutHeight
-}
-
-func (p *piloted) window() agent.WindowState {
-	return agent.WindowState{
-		Focused:        PilotFocused(p.ui.IsFocused()),
-		HandlesClosing: p.ui.Window().IsClosingHandled(),
-		CursorMode:     map[CursorMode]string{CursorModeVisible: "visible", CursorModeHidden: "hidden", CursorModeCaptured: "captured"}[p.ui.CursorMode()],
-	}
-}
-
-func (p *piloted) Update() error {
-	return p.agent.Run(agent.Update, p.PilotGame.Update)
-}
-
-func (p *piloted) DrawOffscreen() error {
-	return p.agent.Run(agent.Draw, func() error {
-		if err := p.PilotGame.DrawOffscreen(); err != nil {
-			return err
-		}
-		p.composed = false
-		if !p.agent.Drives() {
-			return nil
-		}
-		// Whether or not anyone looks, each tick must end in the same way.
-		p.Settle()
-		p.ui.context.offscreen.pilotFinish()
-		if p.DrawsFinalScreen() {
-			p.compose()
-		}
-		return nil
-	})
-}
-
-func (p *piloted) compose() {
-	if !p.composed {
-		p.composed = true
-		p.ComposeFinal(p.ui.context.screenScaleAndOffsets())
-	}
-}
-
-// viewForTick returns the window as the game is to find it.
-func (p *piloted) viewForTick() pilotView {
-	v, actual := p.view, agent.View{}
-	if !pilotIsBare {
-		actual = agent.View{Width: v.outsideWidth, Height: v.outsideHeight, Scale: v.deviceScaleFactor}
-		if m := p.ui.Monitor(); m != nil {
-			actual.MonitorWidth, actual.MonitorHeight = m.Size()
-		}
-	}
-	pinned := p.agent.View(actual)
-	if pinned.Width > 0 && (pinned.Width != p.pinned.Width || pinned.Height != p.pinned.Height) && !p.ui.IsFullscreen() {
-		p.ui.Window().SetSize(max(1, int(pinned.Width)), max(1, int(pinned.Height)))
-	}
-	p.pinned = pinned
-	told := agent.View{Width: v.outsideWidth, Height: v.outsideHeight, Scale: v.deviceScaleFactor}
-	if over := pinned.Over(told); over.Width != told.Width || over.Height != told.Height || over.Scale != told.Scale {
-		v.outsideWidth, v.outsideHeight, v.deviceScaleFactor = over.Width, over.Height, over.Scale
-		v.screenWidth, v.screenHeight = max(1, int(math.Round(over.Width*over.Scale))), max(1, int(math.Round(over.Height*over.Scale)))
-	}
-	return v
-}
-
-func (p *piloted) tick() error {
-	p.told = p.viewForTick()
-	if err := p.ui.context.pilotUpdate(p.ui, p.told); err != nil {
-		return err
-	}
-	// With nothing drawn, the odd new or released image can wait.
-	const maxUnflushed = 64
-	draws, _ := pilot.DrawCounts()
-	if p.unflushed++; draws == p.flushedDraws && p.unflushed < maxUnflushed {
-		return nil
-	}
-	p.flushedDraws, p.unflushed = draws, 0
-	return pilotFlush(p.ui.graphicsDriver, false)
-}
-
-func (p *piloted) draw() error {
-	var drawErr error
-	err := p.inFrame(func() {
-		// A repaint of the window may have laid the screen out for itself.
-		p.repainting = true
-		p.ui.context.pilotLayout(p.told)
-		p.repainting = false
-		_, drawErr = p.ui.context.drawGame(p.ui.graphicsDriver, p.ui, false)
-	})
-	return errors.Join(drawErr, err, pilotFlush(p.ui.graphicsDriver, false))
-}
-
-func (p *piloted) present() error {
-	if p.view.occluded || p.layoutWidth <= 0 || p.layoutHeight <= 0 {
-		return nil
-	}
-	c := p.ui.context
-	if err := p.inFrame(func() {
-		p.repainting = true
-		c.pilotLayout(p.view)
-		p.repainting = false
-		c.pilotClearScreen()
-		if p.DrawsFinalScreen() {
-			p.compose()
-			p.ShowFinal()
-		} else {
-			p.DrawFinalScreen(c.screenScaleAndOffsets())
-		}
-		c.screen.pilotFinish()
-	}); err != nil {
-		return err
-	}
-	return pilotFlush(p.ui.graphicsDriver, true)
-}
-
-func (p *piloted) inFrame(f func()) (err error) {
-	if err := atlas.BeginFrame(p.ui.graphicsDriver); err != nil {
-		return err
-	}
-	// The frame ends also if the game panics, as it may then still be looked at.
-	defer func() {
-		err = errors.Join(err, pilotEndFrame(p.ui.graphicsDriver), p.ui.error())
-	}()
-	err = p.ui.context.processFuncsInFrame(p.ui)
-	f()
-	return err
-}
-
-func (p *piloted) screen(final bool) *image.RGBA {
-	if final {
-		p.compose()
-	}
-	return p.Pixels(final)
-}
-
-func (p *piloted) resize(width, height int) {
-	p.ui.SetFullscreen(false)
-	p.ui.Window().Restore()
-	p.ui.Window().SetSize(width, height)
-}
-
-func (p *piloted) describe() agent.Description {
-	d := *p.description.Load()
-	if d.Renderer = pilot.Renderer(); d.Renderer == "" {
-		d.Renderer = p.ui.GraphicsLibrary().String()
-	}
-	return d
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/thread"
 )
 
-// The monitor that a headless game is told of.
+// A headless game is told of a monitor of this size.
 const (
 	headlessMonitorWidth  = 1920
 	headlessMonitorHeight = 1080
@@ -44,8 +44,8 @@ func (u *UserInterface) runHeadless(game Game, options *RunOptions) error {
 	if options.SingleThread {
 		return u.loopHeadless()
 	}
-	// As in a window, the game has a goroutine of its own. The caller's is tied
-	// to a thread, which makes every switch to another one slow.
+	// As in a window, the game has a goroutine of its own. The calling goroutine is tied
+	// to a thread, which makes every switch from it to another goroutine slow.
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -55,19 +55,21 @@ func (u *UserInterface) runHeadless(game Game, options *RunOptions) error {
 	return err
 }
 
+// loopHeadless gives the agent one frame after another, until the game ends.
 func (u *UserInterface) loopHeadless() error {
 	for {
 		width, height := u.Window().Size()
 		if u.IsFullscreen() {
 			width, height = headlessMonitorWidth, headlessMonitorHeight
 		}
-		if _, err := pilotFrame(pilotView{
+		view := pilotView{
 			outsideWidth:      float64(width),
 			outsideHeight:     float64(height),
 			deviceScaleFactor: 1,
 			screenWidth:       width,
 			screenHeight:      height,
-		}); err != nil {
+		}
+		if _, err := pilotFrame(view); err != nil {
 			return err
 		}
 	}

@@ -8,7 +8,7 @@ type pilotView struct {
 	outsideHeight     float64
 	deviceScaleFactor float64
 
-	// These are only for the engine versions whose frames have them.
+	// The engine gives the fields below from v2.10 on. Earlier versions do not use them.
 	screenWidth  int
 	screenHeight int
 	occluded     bool

@@ -9,22 +9,37 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-// These are the driver's methods as these versions of the engine spell them.
+// This file has the calls to and from a graphics driver whose form is that of v2.8 and v2.9.
 
 func (d *pilotDriver) End(present bool) error {
 	return d.end(present)
 }
 
-func (d *pilotDriver) DrawTriangles(dst graphicsdriver.ImageID, srcs [graphics.ShaderSrcImageCount]graphicsdriver.ImageID, shader graphicsdriver.ShaderID, regions []graphicsdriver.DstRegion, first int, blend graphicsdriver.Blend, uniforms []uint32, rule graphicsdriver.FillRule) error {
-	return d.drawTriangles(dst, srcs, shader, regions, first, blend, uniforms, byte(rule))
+func (d *pilotDriver) DrawTriangles(
+	dst graphicsdriver.ImageID, srcs [graphics.ShaderSrcImageCount]graphicsdriver.ImageID,
+	shader graphicsdriver.ShaderID, regions []graphicsdriver.DstRegion, indexOffset int,
+	blend graphicsdriver.Blend, uniforms []uint32, fillRule graphicsdriver.FillRule,
+) error {
+	d.enqueue(&pilotDrawCall{
+		dst:         dst,
+		srcs:        srcs,
+		shader:      shader,
+		regions:     regions,
+		indexOffset: indexOffset,
+		blend:       blend,
+		uniforms:    uniforms,
+		fillRule:    byte(fillRule),
+	})
+	return nil
 }
 
 func pilotEnd(driver graphicsdriver.Graphics, present bool) error {
 	return driver.End(present)
 }
 
-func pilotDraw(driver graphicsdriver.Graphics, dst graphicsdriver.ImageID, srcs [graphics.ShaderSrcImageCount]graphicsdriver.ImageID, shader graphicsdriver.ShaderID, regions []graphicsdriver.DstRegion, first int, blend graphicsdriver.Blend, uniforms []uint32, rule byte) error {
-	return driver.DrawTriangles(dst, srcs, shader, regions, first, blend, uniforms, graphicsdriver.FillRule(rule))
+func (c *pilotDrawCall) sendTo(driver graphicsdriver.Graphics) error {
+	fillRule := graphicsdriver.FillRule(c.fillRule)
+	return driver.DrawTriangles(c.dst, c.srcs, c.shader, c.regions, c.indexOffset, c.blend, c.uniforms, fillRule)
 }
 
 func (c *drawTrianglesCommand) pilotFillsAll() bool {

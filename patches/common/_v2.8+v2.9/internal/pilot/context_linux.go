@@ -4,8 +4,8 @@
 
 package pilot
 
-// The OpenGL driver of these versions knows only GLFW's windows. These stand in
-// for its two calls to one, once there is a Surface.
+// The OpenGL driver of v2.8 and v2.9 knows only GLFW's windows. The functions here stand in
+// for its two calls to a window, once there is a Surface.
 
 // MakeContextCurrent binds the Surface, or else calls windowed.
 func MakeContextCurrent(windowed func() error) error {

@@ -15,11 +15,16 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-// These are the steps of a frame, and the parts of its input, as
-// these versions of the engine spell them.
+// This file has the steps of a frame, and the parts of its input, whose form is that of v2.8 and v2.9.
 
+// pilotUpdate runs a frame with exactly one tick in it.
 func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
-	_, err := c.updateFrameImpl(u.graphicsDriver, 1, v.outsideWidth, v.outsideHeight, v.deviceScaleFactor, u, false)
+	const (
+		ticks     = 1
+		forceDraw = false
+	)
+	_, err := c.updateFrameImpl(u.graphicsDriver, ticks, v.outsideWidth, v.outsideHeight,
+		v.deviceScaleFactor, u, forceDraw)
 	return err
 }
 
@@ -40,17 +45,17 @@ func pilotEndFrame(graphicsdriver.Graphics) error {
 	return atlas.EndFrame()
 }
 
+// pilotFlush sends the queued commands to the driver, and shows the screen if present is set.
 func pilotFlush(driver graphicsdriver.Graphics, present bool) error {
-	// Only a swap frees a frame's buffers. With no surface, or with nothing
-	// queued for the screen, it does nothing else.
-	if present || pilotSurfaceless || pilotDefers {
+	// Only a swap frees a frame's buffers. It does nothing else if there is no window, or if
+	// the render queue has nothing for the screen.
+	if present || pilotSurfaceless || pilotDefersRendering {
 		return atlas.SwapBuffers(driver)
 	}
 	return graphicscommand.FlushCommands(driver, false)
 }
 
-// These versions do not know of the lock keys.
-
+// pilotLockKeys returns a keyboard's usual state, as these versions do not know of the lock keys.
 func pilotLockKeys(*InputState) (capsLock, numLock bool) {
 	return false, true
 }
@@ -62,6 +67,7 @@ func pilotTouch(t agent.Touch) Touch {
 	return Touch{ID: TouchID(t.ID), X: t.X, Y: t.Y}
 }
 
+// pilotFiles returns paths as the engine gives dropped files to the game.
 func (u *UserInterface) pilotFiles(paths []string) fs.FS {
 	return file.NewVirtualFS(paths)
 }

@@ -14,20 +14,23 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
 )
 
-// pilotSurfaceless is set when there is no GLFW at all. isRunning then stays
-// false, so the window's functions keep whatever the game sets where they keep
-// the settings made before RunGame.
+// pilotSurfaceless is set when there is no GLFW at all. isRunning then stays false, so the
+// window's functions behave as they do before RunGame: they only remember what the game sets.
 var pilotSurfaceless = pilotHeadless
 
-// pilotInitHeadless takes the place of initializing GLFW for a headless game.
+// pilotInitHeadless takes the place of initializing GLFW for a headless game, and reports whether it did.
 func (u *UserInterface) pilotInitHeadless() bool {
-	if pilotSurfaceless {
-		m := &Monitor{boundsInGLFWPixels: image.Rect(0, 0, headlessMonitorWidth, headlessMonitorHeight), contentScale: 1}
-		u.setInitMonitor(m)
-		theMonitors.monitors = []*Monitor{m}
-		theMonitors.updateCalled.Store(true)
+	if !pilotSurfaceless {
+		return false
 	}
-	return pilotSurfaceless
+	monitor := &Monitor{
+		boundsInGLFWPixels: image.Rect(0, 0, headlessMonitorWidth, headlessMonitorHeight),
+		contentScale:       1,
+	}
+	u.setInitMonitor(monitor)
+	theMonitors.monitors = []*Monitor{monitor}
+	theMonitors.updateCalled.Store(true)
+	return true
 }
 
 func (u *UserInterface) startHeadless(game Game, _ *RunOptions, _ *pilot.Surface) error {
@@ -36,7 +39,7 @@ func (u *UserInterface) startHeadless(game Game, _ *RunOptions, _ *pilot.Surface
 		return err
 	}
 	u.graphicsDriver = driver
-	// The next tick need not wait for this one's rendering.
+	// Without vsync, a tick need not wait for the last one's rendering.
 	graphicscommand.SetVsyncEnabled(false, driver)
 	u.context = newContext(game)
 	u.setRunning(true)
@@ -47,16 +50,19 @@ func (u *UserInterface) stopHeadless() {
 	u.setRunning(false)
 }
 
+// pilotWindowPosition returns the position that a headless game has set. ok is false if there is a window.
 func (u *UserInterface) pilotWindowPosition() (x, y int, ok bool) {
 	if !pilotSurfaceless {
 		return 0, 0, false
 	}
-	if x, y = u.getInitWindowPositionInDIP(); x == invalidPos {
-		x, y = 0, 0
+	x, y = u.getInitWindowPositionInDIP()
+	if x == invalidPos {
+		return 0, 0, true
 	}
 	return x, y, true
 }
 
+// pilotKeyName returns what KeyName gives while there is no window: a name only in a running headless game.
 func (u *UserInterface) pilotKeyName(key Key) string {
 	if !pilotSurfaceless || !u.running.Load() {
 		return ""

@@ -4,6 +4,8 @@
 
 package ui
 
+// These are the hooks of a build that always has a window. pilot_headless_linux.go says what each is for.
+
 const pilotSurfaceless = false
 
 func (u *UserInterface) pilotWindowPosition() (x, y int, ok bool) {

@@ -8,66 +8,83 @@ import (
 	"github.com/ebipilot/ebipilot/rpc/agent"
 )
 
-// pilotSwitches translates keys and buttons to and from the agent's terms. It
-// keeps the times of the edges that the game has been shown.
+// pilotSwitches translates keys and mouse buttons to and from the agent's terms. These versions
+// of the engine keep the times at which each was last pressed and released.
 type pilotSwitches struct {
+	// shown has the times that the game has been shown.
 	shown InputState
-}
-
-type pilotEdges struct {
-	pressed  InputTime
-	released InputTime
 }
 
 func (*pilotSwitches) read(dst *agent.Snapshot, src *InputState, u *UserInterface) {
 	tick := u.Tick()
-	for k := range dst.Keys {
-		dst.Keys[k] = pilotEdges{src.KeyPressedTimes[k], src.KeyReleasedTimes[k]}.at(tick)
+	for key := range dst.Keys {
+		dst.Keys[key] = pilotSwitch(src.KeyPressedTimes[key], src.KeyReleasedTimes[key], tick)
 	}
-	for b := range dst.Buttons {
-		dst.Buttons[b] = pilotEdges{src.MouseButtonPressedTimes[b], src.MouseButtonReleasedTimes[b]}.at(tick)
+	for button := range dst.Buttons {
+		dst.Buttons[button] = pilotSwitch(src.MouseButtonPressedTimes[button], src.MouseButtonReleasedTimes[button], tick)
 	}
 }
 
 func (s *pilotSwitches) write(dst *InputState, src *agent.Snapshot, u *UserInterface) {
-	if shown, tick := &s.shown, u.Tick(); !src.AtRest() {
-		for k, state := range &src.Keys {
-			pilotStamp(&shown.KeyPressedTimes[k], &shown.KeyReleasedTimes[k], state, tick)
-		}
-		for b, state := range &src.Buttons {
-			pilotStamp(&shown.MouseButtonPressedTimes[b], &shown.MouseButtonReleasedTimes[b], state, tick)
-		}
-	} else if pilotIsBare {
-		return // Nothing has written over the last tick's.
+	atRest := src.AtRest()
+	if atRest && pilotWindowless {
+		// No real device has written over the times of the last tick, so they need no copying.
+		return
 	}
-	dst.KeyPressedTimes, dst.KeyReleasedTimes = s.shown.KeyPressedTimes, s.shown.KeyReleasedTimes
-	dst.MouseButtonPressedTimes, dst.MouseButtonReleasedTimes = s.shown.MouseButtonPressedTimes, s.shown.MouseButtonReleasedTimes
+	if !atRest {
+		s.stampEdges(src, u.Tick())
+	}
+	dst.KeyPressedTimes = s.shown.KeyPressedTimes
+	dst.KeyReleasedTimes = s.shown.KeyReleasedTimes
+	dst.MouseButtonPressedTimes = s.shown.MouseButtonPressedTimes
+	dst.MouseButtonReleasedTimes = s.shown.MouseButtonReleasedTimes
 }
 
-func (e pilotEdges) at(tick int64) (s agent.Switch) {
-	if e.released < e.pressed {
-		s |= agent.Down
+// stampEdges notes the times of a tick's presses and releases.
+func (s *pilotSwitches) stampEdges(src *agent.Snapshot, tick int64) {
+	shown := &s.shown
+	for key, state := range &src.Keys {
+		pilotStamp(&shown.KeyPressedTimes[key], &shown.KeyReleasedTimes[key], state, tick)
 	}
-	if inputStateJustPressed(e.pressed, tick) {
-		s |= agent.Pressed
+	for button, state := range &src.Buttons {
+		pilotStamp(&shown.MouseButtonPressedTimes[button], &shown.MouseButtonReleasedTimes[button], state, tick)
 	}
-	if inputStateJustReleased(e.released, tick) {
-		s |= agent.Released
-	}
-	return s
 }
 
-// pilotStamp stamps a tick's edges, in the order that leaves the switch as it ends.
-func pilotStamp(pressed, released *InputTime, s agent.Switch, tick int64) {
+// pilotSwitch returns the state in a tick of a key or button that was last pressed and released at these times.
+func pilotSwitch(pressed, released InputTime, tick int64) agent.Switch {
+	var state agent.Switch
+	if released < pressed {
+		state |= agent.Down
+	}
+	if inputStateJustPressed(pressed, tick) {
+		state |= agent.Pressed
+	}
+	if inputStateJustReleased(released, tick) {
+		state |= agent.Released
+	}
+	return state
+}
+
+// pilotStamp sets the times of the edges that a key or button has in a tick. The engine takes
+// the later edge for its level, so a release comes before the press if it ends the tick down.
+func pilotStamp(pressed, released *InputTime, state agent.Switch, tick int64) {
+	const (
+		earlyRelease = 1
+		press        = 2
+		lateRelease  = 3
+	)
 	start := NewInputTimeFromTick(tick)
-	if s&agent.Pressed != 0 {
-		*pressed = start + 2
+	if state&agent.Pressed != 0 {
+		*pressed = start + press
 	}
-	if s&agent.Released != 0 {
-		*released = start + 3
-		if s&agent.Down != 0 {
-			*released = start + 1
-		}
+	if state&agent.Released == 0 {
+		return
+	}
+	if state&agent.Down != 0 {
+		*released = start + earlyRelease
+	} else {
+		*released = start + lateRelease
 	}
 }
 

@@ -9,19 +9,26 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/ui"
 )
 
-// Real text reaches an open session from the input method, not through
-// AppendInputChars. Injected text is committed in the same way.
 func init() {
-	hook.AppendHookOnBeforeUpdate(func() error {
-		events, typed := &theTextInput.events, ui.PilotTyped()
-		if len(typed) > 0 && events.isOpen() && events.send(textInputState{
-			Text:                    string(typed),
-			ReplacementStartInBytes: noReplacement,
-			ReplacementEndInBytes:   noReplacement,
-			CommitKind:              commitRegular,
-		}) {
-			events.end()
-		}
+	hook.AppendHookOnBeforeUpdate(pilotCommitTyped)
+}
+
+// pilotCommitTyped commits a tick's injected text to the open session, if there is one. That is
+// how real text reaches a session: from the input method, not through AppendInputChars.
+func pilotCommitTyped() error {
+	typed := ui.PilotTyped()
+	events := &theTextInput.events
+	if len(typed) == 0 || !events.isOpen() {
 		return nil
+	}
+	sent := events.send(textInputState{
+		Text:                    string(typed),
+		ReplacementStartInBytes: noReplacement,
+		ReplacementEndInBytes:   noReplacement,
+		CommitKind:              commitRegular,
 	})
+	if sent {
+		events.end()
+	}
+	return nil
 }

@@ -9,14 +9,28 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-// These are the driver's methods as this version of the engine spells them.
+// This file has the calls to and from a graphics driver whose form is that of v2.10.
 
 func (d *pilotDriver) End(mode graphicsdriver.FlushMode) error {
 	return d.end(mode == graphicsdriver.FlushModePresent)
 }
 
-func (d *pilotDriver) DrawTriangles(dst graphicsdriver.ImageID, srcs [graphics.ShaderSrcImageCount]graphicsdriver.ImageID, shader graphicsdriver.ShaderID, regions []graphicsdriver.DstRegion, first int, blend graphicsdriver.Blend, uniforms []uint32) error {
-	return d.drawTriangles(dst, srcs, shader, regions, first, blend, uniforms, 0)
+func (d *pilotDriver) DrawTriangles(
+	dst graphicsdriver.ImageID, srcs [graphics.ShaderSrcImageCount]graphicsdriver.ImageID,
+	shader graphicsdriver.ShaderID, regions []graphicsdriver.DstRegion, indexOffset int,
+	blend graphicsdriver.Blend, uniforms []uint32,
+) error {
+	d.enqueue(&pilotDrawCall{
+		dst:         dst,
+		srcs:        srcs,
+		shader:      shader,
+		regions:     regions,
+		indexOffset: indexOffset,
+		blend:       blend,
+		uniforms:    uniforms,
+		fillRule:    pilotFillAll,
+	})
+	return nil
 }
 
 func pilotEnd(driver graphicsdriver.Graphics, present bool) error {
@@ -26,10 +40,11 @@ func pilotEnd(driver graphicsdriver.Graphics, present bool) error {
 	return driver.End(graphicsdriver.FlushModeEndFrame)
 }
 
-func pilotDraw(driver graphicsdriver.Graphics, dst graphicsdriver.ImageID, srcs [graphics.ShaderSrcImageCount]graphicsdriver.ImageID, shader graphicsdriver.ShaderID, regions []graphicsdriver.DstRegion, first int, blend graphicsdriver.Blend, uniforms []uint32, _ byte) error {
-	return driver.DrawTriangles(dst, srcs, shader, regions, first, blend, uniforms)
+func (c *pilotDrawCall) sendTo(driver graphicsdriver.Graphics) error {
+	return driver.DrawTriangles(c.dst, c.srcs, c.shader, c.regions, c.indexOffset, c.blend, c.uniforms)
 }
 
+// pilotFillsAll is always true, as the drivers of this version have no fill rules.
 func (c *drawTrianglesCommand) pilotFillsAll() bool {
 	return true
 }

@@ -14,11 +14,16 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-// These are the steps of a frame, and the parts of its input, as
-// this version of the engine spells them.
+// This file has the steps of a frame, and the parts of its input, whose form is that of v2.10.
 
+// pilotUpdate runs a frame with exactly one tick in it.
 func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
-	_, err := c.updateFrameImpl(u.graphicsDriver, 1, v.outsideWidth, v.outsideHeight, v.screenWidth, v.screenHeight, v.deviceScaleFactor, u, false)
+	const (
+		ticks     = 1
+		forceDraw = false
+	)
+	_, err := c.updateFrameImpl(u.graphicsDriver, ticks, v.outsideWidth, v.outsideHeight,
+		v.screenWidth, v.screenHeight, v.deviceScaleFactor, u, forceDraw)
 	return err
 }
 
@@ -42,6 +47,7 @@ func pilotEndFrame(driver graphicsdriver.Graphics) error {
 	return atlas.EndFrame(driver)
 }
 
+// pilotFlush sends the queued commands to the driver, and shows the screen if present is set.
 func pilotFlush(driver graphicsdriver.Graphics, present bool) error {
 	return atlas.FlushCommands(driver, present)
 }
@@ -51,13 +57,15 @@ func pilotLockKeys(state *InputState) (capsLock, numLock bool) {
 }
 
 func pilotSetLockKeys(state *InputState, capsLock, numLock bool) {
-	state.CapsLock, state.NumLock = NewLockKeyStateFromBool(capsLock), NewLockKeyStateFromBool(numLock)
+	state.CapsLock = NewLockKeyStateFromBool(capsLock)
+	state.NumLock = NewLockKeyStateFromBool(numLock)
 }
 
 func pilotTouch(t agent.Touch) Touch {
 	return Touch{ID: TouchID(t.ID), X: float64(t.X), Y: float64(t.Y)}
 }
 
+// pilotFiles returns paths as the engine gives dropped files to the game.
 func (u *UserInterface) pilotFiles(paths []string) fs.FS {
 	files, err := file.NewVirtualFS(paths)
 	if err != nil {

@@ -29,16 +29,17 @@ func (headlessMonitor) outsideSize() (width, height float64) {
 	return headlessMonitorWidth, headlessMonitorHeight
 }
 
-// pilotInitHeadless takes the place of initializing GLFW for a headless game.
+// pilotInitHeadless takes the place of initializing GLFW for a headless game, and reports whether it did.
 func (u *UserInterface) pilotInitHeadless() bool {
-	if pilotHeadless {
-		headlessMonitorOnce.Do(func() {
-			u.setInitMonitor(theHeadlessMonitor)
-			theMonitors.monitors = []*Monitor{theHeadlessMonitor}
-			theMonitors.updateCalled.Store(true)
-		})
+	if !pilotHeadless {
+		return false
 	}
-	return pilotHeadless
+	headlessMonitorOnce.Do(func() {
+		u.setInitMonitor(theHeadlessMonitor)
+		theMonitors.monitors = []*Monitor{theHeadlessMonitor}
+		theMonitors.updateCalled.Store(true)
+	})
+	return true
 }
 
 func (u *UserInterface) startHeadless(game Game, options *RunOptions, surface *pilot.Surface) error {
@@ -50,7 +51,10 @@ func (u *UserInterface) startHeadless(game Game, options *RunOptions, surface *p
 	driver.(*opengl.Graphics).SetPresenter(surface)
 	u.graphicsDriver = driver
 	u.context = newContext(game, options.ScreenTransparent)
-	u.setRunningBackend(&headlessBackend{u: u, window: headlessWindow{settings: &u.desktopWindow}})
+	u.setRunningBackend(&headlessBackend{
+		u:      u,
+		window: headlessWindow{settings: &u.desktopWindow},
+	})
 	return nil
 }
 
@@ -58,8 +62,8 @@ func (u *UserInterface) stopHeadless() {
 	u.setRunningBackend(nil)
 }
 
-// headlessBackend is a focused window that nobody touches. Whatever the game
-// sets, it keeps where the engine keeps the settings made before RunGame.
+// headlessBackend is a focused window that nobody touches. It only remembers what the game
+// sets, in the place where the engine keeps the settings made before RunGame.
 type headlessBackend struct {
 	u      *UserInterface
 	window headlessWindow
@@ -86,6 +90,7 @@ func (*headlessBackend) Monitor() *Monitor                      { return theHead
 func (*headlessBackend) RunOnMainThread(f func())               { f() }
 func (*headlessBackend) KeyName(key Key) string                 { return agent.KeyLabel(int(key)) }
 
+// headlessWindow is the window of a headlessBackend.
 type headlessWindow struct {
 	nullWindow
 	settings *desktopWindow
@@ -113,5 +118,6 @@ func (w *headlessWindow) Position() (int, int) {
 }
 
 func (w *headlessWindow) Size() (int, int) {
-	return w.settings.adjustWindowSizeBasedOnSizeLimitsInDIP(w.settings.getInitWindowSizeInDIP())
+	width, height := w.settings.getInitWindowSizeInDIP()
+	return w.settings.adjustWindowSizeBasedOnSizeLimitsInDIP(width, height)
 }

@@ -8,36 +8,53 @@ import (
 	"github.com/ebipilot/ebipilot/rpc/agent"
 )
 
-// pilotSwitches translates keys and buttons to and from the agent's terms. This
+// pilotSwitches translates keys and mouse buttons to and from the agent's terms. This
 // version has only levels, from which inpututil works out the edges.
 type pilotSwitches struct {
-	// last is the real devices' levels at the last tick.
+	// last has the real devices' levels at the last tick.
 	last pilotLevels
 }
 
+// pilotLevels says which keys and mouse buttons are down.
 type pilotLevels struct {
 	keys    [KeyMax + 1]bool
 	buttons [MouseButtonMax + 1]bool
 }
 
+func pilotLevelsOf(state *InputState) pilotLevels {
+	return pilotLevels{
+		keys:    state.KeyPressed,
+		buttons: state.MouseButtonPressed,
+	}
+}
+
 func (s *pilotSwitches) read(dst *agent.Snapshot, src *InputState, u *UserInterface) {
-	// GLFW's keys are sticky: the first read after a release still says down. The
-	// engine reads every frame, but under the agent only a tick does, so a
-	// release would come a tick late however long ago it was. Read again.
-	first := pilotLevels{src.KeyPressed, src.MouseButtonPressed}
+	// GLFW's keys are sticky: the first read after a release still says down. The engine reads
+	// in every frame, but under the agent only a tick does, so without a second read a release
+	// would come a tick late however long ago it was.
+	first := pilotLevelsOf(src)
 	second := first
-	if PilotDrives() && first != (pilotLevels{}) && u.updateInputState() == nil {
-		u.m.Lock()
-		second = pilotLevels{u.inputState.KeyPressed, u.inputState.MouseButtonPressed}
-		u.m.Unlock()
+	anyDown := first != pilotLevels{}
+	if anyDown && PilotDrives() {
+		second = u.pilotReadAgain(first)
 	}
-	for k := range dst.Keys {
-		dst.Keys[k] = pilotSwitch(s.last.keys[k], first.keys[k], second.keys[k])
+	for key := range dst.Keys {
+		dst.Keys[key] = pilotSwitch(s.last.keys[key], first.keys[key], second.keys[key])
 	}
-	for b := range dst.Buttons {
-		dst.Buttons[b] = pilotSwitch(s.last.buttons[b], first.buttons[b], second.buttons[b])
+	for button := range dst.Buttons {
+		dst.Buttons[button] = pilotSwitch(s.last.buttons[button], first.buttons[button], second.buttons[button])
 	}
 	s.last = second
+}
+
+// pilotReadAgain reads the real devices once more. If that fails, it returns the first reading.
+func (u *UserInterface) pilotReadAgain(first pilotLevels) pilotLevels {
+	if err := u.updateInputState(); err != nil {
+		return first
+	}
+	u.m.Lock()
+	defer u.m.Unlock()
+	return pilotLevelsOf(&u.inputState)
 }
 
 // write shows a press and a release within one tick as a press for that tick.
@@ -47,14 +64,16 @@ func (*pilotSwitches) write(dst *InputState, src *agent.Snapshot, _ *UserInterfa
 		clear(dst.MouseButtonPressed[:])
 		return
 	}
-	for k, s := range src.Keys {
-		dst.KeyPressed[k] = s&(agent.Down|agent.Pressed) != 0
+	for key, state := range src.Keys {
+		dst.KeyPressed[key] = state&(agent.Down|agent.Pressed) != 0
 	}
-	for b, s := range src.Buttons {
-		dst.MouseButtonPressed[b] = s&(agent.Down|agent.Pressed) != 0
+	for button, state := range src.Buttons {
+		dst.MouseButtonPressed[button] = state&(agent.Down|agent.Pressed) != 0
 	}
 }
 
+// pilotSwitch returns the state of a key or button from whether it was down at the last tick,
+// and at this tick's first and second reading.
 func pilotSwitch(last, first, second bool) agent.Switch {
 	switch {
 	case second:

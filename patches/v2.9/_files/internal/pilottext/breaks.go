@@ -6,11 +6,12 @@ import (
 	"strings"
 )
 
-// WithOneByteBreaks returns a string as the indexes of text/v2's glyphs have it.
-// This version counts any line break as one byte.
+// WithOneByteBreaks returns a string with every line break made one byte long, which is how
+// text/v2 of this version counts them in the indexes of its glyphs.
 func WithOneByteBreaks(text string) string {
-	for _, long := range [...]string{"\r\n", "\u0085", "\u2028", "\u2029"} {
-		text = strings.ReplaceAll(text, long, "\n")
+	longBreaks := [...]string{"\r\n", "\u0085", "\u2028", "\u2029"}
+	for _, lineBreak := range longBreaks {
+		text = strings.ReplaceAll(text, lineBreak, "\n")
 	}
 	return text
 }
