@@ -1,5 +1,5 @@
 // Package patches carries the engine patch sets inside the command and the
-// testkit. It has no API; docs/patches.md explains the folder.
+// testkit. It has no API; docs/contributing/patches.md explains the folder.
 package patches
 
 import (
