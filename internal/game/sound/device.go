@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	channels   = 2
-	frameBytes = channels * 4
+	channels    = 2
+	sampleBytes = 4
+	// frameBytes is the size of a frame, which is one sample for each channel.
+	frameBytes = channels * sampleBytes
 	// keepStopped is how many voices that no longer play are still listed.
 	keepStopped = 100
 )
@@ -20,20 +22,27 @@ const (
 // Device mixes its voices one tick at a time. Any goroutine may use it, but
 // only one may call Advance.
 type Device struct {
+	// rate is the number of frames in a second.
 	rate int
 	tick func() int64
 
-	mu       sync.Mutex
-	voices   []*Voice // Those that have been played, in the order that they first were.
-	played   int
-	sounding bool // A voice may be playing.
+	// mu guards the three fields below. It is taken before any voice's lock.
+	mu sync.Mutex
+	// voices has the voices that have been played, in the order that they first were.
+	voices []*Voice
+	// lastID is the ID that was last given to a voice.
+	lastID int
+	// mayBePlaying is false when no voice is playing, which saves asking each of them.
+	mayBePlaying bool
 
-	// These belong to the goroutine that calls Advance.
-	owed    int // A fraction of a frame, in units of 1/tps.
-	mix     []float32
-	playing []*Voice
-	tape    tape
-	speaker speaker
+	// The fields from here on belong to the goroutine that calls Advance.
+
+	// remainder is the fraction of a frame that the ticks so far have not played, in units of 1/tps.
+	remainder int
+	mix       []float32
+	playing   []*Voice
+	tape      tape
+	speaker   speaker
 }
 
 // NewDevice returns a device with a sample rate. tick tells it the game's tick.
@@ -47,13 +56,14 @@ func (d *Device) NewVoice(source io.Reader, offset int64) *Voice {
 	return &Voice{device: d, source: source, offset: offset, volume: 1}
 }
 
-// list notes a voice that is about to play.
-func (d *Device) list(v *Voice) {
+// register notes a voice that is about to play, and gives it an ID if it has none.
+func (d *Device) register(v *Voice) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.sounding = true; v.id == 0 {
-		d.played++
-		v.id = d.played
+	d.mayBePlaying = true
+	if v.id == 0 {
+		d.lastID++
+		v.id = d.lastID
 	}
 	if !slices.Contains(d.voices, v) {
 		d.voices = append(d.voices, v)
@@ -63,17 +73,16 @@ func (d *Device) list(v *Voice) {
 // Advance plays one tick's worth of every voice. If audible is set, the mix also
 // goes to the real device.
 func (d *Device) Advance(tps int, audible bool) {
-	d.owed += d.rate
-	frames := d.owed / tps
-	d.owed %= tps
+	d.remainder += d.rate
+	frames := d.remainder / tps
+	d.remainder %= tps
 
 	d.findPlaying()
 	if len(d.playing) == 0 {
 		d.tape.record(d.tick(), frames, nil, d.rate)
 		return
 	}
-	d.mix = slices.Grow(d.mix[:0], frames*channels)[:frames*channels]
-	clear(d.mix)
+	d.mix = zeroed(d.mix, frames*channels)
 	for _, v := range d.playing {
 		v.mixInto(d.mix)
 	}
@@ -83,12 +92,19 @@ func (d *Device) Advance(tps int, audible bool) {
 	}
 }
 
-// findPlaying fills playing, and forgets the voices that stopped longest ago.
+// zeroed returns n zeros, in the memory of s if that is large enough.
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+// findPlaying fills d.playing, and forgets the oldest of the stopped voices.
 func (d *Device) findPlaying() {
 	d.playing = d.playing[:0]
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if !d.sounding {
+	if !d.mayBePlaying {
 		return
 	}
 	for _, v := range d.voices {
@@ -96,16 +112,18 @@ func (d *Device) findPlaying() {
 			d.playing = append(d.playing, v)
 		}
 	}
-	d.sounding = len(d.playing) > 0
-	if excess := len(d.voices) - len(d.playing) - keepStopped; excess > 0 {
-		d.voices = slices.DeleteFunc(d.voices, func(v *Voice) bool {
-			drop := excess > 0 && !v.IsPlaying()
-			if drop {
-				excess--
-			}
-			return drop
-		})
+	d.mayBePlaying = len(d.playing) > 0
+	excess := len(d.voices) - len(d.playing) - keepStopped
+	if excess <= 0 {
+		return
 	}
+	d.voices = slices.DeleteFunc(d.voices, func(v *Voice) bool {
+		if excess == 0 || v.IsPlaying() {
+			return false
+		}
+		excess--
+		return true
+	})
 }
 
 // Players describes the voices that are playing or lately were.
@@ -122,4 +140,6 @@ func (d *Device) Players() []Player {
 // Recording returns what was played in tick since and later, as far as it is
 // still kept. Only the goroutine that calls Advance may call it; the result can
 // then be used anywhere.
-func (d *Device) Recording(since int64) Recording { return d.tape.from(since, d.rate) }
+func (d *Device) Recording(since int64) Recording {
+	return d.tape.from(since, d.rate)
+}

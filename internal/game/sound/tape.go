@@ -1,28 +1,30 @@
 package sound
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 	"sort"
-	"time"
 )
 
 // tapeSeconds is how much of the latest sound is kept.
 const tapeSeconds = 300
 
-// block is one tick's sound, as 16-bit samples. It never changes.
+// block is one tick's sound. It never changes, so recordings can share it.
 type block struct {
-	tick    int64
-	frames  int
-	samples []int16 // Nil for silence.
+	tick   int64
+	frames int
+	// samples is nil if the tick was silent.
+	samples []int16
 }
 
+// tape keeps the latest sound, for recordings.
 type tape struct {
 	blocks []block
+	// frames is the total of the blocks' frames.
 	frames int
 }
 
+// record adds a tick's sound, and drops what no longer fits. A nil mix is silence.
 func (t *tape) record(tick int64, frames int, mix []float32, rate int) {
 	b := block{tick: tick, frames: frames}
 	if mix != nil {
@@ -31,17 +33,19 @@ func (t *tape) record(tick int64, frames int, mix []float32, rate int) {
 	for i, s := range mix {
 		b.samples[i] = quantise(s)
 	}
-	t.blocks, t.frames = append(t.blocks, b), t.frames+frames
+	t.blocks = append(t.blocks, b)
+	t.frames += frames
 	for t.frames > tapeSeconds*rate {
 		t.frames -= t.blocks[0].frames
-		t.blocks[0] = block{}
+		t.blocks[0] = block{} // This lets its samples be garbage collected.
 		t.blocks = t.blocks[1:]
 	}
 }
 
-// quantise rounds to the nearest, and gives silence for what is not a number.
+// quantise returns the nearest 16-bit sample, or silence for what is not a number.
 func quantise(s float32) int16 {
-	switch v := float64(s) * math.MaxInt16; {
+	v := float64(s) * math.MaxInt16
+	switch {
 	case v > -math.MaxInt16 && v < math.MaxInt16:
 		return int16(v + math.Copysign(0.5, v))
 	case v > 0:
@@ -52,69 +56,8 @@ func quantise(s float32) int16 {
 	return 0
 }
 
+// from returns the sound of tick since and later.
 func (t *tape) from(since int64, rate int) Recording {
 	first := sort.Search(len(t.blocks), func(i int) bool { return t.blocks[i].tick >= since })
-	return Recording{rate, slices.Clone(t.blocks[first:])}
-}
-
-// Recording is the sound of some ticks.
-type Recording struct {
-	Rate   int
-	blocks []block
-}
-
-// FirstTick returns the tick that the recording starts with, or 0 if it is empty.
-func (r Recording) FirstTick() int64 {
-	if len(r.blocks) == 0 {
-		return 0
-	}
-	return r.blocks[0].tick
-}
-
-func (r Recording) frames() (n int) {
-	for _, b := range r.blocks {
-		n += b.frames
-	}
-	return n
-}
-
-// Length returns how long the recording plays.
-func (r Recording) Length() time.Duration { return duration(int64(r.frames()), r.Rate) }
-
-// Levels returns the largest sample and the root mean square of all, where 1
-// is full scale.
-func (r Recording) Levels() (peak, rms float64) {
-	var squares float64
-	for _, b := range r.blocks {
-		for _, sample := range b.samples {
-			s := float64(sample) / math.MaxInt16
-			peak, squares = max(peak, math.Abs(s)), squares+s*s
-		}
-	}
-	return peak, math.Sqrt(squares / float64(max(1, channels*r.frames())))
-}
-
-// WAV returns the recording as a 16-bit stereo WAV file.
-func (r Recording) WAV() []byte {
-	const (
-		headerSize = 44
-		blockAlign = channels * 2
-	)
-	le, size := binary.LittleEndian, r.frames()*blockAlign
-	out := make([]byte, 0, headerSize+size)
-	out = le.AppendUint32(append(out, "RIFF"...), uint32(headerSize-8+size))
-	out = le.AppendUint32(append(out, "WAVEfmt "...), 16)
-	out = le.AppendUint16(le.AppendUint16(out, 1), channels) // 1 is integer PCM.
-	out = le.AppendUint32(le.AppendUint32(out, uint32(r.Rate)), uint32(r.Rate*blockAlign))
-	out = le.AppendUint16(le.AppendUint16(out, blockAlign), 16)
-	out = le.AppendUint32(append(out, "data"...), uint32(size))
-	for _, b := range r.blocks {
-		if b.samples == nil {
-			out = out[:len(out)+b.frames*blockAlign]
-		}
-		for _, s := range b.samples {
-			out = le.AppendUint16(out, uint16(s))
-		}
-	}
-	return out
+	return Recording{Rate: rate, blocks: slices.Clone(t.blocks[first:])}
 }

@@ -1,74 +1,85 @@
 package sound
 
 import (
-	"encoding/binary"
 	"errors"
 	"io"
-	"math"
-	"slices"
 	"sync"
 	"time"
-
-	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
-)
-
-// A source is given readPatience to deliver a tick's samples, so that a slow
-// decoder loses none. One that takes longer is waiting for something, perhaps
-// the game itself, and from then on is given only livePatience.
-const (
-	readPatience = 2 * time.Second
-	livePatience = 2 * time.Millisecond
 )
 
 // Voice is one source on a Device. It has the methods that the engine expects
 // of a real device's player, and any goroutine may call them.
 type Voice struct {
 	device *Device
-	id     int // Guarded by the device's lock.
+	// id is 0 until the voice is first played. The device's lock guards it.
+	id int
 
-	// reading is held while the source is in use, and is taken before mu.
-	reading sync.Mutex
-	source  io.Reader
-	chunk   []byte
+	// sourceMu is held while source or chunk is in use. It is taken before mu.
+	sourceMu sync.Mutex
+	source   io.Reader
+	// chunk is the memory that source reads into.
+	chunk []byte
 
-	mu      sync.Mutex
-	buffer  []byte // Read, and not yet played.
-	offset  int64  // Where in the source the buffer starts.
-	ended   bool   // The source has no more.
+	// mu guards the fields from here to started.
+	mu sync.Mutex
+	// buffer is what has been read from the source and not yet played.
+	buffer []byte
+	// offset is where in the source the buffer starts.
+	offset int64
+	// ended is set once the source has no more to give.
+	ended   bool
 	err     error
 	playing bool
 	volume  float64
+	// started is the tick in which the voice was last started.
 	started int64
 
-	// These belong to the goroutine that calls Advance.
-	filling chan struct{} // Closed when the read in progress is over.
-	live    bool
+	// The fields from here on belong to the goroutine that calls Advance.
+
+	// fillDone is closed when the read in progress is over. It is nil if there is none.
+	fillDone chan struct{}
+	// live is set once the source has taken longer than readTimeout.
+	live bool
 }
 
-// Player is how a voice is.
+// Player describes a voice at one moment.
 type Player struct {
 	ID       int
 	Playing  bool
 	Position time.Duration
 	Volume   float64
-	Started  int64 // The tick in which it was last started.
+	// Started is the tick in which the voice was last started.
+	Started int64
 }
 
+// describe must be called with the device's lock held.
 func (v *Voice) describe() Player {
 	position := v.Position()
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return Player{v.id, v.playing, position, v.volume, v.started}
+	return Player{
+		ID:       v.id,
+		Playing:  v.playing,
+		Position: position,
+		Volume:   v.volume,
+		Started:  v.started,
+	}
+}
+
+// usedUp reports whether the voice has no frame left to play. The caller must hold mu.
+func (v *Voice) usedUp() bool {
+	return v.ended && len(v.buffer) < frameBytes
 }
 
 // Play starts the voice, unless its source is used up.
 func (v *Voice) Play() {
 	v.mu.Lock()
-	if !v.playing && (!v.ended || len(v.buffer) >= frameBytes) {
-		v.playing, v.started = true, v.device.tick()
+	if !v.playing && !v.usedUp() {
+		v.playing = true
+		v.started = v.device.tick()
 	}
 	v.mu.Unlock()
-	v.device.list(v)
+	v.device.register(v)
 }
 
 // Pause stops the voice where it is.
@@ -132,9 +143,11 @@ func (v *Voice) Position() time.Duration {
 	return duration(v.offset/frameBytes, v.device.rate)
 }
 
+// duration returns how long some frames play. It takes the whole seconds apart so as not to overflow.
 func duration(frames int64, rate int) time.Duration {
-	whole, rest := frames/int64(rate), frames%int64(rate)
-	return time.Duration(whole)*time.Second + time.Duration(rest)*time.Second/time.Duration(rate)
+	seconds := time.Duration(frames / int64(rate))
+	rest := time.Duration(frames % int64(rate))
+	return seconds*time.Second + rest*time.Second/time.Duration(rate)
 }
 
 // Seek moves the source, and drops what has been read from it.
@@ -143,86 +156,16 @@ func (v *Voice) Seek(offset int64, whence int) (int64, error) {
 	if !ok {
 		return 0, errors.New("the source cannot seek")
 	}
-	v.reading.Lock()
-	defer v.reading.Unlock()
+	v.sourceMu.Lock()
+	defer v.sourceMu.Unlock()
 	position, err := seeker.Seek(offset, whence)
-	if err == nil {
-		v.mu.Lock()
-		defer v.mu.Unlock()
-		v.buffer, v.offset, v.ended = nil, position, false
+	if err != nil {
+		return position, err
 	}
-	return position, err
-}
-
-// mixInto adds the voice's next samples to mix.
-func (v *Voice) mixInto(mix []float32) {
-	// One frame more shows whether this tick is the last.
-	v.await(4*len(mix) + frameBytes)
-
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	size := min(4*len(mix), len(v.buffer)/frameBytes*frameBytes)
-	volume := float32(v.volume)
-	for i, samples := 0, v.buffer[:size]; i < len(mix) && len(samples) >= 4; i, samples = i+1, samples[4:] {
-		// The conversion keeps CPUs that fuse a multiply and an add from differing.
-		mix[i] += float32(volume * math.Float32frombits(binary.LittleEndian.Uint32(samples)))
-	}
-	v.buffer = v.buffer[:copy(v.buffer, v.buffer[size:])]
-	v.offset += int64(size)
-	if v.ended && len(v.buffer) < frameBytes {
-		v.playing = false
-	}
-}
-
-// await has the buffer filled on another goroutine, since a source may block.
-func (v *Voice) await(size int) {
-	if v.filling == nil {
-		done := make(chan struct{})
-		v.filling = done
-		go func() {
-			defer close(done)
-			v.fill(size)
-		}()
-	}
-	patience := readPatience
-	if v.live {
-		patience = livePatience
-	}
-	timer := realtime.NewTimer(patience)
-	defer timer.Stop()
-	select {
-	case <-v.filling:
-		v.filling = nil
-	case <-timer.C:
-		v.live = true
-	}
-}
-
-// fill reads until the buffer has size bytes or the source has none to give.
-func (v *Voice) fill(size int) {
-	v.reading.Lock()
-	defer v.reading.Unlock()
-	for {
-		v.mu.Lock()
-		missing, ended := size-len(v.buffer), v.ended
-		v.mu.Unlock()
-		if missing <= 0 || ended {
-			return
-		}
-		missing = (missing + frameBytes - 1) / frameBytes * frameBytes
-		v.chunk = slices.Grow(v.chunk[:0], missing)
-		chunk := v.chunk[:missing]
-		clear(chunk) // A source may count on that, or report more than it wrote.
-		n, err := v.source.Read(chunk)
-
-		v.mu.Lock()
-		v.buffer, v.ended = append(v.buffer, chunk[:n]...), err != nil
-		if err != nil && !errors.Is(err, io.EOF) {
-			v.err = err
-		}
-		v.mu.Unlock()
-		if n == 0 {
-			return
-		}
-	}
+	v.buffer = nil
+	v.offset = position
+	v.ended = false
+	return position, nil
 }
