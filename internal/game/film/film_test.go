@@ -13,13 +13,18 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/picture"
 )
 
-// scene returns pictures of which each has a patch of the last painted over, or none.
-func scene(r *rand.Rand, n, colors int) (pictures []*image.RGBA) {
-	p := image.NewRGBA(image.Rect(0, 0, 1+r.IntN(40), 1+r.IntN(40)))
+// unlimited is a budget that no reel in these tests reaches.
+const unlimited = 1 << 30
+
+// randomPictures returns n pictures. Each is the one before with a random rectangle, which may be empty, painted over.
+func randomPictures(r *rand.Rand, n, colors int) []*image.RGBA {
+	const maxSide = 40
+	p := image.NewRGBA(image.Rect(0, 0, 1+r.IntN(maxSide), 1+r.IntN(maxSide)))
 	draw.Draw(p, p.Rect, image.Black, image.Point{}, draw.Src)
+	var pictures []*image.RGBA
 	for range n {
 		p = picture.Of(p)
-		patch := image.Rect(r.IntN(40), r.IntN(40), r.IntN(40), r.IntN(40)).Intersect(p.Rect)
+		patch := image.Rect(r.IntN(maxSide), r.IntN(maxSide), r.IntN(maxSide), r.IntN(maxSide)).Intersect(p.Rect)
 		for y := patch.Min.Y; y < patch.Max.Y; y++ {
 			for x := patch.Min.X; x < patch.Max.X; x++ {
 				c := r.IntN(colors)
@@ -31,6 +36,7 @@ func scene(r *rand.Rand, n, colors int) (pictures []*image.RGBA) {
 	return pictures
 }
 
+// reelOf returns a reel to which pictures have been added, as the ticks from 1 on.
 func reelOf(pictures []*image.RGBA, budget int, apart time.Duration) *Reel {
 	reel := NewReel(budget)
 	for i, p := range pictures {
@@ -39,18 +45,22 @@ func reelOf(pictures []*image.RGBA, budget int, apart time.Duration) *Reel {
 	return reel
 }
 
-// played returns what the standard library's decoder shows in each hundredth of a second.
-func played(t *testing.T, frames []Frame) (shown []*image.RGBA) {
+// playGIF encodes frames, and returns what the standard library's decoder shows in each hundredth of a second.
+func playGIF(t *testing.T, frames []Frame) []*image.RGBA {
 	t.Helper()
-	c := cut{frames: frames}
-	if err := c.measure(); err != nil {
+	c, err := newClip(frames, picture.Framing{})
+	if err != nil {
 		t.Fatal(err)
 	}
-	data, _ := encodeGIF(c)
+	data, err := encodeGIF(c)
+	if err != nil {
+		t.Fatal(err)
+	}
 	decoded, err := gif.DecodeAll(bytes.NewReader(data))
 	if err != nil {
 		t.Fatal(err)
 	}
+	var shown []*image.RGBA
 	screen := image.NewRGBA(image.Rectangle{Max: c.size})
 	for i, part := range decoded.Image {
 		if decoded.Delay[i] < minDelay {
@@ -67,8 +77,8 @@ func played(t *testing.T, frames []Frame) (shown []*image.RGBA) {
 func TestAGIFOfFewColoursShowsEachFrameExactlyAndOnTime(t *testing.T) {
 	for seed := range uint64(100) {
 		r := rand.New(rand.NewPCG(seed, 0))
-		pictures := scene(r, 1+r.IntN(8), 1+r.IntN(255))
-		shown := played(t, reelOf(pictures, 1<<30, 3*hundredth).Frames())
+		pictures := randomPictures(r, 1+r.IntN(8), 1+r.IntN(255))
+		shown := playGIF(t, reelOf(pictures, unlimited, 3*hundredth).Frames())
 		if len(shown) != 3*len(pictures) {
 			t.Fatalf("seed %d: %d frames last %d hundredths", seed, len(pictures), len(shown))
 		}
@@ -81,39 +91,62 @@ func TestAGIFOfFewColoursShowsEachFrameExactlyAndOnTime(t *testing.T) {
 }
 
 func TestAGIFOfManyColoursAndEveryTickIsCloseAndKeepsTime(t *testing.T) {
-	pictures := scene(rand.New(rand.NewPCG(5, 0)), 120, 2000)
-	shown := played(t, reelOf(pictures, 1<<30, time.Second/60).Frames())
+	pictures := randomPictures(rand.New(rand.NewPCG(5, 0)), 120, 2000)
+	shown := playGIF(t, reelOf(pictures, unlimited, time.Second/60).Frames())
 	if n := len(shown); n < 200 || n > 201 {
 		t.Errorf("two seconds last %d hundredths", n)
 	}
-	if d := (picture.Comparison{Tolerance: 24}).Compare(shown[len(shown)-1], pictures[119]); d.Pixels > 0 {
-		t.Errorf("the last frame is off: %+v", d)
+	comparison := picture.Comparison{Tolerance: 24}
+	diff := comparison.Compare(shown[len(shown)-1], pictures[len(pictures)-1])
+	if diff.Pixels > 0 {
+		t.Errorf("the last frame is off: %+v", diff)
 	}
+}
+
+// sizeOf counts the bytes of frames afresh.
+func sizeOf(frames []Frame) int {
+	size := 0
+	for i, f := range frames {
+		size += frameOverhead
+		if i == 0 || !f.Same(frames[i-1]) {
+			size += len(f.compressed)
+		}
+	}
+	return size
 }
 
 func TestAReelKeepsTheLatestThatFit(t *testing.T) {
 	for seed := range uint64(100) {
 		r := rand.New(rand.NewPCG(seed, 1))
-		pictures, budget := scene(r, 30, 500), r.IntN(20_000)
+		pictures := randomPictures(r, 30, 500)
+		budget := r.IntN(20_000)
 		reel := reelOf(pictures, budget, time.Second)
-		frames, size := reel.Frames(), 0
+		frames := reel.Frames()
+		dropped := len(pictures) - len(frames)
 		for i, f := range frames {
-			if size += frameSize; i == 0 || !f.Same(frames[i-1]) {
-				size += len(f.packed)
-			}
-			if at := len(pictures) - len(frames) + i; f.Tick != int64(at+1) || !slices.Equal(f.Picture().Pix, pictures[at].Pix) {
-				t.Fatalf("seed %d: frame %d is not that of tick %d", seed, i, at+1)
+			tick := int64(dropped + i + 1)
+			if f.Tick != tick || !slices.Equal(f.Picture().Pix, pictures[dropped+i].Pix) {
+				t.Fatalf("seed %d: frame %d is not that of tick %d", seed, i, tick)
 			}
 		}
-		if size != reel.Size() || size > budget && len(frames) != 1 || reel.Dropped() != (len(frames) < 30) {
-			t.Fatalf("seed %d: %d frames take %d bytes, by its count %d, of %d", seed, len(frames), size, reel.Size(), budget)
+		size := sizeOf(frames)
+		if size != reel.Size() {
+			t.Fatalf("seed %d: the frames take %d bytes, but the reel counts %d", seed, size, reel.Size())
+		}
+		if size > budget && len(frames) != 1 {
+			t.Fatalf("seed %d: %d frames take %d bytes of %d", seed, len(frames), size, budget)
+		}
+		if reel.Dropped() != (dropped > 0) {
+			t.Fatalf("seed %d: %d frames were dropped, but Dropped is %t", seed, dropped, reel.Dropped())
 		}
 	}
 }
 
 func TestThinCountsFromTheEnd(t *testing.T) {
+	pictures := randomPictures(rand.New(rand.NewPCG(1, 1)), 20, 2)
+	frames := reelOf(pictures, unlimited, time.Second).Frames()
 	var ticks []int64
-	for _, f := range Thin(reelOf(scene(rand.New(rand.NewPCG(1, 1)), 20, 2), 1<<30, 1).Frames(), 10, 3) {
+	for _, f := range Thin(frames, 10, 3) {
 		ticks = append(ticks, f.Tick)
 	}
 	if !slices.Equal(ticks, []int64{11, 14, 17, 20}) {

@@ -8,68 +8,88 @@ import (
 
 type rgb [3]byte
 
-type weighted struct {
-	rgb
+// colorCount is a colour with the number of pixels that have it.
+type colorCount struct {
+	color rgb
 	count int
 }
 
 // bucket is colours that are to be shown as their mean.
 type bucket struct {
-	colors []weighted
+	colors []colorCount
 	mean   [3]float64
-	// spread is the squared error along axis, the channel that has the most.
-	spread float64
-	axis   int
+	// channel is the channel in which the colours are furthest from the mean, and squaredError how far that is.
+	channel      int
+	squaredError float64
 }
 
-func bucketOf(colors []weighted) bucket {
+func newBucket(colors []colorCount) bucket {
 	b := bucket{colors: colors}
-	for axis := range 3 {
-		var n, sum, spread float64
+	for channel := range b.mean {
+		var pixels, sum, squaredError float64
 		for _, c := range colors {
-			n, sum = n+float64(c.count), sum+float64(c.count)*float64(c.rgb[axis])
+			pixels += float64(c.count)
+			sum += float64(c.count) * float64(c.color[channel])
 		}
-		b.mean[axis] = sum / n
+		b.mean[channel] = sum / pixels
 		for _, c := range colors {
-			off := float64(c.rgb[axis]) - b.mean[axis]
-			spread += float64(c.count) * off * off
+			distance := float64(c.color[channel]) - b.mean[channel]
+			squaredError += float64(c.count) * distance * distance
 		}
-		if spread > b.spread {
-			b.spread, b.axis = spread, axis
+		if squaredError > b.squaredError {
+			b.channel = channel
+			b.squaredError = squaredError
 		}
 	}
 	return b
 }
 
-// quantize returns a palette of at most size colours, and each colour's place in
-// it. If they all fit, it is exact. It keeps splitting the worst bucket at its mean.
-func quantize(counts map[rgb]int, size int) (palette []rgb, places map[rgb]byte) {
+// split divides a bucket at the mean of its channel. It reorders the bucket's colours.
+func (b bucket) split() (below, above bucket) {
+	boundary := 0
+	for i, c := range b.colors {
+		if float64(c.color[b.channel]) < b.mean[b.channel] {
+			b.colors[i], b.colors[boundary] = b.colors[boundary], b.colors[i]
+			boundary++
+		}
+	}
+	return newBucket(b.colors[:boundary]), newBucket(b.colors[boundary:])
+}
+
+func (b bucket) meanColor() rgb {
+	var color rgb
+	for channel, mean := range b.mean {
+		color[channel] = byte(mean + 0.5)
+	}
+	return color
+}
+
+// quantize returns a palette of at most size colours for pixels that have been counted by colour, and each
+// colour's index in it. If they all fit, it is exact. It keeps splitting the bucket with the largest error.
+func quantize(counts map[rgb]int, size int) (palette []rgb, indexOf map[rgb]byte) {
 	if len(counts) == 0 {
 		return nil, nil
 	}
-	colors := make([]weighted, 0, len(counts))
-	for c, n := range counts {
-		colors = append(colors, weighted{c, n})
+	colors := make([]colorCount, 0, len(counts))
+	for color, count := range counts {
+		colors = append(colors, colorCount{color: color, count: count})
 	}
-	slices.SortFunc(colors, func(a, b weighted) int { return bytes.Compare(a.rgb[:], b.rgb[:]) })
-	buckets := []bucket{bucketOf(colors)}
+	// Sorting keeps the result from depending on the map's order.
+	slices.SortFunc(colors, func(a, b colorCount) int { return bytes.Compare(a.color[:], b.color[:]) })
+
+	buckets := []bucket{newBucket(colors)}
 	for len(buckets) < min(size, len(colors)) {
-		slices.SortStableFunc(buckets, func(a, b bucket) int { return cmp.Compare(b.spread, a.spread) })
-		worst, low := buckets[0], 0
-		for i, c := range worst.colors {
-			if float64(c.rgb[worst.axis]) < worst.mean[worst.axis] {
-				worst.colors[i], worst.colors[low] = worst.colors[low], c
-				low++
-			}
-		}
-		buckets = append(buckets[1:], bucketOf(worst.colors[:low]), bucketOf(worst.colors[low:]))
+		slices.SortStableFunc(buckets, func(a, b bucket) int { return cmp.Compare(b.squaredError, a.squaredError) })
+		below, above := buckets[0].split()
+		buckets = append(buckets[1:], below, above)
 	}
-	places = make(map[rgb]byte, len(colors))
+
+	indexOf = make(map[rgb]byte, len(colors))
 	for i, b := range buckets {
-		palette = append(palette, rgb{byte(b.mean[0] + 0.5), byte(b.mean[1] + 0.5), byte(b.mean[2] + 0.5)})
+		palette = append(palette, b.meanColor())
 		for _, c := range b.colors {
-			places[c.rgb] = byte(i)
+			indexOf[c.color] = byte(i)
 		}
 	}
-	return palette, places
+	return palette, indexOf
 }

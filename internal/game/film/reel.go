@@ -10,66 +10,88 @@ import (
 	"time"
 )
 
-// frameSize is about what a frame takes besides its pixels.
-const frameSize = 96
+// frameOverhead is about how many bytes a frame takes besides its pixels.
+const frameOverhead = 96
 
 // Frame is what a tick drew.
 type Frame struct {
 	Tick int64
-	// At is the game time at which it was drawn, and Length that of one tick.
+	// At is the game time at which the frame was drawn, and Length that of one tick.
 	At, Length time.Duration
 
-	size   image.Point
-	packed []byte // Frames in a row that look the same share it.
+	size image.Point
+	// compressed is the frame's pixels. Frames in a row that look the same share one slice.
+	compressed []byte
 }
 
 // Picture returns the frame's pixels.
 func (f Frame) Picture() *image.RGBA {
 	p := image.NewRGBA(image.Rectangle{Max: f.size})
-	_, _ = io.ReadFull(flate.NewReader(bytes.NewReader(f.packed)), p.Pix) // Add wrote it.
+	pixels := flate.NewReader(bytes.NewReader(f.compressed))
+	_, _ = io.ReadFull(pixels, p.Pix) // Reel.Add wrote the data, so it is valid.
 	return p
 }
 
 // Same reports whether two frames are of one stretch in which the picture stood still.
-func (f Frame) Same(other Frame) bool { return &f.packed[0] == &other.packed[0] }
+func (f Frame) Same(other Frame) bool { return &f.compressed[0] == &other.compressed[0] }
 
 // Reel has the latest frames that fit a budget, and always the last one. One
 // goroutine at a time may use it.
 type Reel struct {
+	// budget is how many bytes the frames may take up, and size how many they do.
 	budget, size int
 	frames       []Frame
 	dropped      bool
 
-	last   *image.RGBA
-	packer *flate.Writer
-	buffer bytes.Buffer
+	// last is the picture of the last frame.
+	last *image.RGBA
+	// compressor and buffer are reused for every frame.
+	compressor *flate.Writer
+	buffer     bytes.Buffer
 }
 
 // NewReel returns an empty reel that may take up budget bytes.
 func NewReel(budget int) *Reel {
-	packer, _ := flate.NewWriter(nil, flate.BestSpeed) // The level is valid.
-	return &Reel{budget: budget, packer: packer}
+	compressor, _ := flate.NewWriter(nil, flate.BestSpeed) // The level is valid.
+	return &Reel{budget: budget, compressor: compressor}
 }
 
-// Add puts a picture, which the reel keeps, at the end. f has its time.
+// Add puts a frame at the end. f gives its tick and time. The reel keeps p, so the caller must not change it.
 func (r *Reel) Add(f Frame, p *image.RGBA) {
-	if f.size = p.Rect.Size(); r.last != nil && r.last.Rect == p.Rect && bytes.Equal(r.last.Pix, p.Pix) {
-		f.packed = r.frames[len(r.frames)-1].packed
+	f.size = p.Rect.Size()
+	unchanged := r.last != nil && r.last.Rect == p.Rect && bytes.Equal(r.last.Pix, p.Pix)
+	if unchanged {
+		f.compressed = r.frames[len(r.frames)-1].compressed
 	} else {
-		r.buffer.Reset()
-		r.packer.Reset(&r.buffer)
-		_, _ = r.packer.Write(p.Pix) // It goes to memory.
-		_ = r.packer.Close()
-		f.packed = bytes.Clone(r.buffer.Bytes())
-		r.size += len(f.packed)
+		f.compressed = r.compress(p.Pix)
+		r.size += len(f.compressed)
 	}
-	r.frames, r.last, r.size = append(r.frames, f), p, r.size+frameSize
-	for ; r.size > r.budget && len(r.frames) > 1; r.frames = r.frames[1:] {
-		if r.size -= frameSize; !r.frames[0].Same(r.frames[1]) {
-			r.size -= len(r.frames[0].packed)
-		}
-		r.frames[0], r.dropped = Frame{}, true
+	r.frames = append(r.frames, f)
+	r.size += frameOverhead
+	r.last = p
+	for r.size > r.budget && len(r.frames) > 1 {
+		r.dropOldest()
 	}
+}
+
+func (r *Reel) compress(pixels []byte) []byte {
+	r.buffer.Reset()
+	r.compressor.Reset(&r.buffer)
+	// Writing to memory cannot fail.
+	_, _ = r.compressor.Write(pixels)
+	_ = r.compressor.Close()
+	return bytes.Clone(r.buffer.Bytes())
+}
+
+// dropOldest removes the first frame. The reel must have another.
+func (r *Reel) dropOldest() {
+	r.size -= frameOverhead
+	if !r.frames[0].Same(r.frames[1]) {
+		r.size -= len(r.frames[0].compressed)
+	}
+	r.frames[0] = Frame{} // This lets its pixels be garbage collected.
+	r.frames = r.frames[1:]
+	r.dropped = true
 }
 
 // Frames returns the frames, oldest first. Any goroutine may then use them.
@@ -81,10 +103,15 @@ func (r *Reel) Size() int { return r.size }
 // Dropped reports whether any frame has had to make room.
 func (r *Reel) Dropped() bool { return r.dropped }
 
-// Thin returns those of the last ticks' frames, or with 0 of all, that are at
-// least every ticks apart. It counts from the end, so the last one stays.
-func Thin(frames []Frame, last, every int64) (kept []Frame) {
-	for i := len(frames) - 1; i >= 0 && (last == 0 || frames[len(frames)-1].Tick-frames[i].Tick < last); i-- {
+// Thin returns frames that are at least every ticks apart. It counts from the end, so the final frame stays.
+// Unless last is 0, it takes frames only from that many ticks at the end.
+func Thin(frames []Frame, last, every int64) []Frame {
+	var kept []Frame
+	for i := len(frames) - 1; i >= 0; i-- {
+		age := frames[len(frames)-1].Tick - frames[i].Tick
+		if last != 0 && age >= last {
+			break
+		}
 		if kept == nil || kept[len(kept)-1].Tick-frames[i].Tick >= every {
 			kept = append(kept, frames[i])
 		}

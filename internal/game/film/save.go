@@ -2,19 +2,17 @@ package film
 
 import (
 	"errors"
-	"image"
-	"image/draw"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/picture"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// A contact sheet has about sheetFrames, of at most sheetSize, unless told otherwise.
+// By default a contact sheet has about sheetFrames frames, each at most sheetSize pixels on a side.
 const (
 	sheetFrames = 16
 	sheetSize   = 320
@@ -28,7 +26,7 @@ type Output struct {
 
 func (o Output) format() string { return strings.ToLower(filepath.Ext(o.Path)) }
 
-// Every returns how many ticks apart the frames of a span are by default.
+// Every returns how many ticks apart the frames are by default, in a file that spans some ticks.
 func (o Output) Every(ticks int64) int64 {
 	switch o.format() {
 	case ".gif":
@@ -50,88 +48,66 @@ func (o Output) Check() error {
 	return nil
 }
 
-// SaveLatest is Save for the frames of a buffer that p asks for.
+// SaveLatest saves the frames that p asks for, out of a reel's. There must be at least one.
+// Every error is an *rpc.Error.
 func SaveLatest(frames []Frame, p rpc.Frames) (rpc.FilmResult, error) {
-	o := Output{p.Output, picture.Framing{Region: p.Region.Bounds(), Scale: p.Scale, MaxSize: p.MaxSize}}
-	if frames = Thin(frames, p.Last, 1); p.Every == 0 {
-		p.Every = o.Every(frames[len(frames)-1].Tick - frames[0].Tick + 1)
+	output := Output{
+		Path:    p.Output,
+		Framing: picture.Framing{Region: p.Region.Bounds(), Scale: p.Scale, MaxSize: p.MaxSize},
 	}
-	return o.Save(Thin(frames, 0, p.Every))
+	frames = Thin(frames, p.Last, 1)
+	every := p.Every
+	if every == 0 {
+		span := frames[len(frames)-1].Tick - frames[0].Tick + 1
+		every = output.Every(span)
+	}
+	return output.Save(Thin(frames, 0, every))
 }
 
-// Save writes frames, of which there is at least one. Every error is an *rpc.Error.
-func (o Output) Save(frames []Frame) (r rpc.FilmResult, err error) {
-	if o.format() == ".png" && o.Scale == 0 && o.MaxSize == 0 {
-		o.MaxSize = sheetSize
-	}
-	c := cut{frames: frames, framing: o.Framing}
-	var data []byte
-	if err = errors.Join(o.Check(), c.measure()); err == nil {
-		data, err = map[string]func(cut) ([]byte, error){".gif": encodeGIF, ".mp4": encodeMP4, ".png": encodeSheet}[o.format()](c)
-	}
+// Save writes frames, of which there must be at least one. Every error is an *rpc.Error.
+func (o Output) Save(frames []Frame) (rpc.FilmResult, error) {
+	data, err := o.encode(frames)
 	if err != nil {
-		return r, rpc.AsError(err, rpc.KindRefused)
+		return rpc.FilmResult{}, rpc.AsError(err, rpc.KindRefused)
 	}
-	r = Describe(frames, len(data))
-	if r.Path, err = filepath.Abs(o.Path); err == nil {
-		err = disk.WriteAtomic(r.Path, data, 0o644)
-	}
+	result := Describe(frames, len(data))
+	result.Path, err = filepath.Abs(o.Path)
 	if err != nil {
-		return r, rpc.AsError(err, rpc.KindIO)
+		return result, rpc.AsError(err, rpc.KindIO)
 	}
-	return r, nil
+	if err := disk.WriteAtomic(result.Path, data, 0o644); err != nil {
+		return result, rpc.AsError(err, rpc.KindIO)
+	}
+	return result, nil
+}
+
+func (o Output) encode(frames []Frame) ([]byte, error) {
+	framing := o.Framing
+	if o.format() == ".png" && framing.Scale == 0 && framing.MaxSize == 0 {
+		framing.MaxSize = sheetSize
+	}
+	c, framingErr := newClip(frames, framing)
+	if err := errors.Join(o.Check(), framingErr); err != nil {
+		return nil, err
+	}
+	switch o.format() {
+	case ".gif":
+		return encodeGIF(c)
+	case ".mp4":
+		return encodeMP4(c)
+	case ".png":
+		return encodeSheet(c)
+	}
+	// The verbs refuse any other extension before they get here.
+	return nil, fmt.Errorf("%s is not a .gif, an .mp4 or a .png", o.Path)
 }
 
 // Describe returns the result for some frames that take up size bytes.
 func Describe(frames []Frame, size int) rpc.FilmResult {
 	r := rpc.FilmResult{Frames: len(frames), Bytes: size}
 	if len(frames) > 0 {
-		r.From, r.To = frames[0].Tick, frames[len(frames)-1].Tick
+		r.From = frames[0].Tick
+		r.To = frames[len(frames)-1].Tick
 	}
 	return r
-}
-
-// cut is frames as they are to be shown.
-type cut struct {
-	frames  []Frame
-	framing picture.Framing
-	// size holds each of them, also if the screen's size changed on the way.
-	size image.Point
-}
-
-func (c *cut) measure() error {
-	for i, f := range c.frames {
-		if i > 0 && f.size == c.frames[i-1].size {
-			continue
-		}
-		p, _, err := c.framing.Apply(f.Picture())
-		if err != nil {
-			return err
-		}
-		c.size = image.Pt(max(c.size.X, p.Rect.Dx()), max(c.size.Y, p.Rect.Dy()))
-	}
-	return nil
-}
-
-// picture returns a frame over black.
-func (c cut) picture(i int) *image.RGBA {
-	p, _, _ := c.framing.Apply(c.frames[i].Picture()) // measure has tried its size.
-	whole := image.NewRGBA(image.Rectangle{Max: c.size})
-	draw.Draw(whole, p.Rect, p, image.Point{}, draw.Src)
-	for at := 3; at < len(whole.Pix); at += 4 {
-		whole.Pix[at] = 0xff
-	}
-	return whole
-}
-
-// end returns how long after the start a frame gives way. The last one lasts as
-// long as the one before it.
-func (c cut) end(i int) time.Duration {
-	switch at := c.frames[i].At - c.frames[0].At; {
-	case i+1 < len(c.frames):
-		return c.frames[i+1].At - c.frames[0].At
-	case i > 0:
-		return at + c.frames[i].At - c.frames[i-1].At
-	}
-	return c.frames[0].Length
 }
