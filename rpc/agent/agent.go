@@ -1,171 +1,84 @@
+// Package agent has the entry points through which a patched engine reaches ebipilot.
+// The work is done by the packages under internal/game; package instance there says
+// how they fit together.
+//
+// The exported names are for the engine patches alone. They are not for games, and they
+// change together with the patches.
 package agent
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"net"
-	"os"
-	"sync"
-	"sync/atomic"
-	"time"
-
-	"github.com/ebipilot/ebipilot/internal/game/determinism"
-	"github.com/ebipilot/ebipilot/internal/game/globals"
-	"github.com/ebipilot/ebipilot/internal/game/state"
-	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
-	"github.com/ebipilot/ebipilot/internal/protocol/journal"
-	"github.com/ebipilot/ebipilot/internal/protocol/probe"
-	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
-	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
-	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
-	"github.com/ebipilot/ebipilot/internal/protocol/wire"
-	"github.com/ebipilot/ebipilot/rpc"
+	"github.com/ebipilot/ebipilot/internal/game/gameproc"
+	"github.com/ebipilot/ebipilot/internal/game/instance"
+	"github.com/ebipilot/ebipilot/internal/game/loop"
 )
 
-// Agent controls one run of RunGame.
+// These describe the engine to the agent.
+type (
+	// Engine is the functions through which the agent works the engine.
+	Engine = loop.Engine
+	// Description is how the engine is set up.
+	Description = loop.Description
+	// WindowState is what the game has set for its window, and whether it has focus.
+	WindowState = loop.WindowState
+	// Callback names one of the game's methods.
+	Callback = loop.Callback
+)
+
+// The methods that the engine calls.
+const (
+	Layout = loop.Layout
+	Update = loop.Update
+	Draw   = loop.Draw
+)
+
+// Agent controls one run of RunGame. Unless its comment says otherwise, a method belongs
+// to the game loop's goroutine.
 type Agent struct {
-	*process
-	engine Engine
-	root   *state.Game
-
-	server   wire.Server
-	listener net.Listener // Nil if a game started by hand could not listen.
-	dir      rundir.Dir
-	socket   string
-
-	// The game loop writes these, and any goroutine reads them.
-	tick   atomic.Int64
-	paused atomic.Bool
-	// driven is set once the agent, and no longer the engine, paces the game.
-	driven atomic.Bool
-	crash  atomic.Pointer[rpc.Error]
-	watch  watch
-
-	quit    atomic.Bool
-	closing chan struct{} // Closed once ended is set.
-	wake    chan struct{}
-	waiting atomic.Bool // The inbox has tasks.
-
-	mu    sync.Mutex
-	inbox []*task
-	ended *rpc.Error // Why no more tasks are taken.
-
-	// The rest belongs to the game loop.
-	active         []*task
-	drawn          bool
-	stale          bool // The last tick has had no Draw.
-	late           bool // It is getting it now.
-	ready          bool // The first frame is done with, and the game is up.
-	resized        bool // The size that the engine read for this frame is out of date.
-	pace           pace
-	devices        virtual.Devices
-	gestures       []*gesture
-	strayFailure   error             // Of an async timeline, in this tick.
-	seen           *virtual.Snapshot // The last tick's input.
-	lastWheel      rpc.XY
-	counters       probe.Counters
-	meter          meter
-	recorder       recorder
-	replayFailures []string
-	prints         uint32    // As the log was last marked.
-	age            stopwatch // Game time.
-	rolling        *rolling  // Nil unless frames are kept.
+	instance *instance.Instance
+	loop     *loop.Loop
 }
 
 // Start opens the game's socket. RunGame calls it, and then Stop.
-//
-// A game started by hand runs on without a socket if it cannot have one, as it
-// would on the stock engine. A launched game would be of no use, so it fails.
 func Start(engine Engine) (*Agent, error) {
-	a := &Agent{
-		process: thisProcess(), engine: engine, seen: &virtual.Snapshot{},
-		closing: make(chan struct{}), wake: make(chan struct{}, 1),
+	started, err := instance.Start(engine, gameproc.This())
+	if err != nil {
+		return nil, err
 	}
-	a.root = &state.Game{Value: engine.Root, Variables: globals.Packages}
-	a.paused.Store(a.config.Paused)
-	a.driven.Store(a.launched() || a.config.Headless)
-	a.pace.setFactor(1)
-	a.server.Handle = a.handle
-	if a.config.Width > 0 {
-		engine.Resize(a.config.Width, a.config.Height)
-	}
-	a.devices.SetView(a.config.Desktop)
-	a.devices.Log, a.recorder.tracker = a.noteOp, journal.NewTracker()
-	determinism.Begin()
-	a.catchUp()
-
-	err := a.listen()
-	a.agent.Store(a)
-	switch {
-	case err != nil && a.launched():
-		a.report(handoff.Event{Stage: handoff.Failed, Message: err.Error()})
-		determinism.Enter()
-		return nil, fmt.Errorf("ebipilot: %w", err)
-	case err != nil:
-		fmt.Fprintln(os.Stderr, "ebipilot: this game cannot be controlled:", err)
-	case a.config.Headless && !a.launched() && os.Getenv(handoff.EnvHeadless) == "":
-		fmt.Fprintf(os.Stderr, "ebipilot: there is no display, so the game runs headless (pid %d)\n", os.Getpid())
-	}
-	return a, nil
-}
-
-func (a *Agent) listen() (err error) {
-	if a.dir = rundir.Dir(a.config.RuntimeDir); a.dir == "" {
-		if a.dir, err = rundir.Open(); err != nil {
-			return err
-		}
-	}
-	a.socket = cmp.Or(a.config.Socket, a.dir.Socket(os.Getpid()))
-	if a.listener, err = rundir.Listen(a.socket); err != nil {
-		return err
-	}
-	go a.server.Serve(a.listener)
-	if a.launched() {
-		return nil
-	}
-	executable, _ := os.Executable() // It only labels the game in a list.
-	record := rundir.Record{PID: os.Getpid(), Target: executable, Socket: a.socket, Owner: rundir.OwnerNone, Started: realtime.Now()}
-	if isTest() {
-		record.Owner = rundir.OwnerTest
-	}
-	return a.dir.Save(record)
-}
-
-func (a *Agent) closeSocket() {
-	if a.listener == nil {
-		return
-	}
-	_ = a.listener.Close()
-	if !a.launched() {
-		a.dir.Forget(rundir.Record{PID: os.Getpid()})
-	}
+	return &Agent{instance: started, loop: started.Loop()}, nil
 }
 
 // Stop fails the requests in progress and closes the socket. err is what
 // RunGame is about to return.
-func (a *Agent) Stop(err error) {
-	tick := a.tick.Load()
-	why := fmt.Sprintf("the game exited at tick %d", tick)
-	if err != nil && !errors.Is(err, a.engine.Termination) {
-		if why = fmt.Sprintf("RunGame failed at tick %d: %v", tick, err); a.launched() && !a.ready {
-			why = err.Error()
-		}
-	}
-	a.report(handoff.Event{Stage: handoff.Ended, Message: why})
-	a.end(why)
-	determinism.Enter() // What follows RunGame is the game's again.
+func (a *Agent) Stop(err error) { a.instance.Stop(err) }
+
+// Frame is called at the top of each of the engine's frames. It either leaves the frame
+// to the engine, or takes it over, runs at most one tick, and returns true.
+func (a *Agent) Frame() (handled bool, err error) { return a.loop.Frame() }
+
+// Run calls one of the game's methods, whoever paces the game.
+func (a *Agent) Run(callback Callback, method func() error) error {
+	return a.loop.Run(callback, method)
 }
 
-// end refuses further work, and gives the replies that are due time to leave
-// before the process does.
-func (a *Agent) end(why string) {
-	a.mu.Lock()
-	if a.ended == nil {
-		a.ended = rpc.Errorf(rpc.KindExited, "%s", why)
-		close(a.closing)
-	}
-	a.mu.Unlock()
-	a.closeSocket()
-	a.server.Drain(time.Second)
-}
+// SkipsDraw reports whether the tick under way is to end without a Draw. If so,
+// it has ended.
+func (a *Agent) SkipsDraw() (bool, error) { return a.loop.SkipsDraw() }
+
+// Drives reports whether the agent paces the game. Any goroutine may call it.
+func (a *Agent) Drives() bool { return a.loop.Drives() }
+
+// Busy reports whether the agent needs frames to keep coming, also when the
+// game has asked to stand still while unfocused or between events. It is
+// called while the game loop waits.
+func (a *Agent) Busy() bool { return a.instance.Busy() }
+
+// Input turns what the real devices did in the tick that is starting into what
+// the game is to see. The agent keeps s, to report on it.
+func (a *Agent) Input(s *Snapshot) { a.instance.Input(s) }
+
+// Records reports whether the agent needs the real gamepads' controls.
+func (a *Agent) Records() bool { return a.instance.Records() }
+
+// View is called before each tick that the agent runs, with the real window's
+// view or, if there is none, zero. It returns the parts to be replaced.
+func (a *Agent) View(actual View) View { return a.instance.View(actual) }

@@ -1,6 +1,14 @@
 package agent
 
-import "github.com/ebipilot/ebipilot/internal/protocol/virtual"
+import (
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/game/feedback"
+	"github.com/ebipilot/ebipilot/internal/game/gameproc"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/probe"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
+)
 
 // These carry input between the engine and the virtual devices.
 type (
@@ -12,7 +20,7 @@ type (
 	Touch = virtual.Touch
 	// Pad is a gamepad as the game is to see it.
 	Pad = virtual.Pad
-	// PadControl is one of its buttons or axes.
+	// PadControl is one of a Pad's buttons or axes.
 	PadControl = virtual.PadControl
 	// Focus says whether the window is to seem focused.
 	Focus = virtual.Focus
@@ -30,3 +38,25 @@ const (
 	Focused   = virtual.Focused
 	Blurred   = virtual.Blurred
 )
+
+// KeyLabel returns what KeyName gives for a key on the US keyboard that a
+// headless game has.
+func KeyLabel(key int) string { return keys.Key(key).Label() }
+
+// ReadFineCursor notes that the game has asked where within a pixel the cursor
+// is. Any goroutine may call it.
+func ReadFineCursor() { gameproc.This().NoteFineCursor() }
+
+// Vibrate notes a request to vibrate a virtual gamepad or, with the id -1, the
+// device. Any goroutine may call it.
+func Vibrate(gamepad int, d time.Duration, strong, weak float64) {
+	gameproc.This().Vibrate(gamepad, d, strong, weak)
+}
+
+// Ask notes that the game has looked at a control of a device, or with -1 at all
+// of them. Any goroutine may call it.
+func Ask(device string, index int) { feedback.Asked.Ask(probe.Device(device), index) }
+
+// AskHooksMissing notes that the hooks that call Ask did not fit this engine. Call it
+// while packages initialise.
+func AskHooksMissing() { feedback.Asked.SetUnhooked() }

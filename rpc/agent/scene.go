@@ -8,9 +8,9 @@ type (
 	Layer = scene.Layer
 	// LayerDraw is a draw onto a Layer.
 	LayerDraw = scene.Draw
-	// LayerSource is what such a draw reads.
+	// LayerSource is what a LayerDraw reads.
 	LayerSource = scene.Source
-	// LayerBlend is how it blends.
+	// LayerBlend is how a LayerDraw blends.
 	LayerBlend = scene.Blend
 	// Pen notes a string that is drawn onto a Layer.
 	Pen = scene.Pen

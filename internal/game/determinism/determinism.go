@@ -1,11 +1,11 @@
 // Package determinism is the agent's side of a game's seeded randomness and its clock
 // of ticks. Both live in the standard library, as package overlay changes it. In
-// a game that was built without that, the functions here do nothing.
+// a game that was built without the overlay, the functions here do nothing.
 package determinism
 
 import (
 	"time"
-	_ "unsafe" // For linkname.
+	_ "unsafe" // A linkname directive needs this import.
 
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 )
@@ -15,6 +15,7 @@ import (
 //go:linkname movesClock runtime.pilotAgent
 var movesClock uint8 = 1
 
+// control is the handle that the overlay adds to package time.
 type control interface {
 	Settings() (seed uint64, random, crypto, clock bool)
 	Enter()
@@ -26,77 +27,87 @@ type control interface {
 	Prints() (uint32, bool)
 }
 
-var std = func() control {
+// overlay is nil in a game that was built with the stock standard library.
+var overlay = findOverlay()
+
+// findOverlay uses a type assertion, as this package must also compile against
+// the stock standard library.
+func findOverlay() control {
 	hook, patched := any(time.Sunday).(interface{ EbipilotControl() any })
+	// Reading movesClock keeps the linker from dropping it.
 	if !patched || movesClock == 0 {
 		return nil
 	}
-	c, _ := hook.EbipilotControl().(control)
-	return c
-}()
+	found, _ := hook.EbipilotControl().(control)
+	return found
+}
 
 // Current returns what is under control in this process.
-func Current() (s handoff.Determinism) {
-	if std != nil {
-		var seed uint64
-		seed, s.Random, s.Crypto, s.Clock = std.Settings()
-		s.Seed = int64(seed)
+func Current() handoff.Determinism {
+	if overlay == nil {
+		return handoff.Determinism{}
 	}
-	return s
+	seed, random, crypto, clock := overlay.Settings()
+	return handoff.Determinism{
+		Seed:   int64(seed),
+		Random: random,
+		Crypto: crypto,
+		Clock:  clock,
+	}
 }
 
 // Begin is called as RunGame starts. From then on, the game's own code runs
 // only between Enter and Leave.
 func Begin() {
-	if std != nil {
-		std.Leave()
-		std.Begin()
+	if overlay != nil {
+		overlay.Leave()
+		overlay.Begin()
 	}
 }
 
 // Enter gives the calling goroutine the random numbers that main had, and lets
 // it move the clock by sleeping.
 func Enter() {
-	if std != nil {
-		std.Enter()
+	if overlay != nil {
+		overlay.Enter()
 	}
 }
 
 // Leave undoes Enter, and waits for the game's other goroutines to block.
 func Leave() {
-	if std != nil {
-		std.Leave()
+	if overlay != nil {
+		overlay.Leave()
 	}
 }
 
 // Tick moves the clock on by one tick, and fires the timers that are due.
 func Tick(period time.Duration) {
-	if std != nil {
-		std.Tick(period)
+	if overlay != nil {
+		overlay.Tick(period)
 	}
 }
 
 // SetPaced says whether the game's own waiting is to take real time as well.
 func SetPaced(paced bool) {
-	if std != nil {
-		std.SetPaced(paced)
+	if overlay != nil {
+		overlay.SetPaced(paced)
 	}
 }
 
 // Freed returns how many of the game's goroutines were busy for so long that
 // Leave and Tick no longer wait for them.
 func Freed() int {
-	if std == nil {
+	if overlay == nil {
 		return 0
 	}
-	return std.Freed()
+	return overlay.Freed()
 }
 
 // Prints returns a number that changes when Go code writes to standard output or
 // error. ok is false if that is not known.
 func Prints() (n uint32, ok bool) {
-	if std == nil {
+	if overlay == nil {
 		return 0, false
 	}
-	return std.Prints()
+	return overlay.Prints()
 }

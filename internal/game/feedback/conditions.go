@@ -1,0 +1,132 @@
+package feedback
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/probe"
+)
+
+// maxValues is how many values other than numbers a probe reports.
+const maxValues = 100
+
+// Conditions are those of one probe.
+type Conditions struct {
+	invariants []*state.Condition
+	watched    []*state.Condition
+	// goal is nil if there is none.
+	goal *state.Condition
+}
+
+// ParseConditions reads a probe's conditions.
+func ParseConditions(p probe.Play) (*Conditions, error) {
+	var c Conditions
+	var err error
+	if c.invariants, err = parseAll(p.Invariants); err != nil {
+		return nil, err
+	}
+	if c.watched, err = parseAll(p.Watched); err != nil {
+		return nil, err
+	}
+	if p.Goal == "" {
+		return &c, nil
+	}
+	if c.goal, err = state.ParseCondition(p.Goal); err != nil {
+		return nil, err
+	}
+	return &c, nil
+}
+
+func parseAll(texts []string) ([]*state.Condition, error) {
+	var conditions []*state.Condition
+	for _, text := range texts {
+		condition, err := state.ParseCondition(text)
+		if err != nil {
+			return nil, err
+		}
+		conditions = append(conditions, condition)
+	}
+	return conditions, nil
+}
+
+// ReadScreen reports whether any of the conditions reads the screen.
+func (c *Conditions) ReadScreen() bool {
+	if c.goal != nil && c.goal.ReadsScreen() {
+		return true
+	}
+	return slices.ContainsFunc(slices.Concat(c.invariants, c.watched), (*state.Condition).ReadsScreen)
+}
+
+// Check checks each condition at result.Tick, and adds what it finds to result. An
+// invariant about something that is not there now is not broken. It belongs to the game loop.
+func (c *Conditions) Check(root *state.Game, result *probe.Result) error {
+	source := state.Source{Root: root}
+	for _, condition := range c.watched {
+		verdict, err := condition.Check(source)
+		if err != nil {
+			return err
+		}
+		observe(result, verdict, addHigh)
+	}
+	for _, condition := range c.invariants {
+		verdict, err := condition.Check(source)
+		if err != nil {
+			return err
+		}
+		observe(result, verdict, addHighAndLow)
+		broken := !verdict.Holds && verdict.Missing() == nil
+		if broken && result.Broken == "" {
+			result.Broken = condition.String()
+		}
+	}
+	if c.goal == nil {
+		return nil
+	}
+	verdict, err := c.goal.Check(source)
+	if err != nil {
+		return err
+	}
+	observe(result, verdict, addHighAndLow)
+	result.Reached = verdict.Holds
+	return nil
+}
+
+// observe adds the values that a verdict has read to result.
+func observe(result *probe.Result, verdict state.Verdict, addNumber func(*probe.Result, string, float64)) {
+	onNumber := func(name string, number float64) { addNumber(result, name, number) }
+	onOther := func(name, value string) {
+		entry := name + "=" + value
+		if len(result.Values) < maxValues && !slices.Contains(result.Values, entry) {
+			result.Values = append(result.Values, entry)
+		}
+	}
+	verdict.Observe(onNumber, onOther)
+}
+
+func addHigh(result *probe.Result, name string, number float64) {
+	addPeak(result, probe.Peak{Name: name, Height: number})
+}
+
+func addHighAndLow(result *probe.Result, name string, number float64) {
+	addHigh(result, name, number)
+	addPeak(result, probe.Peak{Name: name, Low: true, Height: -number})
+}
+
+// addPeak keeps peak if it is the highest so far of its name and direction.
+func addPeak(result *probe.Result, peak probe.Peak) {
+	if math.IsNaN(peak.Height) || math.IsInf(peak.Height, 0) {
+		return
+	}
+	peak.Tick = result.Tick
+	peak.Holds = true
+	i := slices.IndexFunc(result.Peaks, func(p probe.Peak) bool { return p.Name == peak.Name && p.Low == peak.Low })
+	switch {
+	case i < 0:
+		result.Peaks = append(result.Peaks, peak)
+	case peak.Height > result.Peaks[i].Height:
+		result.Peaks[i] = peak
+	default:
+		result.Peaks[i].Holds = peak.Height == result.Peaks[i].Height
+	}
+}

@@ -1,0 +1,47 @@
+package gameproc
+
+import (
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
+	"github.com/ebipilot/ebipilot/internal/protocol/trace"
+)
+
+// OpenFiles opens the trace and the journal, if Config names them. It also pins the view
+// that the game is to start with, since a game may ask for that before RunGame. Call it
+// before the game runs.
+func (p *Process) OpenFiles() error {
+	p.Pin(p.Config.Desktop)
+	if p.Config.Trace != "" {
+		writer, err := trace.Open(p.Config.Trace)
+		if err != nil {
+			return err
+		}
+		p.Trace = writer
+	}
+	if p.Config.Journal == "" {
+		return nil
+	}
+	return p.openJournal()
+}
+
+func (p *Process) openJournal() error {
+	past, err := journal.Read(p.Config.Journal, 0)
+	if err != nil {
+		return err
+	}
+	p.past = &past
+	for _, entry := range past.Before(1).Entries {
+		if entry.View != nil {
+			p.Pin(p.Config.Desktop.Over(*entry.View))
+		}
+	}
+	p.Journal, err = journal.Open(p.Config.Journal)
+	return err
+}
+
+// TakePast returns what the journal held at launch, or nil if there is no journal. It lets
+// go of that, so that its memory is freed after the replay. It belongs to the game loop.
+func (p *Process) TakePast() *journal.Journal {
+	past := p.past
+	p.past = nil
+	return past
+}

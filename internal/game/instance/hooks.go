@@ -1,0 +1,112 @@
+package instance
+
+import (
+	"github.com/ebipilot/ebipilot/internal/game/verbs"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// maxUnmarkedTicks is how many ticks late the output of C code or another process may be.
+const maxUnmarkedTicks = 16
+
+// hooks gives each of the agent's parts its turn in a tick. It implements loop.Hooks.
+type hooks struct {
+	game *verbs.Game
+	// prints is the runtime's count of prints as the log was last marked.
+	prints uint32
+}
+
+func (h *hooks) StartTick(tick int64, backToBack bool) {
+	h.markLog(tick-1, backToBack)
+	h.game.Recorder.StartTick(tick)
+}
+
+// markLog puts what has been printed down to the last tick. That takes a system call, so
+// among ticks that run back to back it is mostly skipped if Go code has printed nothing.
+func (h *hooks) markLog(lastTick int64, backToBack bool) {
+	process := h.game.Process
+	if process.Log == nil {
+		return
+	}
+	prints, known := process.Runtime.Prints()
+	silent := known && prints == h.prints
+	if silent && backToBack && lastTick%maxUnmarkedTicks != 0 {
+		return
+	}
+	h.prints = prints
+	process.Log.Mark(lastTick)
+}
+
+func (h *hooks) WantsPicture() bool {
+	return h.game.Frames.Due(h.game.Loop.Tick()) || h.game.Gestures.Looks()
+}
+
+func (h *hooks) EndTick() error {
+	game := h.game
+	h.playSound()
+	h.closeIfAsked()
+	if err := h.traceTick(); err != nil {
+		return err
+	}
+	if game.Frames.Due(game.Loop.Tick()) {
+		game.Frames.Add(game.Loop, game.Engine.Screen(false))
+	}
+	game.Recorder.CatchUp(game.CallAgain)
+	h.reportUnawaitedFailure()
+	return nil
+}
+
+// playSound plays the tick that has just run. It is heard only in real time, from a window.
+func (h *hooks) playSound() {
+	device := h.game.Process.SoundDevice()
+	if device == nil {
+		return
+	}
+	gameLoop := h.game.Loop
+	audible := !h.game.Process.Config.Headless && !gameLoop.Paused() && gameLoop.Speed() == 1
+	device.Advance(gameLoop.TicksPerSecond(), audible)
+}
+
+// closeIfAsked ends a game that has had its tick with the close button
+// pressed, and has not said that it handles closing itself.
+func (h *hooks) closeIfAsked() {
+	if h.game.Gestures.LastInput().Closing && !h.game.Engine.Window().HandlesClosing {
+		h.game.Exit(rpc.DefaultDeadline)
+	}
+}
+
+// traceTick adds the tick that has just run to the trace, if one is kept.
+func (h *hooks) traceTick() error {
+	game := h.game
+	if game.Process.Trace == nil {
+		return nil
+	}
+	return game.Process.Trace.Add(game.Loop.Tick(), game.Root.Whole(), game.Engine.Screen(false))
+}
+
+// reportUnawaitedFailure tells of a timeline that has failed with nobody waiting for it.
+// It fails the requests whose ticks it ran in, and with none goes in the game's output.
+func (h *hooks) reportUnawaitedFailure() {
+	failure := h.game.Gestures.TakeUnawaitedFailure()
+	if failure == nil {
+		return
+	}
+	queue := h.game.Loop.Tasks()
+	if !queue.Active() {
+		warn(h.game.Process, failure.Message)
+	}
+	queue.Interrupt(failure)
+}
+
+func (h *hooks) Ready() {
+	h.game.Process.Report(handoff.Event{Stage: handoff.Ready, Socket: h.game.Socket.Path()})
+}
+
+func (h *hooks) FailedToStart(crash *rpc.Error) {
+	h.game.Process.Report(handoff.Event{
+		Stage:   handoff.Failed,
+		Message: crash.Message,
+		Stack:   crash.Stack,
+		Cause:   crash.Cause,
+	})
+}

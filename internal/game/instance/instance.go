@@ -1,0 +1,155 @@
+// Package instance puts the agent's parts together for one call of RunGame, and starts and
+// ends it. Begin here to see how the parts fit:
+//
+//   - gameproc has the process: its owner, files and socket.
+//   - verbs answers requests, on their connections' goroutines.
+//   - tasks carries their work to the game loop.
+//   - loop decides when ticks run, and watchdog notices when they do not.
+//   - gestures works the virtual devices.
+//   - replay journals all that reaches the game, and plays it back.
+package instance
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/ebipilot/ebipilot/internal/game/feedback"
+	"github.com/ebipilot/ebipilot/internal/game/gameproc"
+	"github.com/ebipilot/ebipilot/internal/game/gestures"
+	"github.com/ebipilot/ebipilot/internal/game/globals"
+	"github.com/ebipilot/ebipilot/internal/game/loop"
+	"github.com/ebipilot/ebipilot/internal/game/replay"
+	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/game/verbs"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
+	"github.com/ebipilot/ebipilot/internal/protocol/wire"
+)
+
+// Instance is the agent for one call of RunGame. Unless its comment says otherwise, a
+// method belongs to the game loop's goroutine.
+type Instance struct {
+	game *verbs.Game
+}
+
+// New makes the parts, and plays what the journal has before the first tick. From then on
+// the game's own code may run only through the loop. It opens no socket.
+func New(engine loop.Engine, process *gameproc.Process) *Instance {
+	config := process.Config
+	game := &verbs.Game{
+		Engine:   engine,
+		Process:  process,
+		Socket:   &gameproc.Socket{},
+		Root:     &state.Game{Value: engine.Root, Variables: globals.Packages},
+		Frames:   &verbs.FrameBuffer{},
+		Coverage: &feedback.Counters{},
+	}
+	in := &Instance{game: game}
+	game.Exit = in.exit
+	game.Loop = loop.New(loop.Options{
+		Engine:    engine,
+		Hooks:     &hooks{game: game},
+		Runtime:   process.Runtime,
+		Questions: process.Questions,
+		Stderr:    process.Stderr,
+		Launched:  process.Launched(),
+		Headless:  config.Headless,
+		Paused:    config.Paused,
+		SkipDraw:  config.SkipDraw,
+		NeedsGPU:  config.GPU,
+	})
+	if config.Width > 0 {
+		engine.Resize(config.Width, config.Height)
+	}
+
+	// The first view is set before the recorder listens, as every relaunch is given it anew.
+	devices := &virtual.Devices{}
+	devices.SetView(config.Desktop)
+	game.Recorder = newRecorder(process, game.Loop, devices)
+	game.Gestures = gestures.NewPlayer(devices, game.Recorder, scene.Lines)
+
+	process.SetTickSource(game.Loop.Tick)
+	process.Runtime.Begin()
+	game.Recorder.CatchUp(game.CallAgain)
+	return in
+}
+
+func newRecorder(process *gameproc.Process, gameLoop *loop.Loop, devices *virtual.Devices) *replay.Recorder {
+	return replay.NewRecorder(replay.Options{
+		Journal: process.Journal,
+		Past:    process.TakePast(),
+		Platform: journal.Platform{
+			OS:     runtime.GOOS,
+			Arch:   runtime.GOARCH,
+			Engine: gameproc.EngineVersion(),
+			Go:     runtime.Version(),
+			Seeded: process.Runtime.Current(),
+		},
+		Devices:         devices,
+		Mode:            process.Mode,
+		Tick:            gameLoop.Tick,
+		ReadsFineCursor: process.ReadsFineCursor,
+	})
+}
+
+// Start is New, and then opens the game's socket.
+//
+// A game started by hand runs on without a socket if it cannot have one, as it
+// would on the stock engine. A launched game would be of no use, so it fails.
+func Start(engine loop.Engine, process *gameproc.Process) (*Instance, error) {
+	in := New(engine, process)
+	err := process.Listen(in.game.Socket, &wire.Server{Handle: in.Handle})
+	switch {
+	case err != nil && process.Launched():
+		process.Report(handoff.Event{Stage: handoff.Failed, Message: err.Error()})
+		// What follows RunGame is the game's own code again.
+		process.Runtime.Enter()
+		return nil, fmt.Errorf("ebipilot: %w", err)
+	case err != nil:
+		warn(process, "this game cannot be controlled: "+err.Error())
+	case process.HeadlessUnasked():
+		warn(process, fmt.Sprintf("there is no display, so the game runs headless (pid %d)", os.Getpid()))
+	}
+	return in, nil
+}
+
+// warn puts a line in the game's output.
+func warn(process *gameproc.Process, message string) {
+	_, _ = fmt.Fprintln(process.Stderr, "ebipilot:", message)
+}
+
+// Handle answers one request. Any goroutine may call it, except the game loop's.
+func (in *Instance) Handle(call wire.Call) (json.RawMessage, *wire.Error) {
+	return in.game.Handle(call)
+}
+
+// Loop returns the game loop. Any goroutine may call it.
+func (in *Instance) Loop() *loop.Loop { return in.game.Loop }
+
+// Busy reports whether the agent needs frames to keep coming.
+func (in *Instance) Busy() bool { return in.game.Loop.Busy() || in.game.Gestures.Busy() }
+
+// Records reports whether the game keeps a journal. Any goroutine may call it.
+func (in *Instance) Records() bool { return in.game.Recorder.Records() }
+
+// Input turns what the real devices did in the tick that is starting into what
+// the game is to see. The agent keeps s, to report on it.
+func (in *Instance) Input(s *virtual.Snapshot) {
+	mode := in.game.Recorder.Input(s)
+	in.game.Gestures.Input(s, mode)
+}
+
+// View is called before each tick of a driven game, with the real window's
+// view or, if there is none, zero. It returns the parts to be replaced.
+func (in *Instance) View(actual virtual.View) virtual.View {
+	pinned := in.game.Recorder.View(actual)
+	// Pin allocates, so it is kept out of ticks that change nothing.
+	if pinned != in.game.Process.Pinned() {
+		in.game.Process.Pin(pinned)
+	}
+	return pinned
+}

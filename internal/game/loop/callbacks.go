@@ -1,0 +1,150 @@
+package loop
+
+import (
+	"fmt"
+
+	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/game/watchdog"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
+)
+
+// drawState follows which ticks have had their Draw.
+type drawState struct {
+	// everDrawn is true once a Draw has returned.
+	everDrawn bool
+	// skipped is true while the last tick has had no Draw.
+	skipped bool
+	// late is true while Draw runs for a tick whose Draw was skipped.
+	late bool
+}
+
+// Run calls one of the game's methods, whoever paces the game.
+func (l *Loop) Run(callback Callback, method func() error) error {
+	if l.startsPicture(callback) {
+		scene.BeginFrame()
+	}
+	if callback == Update {
+		l.startTick()
+	}
+	if err := l.call(callback, method); err != nil {
+		return err
+	}
+	if callback == Draw {
+		l.drawing.everDrawn = true
+	}
+	if l.endsTick(callback) {
+		return l.endTick()
+	}
+	return nil
+}
+
+// startsPicture reports whether the draws of a new picture begin with this callback.
+// When the engine sets the pace, an Update need not lead to a picture.
+func (l *Loop) startsPicture(callback Callback) bool {
+	if l.Drives() {
+		return callback == Update
+	}
+	return callback == Draw
+}
+
+// endsTick reports whether a tick ends with this callback. When the engine sets the
+// pace, a Draw may follow several Updates or none.
+func (l *Loop) endsTick(callback Callback) bool {
+	if l.Drives() {
+		return callback == Draw && !l.drawing.late
+	}
+	return callback == Update
+}
+
+func (l *Loop) startTick() {
+	tick := l.Tick() + 1
+	l.options.Hooks.StartTick(tick, l.meter.inRun())
+	l.tick.Store(tick)
+	if !l.Drives() {
+		l.gameTime.tick(l.TicksPerSecond())
+	}
+	l.meter.startTick(tick, l.options.Engine.DrawCounts)
+}
+
+// call defers nothing, so that freezeOnPanic still finds which callback it was.
+func (l *Loop) call(callback Callback, method func() error) error {
+	start := l.watchdog.Enter(string(callback))
+	l.options.Runtime.Enter()
+	l.options.Questions.Listen(true)
+	err := method()
+	l.options.Questions.Listen(false)
+	l.watchdog.Leave()
+	if callback != Layout {
+		took := Span{Start: start, Length: realtime.Elapsed() - start}
+		l.meter.record(callback, took, l.options.Engine.DrawCounts)
+	}
+	l.options.Runtime.Leave()
+	return err
+}
+
+func (l *Loop) endTick() error {
+	if err := l.options.Hooks.EndTick(); err != nil {
+		return err
+	}
+	l.tasks.Advance()
+	return nil
+}
+
+// CallGame runs game code that is none of the engine's callbacks, such as the handler
+// of a custom command. name is what a stall in it is called. A panic is left to the caller.
+func (l *Loop) CallGame(name string, f func()) {
+	l.watchdog.Enter(name)
+	l.options.Runtime.Enter()
+	defer func() {
+		l.watchdog.Leave()
+		l.options.Runtime.Leave()
+	}()
+	f()
+}
+
+// SkipsDraw reports whether the tick under way is to end without a Draw. If so,
+// it has ended.
+func (l *Loop) SkipsDraw() (bool, error) {
+	if !l.options.SkipDraw || !l.drawing.everDrawn || l.drawing.late {
+		return false, nil
+	}
+	if l.options.Hooks.WantsPicture() || l.tasks.Looks() {
+		l.drawing.skipped = false
+		return false, nil
+	}
+	l.drawing.skipped = true
+	return true, l.endTick()
+}
+
+// drawIfSkipped makes up for a Draw that was skipped, as someone is about to look.
+func (l *Loop) drawIfSkipped() error {
+	if !l.drawing.skipped || l.Crash() != nil {
+		return nil
+	}
+	l.drawing.skipped = false
+	l.drawing.late = true
+	defer func() { l.drawing.late = false }()
+	defer l.freezeOnPanic()
+	return l.options.Engine.Draw()
+}
+
+// freezeOnPanic keeps the process of a game that has panicked, for a post-mortem. It
+// must itself be the deferred function, as it recovers.
+func (l *Loop) freezeOnPanic() {
+	value := recover()
+	if value == nil {
+		return
+	}
+	callback, _ := l.watchdog.Current()
+	l.watchdog.Leave()
+	l.options.Runtime.Leave()
+
+	crash := watchdog.Panic(value, callback, l.Tick())
+	_, _ = fmt.Fprintf(l.options.Stderr, "panic: %s\n\n%s\n", crash.Cause.Message, crash.Stack)
+	l.crash.Store(crash)
+	l.paused.Store(true)
+	if !l.ready {
+		l.options.Hooks.FailedToStart(crash)
+	}
+	l.tasks.Fail(crash)
+}

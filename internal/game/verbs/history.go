@@ -1,0 +1,41 @@
+package verbs
+
+import (
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+func init() {
+	on(mark)
+	on(clearRecording)
+}
+
+func mark(g *Game, r request, p catalog.Mark) (catalog.MarkResult, error) {
+	if !g.Recorder.Records() {
+		return catalog.MarkResult{}, errByHand
+	}
+	return read(g, r, func() (catalog.MarkResult, error) {
+		size, err := g.Recorder.Size()
+		if err != nil {
+			return catalog.MarkResult{}, rpc.AsError(err, rpc.KindIO)
+		}
+		result := catalog.MarkResult{Tick: g.Loop.Tick(), Size: size, Failures: g.Recorder.Failures()}
+		if p.State {
+			result.State = g.Root.Whole()
+		}
+		return result, nil
+	})
+}
+
+func clearRecording(g *Game, r request, _ rpc.ClearRecording) (rpc.Ack, error) {
+	if !g.Recorder.Records() {
+		return rpc.Ack{}, errByHand
+	}
+	return read(g, r, func() (rpc.Ack, error) {
+		if err := refuseDuringReplay(g); err != nil {
+			return rpc.Ack{}, err
+		}
+		g.Recorder.ClearRecording()
+		return g.ack(), nil
+	})
+}

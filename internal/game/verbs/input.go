@@ -1,0 +1,138 @@
+package verbs
+
+import (
+	"errors"
+	"time"
+
+	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/game/gestures"
+	"github.com/ebipilot/ebipilot/internal/game/loop"
+	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/game/tasks"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// These are the input verbs that need more than playGesture.
+func init() {
+	on(mouse)
+	on(touch)
+	on(gamepad)
+	on(window)
+	on(timeline)
+}
+
+// playGesture is the handler of each input verb that has none of its own.
+func playGesture(g *Game, r request, params catalog.Params) (any, error) {
+	p := params.(rpc.Gesture)
+	return inject(g, r, gestures.Build(g.Gestures, p), gestures.IsAsync(p), g.ack)
+}
+
+// inject starts a gesture and, unless async is set, waits until the game has seen it.
+// It then returns what result gives on the game loop.
+func inject[R any](g *Game, r request, gesture *gestures.Gesture, async bool, result func() R) (R, error) {
+	gesture.Unrecorded = r.unrecorded
+	gesture.Awaited = !async
+	task := &tasks.Task{
+		Looks: gesture.Looks,
+		Undo:  func() { g.Gestures.Cut(gesture) },
+		Poll: func(ticks int64) (bool, error) {
+			if ticks == 0 {
+				if err := startGesture(g, gesture); err != nil {
+					return false, err
+				}
+			}
+			return async || ticks >= gesture.Ticks, gesture.Err()
+		},
+	}
+	return awaitTask(g, r, task, result)
+}
+
+func startGesture(g *Game, gesture *gestures.Gesture) error {
+	if g.Process.Mode.Get() == inputmode.Passthrough {
+		return gestures.ErrPassthrough
+	}
+	if err := g.Loop.CanTick(); err != nil {
+		return err
+	}
+	if err := refuseDuringReplay(g); err != nil {
+		return err
+	}
+	return g.Gestures.Start(gesture)
+}
+
+func mouse(g *Game, r request, p rpc.Mouse) (rpc.MouseResult, error) {
+	if p.Text != "" && !p.Async {
+		target := gestures.Target{Text: p.Text, Nth: p.Nth}
+		if err := awaitTarget(g, r, target, p.Timeout); err != nil {
+			return rpc.MouseResult{}, err
+		}
+	}
+	result := func() rpc.MouseResult { return cursorResult(g) }
+	return inject(g, r, gestures.Build(g.Gestures, p), p.Async, result)
+}
+
+func cursorResult(g *Game) rpc.MouseResult {
+	x, y, _ := g.Gestures.Devices().Cursor()
+	return rpc.MouseResult{Ack: g.ack(), X: int(x), Y: int(y)}
+}
+
+func touch(g *Game, r request, p rpc.Touch) (rpc.Ack, error) {
+	if p.Text != "" && !p.Async {
+		target := gestures.Target{Text: p.Text, Nth: p.Nth}
+		if err := awaitTarget(g, r, target, p.Timeout); err != nil {
+			return rpc.Ack{}, err
+		}
+	}
+	return inject(g, r, gestures.Build(g.Gestures, p), p.Async, g.ack)
+}
+
+// awaitTarget runs ticks until the text that an input aims at is on the screen. timeout is
+// in game time, and nil for the default.
+func awaitTarget(g *Game, r request, target gestures.Target, timeout *time.Duration) error {
+	limit := defaultWaitTimeout
+	if timeout != nil {
+		limit = *timeout
+	}
+	var clock loop.Stopwatch
+	poll := func(ticks int64) (bool, error) {
+		clock.Observe(g.Loop.TicksPerSecond())
+		inTime := clock.Elapsed() < limit
+		// Shows costs far less than Find, which sorts the lines and words an error.
+		if inTime && !scene.Shows(target.Text) {
+			return false, nil
+		}
+		_, err := target.Find(scene.Lines())
+		switch {
+		case !isNotFound(err):
+			return true, err
+		case inTime:
+			return false, nil
+		}
+		return false, rpc.Errorf(rpc.KindTimeout, "after %s, %v", words.Count(ticks, "tick"), err)
+	}
+	r.looks = true
+	_, err := await(g, r, poll, g.ack)
+	return err
+}
+
+func isNotFound(err error) bool {
+	var failure *rpc.Error
+	return errors.As(err, &failure) && failure.Kind == rpc.KindNotFound
+}
+
+func gamepad(g *Game, r request, p rpc.Gamepad) (rpc.GamepadResult, error) {
+	var id int
+	result := func() rpc.GamepadResult { return rpc.GamepadResult{Ack: g.ack(), ID: id} }
+	return inject(g, r, gestures.Gamepad(g.Gestures, p, &id), p.Async, result)
+}
+
+func window(g *Game, r request, p rpc.Window) (rpc.WindowResult, error) {
+	result := func() rpc.WindowResult { return rpc.WindowResult{Ack: g.ack(), Exited: g.Loop.Quitting()} }
+	return inject(g, r, gestures.Build(g.Gestures, p), p.Async, result)
+}
+
+func timeline(g *Game, r request, p rpc.Timeline) (rpc.Ack, error) {
+	return inject(g, r, gestures.Timeline(g.Gestures, p.Ticks, p.Events), p.Async, g.ack)
+}

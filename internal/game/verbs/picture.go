@@ -1,0 +1,135 @@
+package verbs
+
+import (
+	"encoding/base64"
+	"fmt"
+	"image"
+	"reflect"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/golden"
+	"github.com/ebipilot/ebipilot/internal/protocol/picture"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+func init() {
+	on(screenshot)
+	on(checkGolden)
+	on(saveImage)
+}
+
+// capture is pixels that were read on the game loop, so that the rest can be done off it.
+type capture struct {
+	reply  rpc.Reply
+	pixels *image.RGBA
+}
+
+// screenAt returns the last picture at the stage that a request names. It belongs to the game loop.
+func screenAt(g *Game, stage string) *image.RGBA { return g.Engine.Screen(stage == "final") }
+
+func captureScreen(g *Game, r request, stage string) (capture, error) {
+	return readPicture(g, r, func() (capture, error) {
+		return capture{reply: g.reply(), pixels: screenAt(g, stage)}, nil
+	})
+}
+
+func screenshot(g *Game, r request, p rpc.Screenshot) (rpc.ScreenshotResult, error) {
+	screen, err := captureScreen(g, r, p.Stage)
+	if err != nil {
+		return rpc.ScreenshotResult{}, err
+	}
+	return screen.deliver(p)
+}
+
+// deliver frames the picture and puts it where p says.
+func (c capture) deliver(p rpc.Screenshot) (rpc.ScreenshotResult, error) {
+	framing := picture.Framing{Region: p.Region.Bounds(), Scale: p.Scale, MaxSize: p.MaxSize}
+	framed, scale, err := framing.Apply(c.pixels)
+	if err != nil {
+		return rpc.ScreenshotResult{}, err
+	}
+	encoded, err := picture.Encode(framed)
+	if err != nil {
+		return rpc.ScreenshotResult{}, err
+	}
+	result := rpc.ScreenshotResult{
+		Ack:    rpc.Ack{Reply: c.reply, Success: true},
+		Width:  framed.Rect.Dx(),
+		Height: framed.Rect.Dy(),
+		Scale:  scale,
+	}
+	if p.Base64 {
+		result.Data = base64.StdEncoding.EncodeToString(encoded)
+	}
+	if p.Output != "" || !p.Base64 {
+		result.Path, err = savePicture(p.Output, encoded)
+	}
+	return result, err
+}
+
+func checkGolden(g *Game, r request, p rpc.Golden) (rpc.GoldenResult, error) {
+	screen, err := captureScreen(g, r, p.Stage)
+	if err != nil {
+		return rpc.GoldenResult{}, err
+	}
+	result, err := golden.Check(p, screen.pixels, g.Engine.Describe().Renderer)
+	result.Reply = screen.reply
+	return result, err
+}
+
+func saveImage(g *Game, r request, p rpc.Image) (rpc.ScreenshotResult, error) {
+	whole, err := readPicture(g, r, func() (capture, error) {
+		found, err := findImage(g, p)
+		if err != nil {
+			return capture{}, err
+		}
+		return capture{reply: g.reply(), pixels: pixelsOf(found)}, nil
+	})
+	if err != nil {
+		return rpc.ScreenshotResult{}, err
+	}
+	return whole.deliver(rpc.Screenshot{
+		Output:  p.Output,
+		Base64:  p.Base64,
+		Region:  p.Region,
+		Scale:   p.Scale,
+		MaxSize: p.MaxSize,
+	})
+}
+
+// findImage returns the image at a path of the game's state, if it is one that can be saved.
+func findImage(g *Game, p rpc.Image) (image.Image, error) {
+	value, err := parsePath(p.Path).In(p.Name).Query(g.Root)
+	if err != nil {
+		return nil, stateError(err)
+	}
+	if isNil(value) {
+		return nil, fmt.Errorf("%s is nil", p.Path)
+	}
+	found, isImage := value.(image.Image)
+	if !isImage {
+		return nil, fmt.Errorf("%s is of type %T, not an image", p.Path, value)
+	}
+	bounds := found.Bounds()
+	if bounds.Empty() || bounds.Dx()*bounds.Dy() > picture.MaxPixels {
+		return nil, fmt.Errorf("%s is %dx%d, which cannot be saved", p.Path, bounds.Dx(), bounds.Dy())
+	}
+	return found, nil
+}
+
+func isNil(value any) bool {
+	if value == nil {
+		return true
+	}
+	v := reflect.ValueOf(value)
+	return v.Kind() == reflect.Pointer && v.IsNil()
+}
+
+func pixelsOf(img image.Image) *image.RGBA {
+	// Reading one of the engine's images a pixel at a time would take far longer.
+	if engineImage, ok := img.(interface{ ReadPixels([]byte) }); ok {
+		pixels := image.NewRGBA(image.Rectangle{Max: img.Bounds().Size()})
+		engineImage.ReadPixels(pixels.Pix)
+		return pixels
+	}
+	return picture.Of(img)
+}

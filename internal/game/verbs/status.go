@@ -1,0 +1,127 @@
+package verbs
+
+import (
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/game/gameproc"
+	"github.com/ebipilot/ebipilot/internal/game/watchdog"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// These verbs are answered outside the game loop, so they work when it is stuck.
+func init() {
+	on(ping)
+	on(status)
+	on(version)
+	on(exit)
+}
+
+// stallTimeout returns how long one call into the game may last before these verbs call it a stall.
+func stallTimeout(r request) time.Duration { return min(r.caller.Deadline, watchdog.StallTimeout) }
+
+func ping(g *Game, r request, _ rpc.Ping) (rpc.PingResult, error) {
+	if returned := g.Loop.Watchdog().AwaitReturn(stallTimeout(r)); !returned {
+		return rpc.PingResult{}, g.Loop.Stall(0)
+	}
+	if err := g.Loop.Tasks().Err(); err != nil {
+		return rpc.PingResult{}, err
+	}
+	if err := g.Loop.CanTick(); err != nil {
+		return rpc.PingResult{}, err
+	}
+	return rpc.PingResult{Reply: g.reply(), OK: true, Version: protocol.Release}, nil
+}
+
+func version(g *Game, _ request, _ rpc.Version) (rpc.VersionResult, error) {
+	return rpc.VersionResult{
+		Reply:    g.reply(),
+		Version:  protocol.Release,
+		Protocol: protocol.Version,
+		Engine:   gameproc.EngineVersion(),
+	}, nil
+}
+
+func exit(g *Game, r request, _ rpc.Exit) (rpc.ExitResult, error) {
+	g.Exit(r.caller.Deadline)
+	return rpc.ExitResult{Ack: g.ack(), PID: os.Getpid()}, nil
+}
+
+func status(g *Game, r request, _ rpc.Status) (rpc.StatusResult, error) {
+	process := g.Process
+	description := g.Engine.Describe()
+	s := rpc.StatusResult{
+		Reply:          g.reply(),
+		PID:            os.Getpid(),
+		Name:           process.Config.Name,
+		Socket:         g.Socket.Path(),
+		Paused:         g.Loop.Paused(),
+		TPS:            g.Engine.TPS(),
+		Speed:          g.Loop.Speed(),
+		Render:         "all",
+		SkipDraw:       process.Config.SkipDraw,
+		Mode:           process.Mode.Get().String(),
+		Headless:       process.Config.Headless,
+		Renderer:       description.Renderer,
+		Screen:         sizeOf(description.Screen),
+		Window:         sizeOf(description.Window),
+		Engine:         gameproc.EngineVersion(),
+		Version:        protocol.Release,
+		OS:             runtime.GOOS,
+		Arch:           runtime.GOARCH,
+		Go:             runtime.Version(),
+		FreeGoroutines: process.Runtime.Freed(),
+		OwnerSocket:    process.Config.Control,
+	}
+	if process.DefersRendering() {
+		s.Render = "observed"
+	}
+	addControlled(&s, g)
+	addPhase(&s, g, stallTimeout(r))
+	return s, nil
+}
+
+// addControlled sorts what could differ from run to run by whether it can.
+func addControlled(s *rpc.StatusResult, g *Game) {
+	seeded := g.Process.Runtime.Current()
+	if seeded.Random {
+		s.Seed = &seeded.Seed
+	}
+	s.Controlled = []string{}
+	s.Uncontrolled = []string{}
+	add := func(source string, repeats bool) {
+		if repeats {
+			s.Controlled = append(s.Controlled, source)
+		} else {
+			s.Uncontrolled = append(s.Uncontrolled, source)
+		}
+	}
+	add("math/rand", seeded.Random)
+	add("crypto/rand", seeded.Crypto)
+	add("map order", seeded.Random)
+	add("time", seeded.Clock)
+	add("ActualFPS", g.Loop.Drives())
+	add("sound", g.Process.HasSoundDevice())
+}
+
+func addPhase(s *rpc.StatusResult, g *Game, stallTimeout time.Duration) {
+	problem := g.Loop.Crash()
+	switch {
+	case problem != nil:
+		s.Phase = rpc.Crashed
+	case g.Loop.Watchdog().Stuck(stallTimeout):
+		s.Phase = rpc.Stalled
+		problem = g.Loop.Stall(0)
+	case s.Paused:
+		s.Phase = rpc.Paused
+	default:
+		s.Phase = rpc.Running
+	}
+	if problem != nil {
+		s.Problem = problem.Message
+		s.Stack = problem.Stack
+		s.Cause = problem.Cause
+	}
+}

@@ -1,0 +1,72 @@
+package verbs
+
+import (
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/game/loop"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+var tpsChange = changeOf(applyTPS)
+
+func init() {
+	on(pause)
+	on(resume)
+	on(step)
+	on(delay)
+	onRecorded(tpsChange, speed)
+}
+
+func pause(g *Game, r request, _ rpc.Pause) (rpc.Ack, error) {
+	return step(g, r, rpc.Step{Ticks: 0})
+}
+
+func resume(g *Game, r request, _ rpc.Resume) (rpc.Ack, error) {
+	return read(g, r, func() (rpc.Ack, error) {
+		err := g.Loop.Resume()
+		return g.ack(), err
+	})
+}
+
+func step(g *Game, r request, p rpc.Step) (rpc.Ack, error) {
+	poll := func(ticks int64) (bool, error) {
+		if ticks == 0 {
+			g.Loop.Pause()
+		}
+		return ticks == p.Ticks, nil
+	}
+	return await(g, r, poll, g.ack)
+}
+
+func delay(g *Game, r request, p rpc.Delay) (rpc.Ack, error) {
+	length := time.Duration(p.MS) * time.Millisecond
+	var clock loop.Stopwatch
+	poll := func(ticks int64) (bool, error) {
+		clock.Observe(g.Loop.TicksPerSecond())
+		return ticks >= p.Ticks && clock.Elapsed() >= length, nil
+	}
+	return await(g, r, poll, g.ack)
+}
+
+func applyTPS(g *Game, p rpc.Speed) error {
+	g.Engine.SetTPS(*p.TPS)
+	return nil
+}
+
+func speed(g *Game, r request, p rpc.Speed) (rpc.SpeedResult, error) {
+	return read(g, r, func() (rpc.SpeedResult, error) {
+		if p.TPS != nil {
+			// The game cannot tell a factor, so only the TPS is journalled.
+			if _, err := tpsChange.commit(g, r, rpc.Speed{TPS: p.TPS}); err != nil {
+				return rpc.SpeedResult{}, err
+			}
+		}
+		if p.Factor != nil {
+			g.Loop.SetSpeed(*p.Factor)
+		}
+		if p.TPS != nil || p.Factor != nil {
+			g.Loop.RestartPace()
+		}
+		return rpc.SpeedResult{Reply: g.reply(), Factor: g.Loop.Speed(), TPS: g.Engine.TPS()}, nil
+	})
+}
