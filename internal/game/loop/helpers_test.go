@@ -67,13 +67,14 @@ func (f *fixture) build() {
 // start runs the loop until the test ends, and returns after its first tick.
 func (f *fixture) start(t *testing.T) {
 	f.build()
+	stopped := make(chan struct{})
 	go func() {
-		defer close(f.ended)
+		defer close(stopped)
 		f.ended <- f.engine.Run()
 	}()
 	t.Cleanup(func() {
 		f.loop.Quit()
-		<-f.ended
+		<-stopped
 	})
 	advance(f.engine.TickCost)
 }

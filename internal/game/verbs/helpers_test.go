@@ -124,8 +124,8 @@ func (f *fixture) ok(request string, parts ...string) {
 	}
 }
 
-// fails makes a request that must fail, with part in its message.
-func (f *fixture) fails(request string, kind rpc.Kind, part string) *rpc.Error {
+// fails makes a request that must fail, with part in its message. It returns the cause, if any.
+func (f *fixture) fails(request string, kind rpc.Kind, part string) *rpc.Cause {
 	f.t.Helper()
 	result, failure := f.call(request)
 	if failure == nil {
@@ -134,5 +134,5 @@ func (f *fixture) fails(request string, kind rpc.Kind, part string) *rpc.Error {
 	if failure.Kind != kind || !strings.Contains(failure.Message, part) {
 		f.t.Errorf("%s: got %s %q, want %s with %q", request, failure.Kind, failure.Message, kind, part)
 	}
-	return failure
+	return failure.Cause
 }

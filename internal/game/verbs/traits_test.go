@@ -71,8 +71,8 @@ func TestAVerbThatIsNotMarkedRunsNoTicks(t *testing.T) {
 			if failure != nil && failure.Kind == rpc.KindUsage {
 				t.Errorf("%s needs an entry in sampleParams: %v", verb.Name, failure)
 			}
-			if f.engine.Updates != 1 {
-				t.Errorf("%s ran %d ticks", verb.Name, f.engine.Updates-1)
+			if tick := f.game.Instance.Loop().Tick(); tick != 1 {
+				t.Errorf("%s ran %d ticks", verb.Name, tick-1)
 			}
 			if f.game.Instance.Loop().Quitting() {
 				// A fake process never ends by itself, so the agent is left waiting to end it.

@@ -254,9 +254,9 @@ func TestAFrozenGameSaysWhyAndCanBeRead(t *testing.T) {
 			}
 		}
 		f.start()
-		crash := f.fails(`input {"key": "D"}`, rpc.KindCrashed, "the game panicked in Draw at tick 3: boom")
-		if crash.Cause == nil || crash.Cause.Kind != rpc.CausePanic {
-			t.Errorf("its cause is %+v", crash.Cause)
+		cause := f.fails(`input {"key": "D"}`, rpc.KindCrashed, "the game panicked in Draw at tick 3: boom")
+		if cause == nil || cause.Kind != rpc.CausePanic {
+			t.Errorf("its cause is %+v", cause)
 		}
 		f.ok("status", `"state":"crashed"`, `"cause":{"kind":"panic","message":"boom","callback":"Draw"`)
 		f.ok(`state {"path": "X"}`, `"value":2`)

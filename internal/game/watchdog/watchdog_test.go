@@ -12,7 +12,7 @@ func TestAReportedStallLastsAsLongAsItsCall(t *testing.T) {
 	if w.Stuck(time.Hour) {
 		t.Fatal("a call is stuck as it starts")
 	}
-	w.Stall(0, 1, 60)
+	_ = w.Stall(0, 1, 60)
 	if !w.Stuck(time.Hour) {
 		t.Error("the stall was forgotten")
 	}
