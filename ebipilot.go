@@ -8,18 +8,15 @@
 package ebipilot
 
 import (
-	"slices"
-
 	"github.com/ebipilot/ebipilot/inputmode"
-	"github.com/ebipilot/ebipilot/internal/game/custom"
-	"github.com/ebipilot/ebipilot/internal/game/events"
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/game/state"
 )
 
 // CommandContext is one call of a custom command. Request returns the caller's
 // text. Respond answers it, during the handler or later and from any
 // goroutine; only the first answer counts.
-type CommandContext = custom.Context
+type CommandContext = registry.CommandContext
 
 // Register adds a custom command, or replaces the one of that name. The
 // handler runs between two ticks, on the goroutine that calls Update, so it
@@ -31,26 +28,29 @@ func Register(name string, handler func(CommandContext)) {
 	if name == "" || handler == nil {
 		panic("ebipilot: Register needs a name and a handler")
 	}
-	custom.Register(name, handler)
+	registry.AddCommand(name, handler)
 }
 
 // Unregister removes a custom command, or the exporter that ".state.NAME"
 // stands for, and reports whether there was one.
-func Unregister(name string) bool { return custom.Unregister(name) }
+func Unregister(name string) bool { return registry.RemoveCommand(name) }
 
 // ListCustomCommands returns the custom commands' names, sorted, with
 // ".state.NAME" for each state exporter.
-func ListCustomCommands() []string { return custom.Names() }
+func ListCustomCommands() []string { return registry.CommandNames() }
 
 // GetCustomCommand returns the handler of a name in [ListCustomCommands], or
 // nil. An exporter's handler takes a path and responds with its JSON, or with
 // "error: " and the cause.
 func GetCustomCommand(name string) func(CommandContext) {
-	if handler := custom.Lookup(name); handler != nil {
+	if handler := registry.Command(name); handler != nil {
 		return handler
 	}
-	exporter, ok := custom.Exporter(name)
-	if !ok || !slices.Contains(state.Exporters(), exporter) {
+	exporter, ok := registry.ExporterForCommand(name)
+	if !ok {
+		return nil
+	}
+	if _, exists := registry.Exporter(exporter); !exists {
 		return nil
 	}
 	return exporterHandler(exporter)
@@ -58,7 +58,7 @@ func GetCustomCommand(name string) func(CommandContext) {
 
 func exporterHandler(exporter string) func(CommandContext) {
 	return func(c CommandContext) {
-		response, err := custom.ReadExporter(exporter, c.Request())
+		response, err := state.ReadExporter(exporter, c.Request())
 		if err != nil {
 			response = "error: " + err.Error()
 		}
@@ -76,7 +76,7 @@ func RegisterStateExporter(name string, root any) {
 	if name == "" {
 		panic("ebipilot: RegisterStateExporter needs a name")
 	}
-	state.Export(name, root)
+	registry.AddExporter(name, root)
 }
 
 // Emit records a game event with the current tick, for "ebipilot events" to
@@ -84,7 +84,7 @@ func RegisterStateExporter(name string, root any) {
 // nil, is copied at once. Any goroutine may call it. Without the agent it does
 // nothing.
 func Emit(name string, value any) {
-	if !events.Enabled() {
+	if !registry.EventsEnabled() {
 		return
 	}
 	data, _, err := state.Path{}.Snapshot(value, state.Limits{})
@@ -92,7 +92,7 @@ func Emit(name string, value any) {
 		// A value that cannot be read must not cost the game its event.
 		data = []byte("null")
 	}
-	events.Add(name, data)
+	registry.AddEvent(name, data)
 }
 
 // ErrPathNotFound matches, through errors.Is, the error for a state path that

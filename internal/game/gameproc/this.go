@@ -15,8 +15,8 @@ import (
 
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/game/determinism"
-	"github.com/ebipilot/ebipilot/internal/game/events"
 	"github.com/ebipilot/ebipilot/internal/game/feedback"
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/gamelog"
@@ -48,7 +48,7 @@ var this = sync.OnceValue(func() *Process {
 		Stderr:    currentStderr{},
 		Abort:     abort,
 	}
-	events.Enable(p.Tick)
+	registry.EnableEvents(p.Tick)
 
 	// The runtime has read this variable, and what the game starts is not the game.
 	_ = os.Unsetenv(handoff.EnvDeterminism)

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
 
@@ -30,8 +31,8 @@ func check(text string, w *world) (Verdict, error) {
 }
 
 func TestConditions(t *testing.T) {
-	Export("my stats", &struct{ Coins int }{Coins: 2})
-	defer Unexport("my stats")
+	registry.AddExporter("my stats", &struct{ Coins int }{Coins: 2})
+	defer registry.RemoveExporter("my stats")
 	holds := map[string]bool{
 		`score == 7`:             true,
 		`score==7&&!(speed>0.1)`: true,

@@ -2,43 +2,33 @@ package state
 
 import (
 	"fmt"
+	"math"
 	"reflect"
-	"slices"
-	"sync"
 
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
-// exporters maps a name to the root of the game's choosing.
-var exporters sync.Map
-
-// Export makes root readable under name, replacing any exporter of that name.
-// A function is called for each read; it must take nothing, and return a value
-// or a value and an error. Export panics if it does not.
-func Export(name string, root any) {
-	t := reflect.TypeOf(root)
-	if t != nil && t.Kind() == reflect.Func && !isExporterFunc(t) {
-		const format = "ebipilot: the state exporter %q is a %v, but must be a func() T or a func() (T, error)"
-		panic(fmt.Sprintf(format, name, t))
+// ReadExporter is what an exporter does as a custom command. It returns the JSON at a path,
+// with every element of each list and map, as its callers have no way to ask for more.
+func ReadExporter(exporter, path string) (string, error) {
+	p, err := ParsePath(path)
+	if err != nil {
+		return "", err
 	}
-	exporters.Store(name, root)
-}
-
-func isExporterFunc(t reflect.Type) bool {
-	returnsValue := t.NumOut() == 1
-	returnsValueAndError := t.NumOut() == 2 && t.Out(1) == reflect.TypeFor[error]()
-	return t.NumIn() == 0 && (returnsValue || returnsValueAndError)
+	data, _, err := p.In(exporter).Snapshot(nil, Limits{Items: math.MaxInt32})
+	return string(data), err
 }
 
 // isComputed reports whether the named exporter is a function.
 func isComputed(name string) bool {
-	root, _ := exporters.Load(name)
+	root, _ := registry.Exporter(name)
 	return reflect.ValueOf(root).Kind() == reflect.Func
 }
 
 // exporterRoot returns the value of p's exporter, which it calls if it is a function.
 func (p Path) exporterRoot() (reflect.Value, error) {
-	exported, ok := exporters.Load(p.Exporter)
+	exported, ok := registry.Exporter(p.Exporter)
 	if !ok {
 		return reflect.Value{}, p.noExporterError()
 	}
@@ -58,30 +48,11 @@ func (p Path) exporterRoot() (reflect.Value, error) {
 // noExporterError is transient, since a game may register the exporter on a later tick.
 func (p Path) noExporterError() *pathError {
 	cause := func() string {
-		names := Exporters()
+		names := registry.ExporterNames()
 		if len(names) == 0 {
 			return "the game has registered no state exporter"
 		}
 		return fmt.Sprintf("there is no state exporter %q%s", p.Exporter, words.HintOrList(p.Exporter, names))
 	}
 	return &pathError{path: p, cause: cause, transient: true}
-}
-
-// Unexport removes an exporter and reports whether there was one.
-func Unexport(name string) bool {
-	_, ok := exporters.LoadAndDelete(name)
-	return ok
-}
-
-// Exporters returns the exporters' names, sorted. It is never nil.
-func Exporters() []string {
-	names := []string{}
-	exporters.Range(func(key, _ any) bool {
-		if name, ok := key.(string); ok {
-			names = append(names, name)
-		}
-		return true
-	})
-	slices.Sort(names)
-	return names
 }

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/game/events"
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/game/scene"
 )
 
@@ -105,7 +105,7 @@ func (e *evaluator) callEvent(n *node) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	count, lastTick := events.Count(name)
+	count, lastTick := registry.CountEvents(name)
 	if len(n.args) == 1 {
 		return boolValue(count > 0), nil
 	}
@@ -122,7 +122,7 @@ func (e *evaluator) callEvents(n *node) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	count, _ := events.Count(name)
+	count, _ := registry.CountEvents(name)
 	return intValue(int(count)), nil
 }
 

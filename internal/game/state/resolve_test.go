@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 )
 
 func TestWrongPathNamesTheSegmentAndWhatIsThere(t *testing.T) {
@@ -41,7 +43,7 @@ func TestPathErrorDescribesTheGameAsItWas(t *testing.T) {
 
 func TestComputedExporter(t *testing.T) {
 	calls := 0
-	Export("view", func() (int, error) {
+	registry.AddExporter("view", func() (int, error) {
 		calls++
 		switch calls {
 		case 1:
@@ -52,7 +54,7 @@ func TestComputedExporter(t *testing.T) {
 			panic("worn out")
 		}
 	})
-	defer Unexport("view")
+	defer registry.RemoveExporter("view")
 	for _, want := range []string{"5 <nil>", "not now", "worn out"} {
 		data, _, err := mustPath("@view").Snapshot(nil, Limits{})
 		got := fmt.Sprintf("%s %v", data, err)

@@ -1,6 +1,10 @@
 package state
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/ebipilot/ebipilot/internal/game/registry"
+)
 
 // searchBudget is how many values a search looks at.
 const searchBudget = 2_000_000
@@ -66,7 +70,7 @@ func (p Path) otherStarts(root any) []Path {
 	for _, name := range game.Packages() {
 		starts = append(starts, p.child(name))
 	}
-	for _, name := range Exporters() {
+	for _, name := range registry.ExporterNames() {
 		starts = append(starts, p.In(name))
 	}
 	return starts

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"strconv"
 	"unsafe"
+
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 )
 
 // wholeDepth is as deep as Whole goes. encoding/json reads ten times that.
@@ -30,7 +32,7 @@ func (g *Game) Whole() json.RawMessage {
 		w.raw(",")
 		w.wholeMember(name, g, Path{}.child(name))
 	}
-	for _, name := range Exporters() {
+	for _, name := range registry.ExporterNames() {
 		w.raw(",")
 		w.wholeMember("@"+name, g, Path{Exporter: name})
 	}

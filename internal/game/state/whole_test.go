@@ -3,6 +3,8 @@ package state
 import (
 	"errors"
 	"testing"
+
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 )
 
 func TestWholeAbridgesAndSurvivesAFailingExporter(t *testing.T) {
@@ -18,8 +20,8 @@ func TestWholeAbridgesAndSurvivesAFailingExporter(t *testing.T) {
 		Value:     &root{first: shared, again: shared, address: 1234, samples: make([]byte, 1024)},
 		Variables: func() (map[string][]Variable, error) { return packages, nil },
 	}
-	Export("view", func() (int, error) { return 0, errors.New("not now") })
-	defer Unexport("view")
+	registry.AddExporter("view", func() (int, error) { return 0, errors.New("not now") })
+	defer registry.RemoveExporter("view")
 
 	const want = `{"":{"first":{"ID":1},"again":{"$same":1},"address":{"$opaque":"uintptr"},` +
 		`"samples":{"$checksum":"efb5af2e of 1024"}},` +

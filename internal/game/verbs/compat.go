@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/game/custom"
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
 )
@@ -18,7 +18,7 @@ func answerCompat(method string) (json.RawMessage, bool) {
 		return nil, false
 	}
 	// Strings always encode.
-	names, _ := json.Marshal(custom.Names())
+	names, _ := json.Marshal(registry.CommandNames())
 	return names, true
 }
 

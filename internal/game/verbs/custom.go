@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/game/custom"
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/game/watchdog"
 	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
@@ -24,7 +24,7 @@ func init() {
 
 func listCustom(g *Game, r request, _ rpc.ListCustom) (rpc.ListCustomResult, error) {
 	return read(g, r, func() (rpc.ListCustomResult, error) {
-		return rpc.ListCustomResult{Reply: g.reply(), Commands: custom.Names()}, nil
+		return rpc.ListCustomResult{Reply: g.reply(), Commands: registry.CommandNames()}, nil
 	})
 }
 
@@ -43,7 +43,7 @@ func runCustom(g *Game, r request, p rpc.Custom) (rpc.CustomResult, error) {
 	})
 }
 
-// exchange is the custom.Context of one call of a command. The game may use it from any goroutine.
+// exchange is the registry.CommandContext of one call of a command. The game may use it from any goroutine.
 type exchange struct {
 	request  string
 	started  time.Duration
@@ -67,8 +67,8 @@ type commandCaller struct {
 // returns the answer or state.ErrPending.
 func (c *commandCaller) poll(name, text string) (string, error) {
 	if c.pending == nil {
-		if exporter, ok := custom.Exporter(name); ok && custom.Lookup(name) == nil {
-			response, err := custom.ReadExporter(exporter, text)
+		if exporter, ok := registry.ExporterForCommand(name); ok && registry.Command(name) == nil {
+			response, err := state.ReadExporter(exporter, text)
 			return response, stateError(err)
 		}
 		call, err := commandChange.commit(c.game, c.request, rpc.Custom{Name: name, Request: text})
@@ -90,14 +90,14 @@ func (c *commandCaller) poll(name, text string) (string, error) {
 }
 
 func checkCommand(_ *Game, p rpc.Custom) error {
-	if custom.Lookup(p.Name) == nil {
+	if registry.Command(p.Name) == nil {
 		return unknownCommand(p.Name)
 	}
 	return nil
 }
 
 func unknownCommand(name string) error {
-	hint := words.HintOrList(name, custom.Names())
+	hint := words.HintOrList(name, registry.CommandNames())
 	if hint == "" {
 		hint = "; the game has registered none"
 	}
@@ -106,7 +106,7 @@ func unknownCommand(name string) error {
 
 // callCommand calls the game's handler of a command. A panic there fails only the request.
 func callCommand(g *Game, p rpc.Custom) (call *exchange, err error) {
-	handle := custom.Lookup(p.Name)
+	handle := registry.Command(p.Name)
 	if handle == nil {
 		// Another goroutine has unregistered the command since checkCommand.
 		return nil, unknownCommand(p.Name)

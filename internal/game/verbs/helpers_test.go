@@ -8,8 +8,8 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/ebipilot/ebipilot/internal/game/custom"
 	"github.com/ebipilot/ebipilot/internal/game/fakeengine"
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/keys"
@@ -91,9 +91,9 @@ func (f *fixture) start() {
 }
 
 // register gives the game a custom command until the test ends.
-func (f *fixture) register(name string, handle func(custom.Context)) {
-	custom.Register(name, handle)
-	f.t.Cleanup(func() { custom.Unregister(name) })
+func (f *fixture) register(name string, handle func(registry.CommandContext)) {
+	registry.AddCommand(name, handle)
+	f.t.Cleanup(func() { registry.RemoveCommand(name) })
 }
 
 func (f *fixture) journal() journal.Journal {

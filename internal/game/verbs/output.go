@@ -3,7 +3,7 @@ package verbs
 import (
 	"fmt"
 
-	"github.com/ebipilot/ebipilot/internal/game/events"
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -38,7 +38,7 @@ func logs(g *Game, _ request, p rpc.Logs) (rpc.LogsResult, error) {
 
 func listEvents(g *Game, _ request, p rpc.Events) (rpc.EventsResult, error) {
 	result := rpc.EventsResult{Reply: g.reply(), Events: []rpc.Event{}}
-	emitted, dropped := events.Since(p.Since, p.Name)
+	emitted, dropped := registry.EventsSince(p.Since, p.Name)
 	for _, event := range emitted {
 		result.Events = append(result.Events, rpc.Event(event))
 	}

@@ -8,8 +8,8 @@ import (
 	"runtime/pprof"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/game/events"
 	"github.com/ebipilot/ebipilot/internal/game/loop"
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -68,7 +68,7 @@ func writeTrace(out io.Writer, g *Game, r request, p rpc.Profile) (rpc.Reply, er
 	if err != nil {
 		return rpc.Reply{}, err
 	}
-	emitted, _ := events.Since(0, "")
+	emitted, _ := registry.EventsSince(0, "")
 	err = json.NewEncoder(out).Encode(traceOf(measured.ticks, emitted))
 	return measured.reply, err
 }
@@ -109,7 +109,7 @@ func (f *traceFile) add(name, phase string, when loop.Span, args map[string]int6
 }
 
 // traceOf lays out ticks, and the game's events in them. Both are in the order of their ticks.
-func traceOf(ticks []loop.Measure, emitted []events.Event) traceFile {
+func traceOf(ticks []loop.Measure, emitted []registry.Event) traceFile {
 	file := traceFile{Events: []traceEvent{}}
 	for _, m := range ticks {
 		if m.Update.Start == 0 {

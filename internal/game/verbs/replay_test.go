@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/internal/game/custom"
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -77,7 +77,7 @@ func (f *fixture) startTraced(random *rand.Rand) *[]string {
 		trace = append(trace, fmt.Sprint(f.world, f.engine.TPS(), describe().Window, f.process.Mode.Get(), seen))
 		return update(input)
 	}
-	f.register("double", func(c custom.Context) {
+	f.register("double", func(c registry.CommandContext) {
 		f.world.X = 2*f.world.X%1000 + 1
 		c.Respond("")
 	})

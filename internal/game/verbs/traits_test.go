@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/internal/game/custom"
 	"github.com/ebipilot/ebipilot/internal/game/gestures"
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/game/verbs"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
@@ -99,7 +99,7 @@ func TestARecordedVerbIsJournalledAndRefusedDuringAReplay(t *testing.T) {
 		}
 		request := verb.Name + " " + sampleOf(verb)
 		withFixture(t, func(f *fixture) {
-			f.register("noop", func(c custom.Context) { c.Respond("") })
+			f.register("noop", func(c registry.CommandContext) { c.Respond("") })
 			f.past.Tick = 3
 			f.start()
 			f.fails(request, rpc.KindRefused, "the game is being replayed to tick 3")
@@ -128,7 +128,7 @@ func TestOnlyRecordedVerbsCanBeReplayed(t *testing.T) {
 			want = verb.Name + " cannot be replayed"
 		}
 		withFixture(t, func(f *fixture) {
-			f.register("noop", func(custom.Context) {})
+			f.register("noop", func(registry.CommandContext) {})
 			f.past = journal.Journal{Tick: 1, Entries: []journal.Entry{{Tick: 1, Call: &call}}}
 			f.start()
 			result, _ := f.call("ebipilot.mark")

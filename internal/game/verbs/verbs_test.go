@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/game/custom"
 	"github.com/ebipilot/ebipilot/internal/game/fakeengine"
+	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/probe"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
@@ -122,9 +122,9 @@ func TestState(t *testing.T) {
 
 func TestCustomCommands(t *testing.T) {
 	withGame(t, func(f *fixture) {
-		f.register("echo", func(c custom.Context) { c.Respond(c.Request()) })
-		f.register("slow", func(c custom.Context) { time.AfterFunc(time.Second/10, func() { c.Respond("late") }) })
-		f.register("mute", func(custom.Context) {})
+		f.register("echo", func(c registry.CommandContext) { c.Respond(c.Request()) })
+		f.register("slow", func(c registry.CommandContext) { time.AfterFunc(time.Second/10, func() { c.Respond("late") }) })
+		f.register("mute", func(registry.CommandContext) {})
 		f.ok("list_custom", `["echo","mute","slow"]`)
 		f.ok("list_custom_commands", `["echo","mute","slow"]`)
 		f.ok(`custom {"name": "echo", "request": "hi"}`, `"response":"hi"`, `"tick":1`)
@@ -141,7 +141,7 @@ func TestCustomCommands(t *testing.T) {
 func TestACommandThatPanicsIsJournalledAndIsNoFailureOfAReplay(t *testing.T) {
 	withGame(t, func(f *fixture) {
 		calls := 0
-		f.register("bomb", func(custom.Context) {
+		f.register("bomb", func(registry.CommandContext) {
 			calls++
 			panic("boom")
 		})
@@ -271,7 +271,7 @@ func TestAStuckGameSaysWhere(t *testing.T) {
 	withGame(t, func(f *fixture) {
 		release := make(chan struct{})
 		defer close(release)
-		f.register("hang", func(custom.Context) { <-release })
+		f.register("hang", func(registry.CommandContext) { <-release })
 		f.fails(`custom {"name": "hang", "deadline": "1s"}`, rpc.KindStalled, "the handler of hang has not returned for 1s")
 		f.fails("ping", rpc.KindStalled, "the handler of hang")
 		f.ok("status", `"state":"stalled"`, `"cause":{"kind":"stall","callback":"the handler of hang"`)
