@@ -73,9 +73,9 @@ func (c *mcpClient) call(tool, arguments string, parts ...string) toolResult {
 }
 
 // callFailing uses a tool that must fail, and checks that its text has each of parts.
-func (c *mcpClient) callFailing(tool, arguments string, parts ...string) toolResult {
+func (c *mcpClient) callFailing(tool, arguments string, parts ...string) {
 	c.t.Helper()
-	return c.callAndCheck(tool, arguments, true, parts)
+	c.callAndCheck(tool, arguments, true, parts)
 }
 
 func (c *mcpClient) callAndCheck(tool, arguments string, wantFailure bool, parts []string) toolResult {
