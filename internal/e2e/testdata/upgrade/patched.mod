@@ -1,0 +1,18 @@
+module example.com/upgrade
+
+go 1.25.0
+
+require github.com/hajimehoshi/ebiten/v2 v2.10.6
+
+require (
+	github.com/ebipilot/ebipilot v0.0.0 // indirect
+	github.com/ebitengine/gomobile v0.0.0-20260820040257-d11f821a26a6 // indirect
+	github.com/ebitengine/hideconsole v1.0.0 // indirect
+	github.com/ebitengine/purego v0.11.3 // indirect
+	golang.org/x/sync v0.22.0 // indirect
+	golang.org/x/sys v0.47.0 // indirect
+)
+
+replace github.com/hajimehoshi/ebiten/v2 => ./third_party/ebiten
+
+replace github.com/ebipilot/ebipilot => ./third_party/ebiten/ebipilot
