@@ -145,9 +145,9 @@ func (v *Voice) Position() time.Duration {
 
 // duration returns how long some frames play. It takes the whole seconds apart so as not to overflow.
 func duration(frames int64, rate int) time.Duration {
-	seconds := time.Duration(frames / int64(rate))
-	rest := time.Duration(frames % int64(rate))
-	return seconds*time.Second + rest*time.Second/time.Duration(rate)
+	seconds := frames / int64(rate)
+	rest := frames % int64(rate)
+	return time.Duration(seconds)*time.Second + time.Duration(rest)*time.Second/time.Duration(rate)
 }
 
 // Seek moves the source, and drops what has been read from it.
