@@ -1,16 +1,11 @@
 package rpc
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
-	"net"
 	"os"
 	"strconv"
-	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol"
@@ -36,68 +31,46 @@ type Client struct {
 	Explain func(*Error) *Error
 	// NoRecord leaves what the calls do out of the game's recording.
 	NoRecord bool
-	// Owner, if set, is the socket of the game's owner. With it, [Rewind] and its
-	// kin also work on a game whose process has ended.
+	// Owner, if set, is the socket of the game's owner. With it, [Rewind], [Restart]
+	// and [Reload] also work on a game whose process has ended.
 	Owner string
 
-	socket atomic.Pointer[string]
-	idle   chan *link
-}
-
-// link is a connection, which carries one call at a time.
-type link struct {
-	net.Conn
-	lines *bufio.Reader
-	calls int
+	pool *pool
 }
 
 // Dial connects to the game that listens on a Unix socket.
 func Dial(socket string) (*Client, error) {
-	c := newClient(socket)
-	l, err := c.connect()
+	c := &Client{Deadline: DefaultDeadline, pool: newPool()}
+	c.pool.moveTo(socket)
+	conn, err := c.pool.take()
 	if err != nil {
 		return nil, Errorf(KindNoGame, "no game is listening on %s", socket)
 	}
-	c.idle <- l
+	c.pool.release(conn)
 	return c, nil
 }
 
-func newClient(socket string) *Client {
-	c := &Client{Deadline: DefaultDeadline, idle: make(chan *link, 1)}
-	c.socket.Store(&socket)
-	return c
-}
-
-func (c *Client) connect() (*link, error) {
-	conn, err := net.Dial("unix", *c.socket.Load())
-	if err != nil {
-		return nil, err
-	}
-	return &link{Conn: conn, lines: bufio.NewReader(conn)}, nil
-}
-
-// Close hangs up. The game keeps running.
+// Close hangs up for good: calls that are under way fail, and so does every later one.
+// The game keeps running. Closing twice is harmless.
 func (c *Client) Close() error {
-	select {
-	case l := <-c.idle:
-		return l.Close()
-	default:
-		return nil
+	if c.pool != nil {
+		c.pool.close()
 	}
+	return nil
 }
 
 // Call runs a verb and returns its result. Every error is an [*Error].
 // Cancelling ctx also makes the game stop running ticks for the call.
 func Call[R any](ctx context.Context, c *Client, req Request[R]) (R, error) {
-	var r R
+	var result R
 	raw, err := c.Do(ctx, req)
 	if err != nil {
-		return r, err
+		return result, err
 	}
-	if err := json.Unmarshal(raw, &r); err != nil {
-		return r, Errorf(KindMismatch, "the game's answer makes no sense: %v", err)
+	if err := json.Unmarshal(raw, &result); err != nil {
+		return result, Errorf(KindMismatch, "the game's answer makes no sense: %v", err)
 	}
-	return r, nil
+	return result, nil
 }
 
 // Do is [Call] for a verb that is known only at run time. params is any of
@@ -109,6 +82,7 @@ func (c *Client) Do(ctx context.Context, params Params) (json.RawMessage, error)
 	return c.send(ctx, params)
 }
 
+// send runs a verb on whatever listens on the client's socket.
 func (c *Client) send(ctx context.Context, params catalog.Params) (json.RawMessage, error) {
 	verb := catalog.Of(params)
 	members, err := verb.Encode(params)
@@ -117,14 +91,16 @@ func (c *Client) send(ctx context.Context, params catalog.Params) (json.RawMessa
 	}
 	members["deadline"] = strconv.AppendQuote(nil, c.Deadline.String())
 	if _, ok := params.(Mouse); ok {
-		members["exact"] = json.RawMessage("true") // For us, 0,0 is the corner.
+		// Without this, the game takes 0,0 to mean "leave the cursor", as autoebiten's client does.
+		members["exact"] = json.RawMessage("true")
 	}
 	if c.NoRecord {
 		members["no_record"] = json.RawMessage("true")
 	}
 	response, failure := c.request(ctx, verb.Name, members)
-	if failure == nil && response.Error != nil && strings.Contains(response.Error.Message, `no field "no_record"`) {
-		delete(members, "no_record") // The game is of a release that records nothing.
+	if c.NoRecord && response.Error != nil && response.Error.Code == wire.CodeInvalidParams {
+		// The game may be of a release that records nothing. It has not acted on the call.
+		delete(members, "no_record")
 		response, failure = c.request(ctx, verb.Name, members)
 	}
 	if failure == nil && response.Error != nil {
@@ -134,12 +110,14 @@ func (c *Client) send(ctx context.Context, params catalog.Params) (json.RawMessa
 		return response.Result, nil
 	}
 	if failure.Kind == KindExited && c.Explain != nil {
-		failure = c.Explain(failure)
+		return nil, c.Explain(failure)
 	}
 	return nil, failure
 }
 
-func (c *Client) request(ctx context.Context, method string, members map[string]json.RawMessage) (wire.Response, *Error) {
+func (c *Client) request(
+	ctx context.Context, method string, members map[string]json.RawMessage,
+) (wire.Response, *Error) {
 	encoded, err := json.Marshal(members)
 	if err != nil {
 		return wire.Response{}, AsError(err, KindUsage)
@@ -148,118 +126,94 @@ func (c *Client) request(ctx context.Context, method string, members map[string]
 }
 
 func (c *Client) roundTrip(ctx context.Context, req wire.Request) (wire.Response, *Error) {
-	var l *link
-	var err error
-	select {
-	case l = <-c.idle:
-	default:
-		if l, err = c.connect(); err != nil {
-			return wire.Response{}, Errorf(KindExited, "the game is no longer running")
-		}
+	if ctx.Err() != nil {
+		return wire.Response{}, interrupted(ctx)
+	}
+	conn, err := c.pool.take()
+	if errors.Is(err, errClosed) {
+		return wire.Response{}, Errorf(KindUsage, "the client is closed")
+	}
+	if err != nil {
+		return wire.Response{}, Errorf(KindExited, "the game is no longer running")
 	}
 
-	stop := context.AfterFunc(ctx, func() { _ = l.Close() })
+	stopWatching := context.AfterFunc(ctx, func() { c.pool.discard(conn) })
 	// The game enforces the deadline, as only it can see ticks pass. What is
 	// left to check here is that its process is still there to do so.
-	response, err := l.exchange(req, c.Deadline+grace, c.responsive)
+	response, err := conn.exchange(req, c.Deadline+grace, c.isResponsive)
 	if err == nil && endsGame(req.Method, response) {
-		err = l.awaitHangUp(c.Deadline + grace)
+		err = conn.awaitHangUp(c.Deadline + grace)
 	}
-	if stop() && err == nil {
-		select {
-		case c.idle <- l:
-			return response, nil
-		default:
-		}
+	if stopWatching() && err == nil {
+		c.pool.release(conn)
+	} else {
+		c.pool.discard(conn)
 	}
-	_ = l.Close()
-	switch {
-	case err == nil:
-		return response, nil
-	case ctx.Err() != nil:
-		return response, Errorf(KindInterrupted, "interrupted")
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return response, Errorf(KindStalled, "the game's process has not answered for %v; it may be stopped or in a debugger", c.Deadline)
-	case errors.Is(err, errNotRPC):
-		return response, Errorf(KindNoGame, "what listens on %s is not an ebipilot game", *c.socket.Load())
-	}
-	return response, Errorf(KindExited, "the game ended before it answered")
-}
-
-var errNotRPC = errors.New("the reply is not JSON-RPC")
-
-// exchange sends req and reads its reply. Each time that patience runs out, it
-// asks keepWaiting whether to go on.
-func (l *link) exchange(req wire.Request, patience time.Duration, keepWaiting func() bool) (wire.Response, error) {
-	var response wire.Response
-	l.calls++
-	req.JSONRPC, req.ID = wire.Version, strconv.AppendInt(nil, int64(l.calls), 10)
-	if err := l.SetDeadline(realtime.Now().Add(patience)); err != nil {
-		return response, err
-	}
-	if err := json.NewEncoder(l).Encode(req); err != nil {
-		return response, err
-	}
-	var line []byte
-	for {
-		part, err := l.lines.ReadBytes('\n')
-		line = append(line, part...)
-		if err == nil {
-			break
-		}
-		if !errors.Is(err, os.ErrDeadlineExceeded) || !keepWaiting() {
-			return response, err
-		}
-		if err := l.SetDeadline(realtime.Now().Add(patience)); err != nil {
-			return response, err
-		}
-	}
-	if json.Unmarshal(line, &response) != nil || response.Result == nil && response.Error == nil {
-		return response, errNotRPC
+	if err != nil {
+		return wire.Response{}, c.transportError(ctx, err)
 	}
 	return response, nil
 }
 
-func endsGame(method string, r wire.Response) bool {
-	var window WindowResult
-	return r.Error == nil && (method == "exit" || method == "window" && json.Unmarshal(r.Result, &window) == nil && window.Exited)
+func interrupted(ctx context.Context) *Error {
+	return Errorf(KindInterrupted, "%s", realtime.Interruption(ctx))
 }
 
-// awaitHangUp returns when the game's process has ended, which closes l.
-func (l *link) awaitHangUp(patience time.Duration) error {
-	if err := l.SetDeadline(realtime.Now().Add(patience)); err != nil {
-		return err
+// transportError explains why a call got no reply.
+func (c *Client) transportError(ctx context.Context, err error) *Error {
+	switch {
+	case ctx.Err() != nil:
+		return interrupted(ctx)
+	case c.pool.isClosed():
+		return Errorf(KindInterrupted, "the client was closed during the call")
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		e := Errorf(KindStalled, "the game's process has not answered for %v; it may be stopped or in a debugger", c.Deadline)
+		e.Cause = &Cause{Kind: CauseStall}
+		return e
+	case errors.Is(err, errNotRPC):
+		return Errorf(KindNoGame, "what listens on %s is not an ebipilot game", c.pool.address())
+	default:
+		return Errorf(KindExited, "the game ended before it answered")
 	}
-	if _, err := io.Copy(io.Discard, l.lines); errors.Is(err, os.ErrDeadlineExceeded) {
-		return err
-	}
-	return nil
 }
 
-func (c *Client) responsive() bool {
-	l, err := c.connect()
+// endsGame reports whether a reply says that the game's process is about to end.
+func endsGame(method string, response wire.Response) bool {
+	if response.Error != nil {
+		return false
+	}
+	if method == "window" {
+		var window WindowResult
+		return json.Unmarshal(response.Result, &window) == nil && window.Exited
+	}
+	return method == "exit"
+}
+
+// isResponsive reports whether the game's process answers on another connection.
+func (c *Client) isResponsive() bool {
+	conn, err := c.pool.take()
 	if err != nil {
 		return false
 	}
-	defer func() { _ = l.Close() }()
-	_, err = l.exchange(wire.Request{Method: "version"}, grace, func() bool { return false })
+	defer c.pool.discard(conn)
+	_, err = conn.exchange(wire.Request{Method: "version"}, grace, func() bool { return false })
 	return err == nil
 }
 
-// fromWire converts a game's error. A request that passed this release's
-// checks and that the game cannot make sense of means that they differ.
-func (c *Client) fromWire(ctx context.Context, w *wire.Error) *Error {
+// fromWire converts a game's error. If the game cannot make sense of a request that
+// has passed this release's checks, the two may be of different releases.
+func (c *Client) fromWire(ctx context.Context, wireErr *wire.Error) *Error {
 	e := &Error{Kind: KindRefused}
-	_ = json.Unmarshal(w.Data, e) // A protocol error has no data.
-	e.Message = w.Message
-	if w.Code != wire.CodeMethodNotFound && w.Code != wire.CodeInvalidParams {
+	_ = json.Unmarshal(wireErr.Data, e) // A protocol error has no data.
+	e.Message = wireErr.Message
+	if wireErr.Code != wire.CodeMethodNotFound && wireErr.Code != wire.CodeInvalidParams {
 		return e
 	}
-	var game VersionResult
 	response, failure := c.roundTrip(ctx, wire.Request{Method: "version"})
-	if failure == nil && json.Unmarshal(response.Result, &game) == nil && game.Version != protocol.Release {
-		return Errorf(KindMismatch, "%s; the game has ebipilot %s and this is %s, so rebuild it with this release",
-			w.Message, game.Version, protocol.Release)
+	var game VersionResult
+	if failure != nil || json.Unmarshal(response.Result, &game) != nil || game.Version == protocol.Release {
+		return e
 	}
-	return e
+	return Errorf(KindMismatch, "%s; the game has ebipilot %s and this is %s, so rebuild it with this release",
+		wireErr.Message, game.Version, protocol.Release)
 }
