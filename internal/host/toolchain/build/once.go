@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -15,36 +17,51 @@ type Once struct {
 	Built func(Program)
 
 	mu     sync.Mutex
-	builds map[string]func() (Program, error)
+	builds map[string]*sharedBuild
+}
+
+// sharedBuild is the build of one program.
+type sharedBuild struct {
+	// turn is held while the build runs, and guards the other fields. Unlike a mutex, it can be
+	// waited for with a context.
+	turn    *semaphore.Weighted
+	done    bool
+	program Program
+	err     error
 }
 
 // Resolve is like the function [Resolve], but gives the first result again for a target that it has seen.
+// A build that was interrupted does not count, so the next caller builds again.
 func (o *Once) Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 	t, err := classify(name, opts.Dir)
 	if err != nil {
 		return Program{}, rpc.AsError(err, rpc.KindUsage)
 	}
-	resolve := o.firstFor(onceKey(t, opts), func() (Program, error) {
-		program, err := Resolve(ctx, name, opts)
-		if err == nil && o.Built != nil {
-			o.Built(program)
+	build := o.buildFor(onceKey(t, opts))
+	if build.turn.Acquire(ctx, 1) != nil {
+		return Program{}, rpc.Errorf(rpc.KindInterrupted, "interrupted while building %s", name)
+	}
+	defer build.turn.Release(1)
+	if !build.done {
+		build.program, build.err = Resolve(ctx, name, opts)
+		build.done = build.err == nil || ctx.Err() == nil
+		if build.err == nil && o.Built != nil {
+			o.Built(build.program)
 		}
-		return program, err
-	})
-	program, err := resolve()
+	}
+	program := build.program
 	program.Target = name
-	return program, err
+	return program, build.err
 }
 
-// firstFor returns the first function that it was given for key, made to run only once.
-func (o *Once) firstFor(key string, resolve func() (Program, error)) func() (Program, error) {
+func (o *Once) buildFor(key string) *sharedBuild {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.builds == nil {
-		o.builds = map[string]func() (Program, error){}
+		o.builds = map[string]*sharedBuild{}
 	}
 	if o.builds[key] == nil {
-		o.builds[key] = sync.OnceValues(resolve)
+		o.builds[key] = &sharedBuild{turn: semaphore.NewWeighted(1)}
 	}
 	return o.builds[key]
 }

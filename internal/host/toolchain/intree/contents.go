@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"go/format"
 	"maps"
 	"os"
 	"slices"
@@ -39,7 +40,9 @@ func forkFiles(ctx context.Context, p *project.Project) (fork.Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(files, changes)
+	for name, data := range changes {
+		files[name] = gofmt(name, data)
+	}
 	changed := slices.Sorted(maps.Keys(changes))
 	files[noticeName] = fmt.Appendf(nil, noticeFormat, p.Engine.Version, strings.Join(changed, "\n- "))
 	// A pattern of the game's, such as "debug" or "*.png", must not keep part of the fork out of git.
@@ -52,6 +55,20 @@ func forkFiles(ctx context.Context, p *project.Project) (fork.Files, error) {
 		maps.Copy(files, agent.Under(fork.AgentDir))
 	}
 	return files, nil
+}
+
+// gofmt formats a Go file of the fork. Some hooks share a line with the engine's code, and a
+// user's own "gofmt -w ." must not make the fork look edited.
+func gofmt(name string, data []byte) []byte {
+	if !strings.HasSuffix(name, ".go") {
+		return data
+	}
+	formatted, err := format.Source(data)
+	if err != nil {
+		// The compiler will say what is wrong with it.
+		return data
+	}
+	return formatted
 }
 
 // contentsHash covers the Go files alone and ignores line ends, which git may convert.
