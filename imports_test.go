@@ -37,38 +37,96 @@ func TestRootPackageOpensNothing(t *testing.T) {
 	}
 }
 
-// layers goes from the bottom up. A package belongs to the first with a pattern
-// that matches it, and may import that layer and those below.
-var layers = [][]string{
-	{".", "inputmode", "state", "rpc", "internal/protocol", "internal/protocol/*", "internal/game/*", "patches"},
-	{"rpc/agent"},
-	{"script", "internal/host/*", "internal/host/toolchain/*", "internal/host/toolchain/overlay/guest"},
-	{"testkit", "internal/frontend/*"},
-	{"cmd/*", "internal/tools/*", "internal/e2e"},
+// mayImport has, for each part of the project, the parts that it may import besides itself.
+// A part is a package with all below it, less the parts that are listed in their own right.
+var mayImport = map[string][]string{
+	// Both a game and the programs that drive it have these.
+	"internal/protocol": {"rpc", "inputmode"},
+	"rpc":               {"internal/protocol"},
+	"inputmode":         {},
+	"patches":           {"internal/protocol"},
+
+	// These run inside a game.
+	"internal/game": {"internal/protocol", "rpc", "inputmode"},
+	"rpc/agent":     {"internal/game", "internal/protocol", "rpc", "inputmode"},
+	"state":         {"internal/game", "internal/protocol"},
+	".":             {"internal/game", "internal/protocol", "inputmode"},
+
+	// These run on the host. The toolchain imports the root package and patches for the files that they embed.
+	"internal/host/osproc":      {},
+	"internal/host/fieldschema": shared,
+	"script":                    append(shared, "internal/host/fieldschema"),
+	"internal/host/toolchain":   append(shared, "internal/host/osproc", ".", "patches"),
+	"internal/host/process":     append(shared, "internal/host/toolchain", "internal/host/osproc"),
+	"internal/host/history":     append(shared, "internal/host/process"),
+	"internal/host/owner": append(shared,
+		"internal/host/history", "internal/host/process", "internal/host/toolchain", "internal/host/osproc"),
+	"internal/host/session": append(shared,
+		"internal/host/owner", "internal/host/history", "internal/host/process", "internal/host/toolchain", "script"),
+
+	// From here up, a game is reached only through the session.
+	"internal/host/evidence": throughSession,
+	"internal/host/report":   append(throughSession, "internal/host/evidence"),
+	"internal/host/suite":    append(throughSession, "internal/host/evidence", "internal/host/report"),
+	"internal/host/explore":  append(throughSession, "internal/host/evidence", "internal/host/report"),
+	"testkit": append(throughSession,
+		"internal/host/evidence", "internal/host/report", "internal/host/explore"),
+	"internal/frontend": append(throughSession,
+		"internal/host/suite", "internal/host/explore", "internal/host/report", "internal/host/fieldschema",
+		"internal/host/osproc"),
+	"cmd": {"internal/frontend"},
 }
 
-func TestImportsGoDown(t *testing.T) {
-	layerOf := func(pkg string) int {
-		name := path.Join(".", strings.TrimPrefix(pkg, protocol.Module))
-		layer := slices.IndexFunc(layers, func(patterns []string) bool {
-			return slices.ContainsFunc(patterns, func(pattern string) bool {
-				matched, _ := path.Match(pattern, name)
-				return matched
-			})
-		})
-		if layer < 0 {
-			t.Errorf("%s is in no layer", name)
-		}
-		return layer
+var (
+	shared         = []string{"internal/protocol", "rpc", "inputmode"}
+	throughSession = slices.Clip(append(shared, "internal/host/session", "internal/host/toolchain", "script"))
+)
+
+// unrestricted has the code that only tests and maintainers run. It may import anything.
+var unrestricted = []string{"internal/e2e", "internal/tools", "internal/host/toolchain/overlay/guest"}
+
+// partOf returns the nearest listed part at or above a package, or "" if there is none.
+func partOf(importPath string) string {
+	if importPath == protocol.Module {
+		return "."
 	}
+	for dir := strings.TrimPrefix(importPath, protocol.Module+"/"); dir != "."; dir = path.Dir(dir) {
+		if _, listed := mayImport[dir]; listed || slices.Contains(unrestricted, dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
+func TestImportsFollowTheLayout(t *testing.T) {
 	for line := range strings.Lines(goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
-		all := strings.Fields(line)
-		own := layerOf(all[0])
-		for _, imported := range all[1:] {
-			// Only the patches import the agent: it starts to act on its process.
-			if strings.HasPrefix(imported, protocol.Module) && (layerOf(imported) > own || strings.HasSuffix(imported, "/rpc/agent")) {
-				t.Errorf("%s imports %s", all[0], imported)
+		fields := strings.Fields(line)
+		importer := fields[0]
+		part := partOf(importer)
+		if part == "" {
+			t.Errorf("%s is in no part of the layout", importer)
+		}
+		if slices.Contains(unrestricted, part) {
+			continue
+		}
+		for _, imported := range fields[1:] {
+			if !protocol.Within(imported, protocol.Module) {
+				continue
 			}
+			if other := partOf(imported); other != part && !slices.Contains(mayImport[part], other) {
+				t.Errorf("%s imports %s", importer, imported)
+			}
+		}
+	}
+}
+
+// What is linked into a game must not change which modules the game depends on.
+func TestCodeInGamesUsesOnlyTheStandardLibrary(t *testing.T) {
+	const modulesOnly = `{{with .Module}}{{.Path}}{{end}}`
+	linked := []string{".", "./rpc/...", "./state", "./inputmode", "./internal/game/...", "./internal/protocol/..."}
+	for module := range strings.FieldsSeq(goList(t, append([]string{"-deps", "-f", modulesOnly}, linked...)...)) {
+		if module != protocol.Module {
+			t.Errorf("it uses %s", module)
 		}
 	}
 }
@@ -78,9 +136,11 @@ func TestPatchesImportOnlyTheAgent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ours := regexp.MustCompile(`"` + protocol.Module + `[^"]*"`)
+	ourImport := regexp.MustCompile(`"` + protocol.Module + `[^"]*"`)
+	want := []string{`"` + protocol.Module + `/rpc/agent"`}
 	for _, set := range sets {
-		if imported := slices.Compact(ours.FindAllString(string(set.Diff()), -1)); !slices.Equal(imported, []string{`"` + protocol.Module + `/rpc/agent"`}) {
+		imported := slices.Compact(ourImport.FindAllString(string(set.Diff()), -1))
+		if !slices.Equal(imported, want) {
 			t.Errorf("%s imports %v", set.Minor, imported)
 		}
 	}

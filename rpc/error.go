@@ -59,6 +59,8 @@ type Error struct {
 	Message string `json:"message"`
 	// Tick is the game's tick, or 0 if the error did not come from a game.
 	Tick int64 `json:"tick,omitempty"`
+	// Line is the line of a script that was refused: that of its first fault.
+	Line int `json:"line,omitempty"`
 	// Expected and Actual are set for a condition that did not hold.
 	Expected string `json:"expected,omitempty"`
 	Actual   string `json:"actual,omitempty"`

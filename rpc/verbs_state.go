@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
+
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
@@ -180,4 +182,13 @@ func setText(p Set, r StateResult) string {
 		return "OK: appended to " + p.Path
 	}
 	return fmt.Sprintf("OK: %s = %s", cmp.Or(p.Path, "."), r.Value)
+}
+
+func treeText(r StateResult) string {
+	lines := []string{fmt.Sprintf("OK: state at tick %d", r.Tick)}
+	lines = append(lines, statetree.Lines(r.Value, r.Packages)...)
+	if r.Truncated {
+		lines = append(lines, "(… marks a cut; --path opens a part, and --depth and --limit show more)")
+	}
+	return strings.Join(lines, "\n")
 }

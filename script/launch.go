@@ -1,7 +1,6 @@
 package script
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -10,146 +9,126 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// Launch says how to start the game that a script plays.
-type Launch struct {
-	Target string            `json:"target" jsonschema_description:"A package's folder (relative to the script) or import path, or an executable built against the fork"`
-	Module string            `json:"module,omitempty" jsonschema_description:"A folder of the module that resolves an import path; by default the script's"`
-	Args   []string          `json:"args,omitempty" jsonschema_description:"The game's arguments"`
-	Env    map[string]string `json:"env,omitempty" jsonschema_description:"Environment variables to add"`
-	Dir    string            `json:"dir,omitempty" jsonschema_description:"The folder to run in, relative to the script; by default the root of the target's module"`
-	Tags   []string          `json:"tags,omitempty" jsonschema_description:"Build tags"`
-	Size   rpc.Size          `json:"size,omitzero"`
-	GPU    bool              `json:"gpu,omitempty" jsonschema_description:"Render on a GPU, or fail"`
+// Launch says how to start the game that a script plays. It has a field for each launch
+// option in the manual, such as Target, Args, Env, Seed and SkipDraw.
+type Launch = launch.Options
 
-	Render   string `json:"render,omitempty" jsonschema:"enum=observed,enum=all" jsonschema_description:"Whether to render only what is looked at, which is the default, or all"`
-	SkipDraw bool   `json:"skip_draw,omitempty" jsonschema_description:"Call Draw only when someone looks"`
-
-	Seed       *int64 `json:"seed,omitempty" jsonschema_description:"The seed of math/rand, map order and the start time; 1 by default"`
-	NoSeed     bool   `json:"no_seed,omitempty" jsonschema_description:"Leave math/rand and map order random"`
-	SeedCrypto bool   `json:"seed_crypto,omitempty" jsonschema_description:"Seed crypto/rand too"`
-	RealClock  bool   `json:"real_clock,omitempty" jsonschema_description:"Give the game the real time, not that of its ticks"`
-
-	// Desktop has only its Size, Scale and Monitor.
-	Desktop rpc.Desktop `json:"-"`
-}
-
-// platform is what a recording was made with.
-type platform struct {
-	OS     string `json:"os,omitempty"`
-	Arch   string `json:"arch,omitempty"`
-	Engine string `json:"engine,omitempty"`
-	Go     string `json:"go,omitempty"`
-}
-
-// desktopFields are those of the verb that a launch block can have.
-var desktopFields = []string{"size", "scale", "monitor"}
-
-// decoder returns a function that reads one of fields, if it is there.
-func (p *parser) decoder(fields map[string]hujson.Value) func(name, want string, into any) {
-	return func(name, want string, into any) {
-		if value, ok := fields[name]; ok && json.Unmarshal(p.raw(value), into) != nil {
-			p.fault(value.StartOffset, "%s must be %s, not %.40s", name, want, p.raw(value))
+// launchBlock reads a script's launch block.
+func (p *parser) launchBlock(block hujson.Value) *Launch {
+	options := &Launch{}
+	fields := p.fields(block, "launch", launch.Names()...)
+	for _, option := range launch.Fields() {
+		if value, ok := fields.values[option.Name]; ok {
+			p.option(option, value, options)
 		}
 	}
+	if options.NoSeed && (options.Seed != nil || options.SeedCrypto) {
+		p.fault(fields.values["no_seed"].StartOffset, "no_seed does not go with seed or seed_crypto")
+	}
+	if target, ok := p.require(fields, "target"); ok && string(raw(target)) == `""` {
+		p.fault(target.StartOffset, `target is empty; "." is the script's own folder`)
+	}
+	return options
 }
 
-func (p *parser) launch(v hujson.Value) *Launch {
-	l := &Launch{}
-	fields, require := p.fields(v, "launch", "target", "module", "args", "env", "dir", "tags", "size", "gpu",
-		"render", "skip_draw", "seed", "no_seed", "seed_crypto", "real_clock", "desktop")
-	decode := p.decoder(fields)
-	decode("target", "a string", &l.Target)
-	decode("module", "a string", &l.Module)
-	decode("args", "a list of strings", &l.Args)
-	decode("env", "an object of strings", &l.Env)
-	decode("dir", "a string", &l.Dir)
-	decode("gpu", "true or false", &l.GPU)
-	decode("skip_draw", "true or false", &l.SkipDraw)
-	decode("render", "a string", &l.Render)
-	if l.Render = strings.ToLower(strings.TrimSpace(l.Render)); l.Render != "" && l.Render != "observed" && l.Render != "all" {
-		p.fault(fields["render"].StartOffset, `render is "observed" or "all", not %.40q`, l.Render)
-	}
-	decode("no_seed", "true or false", &l.NoSeed)
-	decode("seed_crypto", "true or false", &l.SeedCrypto)
-	decode("real_clock", "true or false", &l.RealClock)
-	if value, ok := fields["seed"]; ok {
-		l.Seed = p.seed(value)
-	}
-	if l.NoSeed && (l.Seed != nil || l.SeedCrypto) {
-		p.fault(fields["no_seed"].StartOffset, "no_seed does not go with seed or seed_crypto")
-	}
-	if value, ok := fields["desktop"]; ok {
-		faults := len(p.faults)
-		if p.fields(value, "desktop", desktopFields...); len(p.faults) == faults {
-			l.Desktop, _ = p.params(catalog.Of(l.Desktop), value).(rpc.Desktop) // It is one, unless there is a fault.
+// option reads one launch option, by its type.
+func (p *parser) option(option launch.Field, value hujson.Value, options *Launch) {
+	switch into := option.Pointer(options).(type) {
+	case *string:
+		p.decode(value, option.Name, "a string", into)
+		if option.Enum != nil && *into != "" {
+			*into = p.choice(option, value, *into)
 		}
+	case *bool:
+		p.decode(value, option.Name, "true or false", into)
+	case **int64:
+		*into = p.integer(option.Name, value)
+	case *[]string:
+		*into = p.stringList(option, value)
+	case *map[string]string:
+		p.decode(value, option.Name, "an object of strings", into)
+		p.checkVariableNames(value)
+	case *rpc.Size:
+		*into = p.size(value)
+	case *rpc.Desktop:
+		*into = p.desktop(value)
+	default:
+		panic(fmt.Sprintf("script: the launch option %s is a %T, which cannot be read", option.Name, into))
 	}
-	if value, ok := fields["size"]; ok {
-		var err error
-		if l.Size, err = rpc.ParseSize(strings.Trim(string(p.raw(value)), `"`)); err != nil {
-			p.fault(value.StartOffset, "%v", err)
-		}
-	}
-	if tags, ok := fields["tags"]; ok && tags.Value.Kind() == '"' {
-		var list string
-		decode("tags", "a string", &list)
-		l.Tags = strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
-	} else {
-		decode("tags", "a list of strings", &l.Tags)
-	}
-	if require("target") && string(p.raw(fields["target"])) == `""` {
-		p.fault(fields["target"].StartOffset, `target is empty; "." is the script's own folder`)
-	}
-	if env, ok := fields["env"].Value.(*hujson.Object); ok {
-		seen := map[string]bool{}
-		for _, m := range env.Members {
-			if name := nameOf(m); seen[name] || name == "" || strings.Contains(name, "=") {
-				p.fault(m.Name.StartOffset, "%q is given twice or cannot name a variable", name)
-			}
-			seen[nameOf(m)] = true
-		}
-	}
-	return l
 }
 
-func (p *parser) seed(v hujson.Value) *int64 {
-	seed, err := strconv.ParseInt(string(p.raw(v)), 10, 64)
+// decode is json.Unmarshal, with a fault that says what was wanted.
+func (p *parser) decode(value hujson.Value, name, want string, into any) {
+	if json.Unmarshal(raw(value), into) != nil {
+		p.fault(value.StartOffset, "%s must be %s, not %.40s", name, want, raw(value))
+	}
+}
+
+func (p *parser) choice(option launch.Field, value hujson.Value, text string) string {
+	choice, ok := option.Choose(text)
+	if !ok && choice != "" {
+		p.fault(value.StartOffset, "%v", option.EnumError(choice))
+	}
+	return choice
+}
+
+// integer reads all 64 bits exactly, and also other spellings such as 1e3.
+func (p *parser) integer(name string, value hujson.Value) *int64 {
+	if n, err := strconv.ParseInt(string(raw(value)), 10, 64); err == nil {
+		return &n
+	}
+	n, whole := catalog.ParseInteger(raw(value))
+	if !whole {
+		p.fault(value.StartOffset, "%s must be a whole number that fits 64 bits, not %.40s", name, raw(value))
+	}
+	return &n
+}
+
+func (p *parser) stringList(option launch.Field, value hujson.Value) []string {
+	if option.IsSet && value.Value.Kind() == '"' {
+		var text string
+		p.decode(value, option.Name, "a string", &text)
+		return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+	}
+	var list []string
+	p.decode(value, option.Name, "a list of strings", &list)
+	return list
+}
+
+func (p *parser) checkVariableNames(value hujson.Value) {
+	object, ok := value.Value.(*hujson.Object)
+	if !ok {
+		return
+	}
+	seen := map[string]bool{}
+	for _, member := range object.Members {
+		name := nameOf(member)
+		if seen[name] || !launch.IsVariableName(name) {
+			p.fault(member.Name.StartOffset, "%q is given twice or cannot name a variable", name)
+		}
+		seen[name] = true
+	}
+}
+
+func (p *parser) size(value hujson.Value) rpc.Size {
+	size, err := rpc.ParseSize(strings.Trim(string(raw(value)), `"`))
 	if err != nil {
-		var whole bool
-		if seed, whole = catalog.ParseInteger(p.raw(v)); !whole {
-			p.fault(v.StartOffset, "seed must be a whole number that fits 64 bits, not %.40s", p.raw(v))
-		}
+		p.fault(value.StartOffset, "%v", err)
 	}
-	return &seed
+	return size
 }
 
-func (p *parser) recorded(v hujson.Value) (r platform) {
-	fields, _ := p.fields(v, "recorded", "os", "arch", "engine", "go")
-	decode := p.decoder(fields)
-	decode("os", "a string", &r.OS)
-	decode("arch", "a string", &r.Arch)
-	decode("engine", "a string", &r.Engine)
-	decode("go", "a string", &r.Go)
-	return r
-}
-
-// caveat says how a game differs from the one that a recording was made on, if it does.
-func (r platform) caveat(ctx context.Context, game *rpc.Client) string {
-	if r == (platform{}) {
-		return ""
+func (p *parser) desktop(value hujson.Value) rpc.Desktop {
+	faultsBefore := len(p.faults)
+	p.fields(value, "desktop", launch.DesktopFields...)
+	if len(p.faults) > faultsBefore {
+		return rpc.Desktop{}
 	}
-	status, _ := rpc.Call(ctx, game, rpc.Status{}) // The first step will say what is wrong.
-	var then, now []string
-	for _, pair := range [][3]string{{"", r.OS, status.OS}, {"", r.Arch, status.Arch}, {"Ebitengine ", r.Engine, status.Engine}, {"", r.Go, status.Go}} {
-		if pair[1] != pair[2] && pair[1] != "" && pair[2] != "" {
-			then, now = append(then, pair[0]+pair[1]), append(now, pair[0]+pair[2])
-		}
-	}
-	if then == nil {
-		return ""
-	}
-	return fmt.Sprintf("this was recorded on %s and is played on %s, so the game may go otherwise", strings.Join(then, ", "), strings.Join(now, ", "))
+	// The result is a Desktop unless there is a fault.
+	desktop, _ := p.params(catalog.Of(rpc.Desktop{}), value).(rpc.Desktop)
+	return desktop
 }

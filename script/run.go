@@ -10,15 +10,26 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/trouble"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// releasePatience bounds letting go of keys after a failure.
-const releasePatience = 3 * time.Second
+const (
+	// releaseTimeout bounds letting go of keys after a failure.
+	releaseTimeout = 3 * time.Second
+	// sourceRunes is how much of a step's text is reported.
+	sourceRunes = 300
+)
+
+// Game is what a script is played on, such as an [*rpc.Client].
+type Game interface {
+	// Do runs a verb and returns its result as JSON.
+	Do(ctx context.Context, params rpc.Params) (json.RawMessage, error)
+}
 
 // Step is a step that has run.
 type Step struct {
@@ -52,79 +63,125 @@ type Outcome struct {
 // Run stops at the first failure, an [*rpc.Error] that names the step's file
 // and line, and lets go of whatever the script still held.
 func (s *Script) Run(ctx context.Context, game *rpc.Client, each func(Step)) (Outcome, error) {
-	r := runner{script: s, game: game, each: each, held: holdings{}}
-	r.Caveat = s.recorded.caveat(ctx, game)
-	failure := r.run(ctx, s.steps, "")
+	return s.RunOn(ctx, game, each)
+}
+
+// RunOn is [Script.Run] for any [Game].
+func (s *Script) RunOn(ctx context.Context, game Game, each func(Step)) (Outcome, error) {
+	r := runner{script: s, game: game, each: each, held: heldInputs{}}
+	r.outcome.Caveat = s.recorded.caveat(ctx, game)
+	failure := r.runSteps(ctx, s.steps, "")
 	if failure == nil {
-		return r.Outcome, nil
+		return r.outcome, nil
 	}
-	if r.Caveat != "" {
-		failure.Message += " (" + r.Caveat + ")"
+	if r.outcome.Caveat != "" {
+		failure.Message += " (" + r.outcome.Caveat + ")"
 	}
-	if !trouble.Lost(failure) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releasePatience)
-		defer cancel()
-		for _, release := range r.held {
-			_, _ = game.Do(ctx, release) // The first failure is the one to report.
-		}
+	if !envelope.IsGameLost(failure) {
+		r.releaseHeld(ctx)
 	}
-	return r.Outcome, failure
+	return r.outcome, failure
 }
 
+// runner is one run of a script.
 type runner struct {
-	Outcome
-	script *Script
-	game   *rpc.Client
-	each   func(Step)
-	held   holdings
+	script  *Script
+	game    Game
+	each    func(Step)
+	held    heldInputs
+	outcome Outcome
 }
 
-func (r *runner) run(ctx context.Context, steps []step, passes string) *rpc.Error {
+// runSteps plays a list of steps. passes names the passes of the repeats around it, for messages.
+func (r *runner) runSteps(ctx context.Context, steps []step, passes string) *rpc.Error {
 	for _, s := range steps {
-		if s.params != nil {
-			if err := r.call(ctx, s); err != nil {
-				failure := *rpc.AsError(err, rpc.KindRefused)
-				failure.Message = fmt.Sprintf("step %d (%s:%d%s): %s", s.number, r.script.name, s.line, passes, failure.Message)
-				r.Failed = new(s.report(nil, "", cmp.Or(failure.Tick, r.Tick)))
-				return &failure
-			}
+		run := r.runVerb
+		if s.params == nil {
+			run = r.runRepeat
 		}
-		for pass := int64(1); pass <= s.times && len(s.body) > 0; pass++ {
-			if ctx.Err() != nil {
-				return rpc.Errorf(rpc.KindInterrupted, "step %d (%s:%d%s): interrupted", s.number, r.script.name, s.line, passes)
-			}
-			if failure := r.run(ctx, s.body, fmt.Sprintf("%s, pass %d of %d", passes, pass, s.times)); failure != nil {
-				return failure
-			}
+		if failure := run(ctx, s, passes); failure != nil {
+			return failure
 		}
-		r.Executed++
+		r.outcome.Executed++
 	}
 	return nil
 }
 
+func (r *runner) runVerb(ctx context.Context, s step, passes string) *rpc.Error {
+	err := r.call(ctx, s)
+	if err == nil {
+		return nil
+	}
+	failure := *rpc.AsError(err, rpc.KindRefused)
+	failure.Message = r.place(s, passes) + ": " + failure.Message
+	r.outcome.Failed = new(s.report(cmp.Or(failure.Tick, r.outcome.Tick)))
+	return &failure
+}
+
+func (r *runner) runRepeat(ctx context.Context, s step, passes string) *rpc.Error {
+	if len(s.body) == 0 {
+		return nil
+	}
+	for pass := int64(1); pass <= s.times; pass++ {
+		// The body may be only further repeats, which call nothing that would notice.
+		if ctx.Err() != nil {
+			return rpc.Errorf(rpc.KindInterrupted, "%s: %s", r.place(s, passes), realtime.Interruption(ctx))
+		}
+		if failure := r.runSteps(ctx, s.body, fmt.Sprintf("%s, pass %d of %d", passes, pass, s.times)); failure != nil {
+			return failure
+		}
+	}
+	return nil
+}
+
+func (r *runner) place(s step, passes string) string {
+	return fmt.Sprintf("step %d (%s:%d%s)", s.number, cmp.Or(r.script.name, "commands"), s.line, passes)
+}
+
 func (r *runner) call(ctx context.Context, s step) error {
-	s.params = r.script.anchored(s.params)
-	r.held.note(s.params, false)
-	result, err := r.game.Do(ctx, s.params)
+	params := r.script.anchored(s.params)
+	r.held.beforeStep(params)
+	result, err := r.game.Do(ctx, params)
 	if err != nil {
 		return err
 	}
-	r.held.note(s.params, true)
-	verb := catalog.Of(s.params)
-	text, err := verb.Text(s.params, result)
-	if err == nil {
-		err = json.Unmarshal(result, &r.Reply)
+	r.held.afterStep(params)
+	text, err := catalog.Of(params).Text(params, result)
+	if err != nil {
+		return err
 	}
-	if err == nil && r.each != nil {
-		r.each(s.report(result, text, r.Tick))
+	if err := json.Unmarshal(result, &r.outcome.Reply); err != nil {
+		return err
 	}
-	return err
+	if r.each != nil {
+		done := s.report(r.outcome.Tick)
+		done.Result = result
+		done.Text = text
+		r.each(done)
+	}
+	return nil
 }
 
-func (s step) report(result json.RawMessage, text string, tick int64) Step {
-	const limit = 300
-	source := strings.Join(strings.Fields(string(s.source[:min(len(s.source), 8*limit)])), " ")
-	return Step{s.number, s.line, catalog.Of(s.params).Name, result, text, words.Clip(source, limit), tick}
+// releaseHeld also works after ctx has ended.
+func (r *runner) releaseHeld(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
+	defer cancel()
+	for _, release := range r.held {
+		_, _ = r.game.Do(ctx, release) // The script's own failure is the one to report.
+	}
+}
+
+func (s step) report(tick int64) Step {
+	// A timeline may be megabytes long, and this much of it is sure to fill the line.
+	start := s.source[:min(len(s.source), 8*sourceRunes)]
+	oneLine := strings.Join(strings.Fields(string(start)), " ")
+	return Step{
+		Number: s.number,
+		Line:   s.line,
+		Verb:   catalog.Of(s.params).Name,
+		Source: words.Clip(oneLine, sourceRunes),
+		Tick:   tick,
+	}
 }
 
 func (s *Script) beside(path string) string {
@@ -135,10 +192,12 @@ func (s *Script) beside(path string) string {
 }
 
 // anchored makes the files that belong to a script relative to its folder.
-func (s *Script) anchored(params catalog.Params) catalog.Params {
+func (s *Script) anchored(params rpc.Params) rpc.Params {
 	switch p := params.(type) {
 	case rpc.Golden:
-		p.Dir, p.Results, p.Update = s.beside(cmp.Or(p.Dir, disk.GoldensDir)), cmp.Or(p.Results, s.Results), p.Update || s.Update
+		p.Dir = s.beside(cmp.Or(p.Dir, disk.GoldensDir))
+		p.Results = cmp.Or(p.Results, s.Results)
+		p.Update = p.Update || s.Update
 		return p
 	case rpc.Drop:
 		p.Path = slices.Clone(p.Path)

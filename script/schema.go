@@ -3,13 +3,13 @@ package script
 import (
 	"encoding/json"
 	"reflect"
-	"slices"
 	"strconv"
 
 	"github.com/invopop/jsonschema"
 
 	"github.com/ebipilot/ebipilot/internal/host/fieldschema"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -17,56 +17,89 @@ import (
 // describes the plain spelling of each field; [Parse] is the judge, and also
 // checks key names, paths and conditions.
 func Schema() ([]byte, error) {
-	reflector := jsonschema.Reflector{DoNotReference: true, Anonymous: true}
-	commands := &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Ref: "#/$defs/step"}}
+	root := fieldschema.Object("Steps to play on an Ebitengine game", "commands")
+	root.Version = jsonschema.Version
+	root.Title = "ebipilot script"
+	root.Definitions = jsonschema.Definitions{"step": stepSchema()}
+	root.Properties.Set("$schema", &jsonschema.Schema{Type: "string"})
+	root.Properties.Set("version", &jsonschema.Schema{
+		Description: "The version of the format",
+		Enum:        []any{formatVersion, 1},
+	})
+	root.Properties.Set("recorded", recordedSchema())
+	root.Properties.Set("launch", launchSchema())
+	root.Properties.Set("commands", commandsSchema())
+	return json.MarshalIndent(root, "", "  ")
+}
 
-	step := fieldschema.Object("One verb with its parameters")
-	step.MinProperties, step.MaxProperties = new(uint64(1)), new(uint64(1))
-	event := fieldschema.Object("One input, and when it starts", "at")
-	event.MinProperties, event.MaxProperties = new(uint64(2)), new(uint64(2))
-	event.Properties.Set("at", &jsonschema.Schema{Type: "integer", Minimum: "0"})
+func commandsSchema() *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Ref: "#/$defs/step"}}
+}
+
+// withMembers returns an object's schema that wants exactly so many members.
+func withMembers(count uint64, s *jsonschema.Schema) *jsonschema.Schema {
+	s.MinProperties = &count
+	s.MaxProperties = &count
+	return s
+}
+
+func stepSchema() *jsonschema.Schema {
+	step := withMembers(1, fieldschema.Object("One verb with its parameters"))
 	for _, verb := range catalog.Verbs() {
-		params := fieldschema.Object(verb.Summary)
-		for _, f := range verb.Fields {
-			params.Properties.Set(f.Name, fieldschema.Of(f))
-			if f.Required {
-				params.Required = append(params.Required, f.Name)
-			}
-		}
-		step.Properties.Set(verb.Name, params)
-		if _, isInput := reflect.Zero(verb.Params).Interface().(rpc.Gesture); isInput {
-			event.Properties.Set(verb.Name, &jsonschema.Schema{Ref: "#/$defs/step/properties/" + verb.Name})
-		}
+		step.Properties.Set(verb.Name, verbSchema(verb))
 	}
 	timeline, _ := step.Properties.Get("timeline")
 	events, _ := timeline.Properties.Get("events")
-	events.Type, events.Items = "array", event
+	events.Type = "array"
+	events.Items = eventSchema()
+
 	repeat := fieldschema.Object("Run steps several times", "times", "commands")
-	repeat.Properties.Set("times", &jsonschema.Schema{Type: "integer", Minimum: "0", Maximum: json.Number(strconv.Itoa(maxTimes))})
-	repeat.Properties.Set("commands", commands)
+	repeat.Properties.Set("times", &jsonschema.Schema{
+		Type:    "integer",
+		Minimum: "0",
+		Maximum: json.Number(strconv.Itoa(maxTimes)),
+	})
+	repeat.Properties.Set("commands", commandsSchema())
 	step.Properties.Set(repeatName, repeat)
+	return step
+}
 
-	launch := reflector.Reflect(Launch{})
-	launch.Version, launch.Description = "", "The game to start. Without this, the script plays one that is running"
-
-	launch.Properties.Set("size", &jsonschema.Schema{Type: "string", Pattern: `^[0-9]+x[0-9]+$`, Description: "The window's size, such as 800x600"})
-	desktop := fieldschema.Object("What the game is told of its window and monitor from the start")
-	for _, f := range catalog.Of(rpc.Desktop{}).Fields {
-		if slices.Contains(desktopFields, f.Name) {
-			desktop.Properties.Set(f.Name, fieldschema.Of(f))
+func verbSchema(verb *catalog.Verb) *jsonschema.Schema {
+	params := fieldschema.Object(verb.Summary)
+	for _, field := range verb.Fields {
+		params.Properties.Set(field.Name, fieldschema.Of(field))
+		if field.Required {
+			params.Required = append(params.Required, field.Name)
 		}
 	}
-	launch.Properties.Set("desktop", desktop)
-	recorded := reflector.Reflect(platform{})
-	recorded.Version, recorded.Description = "", "What a recording was made with; a run with anything else says so"
+	return params
+}
 
-	root := fieldschema.Object("Steps to play on an Ebitengine game", "commands")
-	root.Version, root.Title = jsonschema.Version, "ebipilot script"
-	root.Definitions = jsonschema.Definitions{"step": step}
-	root.Properties.Set("$schema", &jsonschema.Schema{Type: "string"})
-	root.Properties.Set("version", &jsonschema.Schema{Description: "The version of the format", Enum: []any{formatVersion, 1}})
-	root.Properties.Set("recorded", recorded)
-	root.Properties.Set("launch", launch)
-	root.Properties.Set("commands", commands)
-	return json.MarshalIndent(root, "", "  ")
+// eventSchema describes one of a timeline's events.
+func eventSchema() *jsonschema.Schema {
+	event := withMembers(2, fieldschema.Object("One input, and when it starts", "at"))
+	event.Properties.Set("at", &jsonschema.Schema{Type: "integer", Minimum: "0"})
+	for _, verb := range catalog.Verbs() {
+		if verb.Params.Implements(reflect.TypeFor[rpc.Gesture]()) {
+			event.Properties.Set(verb.Name, &jsonschema.Schema{Ref: "#/$defs/step/properties/" + verb.Name})
+		}
+	}
+	return event
+}
+
+func launchSchema() *jsonschema.Schema {
+	block := fieldschema.Object("The game to start. Without this, the script plays one that is running. "+
+		"Paths are relative to the script, and by default the game runs in its module's root", "target")
+	for _, option := range launch.Fields() {
+		block.Properties.Set(option.Name, fieldschema.OfOption(option))
+	}
+	return block
+}
+
+func recordedSchema() *jsonschema.Schema {
+	reflector := jsonschema.Reflector{DoNotReference: true, Anonymous: true}
+	recorded := reflector.Reflect(platform{})
+	recorded.Version = ""
+	recorded.Description = "What a recording was made with; a run with anything else says so"
+	return recorded
 }

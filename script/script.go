@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -43,7 +42,7 @@ type Script struct {
 type step struct {
 	number, line int
 	source       []byte
-	params       catalog.Params
+	params       rpc.Params
 
 	times int64
 	body  []step
@@ -79,12 +78,12 @@ func unreadable(name string, err error) error {
 
 // Parse reads a script in UTF-8 or, with a byte order mark, UTF-16. name is
 // what messages call it. The error, an [*rpc.Error], lists the faults, each as
-// name:line:column and its cause.
+// name:line:column and its cause. With an empty name it lists the causes alone.
 func Parse(name string, data []byte) (*Script, error) {
 	p := parser{source: source{name: name}}
 	s := &Script{name: name, Dir: "."}
 	if root, ok := p.read(data); ok {
-		p.top(root, s)
+		p.script(root, s)
 	}
 	if err := p.err(); err != nil {
 		return nil, err

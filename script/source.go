@@ -20,36 +20,46 @@ import (
 const (
 	maxNesting = 200
 	maxFaults  = 10
+	// faultRunes is how much of a fault's cause is shown, as it may quote the script.
+	faultRunes = 1000
 )
 
 // source is a script's text, and the faults found in it.
 type source struct {
-	name   string
-	text   []byte
-	lines  []int // The offset at which each starts.
+	name string
+	text []byte
+	// lineStarts has the offset of each line.
+	lineStarts []int
+
 	faults []string
-	more   int // Faults beyond those listed.
+	// firstFaultLine is 0 while there is no fault.
+	firstFaultLine int
+	// moreFaults counts those beyond maxFaults.
+	moreFaults int
 }
+
+var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // read decodes and parses data.
 func (s *source) read(data []byte) (root hujson.Value, ok bool) {
-	s.lines = []int{0}
+	s.lineStarts = []int{0}
 	if len(data) > maxSize {
 		s.fault(0, "the script is over the limit of %d MiB", maxSize>>20)
 		return root, false
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		s.fault(0, "cannot decode the script: %v", err)
 		return root, false
 	}
-	// The last newline ends a closing comment, which hujson insists on.
-	s.text = append(bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), '\n')
-	for i, c := range s.text[:len(s.text)-1] {
+	s.text = []byte(lineEndings.Replace(string(decoded)))
+	for i, c := range s.text {
 		if c == '\n' {
-			s.lines = append(s.lines, i+1)
+			s.lineStarts = append(s.lineStarts, i+1)
 		}
 	}
+	// hujson insists on a newline after a closing comment.
+	s.text = append(s.text, '\n')
 	if !s.checkText() {
 		return root, false
 	}
@@ -57,89 +67,119 @@ func (s *source) read(data []byte) (root hujson.Value, ok bool) {
 		s.syntaxFault(err)
 		return root, false
 	}
-	root.Standardize() // This blanks the clone's comments and keeps every offset.
+	// This blanks the clone's comments and keeps every offset.
+	root.Standardize()
 	return root, true
 }
 
-// checkText refuses what the parser would misread or recurse too far into.
+// checkText refuses what the parser would misread, recurse too far into, or need too much memory for.
 func (s *source) checkText() bool {
 	if len(bytes.TrimSpace(s.text)) == 0 {
 		s.fault(0, `the script is empty; the least it needs is {"commands": []}`)
 		return false
 	}
-	depth, values, closer := 0, 0, ""
-	for i := 0; i < len(s.text); {
-		r, size := utf8.DecodeRune(s.text[i:])
-		next := string(s.text[i:min(i+2, len(s.text))])
-		switch {
-		case r == 0 || r == utf8.RuneError && size == 1:
-			s.fault(i, "this is not UTF-8 text; save the script as UTF-8")
-			return false
-		case closer == `"` && (next == `\"` || next == `\\`):
-			size = 2
-		case closer != "":
-			if strings.HasPrefix(next, closer) {
-				closer, size = "", len(closer)
-			}
-		case r == '"':
-			closer = `"`
-		case next == "//":
-			closer = "\n"
-		case next == "/*":
-			closer, size = "*/", 2
-		case r == ',':
-			values++
-		case r == '}' || r == ']':
-			depth--
-		case r == '{' || r == '[':
-			if depth, values = depth+1, values+1; depth > maxNesting {
-				s.fault(i, "the script is nested more than %d levels deep", maxNesting)
-				return false
-			}
-		}
-		if values > wire.MaxValues {
-			s.fault(i, "the script has more than the limit of %d million values", wire.MaxValues/1_000_000)
+	var scan sizeScanner
+	for offset := 0; offset < len(s.text); {
+		r, size := utf8.DecodeRune(s.text[offset:])
+		if r == 0 || (r == utf8.RuneError && size == 1) {
+			s.fault(offset, "this is not UTF-8 text; save the script as UTF-8")
 			return false
 		}
-		i += size
+		used := scan.next(s.text[offset:])
+		if scan.depth > maxNesting {
+			s.fault(offset, "the script is nested more than %d levels deep", maxNesting)
+			return false
+		}
+		if scan.values > wire.MaxValues {
+			s.fault(offset, "the script has more than the limit of %d million values", wire.MaxValues/1_000_000)
+			return false
+		}
+		offset += max(size, used)
 	}
 	return true
 }
 
+// sizeScanner counts the depth and the values of JSON with comments, without parsing it.
+type sizeScanner struct {
+	depth, values int
+	// closer ends the string or the comment that the scanner is in, and is empty outside them.
+	closer string
+}
+
+// next takes in the start of text, and returns how many bytes of it that was.
+func (s *sizeScanner) next(text []byte) int {
+	pair := string(text[:min(2, len(text))])
+	switch {
+	case s.closer == `"` && (pair == `\"` || pair == `\\`):
+		return 2
+	case s.closer != "":
+		if strings.HasPrefix(pair, s.closer) {
+			size := len(s.closer)
+			s.closer = ""
+			return size
+		}
+	case text[0] == '"':
+		s.closer = `"`
+	case pair == "//":
+		s.closer = "\n"
+	case pair == "/*":
+		s.closer = "*/"
+		return 2
+	case text[0] == ',':
+		s.values++
+	case text[0] == '}' || text[0] == ']':
+		s.depth--
+	case text[0] == '{' || text[0] == '[':
+		s.depth++
+		s.values++
+	}
+	return 1
+}
+
+// syntaxFault rewords an error of hujson's, which has its place only in its text.
 func (s *source) syntaxFault(err error) {
 	var line, column int
 	if _, scanErr := fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &line, &column); scanErr != nil {
 		s.fault(0, "%v", err)
 		return
 	}
-	offset := min(s.lines[min(line, len(s.lines))-1]+column-1, len(s.text)-1)
-	if line > len(s.lines) {
-		offset = len(s.text) - 1
+	offset := len(s.text) - 1
+	if line <= len(s.lineStarts) {
+		offset = min(offset, s.lineStarts[line-1]+column-1)
 	}
 	cause := strings.SplitN(err.Error(), ": ", 3)[2]
-	switch r, _ := utf8.DecodeRune(s.text[offset:]); {
+	found, _ := utf8.DecodeRune(s.text[offset:])
+	switch {
 	case strings.Contains(cause, "unexpected EOF"):
 		cause = "the script ends too soon; a bracket, quote or comment is not closed"
-	case strings.Contains(cause, "expecting ','") && strings.ContainsRune(`{["`, r):
+	case strings.Contains(cause, "expecting ','") && strings.ContainsRune(`{["`, found):
 		cause += "; is a comma missing before it?"
-	case strings.ContainsRune("'“”‘’", r):
+	case strings.ContainsRune("'“”‘’", found):
 		cause += `; strings take straight double quotes (")`
 	}
 	s.fault(offset, "%.200s", cause)
 }
 
+// line returns the number, from 1, of the line that has an offset.
 func (s *source) line(offset int) int {
-	return sort.Search(len(s.lines), func(i int) bool { return s.lines[i] > offset })
+	return sort.Search(len(s.lineStarts), func(i int) bool { return s.lineStarts[i] > offset })
 }
 
 func (s *source) fault(offset int, format string, args ...any) {
 	if len(s.faults) == maxFaults {
-		s.more++
+		s.moreFaults++
 		return
 	}
 	line := s.line(offset)
-	column := 1 + utf8.RuneCount(s.text[s.lines[line-1]:offset])
-	s.faults = append(s.faults, fmt.Sprintf("%s:%d:%d: %s", s.name, line, column, words.Clip(fmt.Sprintf(format, args...), 1000)))
+	if len(s.faults) == 0 {
+		s.firstFaultLine = line
+	}
+	text := words.Clip(fmt.Sprintf(format, args...), faultRunes)
+	if s.name != "" {
+		column := 1 + utf8.RuneCount(s.text[s.lineStarts[line-1]:offset])
+		text = fmt.Sprintf("%s:%d:%d: %s", s.name, line, column, text)
+	}
+	s.faults = append(s.faults, text)
 }
 
 func (s *source) err() error {
@@ -147,8 +187,8 @@ func (s *source) err() error {
 		return nil
 	}
 	faults := slices.Clone(s.faults)
-	if s.more > 0 {
-		faults = append(faults, fmt.Sprintf("and %d more", s.more))
+	if s.moreFaults > 0 {
+		faults = append(faults, fmt.Sprintf("and %d more", s.moreFaults))
 	}
-	return rpc.Errorf(rpc.KindScript, "%s", strings.Join(faults, "\n"))
+	return &rpc.Error{Kind: rpc.KindScript, Message: strings.Join(faults, "\n"), Line: s.firstFaultLine}
 }

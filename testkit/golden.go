@@ -19,7 +19,9 @@ func Tolerance(levels int) GoldenOption { return func(p *rpc.Golden) { p.Toleran
 func MaxPixels(n int) GoldenOption { return func(p *rpc.Golden) { p.MaxPixels = n } }
 
 // Region keeps and compares only a part of the picture.
-func Region(r image.Rectangle) GoldenOption { return func(p *rpc.Golden) { p.Region = new(rectOf(r)) } }
+func Region(r image.Rectangle) GoldenOption {
+	return func(p *rpc.Golden) { p.Region = new(rectOf(r)) }
+}
 
 // Mask leaves a part of the picture out. It may be given several times.
 func Mask(r image.Rectangle) GoldenOption {
@@ -50,7 +52,7 @@ func (g *Game) GoldenImage(name string, img image.Image, opts ...GoldenOption) e
 	p, _ := params.(rpc.Golden) // It keeps its type.
 	r, err := golden.Check(p, picture.Of(img), "")
 	g.noteUpdate(r)
-	g.note(p, 0, err)
+	g.noteCall(p, 0, err)
 	return err
 }
 

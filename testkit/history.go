@@ -1,25 +1,10 @@
 package testkit
 
 import (
-	"context"
 	"strconv"
 
-	"github.com/ebipilot/ebipilot/internal/host/recording"
 	"github.com/ebipilot/ebipilot/rpc"
 )
-
-// WithSeed sets the seed of the game's math/rand, map order and start time. The
-// default is 1, or with [WithRealtime] one picked at random, which a failed test logs.
-func WithSeed(seed int64) Option { return func(c *config) { c.launch.Seed = &seed } }
-
-// WithoutSeed leaves the game's math/rand and map order random.
-func WithoutSeed() Option { return func(c *config) { c.launch.NoSeed = true } }
-
-// WithSeedCrypto makes crypto/rand follow the seed too, for a game that seeds from it.
-func WithSeedCrypto() Option { return func(c *config) { c.launch.SeedCrypto = true } }
-
-// WithRealClock gives the game the real time, in place of that of its ticks.
-func WithRealClock() Option { return func(c *config) { c.launch.RealClock = true } }
 
 // Reset starts the game afresh, as a new process.
 func (g *Game) Reset() error { return do(g, rpc.Restart{}) }
@@ -42,9 +27,10 @@ func (g *Game) RewindToTick(tick int64) error { return g.Rewind(strconv.FormatIn
 // SaveRecording writes the input so far as a script that launches the game and
 // plays the same run. It also works once the game has crashed.
 func (g *Game) SaveRecording(path string) error {
-	r, err := recording.Of(context.Background(), g.process.Record(), g.client)
-	if err == nil {
-		_, err = r.Save(path, 1)
+	recording, err := g.session.Recording(g.ctx)
+	if err != nil {
+		return err
 	}
+	_, err = recording.Save(path, 1)
 	return err
 }

@@ -142,7 +142,8 @@ func nameOf(value any, typeName string) (string, error) {
 	if v.Kind() == reflect.String {
 		return v.String(), nil
 	}
-	if v.CanInt() && (v.Type().Name() == typeName || v.Type().Name() == strings.Replace(typeName, "Gamepad", "", 1)) {
+	aliasedName := strings.Replace(typeName, "Gamepad", "", 1)
+	if v.CanInt() && (v.Type().Name() == typeName || v.Type().Name() == aliasedName) {
 		if named, ok := value.(fmt.Stringer); ok {
 			return named.String(), nil
 		}

@@ -38,7 +38,8 @@ var engineTurn sync.Mutex
 func NewMock(t testing.TB, game Updater) *Mock {
 	t.Helper()
 	if virtual.NewMockEngine == nil {
-		t.Fatal("testkit: NewMock needs the patched engine, and this test was built without it, so the game would see no input.\n" +
+		t.Fatal("testkit: NewMock needs the patched engine, and this test was built without it, " +
+			"so the game would see no input.\n" +
 			`Run it as "ebipilot exec -- go test ./...", or run "ebipilot patch" once and then plain go test.`)
 	}
 	if game == nil {
@@ -103,7 +104,10 @@ func (m *Mock) Ticks(n int) {
 	}
 	engineTurn.Lock()
 	defer engineTurn.Unlock()
-	for ; n > 0 && !m.ended; n-- {
+	for range n {
+		if m.ended {
+			return
+		}
 		input := virtual.Snapshot{NumLock: true}
 		m.devices.Merge(&input, inputmode.InjectionOnly)
 		m.ticks++
@@ -119,13 +123,13 @@ func (m *Mock) Ended() bool { return m.ended }
 
 func (m *Mock) chord(key Key) (controls []virtual.Control) {
 	m.t.Helper()
-	var chord []keys.Key
 	name, err := nameOf(key, "Key")
-	if err == nil {
-		chord, _, err = keys.ParseChord(name)
-	}
 	if err != nil {
-		m.t.Fatalf("testkit: %v", err)
+		fatal(m.t, err)
+	}
+	chord, _, err := keys.ParseChord(name)
+	if err != nil {
+		fatal(m.t, err)
 	}
 	for _, k := range chord {
 		controls = append(controls, virtual.Key(k))
@@ -135,13 +139,13 @@ func (m *Mock) chord(key Key) (controls []virtual.Control) {
 
 func (m *Mock) button(button MouseButton) virtual.Control {
 	m.t.Helper()
-	var b keys.Button
 	name, err := nameOf(button, "MouseButton")
-	if err == nil {
-		b, err = keys.ParseButton(name)
-	}
 	if err != nil {
-		m.t.Fatalf("testkit: %v", err)
+		fatal(m.t, err)
 	}
-	return virtual.Button(b)
+	parsed, err := keys.ParseButton(name)
+	if err != nil {
+		fatal(m.t, err)
+	}
+	return virtual.Button(parsed)
 }

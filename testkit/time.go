@@ -1,7 +1,6 @@
 package testkit
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -11,6 +10,9 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
+
+// defaultTPS turns ticks into time for a game whose TPS is not a rate.
+const defaultTPS = 60
 
 // Step pauses the game if it is running, and runs exactly ticks ticks.
 func (g *Game) Step(ticks int64) error { return do(g, rpc.Step{Ticks: ticks}) }
@@ -26,24 +28,36 @@ func (g *Game) WaitUntil(condition string, timeout time.Duration) error {
 // cannot go on, it logs why and returns false.
 func (g *Game) WaitFor(done func() bool, timeout time.Duration) bool {
 	g.t.Helper()
-	start, err := call(g, rpc.Status{})
-	tps := int64(start.TPS)
-	if tps <= 0 {
-		tps = 60
+	met, err := g.waitFor(done, timeout)
+	if err != nil {
+		g.t.Logf("testkit: WaitFor: %v", err)
 	}
-	for tick := start.Tick; err == nil; {
-		if done() {
-			return true
+	return met
+}
+
+func (g *Game) waitFor(done func() bool, timeout time.Duration) (bool, error) {
+	start, err := call(g, rpc.Status{})
+	if err != nil {
+		return false, err
+	}
+	tps := start.TPS
+	if tps <= 0 {
+		tps = defaultTPS
+	}
+	tick := start.Tick
+	for !done() {
+		elapsed := time.Duration(tick-start.Tick) * time.Second / time.Duration(tps)
+		if elapsed >= timeout {
+			return false, nil
 		}
-		if time.Duration(tick-start.Tick)*time.Second/time.Duration(tps) >= timeout {
-			return false
+		// A delay is rounded up to one tick, and unlike a step it leaves a running game running.
+		ack, err := call(g, rpc.Delay{MS: 1})
+		if err != nil {
+			return false, err
 		}
-		var ack rpc.Ack
-		ack, err = call(g, rpc.Delay{MS: 1}) // A tick, running or paused.
 		tick = ack.Tick
 	}
-	g.t.Logf("testkit: WaitFor: %v", err)
-	return false
+	return true, nil
 }
 
 // RunScript plays a script's steps on this game, whatever its launch block says.
@@ -53,10 +67,11 @@ func (g *Game) RunScript(path string) error {
 		return err
 	}
 	note := func(step script.Step, err error) {
-		g.noteStep(evidence.Step{Place: fmt.Sprintf("%s:%d", filepath.Base(path), step.Line), Call: step.Source, Tick: step.Tick}, err)
+		place := fmt.Sprintf("%s:%d", filepath.Base(path), step.Line)
+		g.calls.add(evidence.Step{Place: place, Call: step.Source, Tick: step.Tick}, err)
 	}
 	s.Results = g.folder
-	outcome, err := s.Run(context.Background(), g.client, func(step script.Step) { note(step, nil) })
+	outcome, err := g.session.Play(g.ctx, s, func(step script.Step) { note(step, nil) })
 	if outcome.Failed != nil {
 		note(*outcome.Failed, err)
 	}

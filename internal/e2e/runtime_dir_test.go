@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/internal/host/locate"
 	"github.com/ebipilot/ebipilot/internal/host/osproc"
+	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -96,7 +96,7 @@ func TestStaleSocketWithoutARecordGoesAndTheUsersFilesStay(t *testing.T) {
 // findOnlyGame finds the shell's game as the exit command does, and returns the rest of that command's work.
 func findOnlyGame(t *testing.T, sh *shell) (exit func() error) {
 	t.Helper()
-	games := must(locate.Games(rundir.Dir(sh.runtime)))(t)
+	games := must(process.Games(rundir.Dir(sh.runtime)))(t)
 	return func() error {
 		_, err := games[0].Exit(t.Context(), rpc.DefaultDeadline)
 		return err

@@ -20,8 +20,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ebipilot/ebipilot/internal/frontend/mcp"
-	"github.com/ebipilot/ebipilot/internal/host/launch"
-	"github.com/ebipilot/ebipilot/internal/host/locate"
+	"github.com/ebipilot/ebipilot/internal/host/explore"
+	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/host/suite"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
 	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
@@ -75,14 +76,20 @@ func (s *surface) add(words ...string) {
 	*s = append(*s, strings.TrimSpace(strings.Join(words, " "))+"\n")
 }
 
-// addPackages leaves out rpc/agent, which is for the patches alone.
+// publicPackages leaves out rpc/agent, which is for the patches alone.
+var publicPackages = []string{"", "/inputmode/...", "/rpc", "/script/...", "/state/...", "/testkit/..."}
+
 func (s *surface) addPackages(t *testing.T) {
-	out, err := gocmd.Go{}.Run(t.Context(), "list", "-export", "-f", "{{.ImportPath}} {{.Export}}", protocol.Module, protocol.Module+"/inputmode/...",
-		protocol.Module+"/rpc", protocol.Module+"/script/...", protocol.Module+"/state/...", protocol.Module+"/testkit/...")
+	args := []string{"list", "-export", "-f", "{{.ImportPath}} {{.Export}}"}
+	for _, pattern := range publicPackages {
+		args = append(args, protocol.Module+pattern)
+	}
+	out, err := gocmd.Go{}.Run(t.Context(), args...)
 	check(t, err)
 	for line := range strings.Lines(string(out)) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
-		pkg, err := importer.ForCompiler(token.NewFileSet(), "gc", func(string) (io.ReadCloser, error) { return os.Open(file) }).Import(path)
+		open := func(string) (io.ReadCloser, error) { return os.Open(file) }
+		pkg, err := importer.ForCompiler(token.NewFileSet(), "gc", open).Import(path)
 		check(t, err)
 		for _, name := range pkg.Scope().Names() {
 			if object := pkg.Scope().Lookup(name); object.Exported() {
@@ -94,50 +101,62 @@ func (s *surface) addPackages(t *testing.T) {
 
 // spell gives a type without the names of its parameters, which may change.
 func spell(t types.Type) string {
-	sig, ok := t.(*types.Signature)
+	signature, ok := t.(*types.Signature)
 	if !ok {
 		return types.TypeString(t, (*types.Package).Name)
 	}
-	list := func(tuple *types.Tuple) string {
-		var parts []string
-		for v := range tuple.Variables() {
-			parts = append(parts, spell(v.Type()))
-		}
-		return strings.Join(parts, ", ")
+	params := spellAll(signature.Params())
+	if signature.Variadic() {
+		params += "..."
 	}
-	return fmt.Sprintf("func(%s%s) (%s)", list(sig.Params()), map[bool]string{true: "..."}[sig.Variadic()], list(sig.Results()))
+	return fmt.Sprintf("func(%s) (%s)", params, spellAll(signature.Results()))
+}
+
+func spellAll(tuple *types.Tuple) string {
+	var parts []string
+	for v := range tuple.Variables() {
+		parts = append(parts, spell(v.Type()))
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (s *surface) addObject(name string, object types.Object) {
+	typeName := spell(object.Type())
 	switch object := object.(type) {
 	case *types.Const:
-		s.add(name, spell(object.Type()), "=", object.Val().ExactString())
-		if kind := strings.Trim(object.Val().ExactString(), `"`); spell(object.Type()) == "rpc.Kind" {
+		value := object.Val().ExactString()
+		s.add(name, typeName, "=", value)
+		if typeName == "rpc.Kind" {
+			kind := strings.Trim(value, `"`)
 			s.add("exit", kind, fmt.Sprint(rpc.Kind(kind).ExitCode()))
 		}
 	case *types.TypeName:
-		receiver := types.Type(types.NewPointer(object.Type()))
-		switch under := object.Type().Underlying().(type) {
-		case *types.Struct:
-			s.add(name, "struct")
-			for f := range under.Fields() {
-				if f.Exported() {
-					s.add(name+"."+f.Name(), spell(f.Type()))
-				}
-			}
-		case *types.Interface:
-			s.add(name, "interface")
-			receiver = object.Type()
-		default:
-			s.add(name, "type", spell(under))
-		}
-		for m := range types.NewMethodSet(receiver).Methods() {
-			if m.Obj().Exported() {
-				s.add(name+"."+m.Obj().Name(), spell(m.Type()))
-			}
-		}
+		s.addType(name, object.Type())
 	default:
-		s.add(name, spell(object.Type()))
+		s.add(name, typeName)
+	}
+}
+
+func (s *surface) addType(name string, t types.Type) {
+	receiver := types.Type(types.NewPointer(t))
+	switch under := t.Underlying().(type) {
+	case *types.Struct:
+		s.add(name, "struct")
+		for field := range under.Fields() {
+			if field.Exported() {
+				s.add(name+"."+field.Name(), spell(field.Type()))
+			}
+		}
+	case *types.Interface:
+		s.add(name, "interface")
+		receiver = t
+	default:
+		s.add(name, "type", spell(under))
+	}
+	for method := range types.NewMethodSet(receiver).Methods() {
+		if method.Obj().Exported() {
+			s.add(name+"."+method.Obj().Name(), spell(method.Type()))
+		}
 	}
 }
 
@@ -147,7 +166,8 @@ func (s *surface) addCommand(cmd *cobra.Command) {
 		s.add("command", alias)
 	}
 	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
-		if s.add("flag", cmd.Name(), "--"+f.Name, f.Value.Type()); f.Shorthand != "" {
+		s.add("flag", cmd.Name(), "--"+f.Name, f.Value.Type())
+		if f.Shorthand != "" {
 			s.add("flag", cmd.Name(), "-"+f.Shorthand, "--"+f.Name)
 		}
 	})
@@ -170,8 +190,12 @@ func (s *surface) addVerbs(t *testing.T) {
 		s.addFields("result "+verb.Name+" ", verb.Result)
 	}
 	for name, result := range map[string]reflect.Type{
-		"error": reflect.TypeFor[rpc.Error](), "launch": reflect.TypeFor[launch.Launched](), "list": reflect.TypeFor[locate.Listed](),
-		"test": reflect.TypeFor[testResult](), "run": reflect.TypeFor[script.Step](), "explore": reflect.TypeFor[listedFinding](),
+		"error":   reflect.TypeFor[rpc.Error](),
+		"launch":  reflect.TypeFor[session.Launched](),
+		"list":    reflect.TypeFor[session.Listed](),
+		"test":    reflect.TypeFor[suite.Result](),
+		"run":     reflect.TypeFor[script.Step](),
+		"explore": reflect.TypeFor[explore.ReportedFinding](),
 	} {
 		s.addFields("result "+name+" ", result)
 	}
@@ -198,21 +222,26 @@ func (s *surface) addFields(prefix string, t reflect.Type) {
 		return
 	}
 	for _, f := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
-			if s.add(prefix + name); f.Type != reflect.TypeFor[*rpc.Error]() {
-				s.addFields(prefix+name+".", f.Type)
-			}
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		if name == "" || name == "-" {
+			continue
+		}
+		s.add(prefix + name)
+		// An error's fields are listed once, on their own.
+		if f.Type != reflect.TypeFor[*rpc.Error]() {
+			s.addFields(prefix+name+".", f.Type)
 		}
 	}
 }
 
 func (s *surface) addTools(t *testing.T) {
 	client, server := sdk.NewInMemoryTransports()
-	go func() { _ = mcp.Serve(t.Context(), server, mcp.Options{Deadline: time.Minute}) }() // The client will say what is wrong.
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), client, nil)
+	// If the server fails, the client will say so.
+	go func() { _ = mcp.Serve(t.Context(), server, mcp.Options{Deadline: time.Minute}) }()
+	connection, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), client, nil)
 	check(t, err)
-	defer func() { _ = session.Close() }()
-	for tool, err := range session.Tools(t.Context(), nil) {
+	defer func() { _ = connection.Close() }()
+	for tool, err := range connection.Tools(t.Context(), nil) {
 		check(t, err)
 		var input properties
 		text, err := json.Marshal(tool.InputSchema)

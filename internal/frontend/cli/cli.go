@@ -11,12 +11,11 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/ebipilot/ebipilot/internal/host/locate"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -37,35 +36,46 @@ var groups = []catalog.Group{
 type app struct {
 	stdout, stderr io.Writer
 
-	selector locate.Selector
-	deadline time.Duration
+	// The global flags set these.
+	selector session.Selector
+	calls    session.Calls
 	json     bool
-	noRecord bool
 }
 
 // Main runs the command and returns its exit code.
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // A second Ctrl-C is not caught.
+	// After the first Ctrl-C, a second one kills the process.
+	context.AfterFunc(ctx, stop)
 
 	a := &app{stdout: os.Stdout, stderr: os.Stderr}
 	root := a.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
-	if status := exitStatus(0); err == nil || errors.As(err, &status) {
+	var status exitStatus
+	if err == nil || errors.As(err, &status) {
 		return int(status)
 	}
 	// A bad flag can stop the parser before it reaches --json.
-	if end := slices.Index(args, "--"); end >= 0 {
-		args = args[:end]
-	}
-	a.json = a.json || slices.Contains(args, "--json")
-	// Whatever a Ctrl-C has made of a build, that is not the cause.
-	if e := new(rpc.Error); ctx.Err() != nil && errors.As(err, &e) && (e.Kind == rpc.KindBuild || e.Kind == rpc.KindIO) {
+	a.json = a.json || asksForJSON(args)
+	if ctx.Err() != nil && mayBeFromInterrupt(err) {
 		err = ctx.Err()
 	}
 	return a.fail(cmd, err)
+}
+
+func asksForJSON(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.Contains(args, "--json")
+}
+
+// mayBeFromInterrupt reports whether an error is one that a Ctrl-C causes by ending the go command.
+func mayBeFromInterrupt(err error) bool {
+	var e *rpc.Error
+	return errors.As(err, &e) && (e.Kind == rpc.KindBuild || e.Kind == rpc.KindIO)
 }
 
 func (a *app) root() *cobra.Command {
@@ -90,11 +100,11 @@ func (a *app) root() *cobra.Command {
 	flags.IntVarP(&a.selector.PID, "pid", "p", 0, "the game with this process id")
 	flags.StringVar(&a.selector.Name, "game", "", "the game that was launched with this --name")
 	flags.StringVar(&a.selector.Socket, "socket", "", "the game that listens on this path")
-	flags.DurationVar(&a.deadline, "deadline", rpc.DefaultDeadline, "how long the game may make no progress")
+	flags.DurationVar(&a.calls.Deadline, "deadline", rpc.DefaultDeadline, "how long the game may make no progress")
 	flags.BoolVar(&a.json, "json", false, "print one JSON object")
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
-		if a.deadline <= 0 {
-			return rpc.Errorf(rpc.KindUsage, "--deadline must be positive, not %v", a.deadline)
+		if a.calls.Deadline <= 0 {
+			return rpc.Errorf(rpc.KindUsage, "--deadline must be positive, not %v", a.calls.Deadline)
 		}
 		return nil
 	}
@@ -107,8 +117,10 @@ func (a *app) root() *cobra.Command {
 	for _, verb := range catalog.Verbs() {
 		root.AddCommand(a.verbCommand(verb))
 	}
-	root.AddCommand(a.diffCommand(), a.replayCommand(), a.verifyCommand(), a.runCommand(), a.testCommand(), a.exploreCommand(), a.schemaCommand())
-	root.AddCommand(a.mcpCommand(), a.initCommand(), a.buildCommand(), a.patchCommand(), a.execCommand(), a.doctorCommand(), a.cleanCommand(), a.superviseCommand())
+	root.AddCommand(a.diffCommand(), a.replayCommand(), a.verifyCommand())
+	root.AddCommand(a.runCommand(), a.testCommand(), a.exploreCommand(), a.schemaCommand())
+	root.AddCommand(a.mcpCommand(), a.initCommand(), a.buildCommand(), a.patchCommand(), a.execCommand())
+	root.AddCommand(a.doctorCommand(), a.cleanCommand(), a.superviseCommand())
 	return root
 }
 
@@ -124,7 +136,8 @@ func command(doc catalog.Doc, args string) *cobra.Command {
 	}
 	cmd.Flags().SortFlags = false
 	if args == "" {
-		cmd.Args, cmd.ValidArgsFunction = noArguments, cobra.NoFileCompletions
+		cmd.Args = noArguments
+		cmd.ValidArgsFunction = cobra.NoFileCompletions
 	}
 	return cmd
 }
@@ -148,13 +161,17 @@ func normalize(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 	return pflag.NormalizedName(name)
 }
 
+// suggestFlag adds the flag that was probably meant to the error for an unknown one.
 func suggestFlag(cmd *cobra.Command, err error) error {
-	if name, ok := strings.CutPrefix(err.Error(), "unknown flag: "); ok {
-		var known []string
-		cmd.Flags().VisitAll(func(f *pflag.Flag) { known = append(known, "--"+f.Name) })
-		if hint := words.Hint(name, known); hint != "" {
-			return rpc.Errorf(rpc.KindUsage, "unknown flag %s%s", name, hint)
-		}
+	var unknown *pflag.NotExistError
+	if !errors.As(err, &unknown) || unknown.GetSpecifiedShortnames() != "" {
+		return err
+	}
+	var known []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { known = append(known, "--"+f.Name) })
+	name := "--" + unknown.GetSpecifiedName()
+	if hint := words.Hint(name, known); hint != "" {
+		return rpc.Errorf(rpc.KindUsage, "unknown flag %s%s", name, hint)
 	}
 	return err
 }

@@ -1,69 +1,68 @@
 package cli
 
 import (
-	"slices"
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ebipilot/ebipilot/internal/host/locate"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/keys"
-	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// completeField returns the shell completion for a field's values, or nil.
-func (a *app) completeField(f catalog.Field) cobra.CompletionFunc {
-	if f.Enum == nil && f.Complete == "" {
-		return nil
+// addCompletion has the shell complete a field's values, if they come from a list.
+func (a *app) addCompletion(cmd *cobra.Command, field catalog.Field) {
+	if field.Enum == nil && field.Complete == "" {
+		return
 	}
-	return func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		values := slices.Clone(f.Enum)
-		switch f.Complete {
-		case "keys":
-			values = keys.Names()
-		case "mouse_buttons":
-			values = keys.ButtonNames()
-		case "pad_buttons":
-			values = slices.Clone(keys.PadButtonNames)
-		case "pad_axes":
-			values = slices.Clone(keys.PadAxisNames)
-		case "checkpoints":
-			if client, err := a.connect(locate.Glance); err == nil {
-				list, _ := rpc.Call(cmd.Context(), client, rpc.Checkpoint{}) // As below.
-				for _, moment := range list.Checkpoints {
-					values = append(values, moment.Name)
-				}
-				_ = client.Close()
-			}
-		case "list_custom":
-			if client, err := a.connect(locate.Glance); err == nil {
-				list, _ := rpc.Call(cmd.Context(), client, rpc.ListCustom{}) // With no answer there is nothing to offer.
-				values = list.Commands
-				_ = client.Close()
-			}
+	complete := func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return startingWith(a.valuesOf(cmd.Context(), field), typed), cobra.ShellCompDirectiveNoFileComp
+	}
+	must(cmd.RegisterFlagCompletionFunc(field.Name, complete))
+	if field.Arg != "" && cmd.ValidArgsFunction == nil {
+		cmd.ValidArgsFunction = complete
+	}
+}
+
+func (a *app) valuesOf(ctx context.Context, field catalog.Field) []string {
+	switch field.Complete {
+	case "keys":
+		return keys.Names()
+	case "mouse_buttons":
+		return keys.ButtonNames()
+	case "pad_buttons":
+		return keys.PadButtonNames
+	case "pad_axes":
+		return keys.PadAxisNames
+	case "list_custom":
+		return askInPassing(ctx, a, rpc.ListCustom{}).Commands
+	case "checkpoints":
+		var names []string
+		for _, checkpoint := range askInPassing(ctx, a, rpc.Checkpoint{}).Checkpoints {
+			names = append(names, checkpoint.Name)
 		}
-		return startingWith(values, typed)
+		return names
+	default:
+		return field.Enum
 	}
 }
 
 func completeGames(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	var names []string
-	if dir, err := rundir.Open(); err == nil {
-		games, _ := locate.Games(dir) // As above.
-		for _, g := range games {
-			if g.Name != "" {
-				names = append(names, g.Name)
-			}
-		}
-	}
-	return startingWith(names, typed)
+	names, _ := session.Names() // After an error there is nothing to offer.
+	return startingWith(names, typed), cobra.ShellCompDirectiveNoFileComp
 }
 
-func startingWith(values []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return slices.DeleteFunc(values, func(v string) bool {
-		return !strings.HasPrefix(v, typed) || words.Printable(v) != v || strings.ContainsAny(v, "\n\t")
-	}), cobra.ShellCompDirectiveNoFileComp
+// startingWith leaves out values that could act on the shell or its terminal, as a game may have named them.
+func startingWith(values []string, typed string) []string {
+	var offered []string
+	for _, value := range values {
+		isPlain := words.Printable(value) == value && !strings.ContainsAny(value, "\n\t")
+		if isPlain && strings.HasPrefix(value, typed) {
+			offered = append(offered, value)
+		}
+	}
+	return offered
 }

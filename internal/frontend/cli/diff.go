@@ -5,6 +5,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,14 +18,20 @@ import (
 
 func (a *app) diffCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
-		Command: "diff", Group: catalog.GroupPictures, Summary: "Compare two PNG files",
+		Command: "diff",
+		Group:   catalog.GroupPictures,
+		Summary: "Compare two PNG files",
 		Help: "It compares as golden does, and needs no game. If the pictures differ it gives the number of pixels and\n" +
 			"the box that holds them, writes a picture with those pixels in red, and exits 1.",
 		Example: "ebipilot diff before.png after.png\nebipilot diff before.png after.png --tolerance 0 --output changes.png",
 	}, "A.png B.png")
-	output := cmd.Flags().StringP("output", "o", "", "the picture of the difference; by default diff.png, and only if they differ")
+	output := cmd.Flags().StringP("output", "o", "",
+		"the picture of the difference; by default diff.png, and only if they differ")
 	verb := catalog.Of(rpc.Golden{})
-	flags := a.fieldFlags(cmd, verb, "tolerance", "max_pixels", "region", "mask")
+	fields := slices.DeleteFunc(slices.Clone(verb.Fields), func(f catalog.Field) bool {
+		return !slices.Contains(comparisonFields, f.Name)
+	})
+	flags := a.fieldFlags(cmd, fields)
 	cmd.Flags().Lookup("region").Usage = "compare only this part, as X,Y,WIDTH,HEIGHT"
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -32,64 +39,80 @@ func (a *app) diffCommand() *cobra.Command {
 			return usage(cmd, "diff takes two PNG files, not %d", len(args))
 		}
 		members, _ := collect(flags, nil)
-		params, err := verb.Decode(append(members, catalog.Member{Name: "name", Value: json.RawMessage(`"diff"`)}))
+		// The verb requires a name, which is not used here.
+		members = append(members, catalog.Member{Name: "name", Value: json.RawMessage(`"diff"`)})
+		params, err := verb.Decode(members)
 		if err != nil {
 			return rpc.AsError(err, rpc.KindUsage)
 		}
-		p, _ := params.(rpc.Golden) // The verb decoded it.
-		return a.diff(golden.RulesOf(p), args, *output)
+		request, _ := params.(rpc.Golden) // The verb decoded it.
+		return a.diff(golden.RulesOf(request), args, *output)
 	}
 	return cmd
 }
 
+// comparisonFields are the fields of the verb golden that diff has as flags.
+var comparisonFields = []string{"tolerance", "max_pixels", "region", "mask"}
+
 func (a *app) diff(rules golden.Rules, files []string, output string) error {
-	var pictures [2]*image.RGBA
-	for i, file := range files {
-		whole, err := golden.Read(file)
-		if err == nil {
-			pictures[i], err = picture.Crop(whole, rules.Region)
-		}
-		if err != nil {
-			return rpc.AsError(err, rpc.KindUsage)
-		}
+	before, err := readRegion(files[0], rules)
+	if err != nil {
+		return rpc.AsError(err, rpc.KindUsage)
 	}
-	v := rules.Judge(pictures[0], pictures[1])
-	if output == "" && !v.Passes {
+	after, err := readRegion(files[1], rules)
+	if err != nil {
+		return rpc.AsError(err, rpc.KindUsage)
+	}
+	verdict := rules.Judge(before, after)
+	if output == "" && !verdict.Passes {
 		output = "diff.png"
 	}
-	var err error
 	if output != "" {
-		if v.Diff, err = writeDiff(rules, pictures, files, output); err != nil {
+		if err := refuseOverwrite(files, output); err != nil {
 			return err
 		}
-		v.Text += "\nThe difference is in " + v.Diff
+		if verdict.Diff, err = writeDiff(rules, before, after, output); err != nil {
+			return rpc.AsError(err, rpc.KindIO)
+		}
+		verdict.Text += "\nThe difference is in " + verdict.Diff
 	}
-	if !v.Passes {
-		return &rpc.Error{Kind: rpc.KindExpectation, Message: v.Text, Difference: &v.Difference}
+	if !verdict.Passes {
+		return &rpc.Error{Kind: rpc.KindExpectation, Message: verdict.Text, Difference: &verdict.Difference}
 	}
-	return a.print(v.Difference, "OK: "+v.Text)
+	return a.print(verdict.Difference, "OK: "+verdict.Text)
 }
 
-func writeDiff(rules golden.Rules, pictures [2]*image.RGBA, files []string, output string) (string, error) {
-	for _, file := range files {
-		in, _ := os.Stat(file)
-		if out, err := os.Stat(output); err == nil && os.SameFile(in, out) {
-			return "", rpc.Errorf(rpc.KindUsage, "the difference would be written over %s; give another --output", file)
+func readRegion(file string, rules golden.Rules) (*image.RGBA, error) {
+	whole, err := golden.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	return picture.Crop(whole, rules.Region)
+}
+
+func refuseOverwrite(inputs []string, output string) error {
+	outputInfo, _ := os.Stat(output) // A file that is not there is the same as no other.
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && os.SameFile(info, outputInfo) {
+			return rpc.Errorf(rpc.KindUsage, "the difference would be written over %s; give another --output", input)
 		}
 	}
-	var png []byte
-	shown, err := rules.Show(pictures[0], pictures[1])
-	if err == nil {
-		png, err = picture.EncodeSmall(shown)
-	}
-	if err == nil {
-		output, err = filepath.Abs(output)
-	}
-	if err == nil {
-		err = disk.WriteAtomic(output, png, 0o644)
-	}
+	return nil
+}
+
+// writeDiff saves the picture of a difference, and returns its absolute path.
+func writeDiff(rules golden.Rules, before, after *image.RGBA, output string) (string, error) {
+	shown, err := rules.Show(before, after)
 	if err != nil {
-		return "", rpc.AsError(err, rpc.KindIO)
+		return "", err
 	}
-	return output, nil
+	png, err := picture.EncodeSmall(shown)
+	if err != nil {
+		return "", err
+	}
+	path, err := filepath.Abs(output)
+	if err != nil {
+		return "", err
+	}
+	return path, disk.WriteAtomic(path, png, 0o644)
 }

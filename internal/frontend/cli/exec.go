@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -16,14 +17,11 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// exitStatus is an exit code to leave with, when all has been said.
-type exitStatus int
-
-func (exitStatus) Error() string { return "the command failed" }
-
 func (a *app) execCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
-		Command: "exec", Group: groupProject, Summary: "Run any command with the fork and no need of a display",
+		Command: "exec",
+		Group:   groupProject,
+		Summary: "Run any command with the fork and no need of a display",
 		Help: "The go commands that it runs build this module against the fork, and whatever imports the engine\n" +
 			"runs headless. Your module is not changed. The exit code is the command's.",
 		Example: "ebipilot exec -- go test ./...",
@@ -34,47 +32,61 @@ func (a *app) execCommand() *cobra.Command {
 		if len(args) == 0 {
 			return usage(cmd, `exec needs a command, as in "exec -- go test ./..."`)
 		}
-		here, err := filepath.Abs(".")
-		if err != nil {
-			return rpc.AsError(err, rpc.KindIO)
-		}
-		p, err := project.Inspect(cmd.Context(), here)
+		release, err := cache.Use(cmd.Context())
 		if err != nil {
 			return rpc.AsError(err, rpc.KindBuild)
 		}
-		done, err := cache.Use(cmd.Context())
+		defer release()
+		env, err := a.forkEnvironment(cmd.Context())
 		if err != nil {
 			return rpc.AsError(err, rpc.KindBuild)
 		}
-		defer done()
-		arranged, err := p.Arrange(cmd.Context(), "", a.say)
-		if err != nil {
-			return rpc.AsError(err, rpc.KindBuild)
-		}
-		env, err := p.Environ(cmd.Context(), arranged)
-		if err != nil {
-			return rpc.AsError(err, rpc.KindBuild)
-		}
-
-		child := exec.CommandContext(cmd.Context(), args[0], args[1:]...)
-		child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
-		child.Env = append(child.Environ(), env...)
 		if !*headed {
-			child.Env = append(child.Env, handoff.EnvHeadless+"=1")
+			env = append(env, handoff.EnvHeadless+"=1")
 		}
-		child.Cancel = func() error { return child.Process.Signal(os.Interrupt) }
-		var exit *exec.ExitError
-		switch err := child.Run(); {
-		case errors.As(err, &exit):
-			if signal := osproc.Signal(exit.ProcessState); signal != 0 {
-				return exitStatus(128 + int(signal))
-			}
-			return exitStatus(exit.ExitCode())
-		case err != nil && child.Process == nil:
-			return rpc.Errorf(rpc.KindUsage, "cannot run %s: %v", args[0], err)
-		default:
-			return err
-		}
+		return runChild(cmd.Context(), args, env)
 	}
 	return cmd
+}
+
+// forkEnvironment returns the variables under which the go command builds the current module against the fork.
+func (a *app) forkEnvironment(ctx context.Context) ([]string, error) {
+	here, err := filepath.Abs(".")
+	if err != nil {
+		return nil, rpc.AsError(err, rpc.KindIO)
+	}
+	module, err := project.Inspect(ctx, here)
+	if err != nil {
+		return nil, err
+	}
+	arranged, err := module.Arrange(ctx, "", a.say)
+	if err != nil {
+		return nil, err
+	}
+	return module.Environ(ctx, arranged)
+}
+
+// signalExitBase plus a signal's number is the status that shells give a command which the signal ended.
+const signalExitBase = 128
+
+// runChild runs a command on this process's streams, and passes its exit status on.
+func runChild(ctx context.Context, args, env []string) error {
+	child := exec.CommandContext(ctx, args[0], args[1:]...)
+	child.Stdin = os.Stdin
+	child.Stdout = os.Stdout
+	child.Stderr = os.Stderr
+	child.Env = append(child.Environ(), env...)
+	child.Cancel = func() error { return child.Process.Signal(os.Interrupt) }
+	if err := child.Start(); err != nil {
+		return rpc.Errorf(rpc.KindUsage, "cannot run %s: %v", args[0], err)
+	}
+	err := child.Wait()
+	var exit *exec.ExitError
+	if !errors.As(err, &exit) {
+		return err
+	}
+	if signal := osproc.Signal(exit.ProcessState); signal != 0 {
+		return exitStatus(signalExitBase + int(signal))
+	}
+	return exitStatus(exit.ExitCode())
 }

@@ -8,8 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ebipilot/ebipilot/internal/host/launch"
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -17,7 +16,9 @@ import (
 
 func (a *app) launchCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
-		Command: "launch", Group: catalog.GroupGames, Summary: "Build a game against the fork and start it",
+		Command: "launch",
+		Group:   catalog.GroupGames,
+		Summary: "Build a game against the fork and start it",
 		Help: "TARGET is a Go package (a folder, an import path, or import/path@version) or an executable built\n" +
 			"against the fork. Your module is not changed. The command returns once the first frame is drawn,\n" +
 			"and the game runs until \"ebipilot exit\". With no display it is headless by itself.",
@@ -28,97 +29,112 @@ func (a *app) launchCommand() *cobra.Command {
 	paused := flags.Bool("paused", false, "stop after the first tick")
 	name := flags.String("name", "", "a name for --game to pick it by")
 	foreground := flags.Bool("foreground", false, "stay, and print the game's output, until it ends")
-	start, building := startFlags(flags), a.buildFlags(flags)
+	game := a.newGameFlags(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		own, rest := splitArgs(cmd, args)
-		if len(own) == 0 && len(rest) > 0 {
-			own, rest = rest[:1], rest[1:]
-		}
-		if len(own) == 0 {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		targets, gameArgs := splitTarget(cmd, args)
+		if len(targets) == 0 {
 			return usage(cmd, `launch needs a target, such as "." or ./cmd/mygame`)
-		} else if len(own) > 1 {
-			return usage(cmd, `launch takes one target; the game's arguments, such as %q, go after "--"`, own[1])
 		}
-		if err := checkStartFlags(cmd, start); err != nil {
-			return err
+		if len(targets) > 1 {
+			return usage(cmd, `launch takes one target; the game's arguments, such as %q, go after "--"`, targets[1])
 		}
-		o := *start
-		o.Args, o.Name, o.Headless, o.Paused, o.Owner = rest, *name, *headless, *paused, rundir.OwnerLaunch
-		o.Socket = cmp.Or(a.selector.Socket, rundir.SocketFromEnv())
-		if o.Program, err = build.Resolve(cmd.Context(), own[0], *building); err != nil {
-			return err
-		}
-		if *foreground {
-			return a.runInForeground(cmd.Context(), o)
-		}
-		launched, err := launch.StartSupervised(cmd.Context(), o)
+		options, err := game.read(gameArgs)
 		if err != nil {
 			return err
 		}
-		return a.announce(o, launched)
+		options.Target = targets[0]
+		options.Headed = !*headless
+		options.Realtime = !*paused
+		options.Shared = true
+		options.Name = *name
+		options.Socket = cmp.Or(a.selector.Socket, rundir.SocketFromEnv())
+		built, err := session.Build(cmd.Context(), options)
+		if err != nil {
+			return err
+		}
+		if *foreground {
+			return a.runInForeground(cmd.Context(), built)
+		}
+		launched, err := built.LaunchDetached(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return a.announce(built, launched)
 	}
 	return cmd
 }
 
-func (a *app) announce(o launch.Options, l launch.Launched) error {
-	display, pace := "in a window", "running"
-	if l.Headless {
+func (a *app) announce(built session.Built, launched session.Launched) error {
+	built.WarnIfSeedIgnored(launched.Seed)
+	display := "in a window"
+	if launched.Headless {
 		display = "headless"
 	}
-	if l.Paused {
+	pace := "running"
+	if launched.Paused {
 		pace = "paused at tick 1"
 	}
-	if a.checkSeeded(o, l.Seed); l.Seed != nil && (o.Seed != nil || !o.Paused) {
-		pace += fmt.Sprint(", seed ", *l.Seed)
+	text := fmt.Sprintf("OK: launched %s (pid %d), %s, %s", built.Target, launched.PID, display, pace)
+	hasDefaultSeed := built.Seed == nil && launched.Paused
+	if launched.Seed != nil && !hasDefaultSeed {
+		text += fmt.Sprint(", seed ", *launched.Seed)
 	}
-	return a.print(l, fmt.Sprintf("OK: launched %s (pid %d), %s, %s", o.Program.Target, l.PID, display, pace))
+	return a.print(launched, text)
 }
 
-func (a *app) runInForeground(ctx context.Context, o launch.Options) error {
-	game, err := launch.Start(ctx, o)
+func (a *app) runInForeground(ctx context.Context, built session.Built) error {
+	game, err := built.Launch(ctx)
 	if err != nil {
 		return err
 	}
-	defer game.Close(a.deadline)
-	if err := a.announce(o, game.Launched()); err != nil {
+	defer game.Close()
+	if err := a.announce(built, game.Launched()); err != nil {
 		return err
 	}
-	for replaced := true; replaced; {
-		record := game.Record()
-		if err := a.echo(ctx, record); err != nil {
-			return err
-		}
-		replaced = game.Replaced(ctx, record.PID)
+	printer := logPrinter{out: a.stdout}
+	if a.json {
+		// Standard output has had its one object.
+		printer.out = a.stderr
 	}
-	if ended, asked := game.Ended(); ctx.Err() == nil && ended.Kind == rpc.KindCrashed && !asked {
-		ended.Output = "" // It has just been printed.
+	if err := game.FollowToEnd(ctx, printer.print); err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if ended, asked := game.Ended(); ended.Kind == rpc.KindCrashed && !asked {
+		// The output has just been printed.
+		ended.Output = ""
 		return ended
 	}
-	return ctx.Err()
-}
-
-// echo prints the output of one process of a game, until it ends.
-func (a *app) echo(ctx context.Context, game rundir.Record) error {
-	// With --json, stdout has had its one object.
-	printer := logPrinter{app: &app{stdout: a.stdout}}
-	if a.json {
-		printer.stdout = a.stderr
-	}
-	client, err := rpc.Dial(game.Socket)
-	if err == nil {
-		defer func() { _ = client.Close() }()
-		client.Deadline = a.deadline
-	}
-	return printer.follow(ctx, client, game.Log, rpc.Logs{})
+	return nil
 }
 
 func (a *app) superviseCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:    launch.SupervisorCommand,
+		Use:    session.SupervisorCommand,
 		Hidden: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return launch.Supervise(cmd.Context(), os.Stdin, os.Stdout)
+			return session.Supervise(cmd.Context(), os.Stdin, os.Stdout)
 		},
 	}
+}
+
+func (a *app) listCommand() *cobra.Command {
+	cmd := command(catalog.Doc{
+		Command: "list",
+		Group:   catalog.GroupGames,
+		Summary: "List your running games",
+		Help:    "Games that tests and scripts own are listed too, but only --pid picks one of those.",
+		Example: "ebipilot list",
+	}, "")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		listing, err := session.List(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return a.print(listing, listing.String())
+	}
+	return cmd
 }

@@ -14,14 +14,19 @@ import (
 
 func (a *app) mcpCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
-		Command: "mcp", Group: groupProject, Summary: "Serve an AI agent over standard input and output",
-		Help:    "It speaks the Model Context Protocol. Games that it launches end with it. init tells a project's agents of it.",
+		Command: "mcp",
+		Group:   groupProject,
+		Summary: "Serve an AI agent over standard input and output",
+		Help: "It speaks the Model Context Protocol. Games that it launches end with it.\n" +
+			"\"ebipilot init\" registers it with a project's agents.",
 		Example: "ebipilot mcp\nebipilot mcp --read-only",
 	}, "")
 	readOnly := cmd.Flags().Bool("read_only", false, "offer only the tools that change no game and no file")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		a.json = false // Standard output is the protocol's.
-		err := mcp.Serve(cmd.Context(), mcp.Stdio(os.Stdin, os.Stdout), mcp.Options{ReadOnly: *readOnly, Deadline: a.deadline})
+		// Standard output is the protocol's, so an error must not be printed there.
+		a.json = false
+		options := mcp.Options{ReadOnly: *readOnly, Deadline: a.calls.Deadline}
+		err := mcp.Serve(cmd.Context(), mcp.Stdio(os.Stdin, os.Stdout), options)
 		if err != nil && cmd.Context().Err() == nil {
 			return rpc.AsError(err, rpc.KindIO)
 		}
@@ -30,9 +35,16 @@ func (a *app) mcpCommand() *cobra.Command {
 	return cmd
 }
 
+// initResult is what --json prints for init.
+type initResult struct {
+	Files []starter.File `json:"files"`
+}
+
 func (a *app) initCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
-		Command: "init", Group: groupProject, Summary: "Set this folder up for tests and AI agents",
+		Command: "init",
+		Group:   groupProject,
+		Summary: "Set this folder up for tests and AI agents",
 		Help: "It adds the MCP server to .mcp.json, and writes a starter script, its schema and a SKILL.md. What is\n" +
 			"there already is kept, but for an older schema. TARGET is the game; by default it is looked for.",
 		Example: "ebipilot init\nebipilot init ./cmd/mygame",
@@ -49,9 +61,8 @@ func (a *app) initCommand() *cobra.Command {
 		for _, f := range files {
 			lines = append(lines, "OK: "+f.Action+" "+f.Path)
 		}
-		return a.print(struct {
-			Files []starter.File `json:"files"`
-		}{files}, strings.Join(append(lines, `Next: "ebipilot test" plays the script.`), "\n"))
+		lines = append(lines, `Next: "ebipilot test" plays the script.`)
+		return a.print(initResult{Files: files}, strings.Join(lines, "\n"))
 	}
 	return cmd
 }

@@ -38,16 +38,25 @@ func (a *app) printText(text string) error {
 	return nil
 }
 
-// conclude follows the printing of a result that, with --json, has its failure in it. Either may be nil.
-func (a *app) conclude(printing error, failure *rpc.Error) error {
-	switch {
-	case printing != nil || failure == nil:
-		return printing
-	case a.json:
+// printOutcome shows a result that has its own failure in it, which may be nil.
+func (a *app) printOutcome(result any, text string, failure *rpc.Error) error {
+	if err := a.print(result, text); err != nil {
+		return err
+	}
+	if failure == nil {
+		return nil
+	}
+	if a.json {
+		// The one object has been printed.
 		return exitStatus(failure.Kind.ExitCode())
 	}
 	return failure
 }
+
+// exitStatus is an exit code to leave with, when all has been said.
+type exitStatus int
+
+func (exitStatus) Error() string { return "the command failed" }
 
 // say tells the user of slow work, on stderr.
 func (a *app) say(text string) { _, _ = fmt.Fprintln(a.stderr, "ebipilot:", words.Printable(text)) }
@@ -56,25 +65,35 @@ func usage(cmd *cobra.Command, format string, args ...any) *rpc.Error {
 	return rpc.Errorf(rpc.KindUsage, "%s; see %q", fmt.Sprintf(format, args...), cmd.CommandPath()+" --help")
 }
 
+// errorResult is what --json prints for a failure.
+type errorResult struct {
+	Tick  int64      `json:"tick,omitempty"`
+	Error *rpc.Error `json:"error"`
+}
+
 // fail reports err, once, and returns the exit code.
 func (a *app) fail(cmd *cobra.Command, err error) int {
-	var e *rpc.Error
-	switch {
-	case errors.As(err, &e):
-	case errors.Is(err, context.Canceled):
-		e = rpc.Errorf(rpc.KindInterrupted, "interrupted")
-	case strings.Contains(err.Error(), "\n"): // cobra has a suggestion of its own.
-		e = rpc.Errorf(rpc.KindUsage, "%s", strings.TrimSpace(err.Error()))
-	default:
-		e = usage(cmd, "%v", err)
-	}
+	e := classify(cmd, err)
 	if a.json {
-		_ = a.printJSON(struct {
-			Tick  int64      `json:"tick,omitempty"`
-			Error *rpc.Error `json:"error"`
-		}{e.Tick, e})
+		_ = a.printJSON(errorResult{Tick: e.Tick, Error: e})
 	} else {
 		_, _ = fmt.Fprintln(a.stderr, words.Printable("Error: "+e.Error()))
 	}
 	return e.Kind.ExitCode()
+}
+
+// classify gives a kind to an error that has none. Only cobra and Ctrl-C give such errors.
+func classify(cmd *cobra.Command, err error) *rpc.Error {
+	var e *rpc.Error
+	switch {
+	case errors.As(err, &e):
+		return e
+	case errors.Is(err, context.Canceled):
+		return rpc.Errorf(rpc.KindInterrupted, "interrupted")
+	case strings.Contains(err.Error(), "\n"):
+		// The further lines are cobra's own suggestion.
+		return rpc.Errorf(rpc.KindUsage, "%s", strings.TrimSpace(err.Error()))
+	default:
+		return usage(cmd, "%v", err)
+	}
 }

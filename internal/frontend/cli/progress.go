@@ -9,109 +9,96 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
-// progress shows tests as they run, and sums them up.
-type progress struct {
-	*app
-	*statusLine
+// testProgress shows tests as they run. The suite calls it from one goroutine at a time.
+type testProgress struct {
+	app  *app
+	line *statusLine
+
 	total, done, failed int
 	running             []string
-	// unmute is the line that lets GitHub Actions read commands again.
+	// unmute is the line that lets GitHub Actions read commands again. It is empty anywhere else.
 	unmute string
 }
 
-func (a *app) newProgress(total int) *progress {
-	p := &progress{app: a, statusLine: a.newStatusLine(), total: total}
+func (a *app) newTestProgress(total int) *testProgress {
+	p := &testProgress{app: a, line: a.newStatusLine(), total: total}
 	if report.OnGitHub() {
 		var mute string
 		mute, p.unmute = report.Inert()
-		p.workflow(mute)
+		p.workflowCommand(mute)
 	}
-	p.set("checking scripts and building games")
+	p.line.set("checking scripts and building games")
 	return p
 }
 
-// workflow prints a command for GitHub Actions, which reads both streams.
-func (p *progress) workflow(command string) {
-	out := p.stdout
-	if p.json {
-		out = p.stderr
+// workflowCommand prints a command for GitHub Actions, which reads both streams.
+func (p *testProgress) workflowCommand(command string) {
+	out := p.app.stdout
+	if p.app.json {
+		out = p.app.stderr
 	}
 	_, _ = fmt.Fprintln(out, command)
 }
 
-func (p *progress) say(text string) { p.above(func() { p.app.say(text) }) }
+// annotate puts failures at their lines in a pull request, if this runs in GitHub Actions.
+func (p *testProgress) annotate(failures []report.Test) {
+	if p.unmute == "" {
+		return
+	}
+	p.workflowCommand(p.unmute)
+	for _, test := range failures {
+		p.workflowCommand(test.Annotation())
+	}
+}
 
-func (p *progress) started(t report.Test) {
-	p.running = append(p.running, t.Name)
+// say may be called by any goroutine.
+func (p *testProgress) say(text string) { p.line.above(func() { p.app.say(text) }) }
+
+func (p *testProgress) started(test report.Test) {
+	p.running = append(p.running, test.Name)
 	p.refresh()
 }
 
-func (p *progress) refresh() {
+func (p *testProgress) finished(test report.Test) {
+	p.running = slices.DeleteFunc(p.running, func(name string) bool { return name == test.Name })
+	p.done++
+	if test.Error != nil {
+		p.failed++
+	}
+	if !p.app.json && test.Status != report.Skipped {
+		p.line.above(func() { p.printTest(test) })
+	}
+	p.refresh()
+}
+
+func (p *testProgress) refresh() {
 	text := fmt.Sprintf("[%d/%d]", p.done, p.total)
 	if p.failed > 0 {
 		text += fmt.Sprintf(" %d failed", p.failed)
 	}
-	p.set(text + " " + strings.Join(p.running, ", "))
+	p.line.set(text + " " + strings.Join(p.running, ", "))
 }
 
-func (p *progress) finished(t report.Test) {
-	p.running = slices.DeleteFunc(p.running, func(name string) bool { return name == t.Name })
-	if p.done++; t.Error != nil {
-		p.failed++
+// printTest ignores errors. If standard output is broken, printing the summary will say so.
+func (p *testProgress) printTest(test report.Test) {
+	text := "  " + test.Name
+	if test.Status != report.Broken {
+		text += fmt.Sprintf("  (%s, %.1fs)", words.Count(test.Tick, "tick"), test.Seconds)
 	}
-	if !p.json && t.Status != report.Skipped {
-		p.above(func() { p.printTest(t) })
+	for _, path := range test.Updated {
+		text += "\n      wrote " + path
 	}
-	p.refresh()
+	_, _ = fmt.Fprint(p.app.stdout, p.verdict(test.Status))
+	_ = p.app.printText(text)
 }
 
-// If stdout is broken, the last line will say so.
-func (p *progress) printTest(t report.Test) {
-	word, colour := map[report.Status]string{report.Passed: "ok  ", report.Failed: "FAIL", report.Broken: "BAD "}[t.Status], red
-	line := "  " + t.Name
-	if t.Status == report.Passed {
-		colour = green
+func (p *testProgress) verdict(status report.Status) string {
+	switch status {
+	case report.Passed:
+		return p.line.paint(green, "ok  ")
+	case report.Broken:
+		return p.line.paint(red, "BAD ")
+	default:
+		return p.line.paint(red, "FAIL")
 	}
-	if t.Status != report.Broken {
-		line += fmt.Sprintf("  (%s, %.1fs)", words.Count(t.Tick, "tick"), t.Seconds)
-	}
-	for _, path := range t.Updated {
-		line += "\n      wrote " + path
-	}
-	_, _ = fmt.Fprint(p.stdout, p.paint(colour, word))
-	_ = p.printText(line)
-}
-
-// sumUp prints the failures in full, and where the files are. A summary that
-// is an error is left to the caller.
-func (p *progress) sumUp(r testResult, summary string) (err error) {
-	p.set("")
-	var lines, annotations []string
-	told := map[string]bool{}
-	for _, t := range r.Tests {
-		// Many tests may share a build that is broken.
-		if t.Error == nil || t.Status == report.Broken && told[t.Error.Message] {
-			continue
-		}
-		told[t.Error.Message] = true
-		explanation := strings.ReplaceAll(indent(t.Explanation()), "\n  \n", "\n\n")
-		lines, annotations = append(lines, "", "--- "+t.Name, explanation), append(annotations, t.Annotation())
-	}
-	if lines != nil {
-		lines = append(lines, "")
-	}
-	if c := r.Coverage; c != nil {
-		lines = append(lines, fmt.Sprintf("coverage: %.1f%% of statements, in %s", 100*float64(c.Covered)/float64(max(c.Statements, 1)), c.Path))
-	}
-	if r.Report != "" {
-		lines = append(lines, "report: "+r.Report)
-	}
-	if r.Error == nil {
-		lines = append(lines, "OK: "+summary)
-	}
-	err = p.print(r, strings.Join(lines, "\n"))
-	if p.unmute != "" {
-		p.workflow(strings.Join(append([]string{p.unmute}, annotations...), "\n"))
-	}
-	return err
 }

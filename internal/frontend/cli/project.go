@@ -8,22 +8,31 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/doctor"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/intree"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
+// buildResult is what --json prints for a build.
+type buildResult struct {
+	Path string `json:"path"`
+}
+
 func (a *app) buildCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
-		Command: "build", Group: groupProject, Summary: "Build a game against the fork",
+		Command: "build",
+		Group:   groupProject,
+		Summary: "Build a game against the fork",
 		Help:    "Your module is not changed. Launch the program, or start it by hand; either way it listens.",
 		Example: "ebipilot build ./cmd/mygame -o mygame",
 	}, "[TARGET]")
 	cmd.Args = cobra.MaximumNArgs(1)
+	options := session.Options{Say: a.say}
 	output := cmd.Flags().StringP("output", "o", "", "the file to write (required)")
-	building := a.buildFlags(cmd.Flags())
+	cmd.Flags().StringSliceVar(&options.Tags, "tags", nil, "build tags, comma-separated")
+	cmd.Flags().BoolVar(&options.Race, "race", false, raceHelp)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *output == "" {
 			return usage(cmd, "build needs the file to write, as in -o mygame")
@@ -32,65 +41,81 @@ func (a *app) buildCommand() *cobra.Command {
 		if err != nil {
 			return rpc.AsError(err, rpc.KindIO)
 		}
-		program, err := build.Resolve(cmd.Context(), append(args, ".")[0], *building)
+		options.Target = "."
+		if len(args) == 1 {
+			options.Target = args[0]
+		}
+		built, err := session.Build(cmd.Context(), options)
 		if err != nil {
 			return err
 		}
-		if !program.Built {
-			return usage(cmd, "%s is an executable, not a package to build", program.Target)
+		if !built.Program.Built {
+			return usage(cmd, "%s is an executable, not a package to build", options.Target)
 		}
-		if err := program.SaveAs(path); err != nil {
+		if err := built.Program.SaveAs(path); err != nil {
 			return err
 		}
-		return a.print(struct {
-			Path string `json:"path"`
-		}{path}, "OK: built "+path)
+		return a.print(buildResult{Path: path}, "OK: built "+path)
 	}
 	return cmd
 }
 
 func (a *app) patchCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
-		Command: "patch", Group: groupProject, Summary: "Put the fork in your module, for a plain go build",
+		Command: "patch",
+		Group:   groupProject,
+		Summary: "Put the fork in your module, for a plain go build",
 		Help: "This writes the patched engine into the module around the current folder and points go.mod at it.\n" +
 			"Commit both, and every clone builds a controllable game. Run it again after upgrading the engine or\n" +
 			"ebipilot. Ship with \"go build -tags release\", which leaves the agent out.",
 		Example: "ebipilot patch\nebipilot patch --undo",
 	}, "")
-	dir := cmd.Flags().String("dir", "", "where to put the fork; by default where it is, or "+intree.DefaultDir+" in the module")
+	dir := cmd.Flags().String("dir", "",
+		"where to put the fork; by default where it is, or "+intree.DefaultDir+" in the module")
 	undo := cmd.Flags().Bool("undo", false, "remove the fork, and restore go.mod and go.sum")
 	force := cmd.Flags().Bool("force", false, "replace or remove the fork even if it has been edited")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		here, err := filepath.Abs(".")
+		if err != nil {
+			return rpc.AsError(err, rpc.KindBuild)
+		}
 		var result intree.Result
-		switch {
-		case err != nil:
-		case *undo:
+		if *undo {
 			result, err = intree.Undo(cmd.Context(), here, *force)
-		default:
+		} else {
 			result, err = intree.Patch(cmd.Context(), here, *dir, *force)
 		}
-		switch {
-		case errors.Is(err, context.Canceled):
+		if errors.Is(err, context.Canceled) {
 			return err
-		case err != nil:
-			return rpc.AsError(err, rpc.KindBuild)
-		case *undo && result.Changed:
-			return a.print(result, fmt.Sprintf("OK: removed %s and restored go.mod", result.Dir))
-		case *undo:
-			return a.print(result, "OK: this module is not patched")
-		case result.Changed:
-			return a.print(result, fmt.Sprintf("OK: patched Ebitengine %s into %s", result.Engine, result.Dir))
 		}
-		return a.print(result, fmt.Sprintf("OK: %s is up to date", result.Dir))
+		if err != nil {
+			return rpc.AsError(err, rpc.KindBuild)
+		}
+		return a.print(result, patchText(result, *undo))
 	}
 	return cmd
 }
 
+func patchText(result intree.Result, undone bool) string {
+	switch {
+	case undone && result.Changed:
+		return fmt.Sprintf("OK: removed %s and restored go.mod", result.Dir)
+	case undone:
+		return "OK: this module is not patched"
+	case result.Changed:
+		return fmt.Sprintf("OK: patched Ebitengine %s into %s", result.Engine, result.Dir)
+	default:
+		return fmt.Sprintf("OK: %s is up to date", result.Dir)
+	}
+}
+
 func (a *app) doctorCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
-		Command: "doctor", Group: groupProject, Summary: "Check this project and machine, and say how to mend what is missing",
-		Help:    "It lists the games in the module, the engine's version and whether it is patched. It exits 1 if\nanything is missing.",
+		Command: "doctor",
+		Group:   groupProject,
+		Summary: "Check this project and machine, and say how to fix what is missing",
+		Help: "It lists the games in the module, the engine's version and whether it is patched. It exits 1 if\n" +
+			"anything is missing.",
 		Example: "ebipilot doctor",
 	}, "")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -99,10 +124,13 @@ func (a *app) doctorCommand() *cobra.Command {
 			return rpc.AsError(err, rpc.KindIO)
 		}
 		report := doctor.Examine(cmd.Context(), here)
-		if err := a.print(report, report.String()); err != nil || report.OK {
+		if err := a.print(report, report.String()); err != nil {
 			return err
 		}
-		return exitStatus(1)
+		if !report.OK {
+			return exitStatus(1)
+		}
+		return nil
 	}
 	return cmd
 }

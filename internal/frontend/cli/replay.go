@@ -1,14 +1,13 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ebipilot/ebipilot/internal/host/locate"
-	"github.com/ebipilot/ebipilot/internal/host/recording"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -16,7 +15,9 @@ import (
 
 func (a *app) replayCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
-		Command: "replay", Group: catalog.GroupHistory, Summary: "Play the recorded input again, or save it as a script",
+		Command: "replay",
+		Group:   catalog.GroupHistory,
+		Summary: "Play the recorded input again, or save it as a script",
 		Help: "Every launched game records its input, from the window and from commands. With --dump this writes a\n" +
 			"script that launches the game and plays the same run; that also works once the game has crashed.\n" +
 			"Without it, the input is played to the game as it is now, and is not recorded again.",
@@ -26,63 +27,66 @@ func (a *app) replayCommand() *cobra.Command {
 	dump := cmd.Flags().StringP("dump", "d", "", "the script to write, in place of playing it")
 	a.noRecordFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if !(*speed > 0) || math.IsInf(*speed, 0) {
-			return usage(cmd, "--speed must be a positive number, not %v", *speed)
-		}
-		if cmd.Flags().Changed("dump") && *dump == "" {
-			return usage(cmd, "--dump needs the file to write")
-		}
-		game, err := locate.Find(a.selector)
-		if err != nil {
-			return err
-		}
-		var client *rpc.Client
-		if game.End == nil || *dump == "" {
-			if client, err = game.Connect(a.deadline); err != nil {
-				return err
-			}
-			defer func() { _ = client.Close() }()
-		}
-		r, err := recording.Of(cmd.Context(), game.Record, client)
 		switch {
-		case err != nil:
-			return err
+		case *speed <= 0 || math.IsNaN(*speed) || math.IsInf(*speed, 0):
+			return usage(cmd, "--speed must be a positive number, not %v", *speed)
 		case *dump != "":
-			return a.dump(r, *dump, *speed)
-		case r.Empty():
-			return rpc.Errorf(rpc.KindRefused, "there is nothing to replay: no input has been recorded")
+			return a.dump(cmd.Context(), *dump, *speed)
+		case cmd.Flags().Changed("dump"):
+			return usage(cmd, "--dump needs the file to write")
+		default:
+			return a.replay(cmd.Context(), *speed)
 		}
-		text, err := r.Script(r.Options.Dir, *speed)
-		if err != nil {
-			return rpc.AsError(err, rpc.KindIO)
-		}
-		s, err := script.Parse("recording", text)
-		if err != nil {
-			return err
-		}
-		s.Dir, client.NoRecord = r.Options.Dir, true
-		return a.play(cmd.Context(), s, client)
 	}
 	return cmd
 }
 
-func (a *app) dump(r *recording.Recording, path string, speed float64) error {
-	text, err := r.Save(path, speed)
+func (a *app) replay(ctx context.Context, speed float64) error {
+	calls := a.calls
+	calls.NoRecord = true
+	game, err := a.attachToRunning(calls)
+	if err != nil {
+		return err
+	}
+	defer game.Close()
+	recorded, err := game.RecordedScript(ctx, speed)
+	if err != nil {
+		return err
+	}
+	return a.play(ctx, game, recorded)
+}
+
+// dumpResult is what --json prints for a recording that has been saved.
+type dumpResult struct {
+	rpc.Reply
+	Path string `json:"path"`
+}
+
+func (a *app) dump(ctx context.Context, path string, speed float64) error {
+	game, err := a.attach(a.calls)
+	if err != nil {
+		return err
+	}
+	defer game.Close()
+	recording, err := game.Recording(ctx)
+	if err != nil {
+		return err
+	}
+	text, err := recording.Save(path, speed)
 	if err != nil {
 		return err
 	}
 	if _, err := script.Parse(path, text); err != nil {
 		a.say("the script is saved, but must be mended before it can be run: " + err.Error())
 	}
-	if r.Cleared() > 0 {
-		a.say(fmt.Sprintf("the recording was cleared at tick %d, and the script has only what came after", r.Cleared()))
+	if recording.Cleared() > 0 {
+		a.say(fmt.Sprintf("the recording was cleared at tick %d, and the script has only what came after",
+			recording.Cleared()))
 	}
-	if !r.Repeats() {
+	if !recording.Repeats() {
 		a.say("the game's randomness or its clock was not under control, so the script may give another run")
 	}
 	absolute, _ := filepath.Abs(path) // Save has done the same.
-	return a.print(struct {
-		rpc.Reply
-		Path string `json:"path"`
-	}{rpc.Reply{Tick: r.Tick()}, absolute}, "OK: script dumped to "+path)
+	result := dumpResult{Reply: rpc.Reply{Tick: recording.Tick()}, Path: absolute}
+	return a.print(result, "OK: script dumped to "+path)
 }

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
-	"github.com/ebipilot/ebipilot/internal/host/locate"
 	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -28,7 +27,12 @@ type ownBuild struct {
 }
 
 func buildOf(info *debug.BuildInfo) ownBuild {
-	b := ownBuild{Version: protocol.Release + "+unknown", Module: info.Main.Version, Go: info.GoVersion, Platform: runtime.GOOS + "/" + runtime.GOARCH}
+	b := ownBuild{
+		Version:  protocol.Release + "+unknown",
+		Module:   info.Main.Version,
+		Go:       info.GoVersion,
+		Platform: runtime.GOOS + "/" + runtime.GOARCH,
+	}
 	b.Commit, _ = module.PseudoVersionRev(b.Module) // A tag has none.
 	for _, s := range info.Settings {
 		switch s.Key {
@@ -42,7 +46,8 @@ func buildOf(info *debug.BuildInfo) ownBuild {
 	case semver.IsValid(b.Module) && !module.IsPseudoVersion(b.Module):
 		b.Version = strings.TrimPrefix(b.Module, "v")
 	case b.Commit != "":
-		if b.Version = fmt.Sprintf("%s+%.12s", protocol.Release, b.Commit); b.Modified {
+		b.Version = fmt.Sprintf("%s+%.12s", protocol.Release, b.Commit)
+		if b.Modified {
 			b.Version += ".dirty"
 		}
 	}
@@ -54,16 +59,19 @@ func thisBuild() ownBuild {
 	return buildOf(cmp.Or(info, &debug.BuildInfo{}))
 }
 
+// versionResult is what --json prints for version.
+type versionResult struct {
+	rpc.VersionResult
+	CLI   string   `json:"cli_version"`
+	Build ownBuild `json:"cli_build"`
+}
+
 // version succeeds with or without a game.
 func (a *app) version(ctx context.Context) error {
-	r := struct {
-		rpc.VersionResult
-		CLI   string   `json:"cli_version"`
-		Build ownBuild `json:"cli_build"`
-	}{CLI: protocol.Release, Build: thisBuild()}
-	if client, err := a.connect(min(a.deadline, locate.Glance)); err == nil {
-		r.VersionResult, _ = rpc.Call(ctx, client, rpc.Version{}) // A failure reads as "not connected".
-		_ = client.Close()
+	result := versionResult{
+		VersionResult: askInPassing(ctx, a, rpc.Version{}),
+		CLI:           protocol.Release,
+		Build:         thisBuild(),
 	}
-	return a.print(r, protocol.VersionText(r.Build.Version, r.Version))
+	return a.print(result, protocol.VersionText(result.Build.Version, result.Version))
 }

@@ -9,7 +9,10 @@ import (
 
 func TestVersionNamesTheBuild(t *testing.T) {
 	const pseudo = "v0.0.0-20260102030405-0123456789ab"
-	edited := []debug.BuildSetting{{Key: "vcs.revision", Value: "0123456789abcdef"}, {Key: "vcs.modified", Value: "true"}}
+	edited := []debug.BuildSetting{
+		{Key: "vcs.revision", Value: "0123456789abcdef"},
+		{Key: "vcs.modified", Value: "true"},
+	}
 	for want, info := range map[string]debug.BuildInfo{
 		"1.2.3":                                  {Main: debug.Module{Version: "v1.2.3"}},
 		"1.2.3+dirty":                            {Main: debug.Module{Version: "v1.2.3+dirty"}, Settings: edited},

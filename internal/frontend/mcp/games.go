@@ -1,147 +1,141 @@
 package mcp
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
+	"reflect"
 	"strconv"
 
-	"github.com/ebipilot/ebipilot/internal/host/launch"
-	"github.com/ebipilot/ebipilot/internal/host/locate"
-	"github.com/ebipilot/ebipilot/internal/host/scripted"
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
-	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/rpc"
-	"github.com/ebipilot/ebipilot/script"
 )
 
-type listResult struct {
-	Games []*locate.Listed `json:"games"`
+func listTool() tool {
+	return tool{
+		name:        "list",
+		description: "List the running games",
+		result:      reflect.TypeFor[session.Listing](),
+		readOnly:    true,
+		game:        noGame,
+		run:         (*call).list,
+	}
 }
 
 func (c *call) list() error {
-	games, err := locate.List(c.ctx)
+	listing, err := session.List(c.ctx)
 	if err != nil {
 		return err
 	}
-	for _, listed := range games {
-		if g := c.known(fmt.Sprint(listed.PID)); g != nil && g.own != nil {
-			listed.Name = g.name
+	for _, listed := range listing.Games {
+		if game := c.games.known(strconv.Itoa(listed.PID)); game != nil && game.Owns() {
+			listed.Name = game.name
 		}
 	}
-	c.say(locate.Table(games))
-	c.set("games", games)
+	c.reply.say(listing.String())
+	c.reply.set("games", listing.Games)
 	return nil
 }
 
-// launchFields are those of a script's launch block that an agent is likely to need.
-func launchFields() []field {
-	target := typed("target", "string", "a Go package's folder or import path, or an executable")
-	target.required = true
-	return []field{
-		target, listOf("args", "string", ""), typed("env", "object", ""), typed("dir", "string", "the folder to run in"),
-		listOf("tags", "string", "build tags"), typed("seed", "integer", "1 by default"), typed("size", "string", "the window's, as 800x600"),
+func launchTool() tool {
+	return tool{
+		name:        "launch",
+		description: "Build a game and start it, headless and paused",
+		own: append(launchFields(),
+			newField("name", "string", "its instance name"),
+			newField("headed", "boolean", "open a window"),
+			newField("realtime", "boolean", "do not pause it"),
+		),
+		result: reflect.TypeFor[rpc.Reply](),
+		game:   noGame,
+		looks:  true,
+		waits:  true,
+		run:    (*call).launch,
 	}
-}
-
-var scriptPlace = regexp.MustCompile(`(?m)^arguments:\d+:\d+: `)
-
-// parse checks some of the arguments as the parts of a script that they are.
-func parse(members ...catalog.Member) (*script.Script, error) {
-	s, err := script.Parse("arguments", objectOf(members))
-	if err != nil {
-		return nil, rpc.Errorf(rpc.KindUsage, "%s", scriptPlace.ReplaceAllString(err.Error(), ""))
-	}
-	return s, nil
-}
-
-// options builds the game that the arguments describe.
-func (c *call) options() (launch.Options, error) {
-	var block []catalog.Member
-	for _, f := range launchFields() {
-		if value, ok := c.given[f.name]; ok {
-			block = append(block, catalog.Member{Name: f.name, Value: value})
-		}
-	}
-	s, err := parse(catalog.Member{Name: "launch", Value: objectOf(block)}, catalog.Member{Name: "commands", Value: []byte("[]")})
-	if err != nil {
-		return launch.Options{}, err
-	}
-	return c.optionsFor(s)
-}
-
-func (c *call) optionsFor(s *script.Script) (launch.Options, error) {
-	c.progress.say("building " + s.Launch.Target)
-	defer c.progress.say("playing " + s.Launch.Target)
-	return scripted.Given{Build: build.Options{Say: c.progress.say}}.Options(c.ctx, s, &build.Once{})
 }
 
 func (c *call) launch() error {
-	var name string
-	var headed, realtime bool
-	if err := cmp.Or(take(c, "name", &name), take(c, "headed", &headed), take(c, "realtime", &realtime)); err != nil {
-		return err
-	}
-	if _, err := strconv.Atoi(name); err == nil {
-		return rpc.Errorf(rpc.KindUsage, "the name %q could be taken for a pid; give it a letter", name)
-	}
-	if old := c.known(name); old != nil && !old.over.Load() {
-		return rpc.Errorf(rpc.KindUsage, "there is a game named %q; exit it, or choose another name", name)
-	} else if old != nil {
-		c.drop(old)
-	}
-	o, err := c.options()
+	options, err := c.flatOptions()
 	if err != nil {
 		return err
 	}
-	o.Name, o.Headless, o.Paused = name, !headed, !realtime
-	if c.game, err = c.start(c.ctx, o); err != nil {
+	options.Name = take(&c.args, "name", "")
+	options.Headed = take(&c.args, "headed", false)
+	options.Realtime = take(&c.args, "realtime", false)
+	if c.args.err != nil {
+		return c.args.err
+	}
+	if err := c.freeName(options.Name); err != nil {
 		return err
 	}
-	c.keep(c.game)
-	return c.introduce("launched " + o.Program.Target + " as")
+	if c.game, err = c.startGame(options); err != nil {
+		return err
+	}
+	c.games.keep(c.game)
+	return c.introduce("launched " + options.Target + " as")
 }
 
-func (c *call) attach() (err error) {
-	if c.game, err = c.reach(c.ctx, c.named()); err != nil {
+// freeName refuses a name that cannot be used, and forgets an ended game that has it.
+func (c *call) freeName(name string) error {
+	if _, err := strconv.Atoi(name); err == nil {
+		return rpc.Errorf(rpc.KindUsage, "the name %q could be taken for a pid; give it a letter", name)
+	}
+	old := c.games.known(name)
+	if old == nil {
+		return nil
+	}
+	if !old.ended.Load() {
+		return rpc.Errorf(rpc.KindUsage, "there is a game named %q; exit it, or choose another name", name)
+	}
+	c.games.drop(old)
+	return nil
+}
+
+func attachTool() tool {
+	return tool{
+		name:        "attach",
+		description: "Use a game that is running, by its name or pid, when no instance is given",
+		result:      reflect.TypeFor[rpc.Reply](),
+		readOnly:    true,
+		game:        findsOwnGame,
+		run:         (*call).attach,
+	}
+}
+
+func (c *call) attach() error {
+	var err error
+	if c.game, err = c.games.findOrAttach(c.ctx, c.args.instance()); err != nil {
 		return err
 	}
-	c.mu.Lock()
-	c.attached = c.game
-	c.mu.Unlock()
+	c.games.attach(c.game)
 	return c.introduce("attached to")
 }
 
 func (c *call) introduce(how string) error {
-	status, err := rpc.Call(c.ctx, c.game.client, rpc.Status{})
+	status, err := session.Call(c.ctx, c.game.Session, rpc.Status{})
 	if err != nil {
 		return err
 	}
-	c.say(fmt.Sprintf("OK: %s %s (pid %d), %s at tick %d; its screen is %v", how, c.game.name, status.PID, status.Phase, status.Tick, status.Screen))
-	c.set("tick", status.Tick)
-	c.set("pid", status.PID)
-	c.set("state", status.Phase)
-	c.set("screen", status.Screen)
+	c.reply.say(fmt.Sprintf("OK: %s %s (pid %d), %s at tick %d; its screen is %v",
+		how, c.game.name, status.PID, status.Phase, status.Tick, status.Screen))
+	c.reply.set("tick", status.Tick)
+	c.reply.set("pid", status.PID)
+	c.reply.set("state", status.Phase)
+	c.reply.set("screen", status.Screen)
 	if status.Seed != nil {
-		c.set("seed", *status.Seed)
+		c.reply.set("seed", *status.Seed)
 	}
 	return nil
 }
 
 // exit also forgets a game that had ended.
 func (c *call) exit() error {
-	g := c.game
-	defer c.drop(g)
-	c.set("pid", g.pid.Load())
-	if g.own == nil && !g.over.Load() {
-		found, err := locate.Find(locate.Selector{PID: int(g.pid.Load())})
-		if err == nil {
-			_, err = found.Exit(c.ctx, c.deadline)
-		}
-		if err != nil {
+	game := c.game
+	defer c.games.drop(game)
+	c.reply.set("pid", game.Record().PID)
+	if !game.Owns() && !game.ended.Load() {
+		if _, err := game.Do(c.ctx, rpc.Exit{}); err != nil {
 			return err
 		}
 	}
-	c.say("OK: " + g.name + " has ended")
+	c.reply.say("OK: " + game.name + " has ended")
 	return nil
 }

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -9,109 +8,139 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ebipilot/ebipilot/internal/host/locate"
-	"github.com/ebipilot/ebipilot/internal/host/trouble"
+	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// Of what a game has printed since the last reply, this many lines are shown
-// that look like trouble, and as many of the latest.
-const noticeLines = 6
+const (
+	// Of what a game has printed since the last reply, noticeLines are shown that look
+	// like errors, and as many of the latest.
+	noticeLines     = 6
+	noticeLineRunes = 200
+)
 
-// A game's two streams are one log, so trouble is told by its words.
-var alarming = regexp.MustCompile(`(?i)err|fail|fatal|panic|warn|cannot|can't|unable|invalid|missing|not found|no such`)
+// alarming tells an error by its words, as a game's two streams are one log.
+var alarming = regexp.MustCompile(
+	`(?i)err|fail|fatal|panic|warn|cannot|can't|unable|invalid|missing|not found|no such`)
 
 // news is how much the agent has been told of a game.
 type news struct {
-	mu     sync.Mutex
+	mu sync.Mutex
+	// cursor is how far the agent has seen the log of the process with this pid.
+	pid    int
 	cursor int64
-	// told is the kind of trouble that it knows of.
-	told rpc.Kind
+	// failure is the kind of failure that the agent knows the game to be in, or empty.
+	failure rpc.Kind
 }
 
-// notices returns what has happened to any game since the last reply, and that
-// the call's own failure, which may be nil, does not say.
-func (c *call) notices(failure error) (notices []string) {
-	games := c.instances()
-	if c.borrowed {
+// notices returns what has happened to any game since the last reply, less what the
+// call's own error, which may be nil, says.
+func (c *call) notices(callErr error) []string {
+	games := c.games.list()
+	if c.ownsGame {
 		games = append(games, c.game)
 	}
-	for _, g := range games {
-		if g == c.game && trouble.Lost(failure) {
-			g.alreadyTold(rpc.AsError(failure, rpc.KindRefused).Kind)
+	var notices []string
+	for _, game := range games {
+		if game == c.game && envelope.IsGameLost(callErr) {
+			game.news.setFailure(rpc.AsError(callErr, rpc.KindRefused).Kind)
 		}
-		notices = append(notices, g.notices(c.ctx)...)
+		notices = append(notices, game.notices(c.ctx)...)
 	}
 	return notices
 }
 
-func (g *instance) alreadyTold(kind rpc.Kind) {
-	g.news.mu.Lock()
-	defer g.news.mu.Unlock()
-	g.news.told = kind
-}
-
-func (g *instance) notices(ctx context.Context) (notices []string) {
-	n := &g.news
+func (n *news) setFailure(kind rpc.Kind) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, locate.Glance)
+	n.failure = kind
+}
+
+// skipOldOutput is for a game that has just been attached to. What it printed before is no news, but a crash is.
+func (g *instance) skipOldOutput(ctx context.Context) {
+	g.notices(ctx)
+	g.news.setFailure("")
+}
+
+func (g *instance) notices(ctx context.Context) []string {
+	g.news.mu.Lock()
+	defer g.news.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, session.BriefDeadline)
 	defer cancel()
 
-	status, err := rpc.Call(ctx, g.client, rpc.Status{})
-	problem := cmp.Or(trouble.Of(status), &rpc.Error{})
+	status, err := session.Call(ctx, g.Session, rpc.Status{})
 	if err != nil {
-		if problem = rpc.AsError(err, rpc.KindNoGame); problem.Kind == rpc.KindInterrupted {
+		failure := rpc.AsError(err, rpc.KindNoGame)
+		if failure.Kind == rpc.KindInterrupted {
 			return nil
 		}
+		g.ended.Store(true)
+		return g.failureNotice(failure)
 	}
-	g.over.Store(err != nil)
-	if problem.Kind != "" && problem.Kind != n.told {
-		notices = append(notices, fmt.Sprintf("Notice: in %s, %s", g.name, words.Clip(problem.Error(), errorBudget)))
-	}
-	if n.told = problem.Kind; err != nil {
-		return notices
-	}
-
-	// A new process has a new log, and what its replay printed has been seen.
-	relaunched := g.pid.Swap(int64(status.PID)) != int64(status.PID)
-	if relaunched {
-		n.cursor = 0
-	}
-	logs, err := rpc.Call(ctx, g.client, rpc.Logs{Cursor: n.cursor})
-	if err != nil {
-		return notices
-	}
-	n.cursor = logs.Cursor
-	lines := logs.Lines
-	if status.Phase == rpc.Crashed {
-		// The agent has had the panic.
-		if i := slices.IndexFunc(lines, func(l rpc.LogLine) bool { return l.Tick == status.Tick && strings.HasPrefix(l.Text, "panic: ") }); i >= 0 {
-			lines = lines[:i]
-		}
-	}
-	if len(lines) > 0 && !relaunched {
+	g.ended.Store(false)
+	notices := g.failureNotice(envelope.FailureIn(status))
+	if lines := g.newOutput(ctx, status); len(lines) > 0 {
 		notices = append(notices, fmt.Sprintf("Notice: %s printed:\n%s", g.name, digest(lines)))
 	}
 	return notices
 }
 
-func digest(lines []rpc.LogLine) string {
-	var shown []string
-	troubles := 0
-	for i, l := range lines {
-		latest := i >= len(lines)-noticeLines
-		if !latest && (troubles == noticeLines || !alarming.MatchString(l.Text)) {
-			continue
-		}
-		if !latest {
-			troubles++
-		}
-		shown = append(shown, words.Clip(l.String(), 200))
+// failureNotice tells of a failure once. failure is nil for a game that is well.
+func (g *instance) failureNotice(failure *rpc.Error) []string {
+	if failure == nil {
+		g.news.failure = ""
+		return nil
 	}
-	if len(shown) < len(lines) {
-		shown = append(shown, fmt.Sprintf("(and %d more, which logs has)", len(lines)-len(shown)))
+	if failure.Kind == g.news.failure {
+		return nil
+	}
+	g.news.failure = failure.Kind
+	return []string{fmt.Sprintf("Notice: in %s, %s", g.name, words.Clip(failure.Error(), errorBudget))}
+}
+
+// newOutput returns what the game has printed that the agent has not seen.
+func (g *instance) newOutput(ctx context.Context, status rpc.StatusResult) []rpc.LogLine {
+	relaunched := g.news.pid != status.PID
+	if relaunched {
+		g.news.pid = status.PID
+		g.news.cursor = 0
+	}
+	logs, err := session.Call(ctx, g.Session, rpc.Logs{Cursor: g.news.cursor})
+	if err != nil {
+		return nil
+	}
+	g.news.cursor = logs.Cursor
+	if relaunched {
+		// What the new process printed in its replay has been seen before.
+		return nil
+	}
+	isTraceback := func(line rpc.LogLine) bool { return line.Tick == status.Tick && session.IsPanicLine(line) }
+	if i := slices.IndexFunc(logs.Lines, isTraceback); i >= 0 && status.Phase == rpc.Crashed {
+		// The agent has had the panic as an error or a notice.
+		return logs.Lines[:i]
+	}
+	return logs.Lines
+}
+
+// digest returns the first lines that look like errors, and the latest lines.
+func digest(lines []rpc.LogLine) string {
+	split := max(0, len(lines)-noticeLines)
+	var chosen []rpc.LogLine
+	for _, line := range lines[:split] {
+		if len(chosen) < noticeLines && alarming.MatchString(line.Text) {
+			chosen = append(chosen, line)
+		}
+	}
+	chosen = append(chosen, lines[split:]...)
+
+	var shown []string
+	for _, line := range chosen {
+		shown = append(shown, words.Clip(line.String(), noticeLineRunes))
+	}
+	if len(chosen) < len(lines) {
+		shown = append(shown, fmt.Sprintf("(and %d more, which logs has)", len(lines)-len(chosen)))
 	}
 	return strings.Join(shown, "\n")
 }

@@ -14,11 +14,12 @@ type progress struct {
 	doing  atomic.Pointer[string]
 	cancel context.CancelFunc
 	sender sync.WaitGroup
-	news   chan struct{}
+	// changed has the next notification sent at once.
+	changed chan struct{}
 }
 
 func startProgress(ctx context.Context, req *sdk.CallToolRequest) *progress {
-	p := &progress{news: make(chan struct{}, 1)}
+	p := &progress{changed: make(chan struct{}, 1)}
 	p.doing.Store(new("running " + req.Params.Name))
 	waiting, cancel := context.WithCancel(ctx)
 	p.cancel = cancel
@@ -34,10 +35,11 @@ func startProgress(ctx context.Context, req *sdk.CallToolRequest) *progress {
 			case <-waiting.Done():
 				return
 			case <-every.C:
-			case <-p.news:
+			case <-p.changed:
 			}
+			note := &sdk.ProgressNotificationParams{ProgressToken: token, Progress: n, Message: *p.doing.Load()}
 			// If the client has gone, the call is about to be cancelled.
-			_ = req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: n, Message: *p.doing.Load()})
+			_ = req.Session.NotifyProgress(ctx, note)
 		}
 	})
 	return p
@@ -47,7 +49,7 @@ func startProgress(ctx context.Context, req *sdk.CallToolRequest) *progress {
 func (p *progress) say(doing string) {
 	p.doing.Store(&doing)
 	select {
-	case p.news <- struct{}{}:
+	case p.changed <- struct{}{}:
 	default:
 	}
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// reply is a tool's answer. Clients show the model its text or its fields, so each has all of it.
+const tooLong = "the answer is too long"
+
+// reply is a tool's answer. Clients show the model either its text or its fields, so each has all of it.
 type reply struct {
 	lines    []string
 	fields   []catalog.Member
@@ -21,13 +23,39 @@ type reply struct {
 
 func (r *reply) say(line string) { r.lines = append(r.lines, line) }
 
+func (r *reply) sayFirst(line string) { r.lines = slices.Insert(r.lines, 0, line) }
+
+// sayWithin is say for text of any length. more says how to get what is cut.
+func (r *reply) sayWithin(text, more string) {
+	short := words.Clip(text, resultBudget)
+	r.say(short)
+	if short != text {
+		r.cut(tooLong + "; " + more)
+	}
+}
+
 // set gives a field a value, which is anything that encodes.
 func (r *reply) set(name string, value any) {
-	m := catalog.Member{Name: name, Value: words.MustJSON(value)}
-	if i := slices.IndexFunc(r.fields, func(old catalog.Member) bool { return old.Name == name }); i >= 0 {
-		r.fields[i] = m
+	member := catalog.Member{Name: name, Value: words.MustJSON(value)}
+	i := slices.IndexFunc(r.fields, func(old catalog.Member) bool { return old.Name == name })
+	if i < 0 {
+		r.fields = append(r.fields, member)
 	} else {
-		r.fields = append(r.fields, m)
+		r.fields[i] = member
+	}
+}
+
+// setAll sets each of a struct's fields, shrunk to fit.
+func (r *reply) setAll(result any) { r.setMembers(shrink(words.MustJSON(result), resultBudget)) }
+
+func (r *reply) setMembers(object json.RawMessage) {
+	members, _ := catalog.Members(object) // It is a result, and so an object.
+	for _, member := range members {
+		// A state's value may really be null. Any other null is a list with nothing in it.
+		isEmpty := string(member.Value) == "null" && member.Name != "value"
+		if !isEmpty && !slices.Contains(omittedResults, member.Name) {
+			r.set(member.Name, member.Value)
+		}
 	}
 }
 
@@ -39,22 +67,21 @@ func (r *reply) cut(how string) {
 	r.set("cut", how)
 }
 
-// add puts in a verb's result. more says how to get what is cut from a long one.
-func (r *reply) add(p catalog.Params, result json.RawMessage, more string) error {
+// addResult puts in a verb's result. more, if set, says how to get what is cut from a long one.
+func (r *reply) addResult(params rpc.Params, result json.RawMessage, more string) error {
 	short := shrink(result, resultBudget)
-	text, err := catalog.Of(p).Text(p, short)
+	text, err := catalog.Of(params).Text(params, short)
 	if err != nil {
 		return rpc.AsError(err, rpc.KindMismatch)
 	}
 	r.say(text)
-	members, _ := catalog.Members(short) // Text has read it.
-	for _, m := range members {
-		if !slices.Contains(unsaid, m.Name) && (string(m.Value) != "null" || m.Name == "value") {
-			r.set(m.Name, m.Value)
-		}
-	}
-	if len(short) < len(result) {
-		r.cut(strings.TrimSuffix("the answer is too long; "+more, "; "))
+	r.setMembers(short)
+	switch {
+	case len(short) >= len(result):
+	case more == "":
+		r.cut(tooLong)
+	default:
+		r.cut(tooLong + "; " + more)
 	}
 	return nil
 }
@@ -66,20 +93,34 @@ func (r *reply) addNotices(notices []string) {
 	}
 }
 
+func (r *reply) addError(err error) {
+	e := *rpc.AsError(err, rpc.KindRefused)
+	e.Message = words.Clip(e.Message, errorBudget)
+	e.Stack = words.Clip(e.Stack, errorBudget)
+	e.Output = words.Clip(e.Output, errorBudget)
+	if e.Cause != nil {
+		cause := *e.Cause
+		cause.Message = words.Clip(cause.Message, errorBudget)
+		// The agent has the stack already, in Stack or in Output.
+		cause.Stack = ""
+		e.Cause = &cause
+	}
+	r.sayFirst("Error: " + e.Error())
+	r.set("error", e)
+}
+
+// result returns the answer, which is a failure unless err is nil.
 func (r *reply) result(err error) *sdk.CallToolResult {
 	if err != nil {
-		e := *rpc.AsError(err, rpc.KindRefused)
-		e.Message, e.Stack, e.Output = words.Clip(e.Message, errorBudget), words.Clip(e.Stack, errorBudget), words.Clip(e.Output, errorBudget)
-		r.lines = slices.Insert(r.lines, 0, "Error: "+e.Error())
-		r.set("error", e)
+		r.addError(err)
 	}
 	text := words.Printable(strings.TrimSpace(strings.Join(r.lines, "\n")))
 	if text == "" {
 		text = "OK: nothing"
 	}
-	result := &sdk.CallToolResult{IsError: err != nil, StructuredContent: r.object(), Content: []sdk.Content{&sdk.TextContent{Text: text}}}
+	content := []sdk.Content{&sdk.TextContent{Text: text}}
 	for _, png := range r.pictures {
-		result.Content = append(result.Content, &sdk.ImageContent{MIMEType: "image/png", Data: png})
+		content = append(content, &sdk.ImageContent{MIMEType: "image/png", Data: png})
 	}
-	return result
+	return &sdk.CallToolResult{IsError: err != nil, StructuredContent: r.object(), Content: content}
 }

@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/host/recording"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -23,90 +22,112 @@ type scriptResult struct {
 
 func scriptTool() tool {
 	return tool{
-		name: "script", result: reflect.TypeFor[scriptResult](), findsGame: true, acts: true, run: (*call).script,
-		about: "Play several steps, or save the input so far as a test. Steps are the other tools, and drag, wheel, timeline, resize, " +
-			"expect, watch, custom, golden, pixels, image, video, perf, reset, resume and more: see ebipilot://guide",
+		name: "script",
+		description: "Play several steps, or save the input so far as a test. Steps are the other tools, and drag, wheel, " +
+			"timeline, resize, expect, watch, custom, golden, pixels, image, video, perf, reset, resume and more: " +
+			"see ebipilot://guide",
 		own: []field{
-			listOf("commands", "object", `steps, as {"drag": {"from": "0,0", "to": "9,9"}}`),
-			typed("path", "string", "a script's file; if it has a launch block, it gets a game of its own unless instance is given"),
-			typed("save", "string", "the file to save the recording to"),
+			newListField("commands", "object", `steps, as {"drag": {"from": "0,0", "to": "9,9"}}`),
+			newField("path", "string",
+				"a script's file; if it has a launch block, it gets a game of its own unless instance is given"),
+			newField("save", "string", "the file to save the recording to"),
 		},
+		result: reflect.TypeFor[scriptResult](),
+		game:   findsOwnGame,
+		looks:  true,
+		run:    (*call).script,
 	}
 }
 
-func (c *call) script() (err error) {
-	var path, save string
-	var s *script.Script
-	commands, inline := c.given["commands"]
-	switch err = cmp.Or(take(c, "path", &path), take(c, "save", &save)); {
-	case err != nil:
-	case inline && path != "" || !inline && path == "" && save == "":
-		err = rpc.Errorf(rpc.KindUsage, "script takes commands or path, or else save")
-	case inline:
-		s, err = parse(catalog.Member{Name: "commands", Value: commands})
-	case path != "":
-		s, err = script.Load(path)
+func (c *call) script() error {
+	path := take(&c.args, "path", "")
+	save := take(&c.args, "save", "")
+	if c.args.err != nil {
+		return c.args.err
+	}
+	steps, err := c.readScript(path, save != "")
+	if err != nil {
+		return err
+	}
+	if steps != nil && steps.Launch != nil && c.args.instance() == "" {
+		err = c.startOwnGame(c.baseOptions().ForScript(steps))
+	} else {
+		err = c.findGame()
 	}
 	if err != nil {
 		return err
 	}
 
-	if s != nil && s.Launch != nil && c.named() == "" {
-		o, err := c.optionsFor(s)
-		if err == nil {
-			err = c.borrow(o)
-		}
-		if err != nil {
-			return err
-		}
-	} else if c.game, err = c.find(c.ctx, c.named()); err != nil {
-		return err
+	var playErr, saveErr error
+	if steps != nil {
+		playErr = c.play(steps)
 	}
-	if s != nil {
-		err = c.play(s)
-	}
+	// The input that led to a failure is the most worth saving.
 	if save != "" {
-		err = cmp.Or(err, c.save(save)) // The input that led to a failure is the most worth keeping.
+		saveErr = c.save(save)
 	}
-	return err
+	return cmp.Or(playErr, saveErr)
 }
 
-// play answers with as many of the last steps as fit.
-func (c *call) play(s *script.Script) error {
-	steps, size, dropped := []string{}, 0, 0
-	outcome, err := s.Run(c.ctx, c.game.client, func(step script.Step) {
-		steps = append(steps, words.Clip(step.Text, pageBudget/2))
-		for size += len(steps[len(steps)-1]); size > pageBudget && len(steps) > 1; steps = steps[1:] {
-			size, dropped = size-len(steps[0]), dropped+1
-		}
-	})
-	if dropped > 0 {
-		c.cut(fmt.Sprintf("the answers of the first %d steps are left out; play fewer at a time to see them", dropped))
+// readScript returns nil for a call that only saves.
+func (c *call) readScript(path string, saves bool) (*script.Script, error) {
+	isInline := c.args.has("commands")
+	switch {
+	case isInline && path == "":
+		return parseParts(catalog.Member{Name: "commands", Value: c.args.own["commands"]})
+	case !isInline && path != "":
+		return script.Load(path)
+	case !isInline && saves:
+		return nil, nil
+	default:
+		return nil, rpc.Errorf(rpc.KindUsage, "script takes commands or path, or else save")
 	}
-	c.say(strings.Join(steps, "\n"))
+}
+
+// latestAnswers keeps as many of a script's last answers as fit a page.
+type latestAnswers struct {
+	texts         []string
+	size, dropped int
+}
+
+func (a *latestAnswers) add(step script.Step) {
+	text := words.Clip(step.Text, pageBudget/2)
+	a.texts = append(a.texts, text)
+	a.size += len(text)
+	for a.size > pageBudget && len(a.texts) > 1 {
+		a.size -= len(a.texts[0])
+		a.texts = a.texts[1:]
+		a.dropped++
+	}
+}
+
+func (c *call) play(steps *script.Script) error {
+	answers := latestAnswers{texts: []string{}}
+	outcome, err := c.game.Play(c.ctx, steps, answers.add)
+	if answers.dropped > 0 {
+		c.reply.cut(fmt.Sprintf("the answers of the first %d steps are left out; play fewer at a time to see them",
+			answers.dropped))
+	}
+	c.reply.say(strings.Join(answers.texts, "\n"))
 	if err == nil {
-		c.say(fmt.Sprintf("OK: executed %d commands, to tick %d", outcome.Executed, outcome.Tick))
+		c.reply.say(fmt.Sprintf("OK: executed %d commands, to tick %d", outcome.Executed, outcome.Tick))
 	}
-	c.set("tick", outcome.Tick)
-	c.set("executed", outcome.Executed)
-	c.set("steps", steps)
+	c.reply.set("tick", outcome.Tick)
+	c.reply.set("executed", outcome.Executed)
+	c.reply.set("steps", answers.texts)
 	return err
 }
 
 func (c *call) save(path string) error {
-	record, err := c.game.record()
+	recording, err := c.game.Recording(c.ctx)
 	if err != nil {
 		return err
 	}
-	r, err := recording.Of(c.ctx, record, c.game.client)
-	if err == nil {
-		_, err = r.Save(path, 1)
-	}
-	if err != nil {
+	if _, err := recording.Save(path, 1); err != nil {
 		return err
 	}
 	path, _ = filepath.Abs(path) // Save has done the same.
-	c.say("OK: the recording is saved to " + path)
-	c.set("path", path)
+	c.reply.say("OK: the recording is saved to " + path)
+	c.reply.set("path", path)
 	return nil
 }

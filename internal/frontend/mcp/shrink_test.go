@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -10,10 +11,13 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
 // anyJSON returns a value of any shape.
 func anyJSON(r *rand.Rand, depth int) any {
-	size := []int{0, 2, 5, 30}[r.IntN(4)]
-	switch kind := r.IntN(4); {
+	size := pick(r, 0, 2, 5, 30)
+	kind := r.IntN(4)
+	switch {
 	case kind == 0 && depth > 0:
 		list := make([]any, size)
 		for i := range list {
@@ -27,7 +31,7 @@ func anyJSON(r *rand.Rand, depth int) any {
 		}
 		return object
 	case kind == 2:
-		return strings.Repeat([]string{"a", "世", "\x1b"}[r.IntN(3)], size*size)
+		return strings.Repeat(pick(r, "a", "世", "\x1b"), size*size)
 	}
 	return r.Int64()
 }
@@ -36,17 +40,21 @@ func TestWhatIsShrunkFitsAndKeepsItsShape(t *testing.T) {
 	cut := 0
 	for seed := range uint64(150) {
 		r := rand.New(rand.NewPCG(seed, 0))
-		whole, budget := words.MustJSON(map[string]any{"tick": 7, "value": anyJSON(r, 2), "z": true}), 200+r.IntN(1000)
+		whole := words.MustJSON(map[string]any{"tick": 7, "value": anyJSON(r, 2), "z": true})
+		budget := 200 + r.IntN(1000)
 		short := shrink(whole, budget)
 		var before, after struct {
 			Tick  int
 			Value json.RawMessage
 			Z     bool
 		}
-		if json.Unmarshal(whole, &before) != nil || json.Unmarshal(short, &after) != nil || after.Tick != 7 || !after.Z || after.Value[0] != before.Value[0] {
+		if err := errors.Join(json.Unmarshal(whole, &before), json.Unmarshal(short, &after)); err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		if after.Tick != 7 || !after.Z || after.Value[0] != before.Value[0] {
 			t.Fatalf("seed %d: got %.300s", seed, short)
 		}
-		if len(short) > budget+budget/4 || len(whole) <= budget && len(short) != len(whole) {
+		if len(short) > budget+budget/4 || (len(whole) <= budget && len(short) != len(whole)) {
 			t.Fatalf("seed %d: %d bytes became %d, for a budget of %d", seed, len(whole), len(short), budget)
 		}
 		if len(short) < len(whole) {

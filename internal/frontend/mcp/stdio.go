@@ -18,9 +18,12 @@ import (
 // Stdio returns the transport of a message a line. The SDK's own ends the session,
 // and so every game, at a line that is no message. This answers it with an error.
 func Stdio(in io.Reader, out io.Writer) sdk.Transport {
-	messages, sound := io.Pipe()
+	messages, messageWriter := io.Pipe()
 	replies := &lineWriter{out: out}
-	go func() { _ = sound.CloseWithError(screen(bufio.NewReader(in), sound, replies)) }()
+	go func() {
+		err := filterLines(bufio.NewReader(in), messageWriter, replies)
+		_ = messageWriter.CloseWithError(err)
+	}()
 	return &sdk.IOTransport{Reader: messages, Writer: replies, MaxLineLength: -1}
 }
 
@@ -38,24 +41,18 @@ func (w *lineWriter) Write(line []byte) (int, error) {
 
 func (*lineWriter) Close() error { return nil }
 
-// screen passes on the lines that are messages, and answers the rest.
-func screen(in *bufio.Reader, sound, replies io.Writer) error {
+// filterLines passes on the lines that are messages, and answers the rest.
+func filterLines(in *bufio.Reader, messages, replies io.Writer) error {
 	for {
-		var line []byte
-		for more := true; more; {
-			part, prefix, err := in.ReadLine()
-			if err != nil && line == nil {
-				return err
-			}
-			if more = prefix; len(line) <= wire.MaxRequest {
-				line = append(line, part...)
-			}
+		line, err := readLine(in)
+		if err != nil {
+			return err
 		}
-		var err error
+		message := bytes.TrimSpace(line)
 		if refusal := refuse(line); refusal != nil {
 			_, err = replies.Write(append(words.MustJSON(refusal), '\n'))
-		} else if line = bytes.TrimSpace(line); len(line) > 0 {
-			_, err = sound.Write(append(line, '\n'))
+		} else if len(message) > 0 {
+			_, err = messages.Write(append(message, '\n'))
 		}
 		if err != nil {
 			return err
@@ -63,28 +60,49 @@ func screen(in *bufio.Reader, sound, replies io.Writer) error {
 	}
 }
 
-// refuse returns nil for a message, and for a blank line.
+// readLine keeps only enough of a long line to show that it is over the limit.
+func readLine(in *bufio.Reader) ([]byte, error) {
+	var line []byte
+	for {
+		part, continues, err := in.ReadLine()
+		if err != nil && line == nil {
+			return nil, err
+		}
+		if len(line) <= wire.MaxRequest {
+			line = append(line, part...)
+		}
+		if !continues {
+			return line, nil
+		}
+	}
+}
+
+// refuse returns the answer to a line that is no message. It returns nil for a message, and for a blank line.
 func refuse(line []byte) *wire.Response {
-	r := &wire.Response{JSONRPC: wire.Version, Error: &wire.Error{Code: wire.CodeInvalidRequest}}
-	switch text := bytes.TrimSpace(line); {
+	text := bytes.TrimSpace(line)
+	switch {
 	case len(line) > wire.MaxRequest:
-		r.Error.Message = fmt.Sprintf("the message is over the limit of %d MiB", wire.MaxRequest>>20)
+		return refusal(wire.CodeInvalidRequest, fmt.Sprintf("the message is over the limit of %d MiB", wire.MaxRequest>>20))
 	case len(text) == 0:
 		return nil
 	case !json.Valid(text):
-		r.Error.Code, r.Error.Message = wire.CodeParse, "not JSON; each message is one line"
+		return refusal(wire.CodeParse, "not JSON; each message is one line")
 	case text[0] == '[':
-		r.Error.Message = "MCP has no batches; send each message on a line of its own"
-	default:
-		_, err := jsonrpc.DecodeMessage(text)
-		if err == nil {
-			return nil
-		}
-		var request wire.Request
-		if _ = json.Unmarshal(text, &request); request.HasSoundID() { // What does not fit is left out.
-			r.ID = request.ID
-		}
-		r.Error.Message = fmt.Sprintf("not a JSON-RPC 2.0 message: %.200s", err)
+		return refusal(wire.CodeInvalidRequest, "MCP has no batches; send each message on a line of its own")
 	}
-	return r
+	_, err := jsonrpc.DecodeMessage(text)
+	if err == nil {
+		return nil
+	}
+	response := refusal(wire.CodeInvalidRequest, fmt.Sprintf("not a JSON-RPC 2.0 message: %.200s", err))
+	var request wire.Request
+	_ = json.Unmarshal(text, &request) // Members that do not fit are left out, and the id may still be good.
+	if request.HasSoundID() {
+		response.ID = request.ID
+	}
+	return response
+}
+
+func refusal(code int, message string) *wire.Response {
+	return &wire.Response{JSONRPC: wire.Version, Error: &wire.Error{Code: code, Message: message}}
 }

@@ -13,82 +13,112 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
-// tool is one of the server's.
+// gameUse says whether a tool works on a game that is there already.
+type gameUse int
+
+const (
+	// needsGame has the game found before the tool runs.
+	needsGame gameUse = iota
+	// findsOwnGame gives the tool the field instance, to use as it needs.
+	findsOwnGame
+	noGame
+)
+
+// tool is one of the server's tools.
 type tool struct {
-	name, about string
-	// verb, if set, is what it runs. It offers that verb's fields but for those in omit.
+	name, description string
+	// verb, if set, gives the tool its fields.
 	verb *catalog.Verb
-	omit []string
-	// own are the fields that the server reads.
+	// own are further fields, which the server reads.
 	own []field
-	// result is the struct whose fields its answer has.
+	// result is the struct whose fields the tool's answer has.
 	result reflect.Type
 	// more says how to get what was cut from a long answer.
 	more string
 
-	// readOnly is set if it changes no game and no file.
+	// readOnly is set if the tool changes no game and no file.
 	readOnly bool
-	// gameless is set if it does not work on a game that is there already.
-	gameless bool
-	// findsGame is set if it may, and finds that itself.
-	findsGame bool
-	// acts gives it the fields look and read, and waits until too.
-	acts, waits bool
+	game     gameUse
+	// looks gives the tool the fields look and read, and waits gives it until.
+	looks, waits bool
 
-	// run is nil if it only calls the verb.
 	run func(*call) error
 }
 
-// field is a parameter that is no verb's.
+// field is one of a tool's parameters.
 type field struct {
 	name     string
 	schema   *jsonschema.Schema
 	required bool
+	// isVerbs is set for a field that the tool's verb decodes.
+	isVerbs bool
 }
 
-func typed(name, kind, description string) field {
-	return field{name: name, schema: &jsonschema.Schema{Type: kind, Description: description}}
+func newField(name, jsonType, description string) field {
+	return field{name: name, schema: &jsonschema.Schema{Type: jsonType, Description: description}}
 }
 
-func listOf(name, kind, description string) field {
-	f := typed(name, "array", description)
-	f.schema.Items = &jsonschema.Schema{Type: kind}
+func newListField(name, itemType, description string) field {
+	f := newField(name, "array", description)
+	f.schema.Items = &jsonschema.Schema{Type: itemType}
 	return f
 }
 
 // fields returns all that the tool takes.
-func (t tool) fields() (fields []field) {
-	if t.verb != nil {
-		for _, f := range t.verb.Fields {
-			if !slices.Contains(t.omit, f.Name) {
-				fields = append(fields, field{f.Name, compact(fieldschema.Of(f)), f.Required})
-			}
-		}
-	}
-	fields = append(fields, t.own...)
+func (t tool) fields() []field {
+	fields := slices.Concat(t.verbFields(), t.own)
 	if t.waits {
-		fields = append(fields, typed("until", "string", "then wait for this condition"))
+		fields = append(fields, newField("until", "string", "then wait for this condition"))
 	}
-	if t.acts {
-		look := listOf("look", "string", "")
-		look.schema.Items.Enum = []any{"text", "screenshot"}
-		fields = append(fields, look, listOf("read", "string", "state paths to return"))
+	if t.looks {
+		look := newListField("look", "string", "")
+		look.schema.Items.Enum = []any{lookText, lookScreenshot}
+		fields = append(fields, look, newListField("read", "string", "state paths to return"))
 	}
-	if !t.gameless {
-		fields = append(fields, typed("instance", "string", "a game's name or pid"))
+	if t.game != noGame {
+		fields = append(fields, newField("instance", "string", "a game's name or pid"))
 	}
 	return fields
 }
 
-// compact leaves out the limits and the other spellings, which an error will explain.
-func compact(s *jsonschema.Schema) *jsonschema.Schema {
-	s.Minimum, s.Maximum, s.Pattern = "", "", ""
-	s.Description = strings.NewReplacer("; 0 means the default", "", ", in the game's logical pixels", "", "; may be repeated", "").Replace(s.Description)
-	if s.AnyOf != nil {
-		if s.Type = "string"; s.AnyOf[1].Type == "array" {
-			s.Type, s.Items = "array", s.AnyOf[1].Items
+func (t tool) verbFields() []field {
+	if t.verb == nil {
+		return nil
+	}
+	var fields []field
+	for _, f := range t.verb.Fields {
+		if !f.NoTool {
+			schema := compact(fieldschema.Of(f))
+			fields = append(fields, field{name: f.Name, schema: schema, required: f.Required, isVerbs: true})
 		}
-		s.AnyOf = nil
+	}
+	return fields
+}
+
+// needlessHelp removes the phrases of a field's help that an agent can do without.
+var needlessHelp = strings.NewReplacer(
+	"; 0 means the default", "",
+	", in the game's logical pixels", "",
+	"; may be repeated", "",
+)
+
+// compact leaves out of a schema the limits and the other spellings, which an error will explain.
+func compact(s *jsonschema.Schema) *jsonschema.Schema {
+	s.Minimum = ""
+	s.Maximum = ""
+	s.Pattern = ""
+	s.AdditionalProperties = nil
+	s.Description = needlessHelp.Replace(s.Description)
+	if s.AnyOf == nil {
+		return s
+	}
+	// The choice is between a string and either a list of strings or a number.
+	other := s.AnyOf[1]
+	s.AnyOf = nil
+	s.Type = "string"
+	if other.Type == "array" {
+		s.Type = other.Type
+		s.Items = other.Items
 	}
 	return s
 }
@@ -96,13 +126,17 @@ func compact(s *jsonschema.Schema) *jsonschema.Schema {
 func (t tool) describe() *sdk.Tool {
 	input := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
 	for _, f := range t.fields() {
-		if input.Properties.Set(f.name, f.schema); f.required {
+		input.Properties.Set(f.name, f.schema)
+		if f.required {
 			input.Required = append(input.Required, f.name)
 		}
 	}
 	return &sdk.Tool{
-		Name: t.name, Description: t.about, InputSchema: input, OutputSchema: t.outputSchema(),
-		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.readOnly, IdempotentHint: t.readOnly},
+		Name:         t.name,
+		Description:  t.description,
+		InputSchema:  input,
+		OutputSchema: t.outputSchema(),
+		Annotations:  &sdk.ToolAnnotations{ReadOnlyHint: t.readOnly, IdempotentHint: t.readOnly},
 	}
 }
 
@@ -111,11 +145,11 @@ func (t tool) outputSchema() *jsonschema.Schema {
 	s := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
 	for _, f := range reflect.VisibleFields(t.result) {
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if name != "" && !slices.Contains(unsaid, name) {
+		if name != "" && name != "-" && !slices.Contains(omittedResults, name) {
 			s.Properties.Set(name, schemaOf(f.Type))
 		}
 	}
-	if t.acts {
+	if t.looks {
 		s.Properties.Set("values", &jsonschema.Schema{Type: "object"})
 		s.Properties.Set("texts", &jsonschema.Schema{Type: "array"})
 	}
@@ -123,23 +157,34 @@ func (t tool) outputSchema() *jsonschema.Schema {
 	return s
 }
 
-// unsaid are the fields of results that tell an agent nothing.
-var unsaid = []string{"success", "data", "socket", "owner_socket"}
+// omittedResults are the fields of results that tell an agent nothing.
+var omittedResults = []string{"success", "data", "socket", "owner_socket"}
 
 func schemaOf(t reflect.Type) *jsonschema.Schema {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	switch zero := reflect.Zero(t); {
-	case t == reflect.TypeFor[json.RawMessage]():
+	if t == reflect.TypeFor[json.RawMessage]() {
 		// An empty schema would be written as true, which not every client takes.
 		return &jsonschema.Schema{Description: "any JSON"}
-	case zero.CanInt(), zero.CanUint():
-		return &jsonschema.Schema{Type: "integer"}
-	case zero.CanFloat():
-		return &jsonschema.Schema{Type: "number"}
 	}
-	return &jsonschema.Schema{Type: map[reflect.Kind]string{
-		reflect.Bool: "boolean", reflect.String: "string", reflect.Slice: "array", reflect.Struct: "object", reflect.Map: "object",
-	}[t.Kind()]}
+	return &jsonschema.Schema{Type: jsonTypeOf(t)}
+}
+
+func jsonTypeOf(t reflect.Type) string {
+	zero := reflect.Zero(t)
+	switch {
+	case zero.CanInt() || zero.CanUint():
+		return "integer"
+	case zero.CanFloat():
+		return "number"
+	case t.Kind() == reflect.Bool:
+		return "boolean"
+	case t.Kind() == reflect.String:
+		return "string"
+	case t.Kind() == reflect.Slice:
+		return "array"
+	default:
+		return "object"
+	}
 }

@@ -11,23 +11,26 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/launch"
-	"github.com/ebipilot/ebipilot/internal/host/recording"
-	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
+// These bound how much is kept.
 const (
 	logLines     = 300
 	logLineRunes = 1000
+	stateDepth   = 6
+	stateItems   = 30
 	stateRunes   = 200_000
-	// patience bounds the questions to a game that may be past answering.
-	patience = 20 * time.Second
 )
 
-// Evidence is a game as a failure left it. Parts that could not be had are empty.
+// gatherTimeout bounds the questions to a game that may be past answering.
+const gatherTimeout = 20 * time.Second
+
+// Evidence is a game as a failure left it. Parts that could not be read are empty.
 type Evidence struct {
 	Trail
 	Tick             int64
@@ -43,103 +46,113 @@ type Evidence struct {
 	// Notes say what is missing, or is not from the run itself.
 	Notes []string
 
-	// answered is set if the last tick ran to its end, and the game could be asked.
-	answered  bool
-	recording *recording.Recording
+	// tickFinished is set if the last tick is known to have run to its end.
+	tickFinished bool
+	recording    *session.Recording
 }
 
-// Gather asks a game how it is, and then ends it. client may be nil.
-func Gather(game *launch.Game, client *rpc.Client, trail Trail) *Evidence {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+// Gather asks a game how it is, and then ends it if the session owns it.
+func Gather(game *session.Session, trail Trail) *Evidence {
+	ctx, cancel := context.WithTimeout(context.Background(), gatherTimeout)
 	defer cancel()
 	e := &Evidence{Trail: trail}
-	if client != nil {
-		e.ask(ctx, client)
-	}
+	e.ask(ctx, game)
 	if ended, asked := game.Ended(); ended != nil && !asked {
-		e.Problem, e.Stack = ended.Message, cmp.Or(e.Stack, Traceback(ended.Output))
+		e.Problem = ended.Message
+		if ended.Cause.Kind == rpc.CausePanic {
+			e.Stack = cmp.Or(e.Stack, ended.Cause.Stack)
+		}
 	}
-	e.Log = cmp.Or(e.Log, game.Output())
-	game.Stop(patience)
-	if r, err := recording.Of(ctx, game.Record(), nil); err == nil {
-		e.recording, e.Tick = r, max(e.Tick, r.Tick())
+	if e.Log == "" {
+		e.Log = game.Output()
+	}
+	if game.Owns() {
+		game.SetDeadline(gatherTimeout)
+		game.Stop()
+	}
+	if recording, err := game.Recording(ctx); err == nil {
+		e.recording = recording
+		e.Tick = max(e.Tick, recording.Tick())
 	}
 	return e
 }
 
-// Traceback returns the part of a process's last output that is one, if any.
-func Traceback(output string) string {
-	for _, start := range []string{"\npanic: ", "\nfatal error: "} {
-		if i := strings.Index("\n"+output, start); i >= 0 {
-			return output[i:]
-		}
+// ask fills in what a game whose process is alive can say.
+func (e *Evidence) ask(ctx context.Context, game *session.Session) {
+	client, err := game.Client()
+	if err != nil {
+		return
 	}
-	return ""
-}
-
-func (e *Evidence) ask(ctx context.Context, client *rpc.Client) {
-	_, _ = rpc.Call(ctx, client, rpc.Ping{}) // It waits out a call that may be a stall.
+	// A ping waits out a call into the game that may be a stall.
+	_, _ = rpc.Call(ctx, client, rpc.Ping{})
 	status, err := rpc.Call(ctx, client, rpc.Status{})
 	if err != nil {
 		return
 	}
-	e.Tick, e.Renderer, e.Engine, e.Problem, e.Stack = status.Tick, status.Renderer, status.Engine, status.Problem, status.Stack
-	if status.Phase == rpc.Running {
-		_, _ = rpc.Call(ctx, client, rpc.Pause{}) // So that all of it is of one moment.
+	e.Tick = status.Tick
+	e.Renderer = status.Renderer
+	e.Engine = status.Engine
+	e.Problem = status.Problem
+	e.Stack = status.Stack
+	if status.Phase == rpc.Running && game.Owns() {
+		// Pausing makes all of the evidence be of one moment.
+		_, _ = rpc.Call(ctx, client, rpc.Pause{})
 	}
-	if logs, err := rpc.Call(ctx, client, rpc.Logs{}); err == nil {
-		var lines []string
-		for _, l := range logs.Lines[max(0, len(logs.Lines)-logLines):] {
-			lines = append(lines, words.Clip(l.String(), logLineRunes))
-		}
-		e.Log = strings.Join(lines, "\n")
-	}
+	e.Log = logOf(ctx, client)
 	if status.Phase == rpc.Stalled {
 		return
 	}
-	if png, tick, err := shoot(ctx, client, 0); err == nil {
-		e.Screen, e.Tick, e.answered = png, tick, status.Phase != rpc.Crashed
+	if screen, err := screenshot(ctx, client, 0); err == nil {
+		e.Screen = screen.PNG
+		e.Tick = screen.Tick
+		e.tickFinished = status.Phase != rpc.Crashed
 	}
 	e.State = stateOf(ctx, client)
 }
 
-func shoot(ctx context.Context, client *rpc.Client, maxSize int) (png []byte, tick int64, err error) {
-	r, err := rpc.Call(ctx, client, rpc.Screenshot{Base64: true, MaxSize: maxSize})
-	if err != nil {
-		return nil, 0, err
-	}
-	png, err = base64.StdEncoding.DecodeString(r.Data)
-	return png, r.Tick, err
-}
-
-func stateOf(ctx context.Context, client *rpc.Client) string {
-	p := rpc.State{Tree: true, Depth: 6, Limit: 30}
-	var text string
-	result, err := client.Do(ctx, p)
-	if err == nil {
-		text, err = catalog.Of(p).Text(p, result)
-	}
+func logOf(ctx context.Context, client *rpc.Client) string {
+	logs, err := rpc.Call(ctx, client, rpc.Logs{})
 	if err != nil {
 		return ""
 	}
-	_, tree, _ := strings.Cut(text, "\n")
-	tree, _, _ = strings.Cut(tree, "\n(… marks a cut") // Its advice is about flags.
-	return words.Clip(tree, stateRunes)
+	var lines []string
+	for _, line := range logs.Lines[max(0, len(logs.Lines)-logLines):] {
+		lines = append(lines, words.Clip(line.String(), logLineRunes))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// screenshot takes the last frame. A maxSize of 0 leaves it at its own size.
+func screenshot(ctx context.Context, client *rpc.Client, maxSize int) (Frame, error) {
+	result, err := rpc.Call(ctx, client, rpc.Screenshot{Base64: true, MaxSize: maxSize})
+	if err != nil {
+		return Frame{}, err
+	}
+	png, err := base64.StdEncoding.DecodeString(result.Data)
+	return Frame{Tick: result.Tick, PNG: png}, err
+}
+
+func stateOf(ctx context.Context, client *rpc.Client) string {
+	state, err := rpc.Call(ctx, client, rpc.State{Tree: true, Depth: stateDepth, Limit: stateItems})
+	if err != nil {
+		return ""
+	}
+	return words.Clip(strings.Join(statetree.Lines(state.Value, state.Packages), "\n"), stateRunes)
 }
 
 // Save writes the screen, the state, the log and a script of the input to a folder.
 func (e *Evidence) Save(dir string) error {
 	var errs []error
-	for name, data := range map[string]string{"screen.png": string(e.Screen), "state.txt": e.State, "log.txt": e.Log, "stack.txt": e.Stack} {
-		if data != "" && filepath.Ext(name) == ".txt" {
-			data += "\n"
-		}
-		if data != "" {
-			errs = append(errs, disk.WriteAtomic(filepath.Join(dir, name), []byte(data), 0o644))
+	if e.Screen != nil {
+		errs = append(errs, disk.WriteAtomic(filepath.Join(dir, "screen.png"), e.Screen, 0o644))
+	}
+	for name, text := range map[string]string{"state.txt": e.State, "log.txt": e.Log, "stack.txt": e.Stack} {
+		if text != "" {
+			errs = append(errs, disk.WriteAtomic(filepath.Join(dir, name), []byte(text+"\n"), 0o644))
 		}
 	}
 	if e.recording != nil {
-		// Its name is not one that "ebipilot test" looks for.
+		// This name is not one that "ebipilot test" looks for.
 		_, err := e.recording.Save(filepath.Join(dir, "recording.json"), 1)
 		errs = append(errs, err)
 	}

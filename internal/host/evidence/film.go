@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"image"
 	"slices"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/launch"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/picture"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -18,10 +19,13 @@ const (
 	spreadFrames = 24
 	stepFrames   = 24
 	lastFrames   = 12
+)
 
-	frameSize    = 640
-	filmBudget   = 4 << 20
-	filmPatience = 30 * time.Second
+const (
+	// frameSize is a frame's longest side, in pixels, and filmBudget the size of all frames, in bytes.
+	frameSize   = 640
+	filmBudget  = 4 << 20
+	filmTimeout = 30 * time.Second
 )
 
 // Frame is what a tick drew, as a PNG.
@@ -49,73 +53,84 @@ func filmTicks(last int64, steps []Step) []int64 {
 
 // Film makes the filmstrip by replaying the game that Gather has ended. If the
 // game could not be asked for its state, that comes from the replay too.
-func (e *Evidence) Film(ctx context.Context, game *launch.Game) {
-	ctx, cancel := context.WithTimeout(ctx, filmPatience)
+func (e *Evidence) Film(ctx context.Context, game *session.Session) {
+	ctx, cancel := context.WithTimeout(ctx, filmTimeout)
 	defer cancel()
 	last := e.Tick
-	if !e.answered {
-		last-- // It may never have finished that one.
+	if !e.tickFinished {
+		last--
 	}
-	past, err := launch.PastOf(game.Record())
-	if err == nil {
-		err = past.Revisit(ctx, filmPatience, filmTicks(last, e.Steps), func(tick int64, replay *rpc.Client) error {
-			png, _, err := shoot(ctx, replay, frameSize)
-			if err != nil {
-				return err
-			}
-			e.Frames = append(e.Frames, Frame{tick, png})
-			if tick == last && e.State == "" {
-				e.State = stateOf(ctx, replay)
-				e.Notes = append(e.Notes, fmt.Sprintf("The game could not be asked for its state, so that is from a replay to tick %d.", tick))
-			}
-			return nil
-		})
-	}
+	err := game.Revisit(ctx, filmTimeout, filmTicks(last, e.Steps), func(tick int64, replay *rpc.Client) error {
+		frame, err := screenshot(ctx, replay, frameSize)
+		if err != nil {
+			return err
+		}
+		e.Frames = append(e.Frames, frame)
+		if tick == last && e.State == "" {
+			e.State = stateOf(ctx, replay)
+			e.note("The game could not be asked for its state, so that is from a replay to tick %d.", tick)
+		}
+		return nil
+	})
 	switch {
 	case err != nil && ctx.Err() != nil:
-		e.Notes = append(e.Notes, "The filmstrip is from a replay, which was cut short.")
+		e.note("The filmstrip is from a replay, which was cut short.")
 	case err != nil:
-		e.Notes = append(e.Notes, "The filmstrip is from a replay, which stopped: "+rpc.AsError(err, rpc.KindIO).Message)
+		e.note("The filmstrip is from a replay, which stopped: %s", rpc.AsError(err, rpc.KindIO).Message)
 	}
-	e.closeFilm()
-	e.Frames = thin(e.Frames)
+	e.endFilmWithScreen()
+	e.Frames = fitBudget(e.Frames)
 }
 
-// closeFilm ends the filmstrip with the picture from the run itself.
-func (e *Evidence) closeFilm() {
+func (e *Evidence) note(format string, args ...any) {
+	e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
+}
+
+// endFilmWithScreen makes the filmstrip's last frame the picture from the run itself.
+func (e *Evidence) endFilmWithScreen() {
 	screen, err := picture.Decode(e.Screen)
 	if err != nil {
 		return
 	}
 	screen, _, _ = picture.Framing{MaxSize: frameSize}.Apply(screen) // Shrinking cannot fail.
-	if n := len(e.Frames) - 1; n >= 0 && e.Frames[n].Tick == e.Tick {
-		if replayed, err := picture.Decode(e.Frames[n].PNG); err == nil && (picture.Comparison{Tolerance: 1}).Compare(screen, replayed).Pixels == 0 {
+	if last := len(e.Frames) - 1; last >= 0 && e.Frames[last].Tick == e.Tick {
+		if e.Frames[last].shows(screen) {
 			return
 		}
-		e.Frames = e.Frames[:n]
-		e.Notes = append(e.Notes, `The filmstrip is from a replay that ended on another picture than the run did, so only its last frame is certain. "ebipilot verify" finds what does not repeat.`)
+		e.Frames = e.Frames[:last]
+		e.note("The filmstrip is from a replay that ended on another picture than the run did, " +
+			`so only its last frame is certain. "ebipilot verify" finds what does not repeat.`)
 	}
 	if png, err := picture.Encode(screen); err == nil {
-		e.Frames = append(e.Frames, Frame{e.Tick, png})
+		e.Frames = append(e.Frames, Frame{Tick: e.Tick, PNG: png})
 	}
 }
 
-// thin drops every other frame, counting from the last, until they fit the budget.
-func thin(frames []Frame) []Frame {
-	for {
-		size := 0
-		for i, f := range frames {
-			if i == 0 || !bytes.Equal(f.PNG, frames[i-1].PNG) {
-				size += len(f.PNG)
-			}
-		}
-		if size <= filmBudget || len(frames) == 1 {
-			return frames
-		}
+// shows reports whether the frame is a picture, to within rounding.
+func (f Frame) shows(want *image.RGBA) bool {
+	got, err := picture.Decode(f.PNG)
+	return err == nil && picture.Comparison{Tolerance: 1}.Compare(want, got).Pixels == 0
+}
+
+// fitBudget drops every other frame, counting from the last, until they fit filmBudget.
+func fitBudget(frames []Frame) []Frame {
+	for len(frames) > 1 && filmSize(frames) > filmBudget {
 		var kept []Frame
 		for i := (len(frames) - 1) % 2; i < len(frames); i += 2 {
 			kept = append(kept, frames[i])
 		}
 		frames = kept
 	}
+	return frames
+}
+
+// filmSize leaves out a frame that is the same as the one before, as the report does.
+func filmSize(frames []Frame) int {
+	size := 0
+	for i, frame := range frames {
+		if i == 0 || !bytes.Equal(frame.PNG, frames[i-1].PNG) {
+			size += len(frame.PNG)
+		}
+	}
+	return size
 }

@@ -19,10 +19,7 @@ type Folders struct{ taken sync.Map }
 // For returns a test's folder under root, less what an earlier run left there.
 // The folder is made by whatever first writes to it.
 func (f *Folders) For(root, test string) string {
-	plain := strings.FieldsFunc(test, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
-	name := strings.Join(plain, "-")
-	const longest = 120
-	name = strings.ToValidUTF8(name[max(0, len(name)-longest):], "")
+	name := folderName(test)
 	for n := 1; ; n++ {
 		dir := filepath.Join(root, name+suffix)
 		if n > 1 {
@@ -34,4 +31,12 @@ func (f *Folders) For(root, test string) string {
 			return dir
 		}
 	}
+}
+
+// folderName makes a test's name fit for any file system. Of a long one it keeps the end, which differs most.
+func folderName(test string) string {
+	const longest = 120
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
+	name := strings.Join(strings.FieldsFunc(test, isSeparator), "-")
+	return strings.ToValidUTF8(name[max(0, len(name)-longest):], "")
 }

@@ -2,8 +2,12 @@ package evidence
 
 import "github.com/ebipilot/ebipilot/internal/protocol/words"
 
-// keptSteps is how many of the latest steps are sure to be kept.
-const keptSteps = 200
+const (
+	// keptSteps is how many of the latest steps are sure to be kept.
+	keptSteps = 200
+	// answerRunes is how much of a step's answer is kept.
+	answerRunes = 300
+)
 
 // Step is something that a test did to its game.
 type Step struct {
@@ -25,8 +29,9 @@ type Trail struct {
 // Add notes a step.
 func (t *Trail) Add(s Step) {
 	if len(t.Steps) == 2*keptSteps {
-		t.Steps, t.Earlier = append(t.Steps[:0], t.Steps[keptSteps:]...), t.Earlier+keptSteps
+		t.Steps = append(t.Steps[:0], t.Steps[keptSteps:]...)
+		t.Earlier += keptSteps
 	}
-	s.Said = words.Clip(s.Said, 300)
+	s.Said = words.Clip(s.Said, answerRunes)
 	t.Steps = append(t.Steps, s)
 }

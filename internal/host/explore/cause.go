@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"regexp"
@@ -8,7 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // Kind is a kind of finding.
@@ -29,6 +32,8 @@ const (
 	maxSlugLength = 32
 	// maxGistLength limits the part of a message that failures are grouped by.
 	maxGistLength = 200
+	// maxHeadlineLength limits the line that names a finding.
+	maxHeadlineLength = 300
 )
 
 // cause is what findings are grouped by. It is stored in corpus.json.
@@ -40,6 +45,48 @@ type cause struct {
 	Where string `json:"where,omitempty"`
 	// Calls are the game's functions that were under way, the outermost first.
 	Calls []string `json:"calls,omitempty"`
+}
+
+// causeOf returns what a game's failure is grouped by, and a line that names it. A quit has no Kind.
+func causeOf(failure *rpc.Error) (c cause, headline string) {
+	if failure.Kind != rpc.KindCrashed {
+		return cause{}, ""
+	}
+	// A game of release 0.3.0 gives no cause for a panic that it has recovered.
+	stopped := cmp.Or(failure.Cause, &rpc.Cause{Kind: rpc.CausePanic, Message: failure.Message, Stack: failure.Stack})
+	c = cause{Kind: Fatal, What: gist(stopped.Message), Where: stopped.Place}
+	switch stopped.Kind {
+	case rpc.CauseQuit:
+		// RunGame returned nil, and the game passed that to log.Fatal.
+		return cause{}, ""
+	case rpc.CauseError:
+		if meansQuit(stopped.Message) {
+			return cause{}, ""
+		}
+	case rpc.CausePanic:
+		c.Kind = Panic
+		c.Calls = callsIn(stopped.Stack)
+		if frames := session.GameFrames(stopped.Stack); len(frames) > 0 {
+			c.Where = frames[0].Place
+		}
+	case rpc.CauseExit:
+		c.Where = stopped.Status
+	default:
+	}
+	headline, _, _ = strings.Cut(stopped.Message, "\n")
+	if c.Where != "" {
+		headline += " (" + c.Where + ")"
+	}
+	return c, strings.TrimSpace(words.Clip(headline, maxHeadlineLength))
+}
+
+// callsIn returns the game's own functions in a stack, the outermost first.
+func callsIn(stack string) []string {
+	var calls []string
+	for _, frame := range slices.Backward(session.GameFrames(stack)) {
+		calls = append(calls, frame.Function)
+	}
+	return calls
 }
 
 // same reports whether two failures are one finding.

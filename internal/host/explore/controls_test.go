@@ -54,7 +54,7 @@ func searchForControls(t *testing.T, bounds Bounds, unhooked bool) (map[control]
 	t.Helper()
 	var notes []string
 	o := Options{Bounds: bounds}
-	o.Given.Build.Say = func(note string) { notes = append(notes, note) }
+	o.Game.Say = func(note string) { notes = append(notes, note) }
 	e := newExplorer(o)
 	used := map[control]bool{}
 	for range 60 {

@@ -22,14 +22,14 @@
 //
 // # The files
 //
-//   - explore.go has Explore, its options and its setup, and progress.go reports its status.
+//   - explore.go has Explore and its setup, options.go its options, and progress.go and report.go what it reports.
 //   - search.go has the workers and collects findings. run.go has the loop above.
 //   - plan.go and action.go have plans, and turn them into verbs.
 //   - corpus.go records features, and select.go chooses entries. objective.go and scores.go track numbers.
 //   - generator.go, strategy.go, fill.go and random.go generate input. blind.go is the baseline for measurements.
 //   - controls.go, bounds.go and controlstats.go say which controls there are, may be used, and are worth using.
 //   - trial.go plays a plan in one process of the game. game.go builds, starts and stops those processes.
-//   - cause.go groups failures, and cause_parse.go reads a cause from an error.
+//   - cause.go groups failures.
 //   - finding.go finishes a finding, with shrink.go and the edits in edit.go.
 //   - store.go reads and writes corpus.json.
 package explore

@@ -11,58 +11,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/scripted"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
-
-// These are the command's defaults.
-const (
-	DefaultStall      = 5 * time.Second
-	DefaultShrinkTime = 3 * time.Minute
-)
-
-// Options say what to explore, and for what.
-type Options struct {
-	// Given says how to build and start the game.
-	Given scripted.Given
-	// From, if set, is played at the start of every run.
-	From *script.Script
-	// Bounds say which input may be given.
-	Bounds Bounds
-
-	// Invariants are conditions that must hold after every tick.
-	Invariants []string
-	// Goal, if set, is a condition that ends the search when it holds.
-	Goal string
-	// Maximize has paths, or calls such as len(items), whose values the search tries to raise.
-	Maximize []string
-
-	// Time and Runs each limit the search, unless they are 0.
-	Time time.Duration
-	Runs int64
-	// Jobs is how many games run at once.
-	Jobs int
-	// Stall is how long a tick may take.
-	Stall time.Duration
-	// ShrinkTime is how long the shrinking of one finding may take.
-	ShrinkTime time.Duration
-	// Out is the folder for findings and corpus.json.
-	Out string
-	// Blind gives plain random input, to compare the search with.
-	Blind bool
-
-	// Found is called with each new finding, by one goroutine at a time.
-	Found func(Finding)
-	// Enough, if set, is called after Found, and ends the search by returning true.
-	Enough func(Finding) bool
-	// Progress is called a few times a second, by one goroutine.
-	Progress func(Status)
-}
-
-// Watching returns the condition that makes the game report the value of a path in Options.Maximize.
-func Watching(path string) string { return path + " != nil" }
 
 // Result is the outcome of a search.
 type Result struct {
@@ -120,7 +72,7 @@ func newExplorer(o Options) *explorer {
 		stats:    newControlStats(o.Bounds),
 	}
 	for _, path := range o.Maximize {
-		e.watched = append(e.watched, Watching(path))
+		e.watched = append(e.watched, watching(path))
 	}
 	return e
 }
@@ -128,13 +80,16 @@ func newExplorer(o Options) *explorer {
 // Explore searches until a limit in o is reached or ctx ends, and writes what it has found.
 // Every error is an *rpc.Error, and may come with findings.
 func Explore(ctx context.Context, o Options) (Result, error) {
+	if err := o.check(); err != nil {
+		return Result{}, rpc.AsError(err, rpc.KindUsage)
+	}
 	coverDir, removeCoverDir, err := rundir.Scratch()
 	if err != nil {
 		return Result{}, rpc.AsError(err, rpc.KindIO)
 	}
 	defer removeCoverDir()
 
-	e := newExplorer(o)
+	e := newExplorer(o.withDefaults())
 	if err := e.prepare(ctx, coverDir); err != nil {
 		return Result{}, rpc.AsError(err, rpc.KindUsage)
 	}
@@ -193,14 +148,14 @@ func (e *explorer) dryRun(ctx context.Context, from *script.Script, coverDir str
 	if err != nil {
 		return err
 	}
-	defer g.close()
+	defer discard(g)
 	if err := e.launcher.recordPrelude(ctx, g, from); err != nil {
 		return err
 	}
 	if _, _, err := e.newTrial(g).play(ctx, plan{}, 0, false); err != nil {
 		return err
 	}
-	g.kill()
+	g.Kill()
 	e.blocks, err = e.launcher.countBlocks(ctx, coverDir)
 	return err
 }

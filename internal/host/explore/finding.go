@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -177,17 +178,17 @@ func (e *explorer) confirm(ctx context.Context, f *Finding) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	defer g.close()
+	defer discard(g)
 
-	_, scriptErr := s.Run(ctx, g.client, nil)
+	_, scriptErr := g.Play(ctx, s, nil)
 	if !e.endedAs(ctx, g, scriptErr, f) {
 		return false, nil
 	}
-	return true, g.saveEvidence(ctx, f.Folder)
+	return true, saveEvidence(ctx, g, f.Folder)
 }
 
 // endedAs reports whether the result of a script that was played in g is the one that a finding describes.
-func (e *explorer) endedAs(ctx context.Context, g *game, scriptErr error, f *Finding) bool {
+func (e *explorer) endedAs(ctx context.Context, g *session.Session, scriptErr error, f *Finding) bool {
 	var failure *rpc.Error
 	if !errors.As(scriptErr, &failure) {
 		return f.Kind == Goal

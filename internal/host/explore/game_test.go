@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
 	"github.com/ebipilot/ebipilot/internal/protocol/probe"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
@@ -27,9 +28,9 @@ func prepareProbeGame(t *testing.T) *explorer {
 	t.Setenv("GOFLAGS", "-trimpath -buildvcs=false")
 
 	o := Options{Out: t.TempDir(), Stall: 2 * time.Minute}
-	o.Given.Target = "../../e2e/testdata/games/probe"
-	o.Given.Start.Args = []string{"-trace", "-calm"}
-	o.Given.Start.Timeout = o.Stall
+	o.Game.Target = "../../e2e/testdata/games/probe"
+	o.Game.Args = []string{"-trace", "-calm"}
+	o.Game.Timeout = o.Stall
 	e := newExplorer(o)
 	must(t, e.prepare(t.Context(), t.TempDir()))
 	return e
@@ -40,9 +41,9 @@ func traceOf(t *testing.T, e *explorer, play func(*trial)) string {
 	t.Helper()
 	started, err := e.startTrial(t.Context(), trialOptions{tickTimeout: e.Stall})
 	must(t, err)
-	defer started.game.close()
+	defer discard(started.game)
 	play(started)
-	state, err := rpc.Call(t.Context(), started.game.client, rpc.State{Path: "trace", Limit: 1 << 20})
+	state, err := session.Call(t.Context(), started.game, rpc.State{Path: "trace", Limit: 1 << 20})
 	must(t, err)
 	return string(state.Value)
 }
@@ -64,7 +65,7 @@ func traceAsScript(t *testing.T, e *explorer, p plan) string {
 	s, err := script.Parse("plan", text)
 	must(t, err)
 	return traceOf(t, e, func(started *trial) {
-		_, err := s.Run(t.Context(), started.game.client, nil)
+		_, err := started.game.Play(t.Context(), s, nil)
 		must(t, err)
 	})
 }

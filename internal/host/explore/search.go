@@ -69,7 +69,7 @@ func (e *explorer) runOnce(ctx context.Context, number int64) error {
 	if err != nil {
 		return err
 	}
-	defer t.game.close()
+	defer discard(t.game)
 
 	end, err := r.play(ctx, t)
 	if errors.Is(err, errSlow) {
@@ -80,7 +80,7 @@ func (e *explorer) runOnce(ctx context.Context, number int64) error {
 		return err
 	}
 	// A stalled game would keep a core busy while the stall is checked.
-	t.game.kill()
+	t.game.Kill()
 	return e.handleOutcome(ctx, r.plan.until(end.ticks), *end)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/probe"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -23,7 +24,7 @@ var errSlow = errors.New("the game was slow")
 // trial plays one plan in one process of the game. One goroutine uses it.
 type trial struct {
 	explorer *explorer
-	game     *game
+	game     *session.Session
 	// origin is the game's tick at the start of the plan, which comes after the prelude.
 	origin int64
 	// played is how many ticks of the plan have run.
@@ -47,11 +48,11 @@ type outcome struct {
 	ticks int64
 }
 
-func (e *explorer) newTrial(g *game) *trial {
+func (e *explorer) newTrial(g *session.Session) *trial {
 	return &trial{explorer: e, game: g, origin: firstTick}
 }
 
-// startTrial starts a game and plays the prelude. The caller closes the trial's game.
+// startTrial starts a game and plays the prelude. The caller discards the trial's game.
 func (e *explorer) startTrial(ctx context.Context, o trialOptions) (*trial, error) {
 	g, err := e.launcher.start(ctx, o.skipDraw)
 	if err != nil {
@@ -59,10 +60,10 @@ func (e *explorer) startTrial(ctx context.Context, o trialOptions) (*trial, erro
 	}
 	preludeTicks, err := e.launcher.playPrelude(ctx, g)
 	if err != nil {
-		g.close()
+		discard(g)
 		return nil, err
 	}
-	g.client.Deadline = o.tickTimeout
+	g.SetDeadline(o.tickTimeout)
 	t := e.newTrial(g)
 	t.origin = max(preludeTicks, firstTick)
 	return t, nil
@@ -74,7 +75,7 @@ func (e *explorer) replay(ctx context.Context, p plan, o trialOptions) (*outcome
 	if err != nil {
 		return nil, err
 	}
-	defer t.game.close()
+	defer discard(t.game)
 	_, end, err := t.play(ctx, p, p.Ticks, false)
 	return end, err
 }
@@ -87,7 +88,7 @@ func (t *trial) ticksPlayed() int64 { return t.played }
 // If stopOnNewControl is set, play returns early when the game starts to ask about a control.
 func (t *trial) play(ctx context.Context, p plan, to int64, stopOnNewControl bool) (probe.Result, *outcome, error) {
 	e := t.explorer
-	result, err := rpc.Call(ctx, t.game.client, probe.Play{
+	result, err := session.Call(ctx, t.game, probe.Play{
 		Ticks:      to - t.played,
 		Events:     p.events(t.played, to),
 		Invariants: e.Invariants,
@@ -136,11 +137,11 @@ func (t *trial) outcomeOf(ctx context.Context, failure *rpc.Error) (*outcome, er
 		end.cause = cause{Kind: Stall, Calls: calls}
 		end.headline = "the game hangs in " + strings.Join(calls, " > ")
 	case rpc.KindCrashed, rpc.KindExited:
-		end.cause, end.headline, _ = causeOf(failure)
+		end.cause, end.headline = causeOf(failure)
 	default:
 		return nil, failure
 	}
-	tick, err := t.game.lastTick()
+	tick, err := t.game.LastTick()
 	end.ticks = tick - t.origin
 	return end, err
 }
@@ -148,11 +149,11 @@ func (t *trial) outcomeOf(ctx context.Context, failure *rpc.Error) (*outcome, er
 // sampleStall reports whether the game stays stuck, and returns the calls that it never leaves, the outermost first.
 func (t *trial) sampleStall(ctx context.Context) (calls []string, stuck bool) {
 	for i := range stallSamples {
-		status, err := rpc.Call(ctx, t.game.client, rpc.Status{})
+		status, err := session.Call(ctx, t.game, rpc.Status{})
 		if err != nil || status.Phase != rpc.Stalled {
 			return nil, false
 		}
-		sample, _ := frames(status.Stack)
+		sample := callsIn(status.Stack)
 		if i == 0 {
 			calls = sample
 		}

@@ -3,9 +3,8 @@ package suite
 import (
 	"context"
 
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
-	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // Coverage is how much of the games' code the tests ran.
@@ -15,14 +14,14 @@ type Coverage struct {
 	Covered    int    `json:"covered"`
 }
 
-// saveCoverage writes the profile of the counters in dir.
-func saveCoverage(ctx context.Context, program build.Program, dir, path string) (*Coverage, error) {
-	c, err := program.Coverage(ctx, dir)
-	if err == nil {
-		err = disk.WriteAtomic(path, c.Profile, 0o644)
-	}
+// saveCoverage writes the profile of the counters that the runs have left. game is any of their games.
+func saveCoverage(ctx context.Context, game session.Built, path string) (*Coverage, error) {
+	counted, err := game.Program.Coverage(ctx, game.CoverDir)
 	if err != nil {
-		return nil, rpc.AsError(err, rpc.KindIO)
+		return nil, err
 	}
-	return &Coverage{path, c.Statements, c.Covered}, nil
+	if err := disk.WriteAtomic(path, counted.Profile, 0o644); err != nil {
+		return nil, err
+	}
+	return &Coverage{Path: path, Statements: counted.Statements, Covered: counted.Covered}, nil
 }

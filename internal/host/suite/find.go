@@ -11,16 +11,17 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// Find returns the scripts that paths name or hold, sorted, and each once. A
-// folder is searched through, but for hidden folders and other people's code.
-func Find(paths []string) ([]string, error) {
+// findScripts returns the scripts that paths name or hold, sorted, and each once. A
+// folder is searched through, except for hidden folders and other people's code.
+func findScripts(paths []string) ([]string, error) {
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
 	var files []string
 	for _, path := range paths {
 		if filepath.Base(path) == "..." {
-			path = filepath.Dir(path) // As the go command has it.
+			// The go command's pattern for a tree means the same as its folder.
+			path = filepath.Dir(path)
 		}
 		found, err := findIn(filepath.Clean(path))
 		if err != nil {
@@ -32,17 +33,29 @@ func Find(paths []string) ([]string, error) {
 		files = append(files, found...)
 	}
 	// Every machine of a matrix must come to the same order.
-	slices.SortFunc(files, func(a, b string) int { return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b)) })
-	seen := map[string]bool{}
-	return slices.DeleteFunc(files, func(file string) bool {
-		absolute, _ := filepath.Abs(file) // It has been found.
-		defer func() { seen[absolute] = true }()
-		return seen[absolute]
-	}), nil
+	slices.SortFunc(files, func(a, b string) int {
+		return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b))
+	})
+	return withoutRepeats(files), nil
 }
 
-func findIn(root string) (files []string, err error) {
-	switch info, err := os.Stat(root); {
+// withoutRepeats keeps the first name of each file.
+func withoutRepeats(files []string) []string {
+	var kept []string
+	seen := map[string]bool{}
+	for _, file := range files {
+		absolute, _ := filepath.Abs(file) // The file has been found, so there is a current folder.
+		if !seen[absolute] {
+			kept = append(kept, file)
+		}
+		seen[absolute] = true
+	}
+	return kept
+}
+
+func findIn(root string) ([]string, error) {
+	info, err := os.Stat(root)
+	switch {
 	case os.IsNotExist(err):
 		return nil, rpc.Errorf(rpc.KindUsage, "%s does not exist; give scripts, or folders that have them", root)
 	case err != nil:
@@ -50,6 +63,7 @@ func findIn(root string) (files []string, err error) {
 	case !info.IsDir():
 		return []string{root}, nil
 	}
+	var files []string
 	err = fs.WalkDir(os.DirFS(root), ".", func(path string, d fs.DirEntry, err error) error {
 		if err != nil || path == "." {
 			return err

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -8,8 +9,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/report"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -18,23 +21,15 @@ const maxSeeds = 100_000
 var seedSpan = regexp.MustCompile(`^\s*(-?\d+)\s*(?:-\s*(-?\d+)\s*)?$`)
 
 // ParseSeeds reads a list such as "1-20" or "3,7,10-12".
-func ParseSeeds(text string) (seeds []int64, err error) {
+func ParseSeeds(text string) ([]int64, error) {
+	var seeds []int64
 	for part := range strings.SplitSeq(text, ",") {
-		m := seedSpan.FindStringSubmatch(part)
-		if m == nil {
-			return nil, errors.New("seeds are numbers and spans, as in 1-20 or 3,7,10-12")
+		from, to, err := parseSpan(part)
+		if err != nil {
+			return nil, err
 		}
-		if m[2] == "" {
-			m[2] = m[1]
-		}
-		from, errFrom := strconv.ParseInt(m[1], 10, 64)
-		to, errTo := strconv.ParseInt(m[2], 10, 64)
-		switch {
-		case errFrom != nil || errTo != nil:
-			return nil, errors.New("a seed must fit 64 bits")
-		case from > to:
-			return nil, fmt.Errorf("the span %d-%d runs backwards", from, to)
-		case uint64(to-from) >= uint64(maxSeeds-len(seeds)):
+		// The difference may overflow an int64, but not a uint64.
+		if uint64(to-from) >= uint64(maxSeeds-len(seeds)) {
 			return nil, fmt.Errorf("that is more than the limit of %d seeds", maxSeeds)
 		}
 		for i := range to - from + 1 {
@@ -45,18 +40,34 @@ func ParseSeeds(text string) (seeds []int64, err error) {
 	return slices.Compact(seeds), nil
 }
 
+func parseSpan(text string) (from, to int64, err error) {
+	match := seedSpan.FindStringSubmatch(text)
+	if match == nil {
+		return 0, 0, errors.New("seeds are numbers and spans, as in 1-20 or 3,7,10-12")
+	}
+	from, fromErr := strconv.ParseInt(match[1], 10, 64)
+	to, toErr := strconv.ParseInt(cmp.Or(match[2], match[1]), 10, 64)
+	if fromErr != nil || toErr != nil {
+		return 0, 0, errors.New("a seed must fit 64 bits")
+	}
+	if from > to {
+		return 0, 0, fmt.Errorf("the span %d-%d runs backwards", from, to)
+	}
+	return from, to, nil
+}
+
 // Shard is one of Of equal shares of the tests, counting from 1. The zero value is all of them.
 type Shard struct{ Index, Of int }
 
 // ParseShard reads "i/n".
 func ParseShard(text string) (Shard, error) {
-	i, n, _ := strings.Cut(text, "/")
-	index, errIndex := strconv.Atoi(strings.TrimSpace(i))
-	of, errOf := strconv.Atoi(strings.TrimSpace(n))
-	if errIndex != nil || errOf != nil || index < 1 || index > of {
+	before, after, _ := strings.Cut(text, "/")
+	index, indexErr := strconv.Atoi(strings.TrimSpace(before))
+	of, ofErr := strconv.Atoi(strings.TrimSpace(after))
+	if indexErr != nil || ofErr != nil || index < 1 || index > of {
 		return Shard{}, errors.New("a shard is i/n with i from 1 to n, as in 2/4")
 	}
-	return Shard{index, of}, nil
+	return Shard{Index: index, Of: of}, nil
 }
 
 func (s Shard) String() string {
@@ -65,6 +76,9 @@ func (s Shard) String() string {
 	}
 	return fmt.Sprintf("%d/%d", s.Index, s.Of)
 }
+
+// has deals the tests out in turn, which spreads a slow script's seeds over the shards.
+func (s Shard) has(test int) bool { return s.Of == 0 || test%s.Of == s.Index-1 }
 
 // Selection says which tests to make of some scripts.
 type Selection struct {
@@ -75,30 +89,64 @@ type Selection struct {
 	Shard Shard
 }
 
-// Plan returns the tests, all still skipped. A shard may have none.
-func (s Selection) Plan(files []string) ([]report.Test, error) {
-	var all []report.Test
+// CheckSeeds refuses seeds that the other options contradict.
+func (s Selection) CheckSeeds(o Options) error {
+	if len(s.Seeds) > 0 && (o.Game.Seed != nil || o.Game.NoSeed) {
+		return errors.New("--seeds does not go with --seed or --no-seed")
+	}
+	// The variable is the golden verb's to read, which will say if its value is wrong.
+	updating, _ := disk.UpdatingGoldens()
+	if len(s.Seeds) > 1 && (updating || o.Update) {
+		return errors.New("goldens cannot be updated with several seeds, as each would overwrite the last")
+	}
+	return nil
+}
+
+// Plan returns the run of the scripts that paths name or hold. Its tests are all still
+// skipped, and a shard may have none.
+func (s Selection) Plan(paths []string) (report.Run, error) {
+	files, err := findScripts(paths)
+	if err != nil {
+		return report.Run{}, err
+	}
+	tests, err := s.testsOf(files)
+	return report.Run{Started: time.Now(), Shard: s.Shard.String(), Tests: tests}, err
+}
+
+func (s Selection) testsOf(files []string) ([]report.Test, error) {
+	var matching []report.Test
 	for _, file := range files {
-		t := report.Test{Name: filepath.ToSlash(file), File: file, Status: report.Skipped}
-		if len(s.Seeds) == 0 {
-			all = append(all, t)
-		}
-		for _, seed := range s.Seeds {
-			seeded := t
-			seeded.Name, seeded.Seed = fmt.Sprintf("%s (seed %d)", t.Name, seed), &seed
-			all = append(all, seeded)
+		for _, test := range s.withSeeds(file) {
+			if s.Match == nil || s.Match.MatchString(test.Name) {
+				matching = append(matching, test)
+			}
 		}
 	}
-	all = slices.DeleteFunc(all, func(t report.Test) bool { return s.Match != nil && !s.Match.MatchString(t.Name) })
-	if len(all) == 0 {
-		return nil, rpc.Errorf(rpc.KindUsage, "no test's name matches %q; a name is a script's path, such as %s", s.Match, filepath.ToSlash(files[0]))
+	if len(matching) == 0 {
+		return nil, rpc.Errorf(rpc.KindUsage, "no test's name matches %q; a name is a script's path, such as %s",
+			s.Match, filepath.ToSlash(files[0]))
 	}
 	tests := []report.Test{}
-	for i, t := range all {
-		// Dealing them out spreads a slow script's seeds.
-		if s.Shard.Of == 0 || i%s.Shard.Of == s.Shard.Index-1 {
-			tests = append(tests, t)
+	for i, test := range matching {
+		if s.Shard.has(i) {
+			tests = append(tests, test)
 		}
 	}
 	return tests, nil
+}
+
+// withSeeds returns a script's tests: one for each seed, or else one.
+func (s Selection) withSeeds(file string) []report.Test {
+	plain := report.Test{Name: filepath.ToSlash(file), File: file, Status: report.Skipped}
+	if len(s.Seeds) == 0 {
+		return []report.Test{plain}
+	}
+	var tests []report.Test
+	for _, seed := range s.Seeds {
+		seeded := plain
+		seeded.Name = fmt.Sprintf("%s (seed %d)", plain.Name, seed)
+		seeded.Seed = &seed
+		tests = append(tests, seeded)
+	}
+	return tests
 }

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,11 +9,11 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/evidence"
-	"github.com/ebipilot/ebipilot/internal/host/launch"
-	"github.com/ebipilot/ebipilot/internal/host/locate"
 	"github.com/ebipilot/ebipilot/internal/host/report"
-	"github.com/ebipilot/ebipilot/internal/host/trouble"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -24,127 +23,155 @@ const maxFilms = 25
 
 // attempt is a test while it runs.
 type attempt struct {
-	*runner
+	runner *runner
 	test   *report.Test
+	// folder is for what a failure leaves.
 	folder string
-	game   *launch.Game
-	client *rpc.Client
-	trail  evidence.Trail
+	// game is nil until it has started.
+	game  *session.Session
+	trail evidence.Trail
+	// goldenClash is set once a step has rewritten a golden that another step needs as it was.
+	goldenClash error
 }
 
-// play runs a test and fills it in. failed is called as soon as it has.
-func (r *runner) play(ctx context.Context, t *report.Test, failed func()) {
-	started := time.Now()
-	a := &attempt{runner: r, test: t, folder: r.folders.For(r.Results, strings.Replace(t.Name, disk.ScriptSuffix, "", 1))}
+// play runs a test and fills it in. onFailure is called as soon as it has failed.
+func (r *runner) play(ctx context.Context, test *report.Test, onFailure func()) {
+	name := strings.Replace(test.Name, disk.ScriptSuffix, "", 1)
+	a := &attempt{runner: r, test: test, folder: r.folders.For(r.Results, name)}
 	defer a.close()
-	limited, cancel := context.WithTimeout(ctx, r.Limit)
+	limited, cancel := realtime.WithLimit(ctx, r.Game.Timeout)
 	defer cancel()
+
+	started := time.Now()
 	err := a.run(limited)
-	if t.Seconds = time.Since(started).Seconds(); err == nil {
-		t.Status = report.Passed
+	test.Seconds = time.Since(started).Seconds()
+	if err == nil {
+		test.Status = report.Passed
 		return
 	}
 	if ctx.Err() != nil {
+		// The user has interrupted the run, so the test stays skipped.
 		return
 	}
-	failed()
+	onFailure()
 	failure := *rpc.AsError(err, rpc.KindRefused)
 	if failure.Kind == rpc.KindInterrupted {
 		failure.Kind = rpc.KindTimeout
-		failure.Message = strings.Replace(failure.Message, "interrupted", fmt.Sprintf("the time limit of %v ran out", r.Limit), 1)
 	}
-	t.Status, t.Error, t.Reproduce = report.Failed, &failure, r.Reproduce(*t)
+	test.Status = report.Failed
+	test.Error = &failure
+	test.Reproduce = reproduceCommand(*test, r.Game)
 	if a.game != nil {
 		a.explain(ctx)
 	}
 }
 
 func (a *attempt) close() {
-	if a.client != nil {
-		_ = a.client.Close()
-	}
 	if a.game != nil {
-		a.game.Close(a.Deadline)
+		a.game.Close()
 	}
 }
 
-func (a *attempt) run(ctx context.Context) (err error) {
-	t, subject := a.test, a.subjects[a.test.File]
-	o, s := subject.options, *subject.script
-	o.Headless, o.Paused, o.PrivateHome, o.Timeout = !a.Headed, !a.Realtime, true, 2*a.Limit // ctx ends first.
-	if t.Seed != nil {
-		o.Seed, o.NoSeed = t.Seed, false
-	}
-	if a.game, err = launch.Start(ctx, o); err != nil {
+func (a *attempt) run(ctx context.Context) error {
+	subject := a.runner.subjects[a.test.File]
+	if err := a.launch(ctx, subject.game); err != nil {
 		return err
 	}
-	if t.Seed != nil && a.game.Seed() == nil {
-		return rpc.Errorf(rpc.KindRefused, "%s lacks ebipilot's overlay on the standard library, so a seed would do nothing", o.Program.Target)
-	}
-	t.Seed = a.game.Seed()
-	if a.client, err = a.game.Connect(a.Deadline); err != nil {
-		return err
-	}
-
-	var clash error
-	s.Update, s.Results = a.Update, a.folder
-	outcome, err := s.Run(ctx, a.client, func(step script.Step) {
-		a.note(step, false)
-		if step.Verb == "golden" && clash == nil {
-			if clash = a.claim(step); clash != nil {
-				t.Line = step.Line
-			}
-		}
-	})
-	if t.Tick = max(outcome.Tick, 1); outcome.Failed != nil {
-		t.Line = outcome.Failed.Line
+	steps := *subject.script
+	steps.Update = a.runner.Update
+	steps.Results = a.folder
+	outcome, err := a.game.Play(ctx, &steps, a.stepPassed)
+	a.test.Tick = max(outcome.Tick, 1)
+	if outcome.Failed != nil {
+		a.test.Line = outcome.Failed.Line
 		a.note(*outcome.Failed, true)
 	}
-	if err := cmp.Or(err, clash); err != nil {
+	if err != nil {
 		return err
+	}
+	if a.goldenClash != nil {
+		return a.goldenClash
 	}
 	return a.finish(ctx)
 }
 
-func (a *attempt) note(s script.Step, failed bool) {
-	said := strings.TrimPrefix(s.Text, "OK: ")
-	a.trail.Add(evidence.Step{Place: fmt.Sprint("line ", s.Line), Call: s.Source, Tick: s.Tick, Said: said, Failed: failed})
-}
-
-// claim fails a step that has rewritten a golden which another step had agreed
-// with. They can never both pass.
-func (a *attempt) claim(s script.Step) error {
-	var golden rpc.GoldenResult
-	if err := json.Unmarshal(s.Result, &golden); err != nil {
+func (a *attempt) launch(ctx context.Context, built session.Built) error {
+	built.PrivateHome = true
+	// The test's own time limit, which is in ctx, is to end first.
+	built.Timeout = 2 * a.runner.Game.Timeout
+	if a.test.Seed != nil {
+		built.Seed = a.test.Seed
+		built.NoSeed = false
+	}
+	var err error
+	if a.game, err = built.Launch(ctx); err != nil {
 		return err
 	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	here := fmt.Sprintf("%s:%d", a.test.File, s.Line)
-	other, shared := a.goldens[golden.Path]
-	if a.goldens[golden.Path] = here; !golden.Updated {
+	if a.test.Seed != nil && a.game.Seed() == nil {
+		return rpc.Errorf(rpc.KindRefused,
+			"%s lacks ebipilot's overlay on the standard library, so a seed would do nothing", built.Program.Target)
+	}
+	a.test.Seed = a.game.Seed()
+	return nil
+}
+
+func (a *attempt) stepPassed(step script.Step) {
+	a.note(step, false)
+	if step.Verb != "golden" || a.goldenClash != nil {
+		return
+	}
+	a.goldenClash = a.claimGolden(step)
+	if a.goldenClash != nil {
+		a.test.Line = step.Line
+	}
+}
+
+func (a *attempt) note(step script.Step, failed bool) {
+	a.trail.Add(evidence.Step{
+		Place:  fmt.Sprint("line ", step.Line),
+		Call:   step.Source,
+		Tick:   step.Tick,
+		Said:   strings.TrimPrefix(step.Text, "OK: "),
+		Failed: failed,
+	})
+}
+
+// claimGolden fails a step that has rewritten a golden which another step had agreed
+// with. The two can never both pass.
+func (a *attempt) claimGolden(step script.Step) error {
+	var golden rpc.GoldenResult
+	if err := json.Unmarshal(step.Result, &golden); err != nil {
+		return err
+	}
+	here := fmt.Sprintf("%s:%d", a.test.File, step.Line)
+	a.runner.mu.Lock()
+	defer a.runner.mu.Unlock()
+	other, shared := a.runner.goldens[golden.Path]
+	a.runner.goldens[golden.Path] = here
+	if !golden.Updated {
 		return nil
 	}
 	a.test.Updated = append(a.test.Updated, golden.Path)
 	if shared {
-		return rpc.Errorf(rpc.KindExpectation, "%s and %s have different pictures for the golden %s; give each its own name", other, here, filepath.Base(golden.Path))
+		return rpc.Errorf(rpc.KindExpectation, "%s and %s have different pictures for the golden %s; give each its own name",
+			other, here, filepath.Base(golden.Path))
 	}
 	return nil
 }
 
 // finish ends a game whose steps have all passed, and fails if it has crashed.
-//
-// Its exit status alone says little: many games end with log.Fatal(RunGame(g)).
 func (a *attempt) finish(ctx context.Context) error {
-	if status, _ := rpc.Call(ctx, a.client, rpc.Status{}); status.Phase == rpc.Crashed {
-		return trouble.Of(status)
+	if status, _ := session.Call(ctx, a.game, rpc.Status{}); status.Phase == rpc.Crashed {
+		return envelope.FailureIn(status)
 	}
-	a.game.Stop(a.Deadline)
+	a.game.Stop()
 	ended, asked := a.game.Ended()
-	switch {
-	case ended == nil || ended.Kind != rpc.KindCrashed:
+	if ended == nil || ended.Kind != rpc.KindCrashed {
 		return nil
-	case asked && evidence.Traceback(ended.Output) == "" && locate.RaceReport(ended) == "":
+	}
+	// The exit status alone says little, as many games end with log.Fatal(RunGame(g)).
+	isBug := ended.Cause.Kind == rpc.CausePanic || ended.Cause.Kind == rpc.CauseRace
+	if asked && !isBug {
 		return nil
 	}
 	ended.Message = "after the last step, " + ended.Message
@@ -153,22 +180,31 @@ func (a *attempt) finish(ctx context.Context) error {
 
 // explain adds to a failure what the game can tell of it.
 func (a *attempt) explain(ctx context.Context) {
-	t := a.test
-	e := evidence.Gather(a.game, a.client, a.trail)
-	if t.Evidence, t.Tick = e, e.Tick; t.Error.Kind == rpc.KindTimeout && e.Problem != "" {
-		t.Error.Message, t.Error.Stack = t.Error.Message+"; "+e.Problem, e.Stack
+	test := a.test
+	gathered := evidence.Gather(a.game, a.trail)
+	test.Evidence = gathered
+	test.Tick = gathered.Tick
+	if test.Error.Kind == rpc.KindTimeout && gathered.Problem != "" {
+		test.Error.Message += "; " + gathered.Problem
+		test.Error.Stack = gathered.Stack
 	}
-	if n := len(e.Steps) - 1; n >= 0 && e.Steps[n].Failed {
-		e.Steps[n].Tick = e.Tick
+	if last := len(gathered.Steps) - 1; last >= 0 && gathered.Steps[last].Failed {
+		gathered.Steps[last].Tick = gathered.Tick
 	}
-	if a.Film && a.filmed.Add(1) <= maxFilms {
-		e.Film(ctx, a.game)
-	} else if a.Film {
-		e.Notes = append(e.Notes, fmt.Sprintf("Only the first %d failures have a filmstrip.", maxFilms))
+	if a.runner.Report != "" {
+		a.film(ctx, gathered)
 	}
-	if err := e.Save(a.folder); err != nil {
-		t.Error.Message += "\n" + err.Error()
-	} else {
-		t.Folder = a.folder
+	if err := gathered.Save(a.folder); err != nil {
+		test.Error.Message += "\n" + err.Error()
+		return
 	}
+	test.Folder = a.folder
+}
+
+func (a *attempt) film(ctx context.Context, gathered *evidence.Evidence) {
+	if a.runner.films.Add(1) > maxFilms {
+		gathered.Notes = append(gathered.Notes, fmt.Sprintf("Only the first %d failures have a filmstrip.", maxFilms))
+		return
+	}
+	gathered.Film(ctx, a.game)
 }

@@ -2,164 +2,204 @@
 package suite
 
 import (
+	"cmp"
 	"context"
-	"regexp"
-	"strconv"
-	"strings"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/ebipilot/ebipilot/internal/host/evidence"
-	"github.com/ebipilot/ebipilot/internal/host/launch"
 	"github.com/ebipilot/ebipilot/internal/host/report"
-	"github.com/ebipilot/ebipilot/internal/host/scripted"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
 
+// DefaultTimeLimit is the wall time that a test may take.
+const DefaultTimeLimit = 2 * time.Minute
+
 // Options say how to run tests.
 type Options struct {
-	// Given applies to every script, but its Target only to those that name none.
-	Given            scripted.Given
-	Headed, Realtime bool
+	// Game goes over every script's launch block, but its Target is only for scripts that
+	// have none. Its Timeout is the wall time that a whole test may take; 0 means DefaultTimeLimit.
+	Game session.Options
 
+	// Jobs is how many tests run at once. 0 means one for each core.
 	Jobs     int
 	FailFast bool
-	// Limit is the wall time that a test may take, and Deadline that in which no tick passes.
-	Limit, Deadline time.Duration
-
+	// Update writes the goldens that are missing or differ.
 	Update bool
-	// Results is the folder for what failures leave.
-	Results string
-	// Film gives each failure a filmstrip.
-	Film bool
-	// CoverProfile, if set, is the file for the games' coverage.
-	CoverProfile string
-	// Reproduce returns the command that runs a test again.
-	Reproduce func(report.Test) string
 
-	// Started and Finished are told of each test, by one goroutine at a time.
+	// Results is the folder for what failures leave. It is empty for the default.
+	Results string
+	// Report, if set, is the folder for an HTML report, in which each failure has a filmstrip.
+	Report string
+	// JUnit and CoverProfile, if set, are files to write.
+	JUnit, CoverProfile string
+
+	// Started and Finished, if set, are told of each test, by one goroutine at a time.
 	Started, Finished func(report.Test)
 }
 
-// subject is a script that is ready to be played.
+// subject is a script and its game. Several tests share it if they differ only in their seeds.
 type subject struct {
-	script  *script.Script
-	options launch.Options
-	err     error
+	script *script.Script
+	game   session.Built
+	// err is why the script was refused or its game did not build.
+	err error
 }
 
+// runner is one run of a suite.
 type runner struct {
 	Options
+	// subjects has each script by its file. It does not change once tests are played.
 	subjects map[string]*subject
 	folders  evidence.Folders
-	filmed   atomic.Int64
+	// films counts the failures that have asked for a filmstrip.
+	films atomic.Int64
 
-	mu      sync.Mutex // For Started, Finished and goldens.
+	// mu guards goldens, and the calls of Started and Finished.
+	mu sync.Mutex
+	// goldens has, for each golden's path, the last step that it passed in.
 	goldens map[string]string
 }
 
-// Run checks every script and builds every game. If any of that fails, those
-// tests are broken and none is played. The error is about the coverage profile.
-func Run(ctx context.Context, tests []report.Test, o Options) (covered *Coverage, err error) {
+// Run checks every script and builds every game. If any of that fails, those tests are
+// broken and none is played. It then writes the files that the options ask for.
+func Run(ctx context.Context, run report.Run, o Options) Result {
+	o.Jobs = cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))
+	o.Results = cmp.Or(o.Results, disk.ResultsDir)
+	o.Game.Timeout = cmp.Or(o.Game.Timeout, DefaultTimeLimit)
+	o.Game.Builds = &build.Once{}
 	r := &runner{Options: o, subjects: map[string]*subject{}, goldens: map[string]string{}}
-	if r.Given.Build.Cover = o.CoverProfile != "" && len(tests) > 0; r.Given.Build.Cover {
-		var remove func()
-		if r.Given.Start.CoverDir, remove, err = rundir.Scratch(); err != nil {
-			return nil, rpc.AsError(err, rpc.KindIO)
+	coverage, coverageErr := r.run(ctx, run.Tests)
+	run.Seconds = time.Since(run.Started).Seconds()
+
+	result := newResult(run)
+	result.Coverage = coverage
+	// Each file is written whatever becomes of the others, and of the tests.
+	junitErr := result.writeJUnit(o.JUnit)
+	reportErr := result.writeReport(o.Report)
+	result.Error = result.verdict(ctx, cmp.Or(coverageErr, junitErr, reportErr))
+	return result
+}
+
+// run fills the tests in. Its error is about the coverage profile.
+func (r *runner) run(ctx context.Context, tests []report.Test) (*Coverage, error) {
+	wantsCoverage := r.CoverProfile != "" && len(tests) > 0
+	if wantsCoverage {
+		dir, remove, err := rundir.Scratch()
+		if err != nil {
+			return nil, err
 		}
 		defer remove()
+		r.Game.CoverDir = dir
 	}
 	if !r.prepare(ctx, tests) {
 		return nil, nil
 	}
 	r.playAll(ctx, tests)
-	if !r.Given.Build.Cover || ctx.Err() != nil {
+	if !wantsCoverage || ctx.Err() != nil {
 		return nil, nil
 	}
-	return saveCoverage(ctx, r.subjects[tests[0].File].options.Program, r.Given.Start.CoverDir, o.CoverProfile)
+	return saveCoverage(ctx, r.subjects[tests[0].File].game, r.CoverProfile)
 }
 
 // inParallel calls work with each number below n, in order, until ctx ends.
 func (r *runner) inParallel(ctx context.Context, n int, work func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(r.Jobs, n) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+	var workers errgroup.Group
+	workers.SetLimit(r.Jobs)
+	for i := 0; i < n && ctx.Err() == nil; i++ {
+		workers.Go(func() error {
+			// ctx may have ended while this waited for its turn.
+			if ctx.Err() == nil {
 				work(i)
 			}
+			return nil
 		})
 	}
-	workers.Wait()
+	_ = workers.Wait()
 }
 
-func (r *runner) prepare(ctx context.Context, tests []report.Test) (sound bool) {
-	var list []*subject
-	sound = true
-	for _, t := range tests {
-		if r.subjects[t.File] == nil {
-			s := r.load(t.File)
-			r.subjects[t.File], list, sound = s, append(list, s), sound && s.err == nil
+// prepare loads the scripts and builds their games, and reports whether all are fit to play.
+func (r *runner) prepare(ctx context.Context, tests []report.Test) bool {
+	var subjects []*subject
+	ok := true
+	for _, test := range tests {
+		if r.subjects[test.File] != nil {
+			continue
 		}
+		s := r.load(test.File)
+		r.subjects[test.File] = s
+		subjects = append(subjects, s)
+		ok = ok && s.err == nil
 	}
-	if builds := new(build.Once); sound {
-		r.inParallel(ctx, len(list), func(i int) {
-			s, given := list[i], r.Given
-			if s.script.Launch != nil {
-				given.Target = ""
-			}
-			s.options, s.err = given.Options(ctx, s.script, builds)
-		})
+	if ok {
+		r.inParallel(ctx, len(subjects), func(i int) { r.build(ctx, subjects[i]) })
+	}
+	if ctx.Err() != nil {
+		return false
 	}
 	for i := range tests {
-		if t, err := &tests[i], r.subjects[tests[i].File].err; err != nil && ctx.Err() == nil {
-			t.Status, t.Error, sound = report.Broken, rpc.AsError(err, rpc.KindBuild), false
-			t.Line, t.Reproduce = lineOfFault(t.File, t.Error.Message), r.Reproduce(*t)
-			r.Finished(*t)
+		if err := r.subjects[tests[i].File].err; err != nil {
+			r.markBroken(&tests[i], err)
+			ok = false
 		}
 	}
-	return sound
+	return ok
 }
 
 func (r *runner) load(file string) *subject {
 	s, err := script.Load(file)
-	if err == nil && s.Launch == nil && r.Given.Target == "" {
-		err = rpc.Errorf(rpc.KindScript, `%s has no launch block to name its game; add "launch": {"target": "."}, or give --launch`, file)
+	if err == nil && s.Launch == nil && r.Game.Target == "" {
+		err = rpc.Errorf(rpc.KindScript,
+			`%s has no launch block to name its game; add "launch": {"target": "."}, or give --launch`, file)
 	}
 	return &subject{script: s, err: err}
 }
 
-var faultPlace = regexp.MustCompile(`^:(\d+):\d+: `)
-
-// lineOfFault returns the line of the first fault that a script was refused for, or 0.
-func lineOfFault(file, message string) (line int) {
-	if m := faultPlace.FindStringSubmatch(strings.TrimPrefix(message, file)); m != nil {
-		line, _ = strconv.Atoi(m[1])
+func (r *runner) build(ctx context.Context, s *subject) {
+	options := r.Game
+	if s.script.Launch != nil {
+		options.Target = ""
 	}
-	return line
+	s.game, s.err = session.Build(ctx, options.ForScript(s.script))
+}
+
+func (r *runner) markBroken(test *report.Test, err error) {
+	test.Status = report.Broken
+	test.Error = rpc.AsError(err, rpc.KindBuild)
+	test.Line = test.Error.Line
+	test.Reproduce = reproduceCommand(*test, r.Game)
+	r.tell(r.Finished, *test)
+}
+
+func (r *runner) tell(listener func(report.Test), test report.Test) {
+	if listener == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	listener(test)
 }
 
 func (r *runner) playAll(ctx context.Context, tests []report.Test) {
 	// Failing fast starts no more tests, and lets those under way finish.
-	starting, stop := context.WithCancel(ctx)
-	defer stop()
-	tell := func(listener func(report.Test), t report.Test) {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		listener(t)
+	starting, stopStarting := context.WithCancel(ctx)
+	defer stopStarting()
+	onFailure := func() {}
+	if r.FailFast {
+		onFailure = stopStarting
 	}
 	r.inParallel(starting, len(tests), func(i int) {
-		t := &tests[i]
-		tell(r.Started, *t)
-		r.play(ctx, t, func() {
-			if r.FailFast {
-				stop()
-			}
-		})
-		tell(r.Finished, *t)
+		r.tell(r.Started, tests[i])
+		r.play(ctx, &tests[i], onFailure)
+		r.tell(r.Finished, tests[i])
 	})
 }

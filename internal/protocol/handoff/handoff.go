@@ -11,6 +11,7 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -26,29 +27,34 @@ func HasDisplay() bool { return runtime.GOOS != "linux" || os.Getenv("DISPLAY") 
 
 // Config is what an owner tells the game that it starts.
 type Config struct {
+	// Options are the launch options, without Args and Env, which the process has already.
+	launch.Options
+
+	// Width, Height, RenderAll and Desktop are the options size, render and desktop as
+	// protocol 1 spells them. The game reads these, so that an owner of any release will do.
+	Width     int          `json:"width,omitempty"`
+	Height    int          `json:"height,omitempty"`
+	RenderAll bool         `json:"render_all,omitempty"`
+	Desktop   virtual.View `json:"desktop"`
+
+	Name     string `json:"name,omitempty"`
+	Paused   bool   `json:"paused,omitempty"`
+	Headless bool   `json:"headless,omitempty"`
+
 	OwnerSocket string `json:"owner_socket"`
 	RuntimeDir  string `json:"runtime_dir"`
-	Socket      string `json:"socket,omitempty"` // Empty for the default path.
-	Log         string `json:"log"`              // The file behind the game's stdout and stderr.
-	Name        string `json:"name,omitempty"`
-	Paused      bool   `json:"paused,omitempty"`
-	Headless    bool   `json:"headless,omitempty"`
-	GPU         bool   `json:"gpu,omitempty"`
-	Width       int    `json:"width,omitempty"` // With Height, the window's first size; 0 leaves it to the game.
-	Height      int    `json:"height,omitempty"`
+	// Socket is where the game is to listen. It is empty for the default path.
+	Socket string `json:"socket,omitempty"`
+	// Control is the socket on which the owner answers verbs.
+	Control string `json:"control,omitempty"`
 
-	RenderAll bool `json:"render_all,omitempty"`
-	SkipDraw  bool `json:"skip_draw,omitempty"`
-
-	// Desktop has what the game is told from the start, whatever is so.
-	Desktop virtual.View `json:"desktop"`
-	// Journal is the file to play, as far as it has anything, and then to add to.
+	// Log is the file behind the game's standard output and error.
+	Log string `json:"log"`
+	// Journal is the file to replay, as far as it has anything, and then to add to.
 	Journal string `json:"journal,omitempty"`
 	// Trace, if set, is a file to add every tick's state and picture to.
 	Trace string `json:"trace,omitempty"`
-	// Control is the socket on which the owner answers verbs, and History the
-	// file in which it keeps checkpoints.
-	Control string `json:"control,omitempty"`
+	// History is the file in which the owner keeps checkpoints.
 	History string `json:"history,omitempty"`
 }
 
@@ -57,23 +63,29 @@ type Stage string
 
 // The stages, in the order that a game passes them.
 const (
-	Hello   Stage = "hello"   // The process has started: PID, Protocol, Release, Seeded.
-	Ready   Stage = "ready"   // The first frame is drawn: Socket.
-	Failed  Stage = "failed"  // It never will be: Message.
-	Exiting Stage = "exiting" // A client has asked the game to exit.
-	Ended   Stage = "ended"   // RunGame is returning: Message.
+	// Hello says that the process has started. It comes with PID, Protocol, Release and Seeded.
+	Hello Stage = "hello"
+	// Ready says that the first frame is drawn. It comes with Socket.
+	Ready Stage = "ready"
+	// Failed says that no frame will be drawn. It comes with Message, and for a panic with Stack and Cause.
+	Failed Stage = "failed"
+	// Exiting says that a client has asked the game to exit.
+	Exiting Stage = "exiting"
+	// Ended says that RunGame is returning. It comes with Message and Cause.
+	Ended Stage = "ended"
 )
 
 // Event is one report from a game to its owner.
 type Event struct {
-	Stage    Stage        `json:"stage"`
-	PID      int          `json:"pid,omitempty"`
-	Protocol int          `json:"protocol,omitempty"`
-	Release  string       `json:"release,omitempty"`
-	Seeded   *Determinism `json:"seeded,omitempty"` // Nil from a release that keeps no journal.
-	Socket   string       `json:"socket,omitempty"`
-	Message  string       `json:"message,omitempty"`
-	Stack    string       `json:"stack,omitempty"`
-	// Cause is set with Ended, and with Failed for a panic. Release 0.3.0 sends none.
+	Stage    Stage  `json:"stage"`
+	PID      int    `json:"pid,omitempty"`
+	Protocol int    `json:"protocol,omitempty"`
+	Release  string `json:"release,omitempty"`
+	// Seeded is nil from a release that keeps no journal.
+	Seeded  *Determinism `json:"seeded,omitempty"`
+	Socket  string       `json:"socket,omitempty"`
+	Message string       `json:"message,omitempty"`
+	Stack   string       `json:"stack,omitempty"`
+	// Cause is nil from release 0.3.0.
 	Cause *rpc.Cause `json:"cause,omitempty"`
 }

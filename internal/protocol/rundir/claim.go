@@ -31,29 +31,44 @@ const (
 	scratchSuffix = ".scratch"
 )
 
-var (
-	suffixes = []string{socketSuffix, LogSuffix, JournalSuffix, HistorySuffix, HistorySuffix + homesSuffix, scratchSuffix}
-	claims   atomic.Int64
-	claimed  = regexp.MustCompile(`^(ep(\d+)-[0-9a-z]+)(\..*)$`)
-)
+var suffixes = []string{
+	socketSuffix, LogSuffix, JournalSuffix, HistorySuffix, HistorySuffix + homesSuffix, scratchSuffix,
+}
+
+// claimedName matches the name of a claim's file. Its groups are the stem, the pid and the suffix.
+var claimedName = regexp.MustCompile(`^(ep(\d+)-[0-9a-z]+)(\..*)$`)
+
+// claimCount counts the stems that this process has made.
+var claimCount atomic.Int64
 
 // Claim returns a stem that no file has. The caller must close its Listener.
-func (d Dir) Claim() (c Claim, err error) {
+func (d Dir) Claim() (Claim, error) {
+	stem := d.nextStem()
 	// An earlier process may have had this pid.
-	for c.Stem == "" || slices.ContainsFunc(suffixes, func(suffix string) bool {
-		_, err := os.Lstat(c.Stem + suffix)
-		return err == nil
-	}) {
-		c.Stem = filepath.Join(string(d), fmt.Sprintf("ep%d-%s", os.Getpid(), strconv.FormatInt(claims.Add(1), 36)))
+	for isTaken(stem) {
+		stem = d.nextStem()
 	}
-	c.Socket = c.Stem + socketSuffix
-	c.Listener, err = Listen(c.Socket)
-	return c, err
+	socket := stem + socketSuffix
+	listener, err := Listen(socket)
+	return Claim{Stem: stem, Socket: socket, Listener: listener}, err
+}
+
+func (d Dir) nextStem() string {
+	// Base 36 keeps the socket's path short.
+	serial := strconv.FormatInt(claimCount.Add(1), 36)
+	return filepath.Join(string(d), fmt.Sprintf("ep%d-%s", os.Getpid(), serial))
+}
+
+func isTaken(stem string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool {
+		_, err := os.Lstat(stem + suffix)
+		return err == nil
+	})
 }
 
 // ClaimOf returns the pid and the socket of the claim that a file belongs to, if it does.
 func ClaimOf(path string) (pid int, socket string, ok bool) {
-	m := claimed.FindStringSubmatch(filepath.Base(path))
+	m := claimedName.FindStringSubmatch(filepath.Base(path))
 	if m == nil || !slices.Contains(suffixes, m[3]) {
 		return 0, "", false
 	}
@@ -76,5 +91,9 @@ func Scratch() (path string, remove func(), err error) {
 	if err := os.Mkdir(path, 0o700); err != nil {
 		return "", nil, errors.Join(err, c.Listener.Close())
 	}
-	return path, func() { _, _ = os.RemoveAll(path), c.Listener.Close() }, nil
+	remove = func() {
+		_ = os.RemoveAll(path)
+		_ = c.Listener.Close()
+	}
+	return path, remove, nil
 }

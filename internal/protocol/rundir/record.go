@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 const (
@@ -20,11 +21,14 @@ const (
 // Owner says what started a game.
 type Owner string
 
-// The owners of games. Only the first two kinds are ever picked unasked.
+// The owners of games. A command picks a test's game only if it is named.
 const (
-	OwnerNone   Owner = "none"   // Started by hand.
-	OwnerLaunch Owner = "launch" // Lives until "exit".
-	OwnerTest   Owner = "test"   // Lives as long as a test or a script.
+	// OwnerNone is for a game that was started by hand.
+	OwnerNone Owner = "none"
+	// OwnerLaunch is for a game that lives until "exit".
+	OwnerLaunch Owner = "launch"
+	// OwnerTest is for a game that lives as long as a test or a script.
+	OwnerTest Owner = "test"
 )
 
 // Record describes a game to the clients that look for it. Its owner writes
@@ -60,16 +64,22 @@ func (r Record) Homes() string { return r.History + homesSuffix }
 
 // Names reports whether a file is one of the game's.
 func (r Record) Names(path string) bool {
-	return slices.Contains([]string{r.Socket, r.OwnerSocket, r.Control, r.Log, r.Journal, r.History, r.Homes()}, path)
+	files := []string{r.Socket, r.OwnerSocket, r.Control, r.Log, r.Journal, r.History, r.Homes()}
+	return slices.Contains(files, path)
 }
 
 // End is how a game's process ended.
 type End struct {
-	Status string    `json:"status"`         // Such as "exit status 2" or "signal: killed".
-	Tick   int64     `json:"tick,omitempty"` // The last that was started.
-	Failed bool      `json:"failed"`
-	Cause  string    `json:"cause,omitempty"` // The game's own account, if it gave one.
-	Time   time.Time `json:"time"`
+	// Status is the operating system's account, such as "exit status 2" or "signal: killed".
+	Status string `json:"status"`
+	Failed bool   `json:"failed"`
+	// Tick is the last tick that was started.
+	Tick int64     `json:"tick,omitempty"`
+	Time time.Time `json:"time"`
+	// Message is the game's own account, for people, if it gave one.
+	Message string `json:"cause,omitempty"`
+	// RunGame says what RunGame returned, if it did.
+	RunGame *rpc.Cause `json:"run_game,omitempty"`
 	// Superseded is set once a later game has been launched, after which this
 	// one is reported only to a client that asks for it.
 	Superseded bool `json:"superseded,omitempty"`
@@ -108,19 +118,22 @@ func (d Dir) Records() ([]Record, error) {
 	var records []Record
 	for _, e := range entries {
 		digits, isRecord := strings.CutSuffix(e.Name(), recordSuffix)
-		if pid, err := strconv.Atoi(digits); isRecord && err == nil {
-			if r, ok := d.Load(pid); ok {
-				records = append(records, r)
-			}
+		pid, err := strconv.Atoi(digits)
+		if !isRecord || err != nil {
+			continue
+		}
+		if r, ok := d.Load(pid); ok {
+			records = append(records, r)
 		}
 	}
 	return records, nil
 }
 
-// Forget removes r with its files and sockets, but for those that are in use.
+// Forget removes r with its files and sockets, except those that are in use.
 func (d Dir) Forget(r Record) {
 	for _, socket := range []string{r.Socket, r.OwnerSocket, r.Control} {
-		if info, err := os.Lstat(socket); err == nil && info.Mode()&os.ModeSocket != 0 && !Listening(socket) {
+		info, err := os.Lstat(socket)
+		if err == nil && info.Mode()&os.ModeSocket != 0 && !Listening(socket) {
 			_ = os.Remove(socket)
 		}
 	}

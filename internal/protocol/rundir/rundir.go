@@ -3,6 +3,7 @@
 package rundir
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,21 +31,23 @@ type Dir string
 // Open returns the runtime folder, making it if need be. It refuses one that
 // another user could read or plant a socket in.
 func Open() (Dir, error) {
-	path := os.Getenv(EnvDir)
-	if path == "" {
-		path = defaultDir()
-	}
-	path, err := filepath.Abs(path)
-	if err == nil {
-		err = os.MkdirAll(path, 0o700)
-	}
-	if err == nil {
-		err = makePrivate(path)
-	}
+	path, err := makeDir(cmp.Or(os.Getenv(EnvDir), defaultDir()))
 	if err != nil {
 		return "", fmt.Errorf("cannot use the runtime folder %s: %w; set %s to a folder of your own", path, err, EnvDir)
 	}
 	return Dir(path), nil
+}
+
+// makeDir makes a private folder. It returns the absolute path, also with an error.
+func makeDir(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return path, err
+	}
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return path, err
+	}
+	return path, makePrivate(path)
 }
 
 // Socket returns where the game with this pid listens by default.
@@ -52,7 +55,7 @@ func (d Dir) Socket(pid int) string {
 	return filepath.Join(string(d), strconv.Itoa(pid)+".sock")
 }
 
-// PIDOf undoes Socket.
+// PIDOf returns the pid in a path that Socket gave.
 func (d Dir) PIDOf(socket string) (pid int, ok bool) {
 	pid, err := strconv.Atoi(strings.TrimSuffix(filepath.Base(socket), ".sock"))
 	return pid, err == nil && pid > 0 && d.Socket(pid) == socket
@@ -69,10 +72,7 @@ func CheckSocket(path string) error {
 
 // SocketFromEnv returns the socket path that the environment names, or "".
 func SocketFromEnv() string {
-	if path := os.Getenv(EnvSocket); path != "" {
-		return path
-	}
-	return os.Getenv(EnvCompatSocket)
+	return cmp.Or(os.Getenv(EnvSocket), os.Getenv(EnvCompatSocket))
 }
 
 // Listen opens a socket that only this user can reach. It takes the place of

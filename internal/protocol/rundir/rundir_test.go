@@ -24,7 +24,8 @@ func TestOpenMakesTheFolderPrivateButRefusesASharedOne(t *testing.T) {
 }
 
 func TestOpenRefusesAnotherUsersFolder(t *testing.T) {
-	dir := "/usr" // It is root's, and root gets one of nobody's.
+	// /usr belongs to root, so root needs a folder of another user's instead.
+	dir := "/usr"
 	if os.Getuid() == 0 {
 		dir = t.TempDir()
 		if err := os.Chown(dir, 65534, 65534); err != nil {
@@ -53,7 +54,8 @@ func TestListenTakesOverOnlyAStaleSocket(t *testing.T) {
 		t.Fatal(err)
 	}
 	_ = second.Close()
-	if _, err := Listen(path + strings.Repeat("x", 200)); err == nil || !strings.Contains(err.Error(), "the limit is 103") {
+	_, err = Listen(path + strings.Repeat("x", 200))
+	if err == nil || !strings.Contains(err.Error(), "the limit is 103") {
 		t.Errorf("a long path gave %v", err)
 	}
 }

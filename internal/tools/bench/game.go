@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/launch"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
-	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -40,32 +40,23 @@ type game struct {
 }
 
 func (b *bench) startGame(program build.Program, mode drawMode) (*game, error) {
-	process, err := launch.Start(b.ctx, launch.Options{
-		Program:   program,
-		Owner:     rundir.OwnerTest,
-		Headless:  true,
-		Paused:    true,
-		Timeout:   gameTimeout,
-		SkipDraw:  mode == skipDraw,
-		RenderAll: mode == renderAll,
-	})
+	built := session.Built{Program: program}
+	built.Timeout = gameTimeout
+	built.Deadline = gameTimeout
+	built.SkipDraw = mode == skipDraw
+	if mode == renderAll {
+		built.Render = launch.RenderAll
+	}
+	launched, err := built.Launch(b.ctx)
 	if err != nil {
 		return nil, err
 	}
-	client, err := process.Connect(gameTimeout)
+	client, err := launched.Client()
 	if err != nil {
-		process.Close(gameTimeout)
+		launched.Close()
 		return nil, err
 	}
-	return &game{
-		ctx:    b.ctx,
-		client: client,
-		pid:    process.Record().PID,
-		close: func() {
-			_ = client.Close()
-			process.Close(gameTimeout)
-		},
-	}, nil
+	return &game{ctx: b.ctx, client: client, pid: launched.Record().PID, close: launched.Close}, nil
 }
 
 func (g *game) screenshot() error {

@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/launch"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
 	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
-	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -102,33 +102,28 @@ func playOnce(ctx context.Context, program build.Program, dir string, options ru
 }
 
 // noNetwork sets a proxy at port 0, where nothing can listen, so that no example reaches the network.
-var noNetwork = []string{"HTTP_PROXY=127.0.0.1:0", "HTTPS_PROXY=127.0.0.1:0", "NO_PROXY="}
+var noNetwork = map[string]string{"HTTP_PROXY": "127.0.0.1:0", "HTTPS_PROXY": "127.0.0.1:0", "NO_PROXY": ""}
 
 // startGame starts a program headless and paused. It returns a client, and a function that ends the game.
 func startGame(ctx context.Context, program build.Program, dir string, renderAll bool) (*rpc.Client, func(), error) {
-	game, err := launch.Start(ctx, launch.Options{
-		Program:   program,
-		Dir:       dir,
-		Env:       noNetwork,
-		Owner:     rundir.OwnerTest,
-		Headless:  true,
-		Paused:    true,
-		RenderAll: renderAll,
-		Timeout:   gameTimeout,
-	})
+	built := session.Built{Program: program}
+	built.Dir = dir
+	built.Env = noNetwork
+	built.Timeout = gameTimeout
+	built.Deadline = gameTimeout
+	if renderAll {
+		built.Render = launch.RenderAll
+	}
+	game, err := built.Launch(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	client, err := game.Connect(gameTimeout)
+	client, err := game.Client()
 	if err != nil {
-		game.Close(gameTimeout)
+		game.Close()
 		return nil, nil, err
 	}
-	stop := func() {
-		_ = client.Close()
-		game.Close(gameTimeout)
-	}
-	return client, stop, nil
+	return client, game.Close, nil
 }
 
 // commonInput taps the keys that most games use and, after every third tap, drags the mouse from a different place.

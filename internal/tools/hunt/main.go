@@ -13,7 +13,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
@@ -64,14 +63,9 @@ func run(names []string) error {
 
 // search explores a target from scratch, quietly and on every core. Its findings go in out/explore/NAME-SEED.
 func search(ctx context.Context, name, target string, seed int64, o explore.Options) (explore.Result, error) {
-	o.Given.Target = target
-	o.Given.Start.Seed = &seed
-	o.Given.Build.Say = func(string) {}
-	o.Jobs = runtime.GOMAXPROCS(0)
-	o.Stall = explore.DefaultStall
+	o.Game.Target = target
+	o.Game.Seed = &seed
 	o.Out = filepath.Join("out", "explore", fmt.Sprintf("%s-%d", name, seed))
-	o.Found = func(explore.Finding) {}
-	o.Progress = func(explore.Status) {}
 
 	// A corpus left by an earlier search would give this one a head start.
 	if err := os.RemoveAll(o.Out); err != nil {

@@ -1,0 +1,101 @@
+package mcp
+
+import (
+	"cmp"
+	"reflect"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/host/explore"
+	"github.com/ebipilot/ebipilot/rpc"
+	"github.com/ebipilot/ebipilot/script"
+)
+
+// These are shorter than the command's defaults, as some clients give a call only a minute.
+const (
+	defaultSearchTime = 20 * time.Second
+	defaultShrinkTime = 15 * time.Second
+)
+
+func exploreTool() tool {
+	return tool{
+		name: "explore",
+		description: "Play a game unaided to find panics, hangs and broken invariants, or a way to a goal. " +
+			"Each finding is saved as a short script. A later search resumes",
+		own: []field{
+			newField("target", "string", "as for launch"),
+			newField("time", "string", "how long to search; 20s by default"),
+			newField("runs", "integer", "in place of time"),
+			newField("shrink_time", "string", "the most for each finding; 15s by default"),
+			newListField("invariants", "string", "conditions that must always hold"),
+			newField("goal", "string", "a condition to reach"),
+			newListField("maximize", "string", "state paths to raise"),
+			newListField("keys", "string", "all that may be used: keys, mouse, wheel, touch, gamepad, typing"),
+			newListField("skip_keys", "string", ""),
+			newField("from", "string", "a script to start every run with"),
+			newField("out", "string", "the folder for findings"),
+			nestedLaunchField(),
+		},
+		result: reflect.TypeFor[explore.Report](),
+		game:   noGame,
+		run:    (*call).explore,
+	}
+}
+
+func (c *call) explore() error {
+	options, err := c.readSearch()
+	if err != nil {
+		return err
+	}
+	var lastSecond int
+	options.Progress = func(status explore.Status) {
+		if second := int(status.Seconds); second != lastSecond {
+			lastSecond = second
+			c.progress.say(status.Describe())
+		}
+	}
+	report, err := explore.Run(c.ctx, options)
+	if err != nil {
+		return err
+	}
+	c.reply.sayWithin(report.Text, "the folder for findings has them all")
+	c.reply.setAll(report)
+	if report.Error != nil {
+		return report.Error
+	}
+	return nil
+}
+
+func (c *call) readSearch() (explore.Options, error) {
+	args := &c.args
+	options := explore.Options{
+		Time:       args.duration("time", defaultSearchTime),
+		Runs:       take(args, "runs", int64(0)),
+		ShrinkTime: args.duration("shrink_time", defaultShrinkTime),
+		Invariants: take(args, "invariants", []string(nil)),
+		Goal:       take(args, "goal", ""),
+		Maximize:   take(args, "maximize", []string(nil)),
+		Out:        take(args, "out", ""),
+	}
+	if options.Runs != 0 && !args.has("time") {
+		options.Time = 0
+	}
+	target := take(args, "target", "")
+	from := take(args, "from", "")
+	keys := take(args, "keys", []string(nil))
+	skipKeys := take(args, "skip_keys", []string(nil))
+	if args.err != nil {
+		return options, args.err
+	}
+	var err error
+	if options.Bounds, err = explore.ParseBounds(keys, skipKeys); err != nil {
+		return options, rpc.AsError(err, rpc.KindUsage)
+	}
+	if options.Game, err = c.nestedOptions(c.baseOptions()); err != nil {
+		return options, err
+	}
+	options.Game.Target = cmp.Or(target, options.Game.Target)
+	if from != "" {
+		options.From, err = script.Load(from)
+	}
+	return options, err
+}

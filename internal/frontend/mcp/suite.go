@@ -1,0 +1,112 @@
+package mcp
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+
+	"github.com/ebipilot/ebipilot/internal/host/report"
+	"github.com/ebipilot/ebipilot/internal/host/suite"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// testResult is a suite's result without the tests that passed, which would tell an agent nothing.
+type testResult struct {
+	Passed   int           `json:"passed"`
+	Failed   int           `json:"failed"`
+	Broken   int           `json:"broken"`
+	Failures []report.Test `json:"failures,omitempty"`
+	Updated  []string      `json:"updated,omitempty"`
+	Report   string        `json:"report,omitempty"`
+}
+
+func testTool() tool {
+	return tool{
+		name:        "test",
+		description: "Play every *.pilot.json as a test, each in a fresh game, and explain the failures",
+		own: []field{
+			newListField("paths", "string", "scripts or folders; by default the current folder"),
+			newField("run", "string", "a regular expression that a test's path must match"),
+			newField("seeds", "string", "play each with these, as 1-20"),
+			newField("update", "boolean", "write the goldens that are missing or differ"),
+			newField("report", "string", "a folder for an HTML report"),
+			nestedLaunchField(),
+		},
+		result: reflect.TypeFor[testResult](),
+		game:   noGame,
+		run:    (*call).test,
+	}
+}
+
+func (c *call) test() error {
+	paths := take(&c.args, "paths", []string(nil))
+	options := suite.Options{Update: take(&c.args, "update", false), Report: take(&c.args, "report", "")}
+	selection, err := c.readSelection()
+	if err != nil {
+		return err
+	}
+	base := c.baseOptions()
+	base.Timeout = suite.DefaultTimeLimit
+	if options.Game, err = c.nestedOptions(base); err != nil {
+		return err
+	}
+	if err := selection.CheckSeeds(options); err != nil {
+		return rpc.AsError(err, rpc.KindUsage)
+	}
+	run, err := selection.Plan(paths)
+	if err != nil {
+		return err
+	}
+	done := 0
+	options.Finished = func(report.Test) {
+		done++
+		c.progress.say(fmt.Sprintf("%d of %d tests are done", done, len(run.Tests)))
+	}
+	result := suite.Run(c.ctx, run, options)
+	c.addTestResult(result)
+	if result.Error != nil {
+		return result.Error
+	}
+	return nil
+}
+
+// readSelection also returns the error of any argument that was taken before it.
+func (c *call) readSelection() (suite.Selection, error) {
+	var selection suite.Selection
+	match := take(&c.args, "run", "")
+	seeds := take(&c.args, "seeds", "")
+	if c.args.err != nil {
+		return selection, c.args.err
+	}
+	var err error
+	if selection.Match, err = regexp.Compile(match); err != nil {
+		return selection, rpc.Errorf(rpc.KindUsage, "run: %v", err)
+	}
+	if seeds == "" {
+		return selection, nil
+	}
+	if selection.Seeds, err = suite.ParseSeeds(seeds); err != nil {
+		return selection, rpc.Errorf(rpc.KindUsage, "seeds %.60q: %v", seeds, err)
+	}
+	return selection, nil
+}
+
+func (c *call) addTestResult(result suite.Result) {
+	summary := testResult{
+		Passed:   result.Passed,
+		Failed:   result.Failed,
+		Broken:   result.Broken,
+		Failures: result.Failures(),
+		Report:   result.Report,
+	}
+	for _, test := range result.Tests {
+		summary.Updated = slices.Concat(summary.Updated, test.Updated)
+	}
+	text := result.String()
+	for _, path := range summary.Updated {
+		text += "\nwrote " + path
+	}
+	c.reply.sayWithin(text, "give paths or run to see fewer tests")
+	c.reply.setAll(summary)
+}

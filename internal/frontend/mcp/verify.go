@@ -1,0 +1,79 @@
+package mcp
+
+import (
+	"reflect"
+
+	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/rpc"
+	"github.com/ebipilot/ebipilot/script"
+)
+
+func verifyTool() tool {
+	return tool{
+		name: "verify",
+		description: "Check that a script, or else a game's input so far, gives the same state and pixels in fresh games. " +
+			"If not, name the first tick that differs",
+		own: []field{
+			newField("path", "string", "a script's file"),
+			newField("runs", "integer", "3 by default"),
+			nestedLaunchField(),
+		},
+		result: reflect.TypeFor[session.Verified](),
+		game:   findsOwnGame,
+		run:    (*call).verify,
+	}
+}
+
+func (c *call) verify() error {
+	path := take(&c.args, "path", "")
+	runs := take(&c.args, "runs", session.DefaultVerifyRuns)
+	if c.args.err != nil {
+		return c.args.err
+	}
+	var verified session.Verified
+	var err error
+	if path == "" {
+		verified, err = c.verifyGame(runs)
+	} else {
+		verified, err = c.verifyScript(path, runs)
+	}
+	if err != nil {
+		return err
+	}
+	c.reply.say(verified.String())
+	c.reply.setAll(verified)
+	return nil
+}
+
+func (c *call) verifyGame(runs int) (session.Verified, error) {
+	if c.args.has("launch") {
+		return session.Verified{}, rpc.Errorf(rpc.KindUsage, "launch goes with path; a game is verified as it was launched")
+	}
+	if err := c.findGame(); err != nil {
+		return session.Verified{}, err
+	}
+	return c.game.Verify(c.ctx, runs)
+}
+
+func (c *call) verifyScript(path string, runs int) (session.Verified, error) {
+	if c.args.has("instance") {
+		return session.Verified{}, rpc.Errorf(rpc.KindUsage, "verify takes path or instance, but not both")
+	}
+	steps, err := script.Load(path)
+	if err != nil {
+		return session.Verified{}, err
+	}
+	options, err := c.nestedOptions(c.baseOptions())
+	if err != nil {
+		return session.Verified{}, err
+	}
+	options = options.ForScript(steps)
+	if options.Target == "" {
+		return session.Verified{}, rpc.Errorf(rpc.KindUsage, "%s has no launch block, so launch must give a target", path)
+	}
+	built, err := session.Build(c.ctx, options)
+	if err != nil {
+		return session.Verified{}, err
+	}
+	return built.Verify(c.ctx, steps, runs)
+}

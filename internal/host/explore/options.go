@@ -1,0 +1,109 @@
+package explore
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
+	"github.com/ebipilot/ebipilot/script"
+)
+
+// These are the defaults of Options.
+const (
+	DefaultTime       = time.Minute
+	DefaultOut        = "ebipilot-explore"
+	DefaultStall      = 5 * time.Second
+	DefaultShrinkTime = 3 * time.Minute
+)
+
+// Options say what to explore, and for what.
+type Options struct {
+	// Game says how to build and start the game. It goes over the launch block of From.
+	Game session.Options
+	// From, if set, is played at the start of every run.
+	From *script.Script
+	// Bounds say which input may be given.
+	Bounds Bounds
+
+	// Invariants are conditions that must hold after every tick.
+	Invariants []string
+	// Goal, if set, is a condition that ends the search when it holds.
+	Goal string
+	// Maximize has paths, or calls such as len(items), whose values the search tries to raise.
+	Maximize []string
+
+	// Time and Runs each limit the search, unless they are 0. With neither, it lasts for DefaultTime.
+	Time time.Duration
+	Runs int64
+	// Jobs is how many games run at once. 0 means one for each core.
+	Jobs int
+	// Stall is how long a tick may take.
+	Stall time.Duration
+	// ShrinkTime is how long the shrinking of one finding may take. With 0, nothing is shrunk.
+	ShrinkTime time.Duration
+	// Out is the folder for findings and corpus.json.
+	Out string
+	// Blind gives plain random input, to compare the search with.
+	Blind bool
+
+	// Found, if set, is called with each new finding, by one goroutine at a time.
+	Found func(Finding)
+	// Enough, if set, is called after Found, and ends the search by returning true.
+	Enough func(Finding) bool
+	// Progress, if set, is called a few times a second, by one goroutine.
+	Progress func(Status)
+}
+
+// watching returns the condition that makes the game report the value of a path in Options.Maximize.
+func watching(path string) string { return path + " != nil" }
+
+// withDefaults fills in what a front end has left open.
+func (o Options) withDefaults() Options {
+	if o.Time == 0 && o.Runs == 0 {
+		o.Time = DefaultTime
+	}
+	o.Jobs = cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))
+	o.Stall = cmp.Or(o.Stall, DefaultStall)
+	o.Out = cmp.Or(o.Out, DefaultOut)
+	if o.Found == nil {
+		o.Found = func(Finding) {}
+	}
+	if o.Progress == nil {
+		o.Progress = func(Status) {}
+	}
+	return o
+}
+
+// check refuses what would fail every run.
+func (o Options) check() error {
+	if o.Time < 0 || o.Runs < 0 || o.Stall < 0 {
+		return errors.New("time, runs and stall must not be negative")
+	}
+	if o.Game.Target == "" && (o.From == nil || o.From.Launch == nil) {
+		return errors.New("explore needs a target, or a script to start from that has a launch block")
+	}
+	conditions := slices.Clone(o.Invariants)
+	if o.Goal != "" {
+		conditions = append(conditions, o.Goal)
+	}
+	for _, text := range conditions {
+		if _, err := expr.ParseCondition(text); err != nil {
+			return err
+		}
+		if strings.HasPrefix(strings.TrimSpace(text), "custom:") {
+			return fmt.Errorf("%q would run a custom command on every tick, which explore does not do", text)
+		}
+	}
+	for _, path := range o.Maximize {
+		if _, err := expr.ParseCondition(watching(path)); err != nil {
+			return fmt.Errorf("maximize takes a state path, or a call such as len(items); not %q", path)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package explore
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/host/report"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// Report is the outcome of a search, as every front end shows it.
+type Report struct {
+	Status
+	// Findings has the faults. Goal is set if the goal was reached.
+	Findings []ReportedFinding `json:"findings"`
+	Goal     *ReportedFinding  `json:"goal,omitempty"`
+	Fixed    []string          `json:"fixed,omitempty"`
+	// Error is nil if the search ran to its end and found no fault.
+	Error *rpc.Error `json:"error,omitempty"`
+	// Text lists the findings for people, and has the summary unless that is Error.
+	Text string `json:"-"`
+}
+
+// ReportedFinding is a Finding without its plan.
+type ReportedFinding struct {
+	Kind    Kind   `json:"kind"`
+	Message string `json:"message"`
+	Script  string `json:"script"`
+	Folder  string `json:"folder,omitempty"`
+	Inputs  int    `json:"inputs"`
+	Ticks   int64  `json:"ticks"`
+	Times   int    `json:"times"`
+	Repeats bool   `json:"repeats"`
+}
+
+// Run is Explore for a front end. It returns an error only if there is nothing to report.
+func Run(ctx context.Context, o Options) (Report, error) {
+	result, err := Explore(ctx, o)
+	if err != nil && result.Findings == nil {
+		return Report{}, err
+	}
+	r := Report{Status: result.Status, Findings: []ReportedFinding{}, Fixed: result.Fixed}
+	var lines []string
+	for _, path := range result.Fixed {
+		lines = append(lines, "no longer fails as it did: "+path)
+	}
+	for _, f := range result.Findings {
+		reported := reportedFinding(f)
+		lines = append(lines, reported.lines(o.Game.Race)...)
+		if f.Kind == Goal {
+			r.Goal = &reported
+		} else {
+			r.Findings = append(r.Findings, reported)
+		}
+	}
+	summary := r.summary(o.Goal != "")
+	switch {
+	case err != nil:
+		r.Error = rpc.AsError(err, rpc.KindIO)
+	case len(r.Findings) > 0:
+		r.Error = rpc.Errorf(rpc.KindExpectation, "%s", summary)
+	case ctx.Err() != nil:
+		r.Error = rpc.Errorf(rpc.KindInterrupted, "interrupted: %s", summary)
+	default:
+		lines = append(lines, "OK: "+summary)
+	}
+	r.Text = strings.Join(lines, "\n")
+	return r, nil
+}
+
+func reportedFinding(f Finding) ReportedFinding {
+	reported := ReportedFinding{
+		Kind:    f.Kind,
+		Message: f.Headline,
+		Script:  f.Script,
+		Inputs:  f.Inputs(),
+		Ticks:   f.Ticks(),
+		Times:   f.Times,
+		Repeats: f.Repeats,
+	}
+	if f.Repeats {
+		reported.Folder = f.Folder
+	}
+	return reported
+}
+
+func (f ReportedFinding) lines(race bool) []string {
+	lines := []string{
+		fmt.Sprintf("%s: %s", f.Kind, f.Message),
+		fmt.Sprintf("  %s in %s", words.Count(f.Inputs, "input"), words.Count(f.Ticks, "tick")),
+	}
+	command := report.Command("ebipilot", "test", f.Script)
+	if race {
+		// A launch block cannot ask for the race detector.
+		command = report.Command("ebipilot", "test", "--race", f.Script)
+	}
+	switch {
+	case f.Repeats:
+		return append(lines, "  "+command, "  its last frames, state and any stack are in "+f.Folder)
+	case f.Script != "":
+		return append(lines, "  it did not repeat in a fresh game; the input is in "+f.Script)
+	default:
+		return lines
+	}
+}
+
+func (r Report) summary(hasGoal bool) string {
+	summary := fmt.Sprintf("%s found (%s)", words.Count(len(r.Findings), "fault"), r.Describe())
+	switch {
+	case r.Goal != nil:
+		return "the goal was reached; " + summary
+	case hasGoal:
+		return "the goal was NOT reached; " + summary
+	default:
+		return summary
+	}
+}
+
+// Describe says how far the search has got, for people.
+func (s Status) Describe() string {
+	rate := float64(s.Ticks) / max(s.Seconds, 0.001)
+	text := fmt.Sprintf("%.0fs, %s, %.0f ticks/s", s.Seconds, words.Count(s.Runs, "run"), rate)
+	if s.Blocks > 0 {
+		percent := 100 * float64(s.Covered) / float64(s.Blocks)
+		text += fmt.Sprintf(", coverage %.1f%% (%d of %d blocks)", percent, s.Covered, s.Blocks)
+	}
+	return text
+}

@@ -1,0 +1,61 @@
+package history
+
+import (
+	"context"
+
+	"github.com/ebipilot/ebipilot/internal/host/process"
+	"github.com/ebipilot/ebipilot/internal/protocol/launch"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// Recording is a game's input as inputs to inject, which a game with no real
+// devices cannot tell from those that it had.
+type Recording struct {
+	// Spec is how the game was started.
+	Spec process.Spec
+	transcript
+}
+
+// RecordingOf returns a game's recording so far. client is nil if its process has ended.
+func RecordingOf(ctx context.Context, game rundir.Record, client *rpc.Client) (*Recording, error) {
+	now, err := Look(ctx, game, client, false)
+	if err != nil {
+		return nil, err
+	}
+	log, err := ReadLog(game.History)
+	if err != nil {
+		return nil, err
+	}
+	view, err := launch.View(log.Spec.Options)
+	if err != nil {
+		return nil, rpc.AsError(err, rpc.KindIO)
+	}
+	r := &Recording{Spec: log.Spec}
+	if r.transcript, err = transcribe(now.Past, view); err != nil {
+		return nil, rpc.AsError(err, rpc.KindIO)
+	}
+	if r.platform == nil {
+		return nil, rpc.Errorf(rpc.KindMismatch,
+			`the game was built with a release of ebipilot that records nothing; update it, or run "ebipilot patch" again`)
+	}
+	return r, nil
+}
+
+// Empty reports whether there has been no input.
+func (r *Recording) Empty() bool { return len(r.events) == 0 }
+
+// Tick returns the tick at which the recording ends.
+func (r *Recording) Tick() int64 { return r.end }
+
+// Cleared returns the tick at which it was last cleared, or 0.
+func (r *Recording) Cleared() int64 { return r.cleared }
+
+// Repeats reports whether the game's randomness and clock were under control.
+func (r *Recording) Repeats() bool { return r.platform.Seeded.Random && r.platform.Seeded.Clock }
+
+// Steps returns the steps of the recording's script.
+func (r *Recording) Steps() []rpc.Params { return r.steps(1) }
+
+// Desktop returns what the game was told of its window and monitor when it started.
+func (r *Recording) Desktop() rpc.Desktop { return desktopOf(r.view) }

@@ -1,0 +1,117 @@
+package owner
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/host/history"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// hangUpCheckInterval is how often a build looks whether its caller is still there.
+const hangUpCheckInterval = 50 * time.Millisecond
+
+// reset starts the game afresh, with the files that it has saved in its home so far.
+func (r request) reset(ctx context.Context, p rpc.Restart) (rpc.Relaunched, error) {
+	spec := r.game.log.Spec
+	if p.Seed != nil {
+		spec.Seed = p.Seed
+		spec.NoSeed = false
+	}
+	var err error
+	if spec.Program, err = r.programForReset(ctx, spec.Program); err != nil {
+		return rpc.Relaunched{}, err
+	}
+	paused := spec.Paused || r.isPaused(ctx)
+	// The home can be copied only once no process is writing to it.
+	if err := r.process().Retire(journal.Journal{}); err != nil {
+		return rpc.Relaunched{}, err
+	}
+	if spec.Home, err = spec.Home.Snapshot(); err != nil {
+		return rpc.Relaunched{}, rpc.AsError(err, rpc.KindIO)
+	}
+	return r.replace(ctx, spec, history.Moment{}, paused)
+}
+
+// programForReset keeps a program that was built for the game. An executable that the
+// user gave is taken as it is now, which does no harm since a reset replays nothing.
+func (r request) programForReset(ctx context.Context, program build.Program) (build.Program, error) {
+	if program.Built || program.Wrapper {
+		return program, program.CheckUnchanged()
+	}
+	return r.rebuild(ctx, program)
+}
+
+// isPaused is false for a game that does not answer.
+func (r request) isPaused(ctx context.Context) bool {
+	var status rpc.StatusResult
+	_ = r.withClient(func(client *rpc.Client) error {
+		status, _ = rpc.Call(ctx, client, rpc.Status{})
+		return nil
+	})
+	return status.Phase == rpc.Paused
+}
+
+// reload builds the game again, and replays its input to the new code.
+func (r request) reload(ctx context.Context) (rpc.Relaunched, error) {
+	spec := r.game.log.Spec
+	var err error
+	if spec.Program, err = r.rebuild(ctx, spec.Program); err != nil {
+		return rpc.Relaunched{}, err
+	}
+	now, err := r.look(ctx, true)
+	if err != nil {
+		return rpc.Relaunched{}, err
+	}
+	result, mark, err := r.replayTo(ctx, spec, now.Moment)
+	if err != nil {
+		return result, err
+	}
+	if len(mark.Failures) > 0 {
+		return result, fmt.Errorf(
+			"the game is reloaded at tick %d (pid %d), but the new code refuses some of its input:\n  %s",
+			result.Tick, result.PID, strings.Join(mark.Failures, "\n  "))
+	}
+	result.Checked = now.State != nil && now.Failure == nil
+	if result.Checked {
+		result.Changes = history.Changes(now.State, mark.State)
+	}
+	if now.Phase != rpc.Running {
+		return result, nil
+	}
+	result.Paused = false
+	return result, r.withClient(func(client *rpc.Client) error {
+		_, err := rpc.Call(ctx, client, rpc.Resume{})
+		return err
+	})
+}
+
+// rebuild builds a program from its source as that is now. Until the build is done
+// nothing has changed, so it is cancelled if the caller hangs up.
+func (r request) rebuild(ctx context.Context, old build.Program) (build.Program, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go r.cancelOnHangUp(ctx, cancel)
+	source := old.Source
+	options := build.Options{Dir: source.Dir, Tags: source.Tags, Race: source.Race, Cover: source.Cover}
+	program, err := build.Resolve(ctx, source.Target, options)
+	program.Target = old.Target
+	return program, err
+}
+
+func (r request) cancelOnHangUp(ctx context.Context, cancel context.CancelFunc) {
+	defer cancel()
+	ticker := time.NewTicker(hangUpCheckInterval)
+	defer ticker.Stop()
+	for !r.callerGone() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}

@@ -1,0 +1,133 @@
+package owner
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/host/history"
+	"github.com/ebipilot/ebipilot/internal/host/process"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// request is one use of an owner's verb. Its methods, other than run, need the game's busy lock.
+type request struct {
+	game     *Game
+	deadline time.Duration
+	// callerGone reports whether the caller has hung up.
+	callerGone func() bool
+}
+
+// run answers a verb, after any that is under way. The result is of that verb's type.
+func (r request) run(ctx context.Context, params rpc.Params) (result any, err error) {
+	r.game.busy.Lock()
+	defer r.game.busy.Unlock()
+	if r.game.closing.Err() != nil {
+		return nil, rpc.Errorf(rpc.KindExited, "the game has ended")
+	}
+	if !r.process().KeepsJournal() {
+		return nil, rpc.Errorf(rpc.KindMismatch,
+			`the game was built with a release of ebipilot that keeps no journal; update it, or run "ebipilot patch" again`)
+	}
+	switch p := params.(type) {
+	case rpc.Restart:
+		return r.reset(ctx, p)
+	case rpc.Checkpoint:
+		return r.checkpoint(ctx, p)
+	case rpc.Rewind:
+		return r.rewind(ctx, p)
+	case rpc.Reload:
+		return r.reload(ctx)
+	default:
+		return nil, rpc.Errorf(rpc.KindUsage,
+			"this socket is the game's owner's; send %s to the game's own", catalog.Of(params).Name)
+	}
+}
+
+func (r request) process() *process.Process { return r.game.current.Load() }
+
+// withClient calls use with a client of the present process, or says how that has ended.
+func (r request) withClient(use func(*rpc.Client) error) error {
+	client, err := r.process().Connect(r.deadline)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = client.Close() }()
+	return use(client)
+}
+
+// look finds the moment that the game is at, whatever has become of it.
+func (r request) look(ctx context.Context, withState bool) (history.Present, error) {
+	p := r.process()
+	client, ended := p.Connect(r.deadline)
+	if ended != nil {
+		now, err := history.Look(ctx, p.Record, nil, withState)
+		now.Failure = ended
+		return now, err
+	}
+	defer func() { _ = client.Close() }()
+	return history.Look(ctx, p.Record, client, withState)
+}
+
+// replace puts a new process in the game's place, which has yet to replay target. The old one
+// is killed, not asked to exit: what it saved on its way out, the new one would load.
+func (r request) replace(
+	ctx context.Context, spec process.Spec, target history.Moment, paused bool,
+) (rpc.Relaunched, error) {
+	old := r.process()
+	if err := old.Retire(target.Past); err != nil {
+		return rpc.Relaunched{}, err
+	}
+	thisTime := spec
+	thisTime.Paused = paused
+	started, err := process.Start(ctx, thisTime, r.game.files, target.Past)
+	if err != nil {
+		return rpc.Relaunched{}, err
+	}
+	r.game.current.Store(started)
+	old.Discard()
+	result := rpc.Relaunched{
+		Reply:  rpc.Reply{Tick: max(target.Past.Tick, 1)},
+		PID:    started.Record.PID,
+		Socket: started.Record.Socket,
+		Seed:   started.Seed(),
+		Paused: paused,
+	}
+	return result, r.game.log.SetSpec(spec)
+}
+
+// replayTo replaces the process with a paused one that has replayed to a moment. The mark
+// has the new state if the moment has one to compare it with.
+func (r request) replayTo(
+	ctx context.Context, spec process.Spec, target history.Moment,
+) (rpc.Relaunched, catalog.MarkResult, error) {
+	var mark catalog.MarkResult
+	result, err := r.replace(ctx, spec, target, true)
+	if err != nil || target.Past.Tick == 0 {
+		return result, mark, err
+	}
+	err = r.withClient(func(client *rpc.Client) error {
+		mark, err = playTo(ctx, client, target.Past.Tick, target.State != nil)
+		return err
+	})
+	if err != nil {
+		failure := *rpc.AsError(err, rpc.KindNoGame)
+		failure.Message = fmt.Sprintf("the replay to tick %d (pid %d) stopped: %s", result.Tick, result.PID, failure.Message)
+		return result, mark, &failure
+	}
+	return result, mark, nil
+}
+
+// playTo takes a new process to a tick. If the game panics on the way, there is a mark as well as an error.
+func playTo(ctx context.Context, client *rpc.Client, tick int64, withState bool) (catalog.MarkResult, error) {
+	_, stopped := rpc.Call(ctx, client, rpc.Step{Ticks: tick - 1})
+	if stopped != nil && rpc.AsError(stopped, rpc.KindNoGame).Kind != rpc.KindCrashed {
+		return catalog.MarkResult{}, stopped
+	}
+	mark, err := rpc.Call(ctx, client, catalog.Mark{State: withState})
+	if stopped != nil {
+		return mark, stopped
+	}
+	return mark, err
+}

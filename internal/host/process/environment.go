@@ -1,0 +1,83 @@
+package process
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/internal/protocol/launch"
+)
+
+// environment returns the game's variables, given those that it would inherit. Of two
+// with one name, the later counts.
+func (p *Process) environment(spec Spec, inherited []string) ([]string, error) {
+	env := spec.Home.redirect(inherited, spec.Program.Wrapper)
+	if spec.CoverDir != "" {
+		env = append(env, catalog.EnvCoverDir+"="+spec.CoverDir)
+	}
+	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
+		env = append(env, name+"="+spec.Env[name])
+	}
+	config, err := p.config(spec)
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := json.Marshal(config)
+	if err != nil {
+		return nil, err
+	}
+	return append(env,
+		haltOnRace(cmp.Or(spec.Env["GORACE"], os.Getenv("GORACE"))),
+		handoff.Env+"="+string(encoded),
+		handoff.EnvDeterminism+"="+spec.determinism().Variable(!spec.Paused),
+	), nil
+}
+
+// haltOnRace returns the variable that ends a game at its first data race, unless the
+// user's own settings say otherwise. The detector's usual verdict is an exit status,
+// which both log.Fatal and a reset lose.
+func haltOnRace(usersSettings string) string {
+	return strings.TrimSpace("GORACE=halt_on_error=1 " + usersSettings)
+}
+
+// config returns what the game is told as it starts.
+func (p *Process) config(spec Spec) (handoff.Config, error) {
+	view, err := launch.View(spec.Options)
+	if err != nil {
+		return handoff.Config{}, err
+	}
+	socket, err := spec.socket()
+	if err != nil {
+		return handoff.Config{}, err
+	}
+	options := spec.Options
+	options.Args = nil
+	options.Env = nil
+	if spec.Trace != "" {
+		// A trace has every tick's picture.
+		options.SkipDraw = false
+	}
+	return handoff.Config{
+		Options:     options,
+		Width:       spec.Size.Width,
+		Height:      spec.Size.Height,
+		RenderAll:   spec.Render == launch.RenderAll,
+		Desktop:     view,
+		Name:        spec.Name,
+		Paused:      spec.Paused,
+		Headless:    p.Headless,
+		OwnerSocket: p.Record.OwnerSocket,
+		RuntimeDir:  string(p.dir),
+		Socket:      socket,
+		Control:     p.Record.Control,
+		Log:         p.Record.Log,
+		Journal:     p.Record.Journal,
+		Trace:       spec.Trace,
+		History:     p.Record.History,
+	}, nil
+}

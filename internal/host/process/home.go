@@ -1,0 +1,165 @@
+package process
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+)
+
+// Home is a folder that stands in for the user's home folder, for one game.
+//
+// Each of the game's processes has it at the same path, since the game's state may hold
+// that path, and finds it as it was at the last reset. So a reset keeps what the game has
+// saved, and a replay does not find what the first run wrote.
+type Home struct {
+	// Dir is empty for a game that has the user's own home folder.
+	Dir string
+	// From is the copy that Dir is filled from. It is empty for an empty home.
+	From string `json:",omitempty"`
+}
+
+// The folders that Windows names in APPDATA and LOCALAPPDATA.
+const (
+	roamingData = "AppData/Roaming"
+	localData   = "AppData/Local"
+)
+
+// xdgVariables lead to the user's own folders whatever HOME is.
+var xdgVariables = []string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}
+
+// standardFolders returns the folders that a game expects a home to have.
+func standardFolders() []string {
+	switch runtime.GOOS {
+	case "windows":
+		return []string{roamingData, localData}
+	case "darwin":
+		return []string{"Library/Application Support", "Library/Caches"}
+	default:
+		return []string{".config", ".cache", ".local/share", ".local/state"}
+	}
+}
+
+// restore sets the folder up for a new process.
+func (h Home) restore() error {
+	if h.Dir == "" {
+		return nil
+	}
+	errs := []error{os.RemoveAll(h.Dir)}
+	if h.From != "" {
+		errs = append(errs, copyFolder(h.Dir, h.From))
+	}
+	for _, folder := range standardFolders() {
+		errs = append(errs, os.MkdirAll(filepath.Join(h.Dir, folder), 0o700))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return fmt.Errorf("cannot make the game's home folder: %w", err)
+	}
+	return nil
+}
+
+// redirect returns an environment in which this is the home folder.
+func (h Home) redirect(environ []string, isWrapper bool) []string {
+	if h.Dir == "" {
+		return environ
+	}
+	own := []string{"HOME=" + h.Dir}
+	if runtime.GOOS == "windows" {
+		own = append(own,
+			"USERPROFILE="+h.Dir,
+			"APPDATA="+filepath.Join(h.Dir, roamingData),
+			"LOCALAPPDATA="+filepath.Join(h.Dir, localData),
+		)
+	}
+	// Left unset, the XDG variables follow HOME, also a HOME that the user gives.
+	environ = slices.DeleteFunc(environ, func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(xdgVariables, name)
+	})
+	defaults := displaySettings()
+	if isWrapper {
+		defaults = append(defaults, goSettings()...)
+	}
+	return slices.Concat(defaults, environ, own)
+}
+
+// displaySettings lead to what the display and Mesa keep in the real home: the right to
+// open a window, and compiled shaders.
+func displaySettings() []string {
+	var env []string
+	if dir, err := os.UserHomeDir(); err == nil {
+		env = append(env, "XAUTHORITY="+filepath.Join(dir, ".Xauthority"))
+	}
+	if dir, err := os.UserCacheDir(); err == nil {
+		env = append(env, "MESA_SHADER_CACHE_DIR="+dir)
+	}
+	return env
+}
+
+// goSettings lead to the go command's caches in the real home, for a wrapper such as "go run".
+func goSettings() []string {
+	// Without a go command, nothing needs the settings.
+	out, _ := gocmd.Go{}.Run(context.Background(), "env", "-json", "GOCACHE", "GOMODCACHE", "GOPATH", "GOENV")
+	var settings map[string]string
+	_ = json.Unmarshal(out, &settings)
+	var env []string
+	for name, value := range settings {
+		env = append(env, name+"="+value)
+	}
+	return env
+}
+
+// Snapshot returns a home that starts as this one is now. No process may be using it.
+func (h Home) Snapshot() (Home, error) {
+	if h.Dir == "" {
+		return h, nil
+	}
+	from, err := os.MkdirTemp(filepath.Dir(h.Dir), "kept")
+	if err != nil {
+		return h, err
+	}
+	return Home{Dir: h.Dir, From: from}, copyFolder(from, h.Dir)
+}
+
+// copyFolder differs from os.CopyFS in keeping permissions and passing over sockets and pipes.
+func copyFolder(to, from string) error {
+	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		return copyEntry(filepath.Join(to, name), filepath.Join(from, name), info.Mode())
+	})
+}
+
+func copyEntry(to, from string, mode fs.FileMode) error {
+	switch {
+	case mode.IsDir():
+		return os.MkdirAll(to, mode.Perm()|0o700)
+	case mode.Type() == fs.ModeSymlink:
+		target, err := os.Readlink(from)
+		if err != nil {
+			return err
+		}
+		return os.Symlink(target, to)
+	case mode.IsRegular():
+		data, err := os.ReadFile(from)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(to, data, mode.Perm())
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,88 @@
+package process
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"path/filepath"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/internal/protocol/launch"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// DefaultTimeout is how long a game has to draw its first frame.
+const DefaultTimeout = 10 * time.Second
+
+// A paused game gets defaultSeed, and a running one a seed from 1 to maxPickedSeed.
+const (
+	defaultSeed   = 1
+	maxPickedSeed = 999_999_999
+)
+
+// Spec is all that it takes to start a game's process. A game's history keeps it as JSON.
+type Spec struct {
+	launch.Options
+	Program build.Program
+
+	Name string
+	// Socket is where the game is to listen. It is empty for the default path.
+	Socket string
+	Owner  rundir.Owner
+
+	Paused   bool
+	Headless bool
+	// Timeout is how long the game has to draw its first frame. 0 means DefaultTimeout.
+	Timeout time.Duration
+
+	// PrivateHome asks the game's owner for an empty home folder, which it then puts in Home.
+	PrivateHome bool
+	// Home is the game's home folder. The zero value is the user's own.
+	Home Home
+	// Trace, if set, is a file for every tick's state and picture.
+	Trace string
+	// CoverDir, if set, is where a program built for coverage leaves its counters.
+	CoverDir string
+}
+
+// Pinned returns the spec with its seed picked and its folder absolute, so that every
+// process that is started from it gets the same.
+func (s Spec) Pinned() (Spec, error) {
+	if err := launch.Check(s.Options); err != nil {
+		return s, rpc.AsError(err, rpc.KindUsage)
+	}
+	if s.Seed == nil && !s.NoSeed {
+		s.Seed = new(pickSeed(s.Paused))
+	}
+	var err error
+	s.Dir, err = filepath.Abs(s.Dir)
+	return s, err
+}
+
+func pickSeed(paused bool) int64 {
+	if paused {
+		return defaultSeed
+	}
+	return 1 + rand.Int64N(maxPickedSeed)
+}
+
+func (s Spec) determinism() handoff.Determinism {
+	d := handoff.Determinism{Crypto: s.SeedCrypto, Clock: !s.RealClock}
+	if s.Seed != nil {
+		d.Random = true
+		d.Seed = *s.Seed
+	}
+	return d
+}
+
+// socket returns the absolute path that was asked for, directly or in the game's own
+// variables, or "" for the default.
+func (s Spec) socket() (string, error) {
+	path := cmp.Or(s.Socket, s.Env[rundir.EnvSocket], s.Env[rundir.EnvCompatSocket])
+	if path == "" {
+		return "", nil
+	}
+	return filepath.Abs(path)
+}

@@ -1,0 +1,214 @@
+package process
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/host/osproc"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// OwnerFiles names what lasts from one of a game's processes to the next. It is zero
+// for a process that nothing will replace.
+type OwnerFiles struct {
+	// History is the file of launch options and checkpoints.
+	History string
+	// Control is the socket on which the owner answers verbs.
+	Control string
+}
+
+// Start runs a game that is to replay past, and waits for its first frame. Every
+// error is an *rpc.Error, and leaves nothing behind.
+func Start(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journal) (*Process, error) {
+	p := &Process{
+		Headless: spec.Headless || !handoff.HasDisplay(),
+		covered:  spec.CoverDir != "",
+		started:  make(chan *rpc.Error, 1),
+		done:     make(chan struct{}),
+	}
+	if err := p.spawn(spec, files, past); err != nil {
+		p.Discard()
+		return nil, rpc.AsError(err, rpc.KindNoGame)
+	}
+	if failure := p.awaitFirstFrame(ctx, spec); failure != nil {
+		p.Kill()
+		p.Discard()
+		return nil, failure
+	}
+	return p, nil
+}
+
+// spawn starts the process and the goroutine that follows it.
+func (p *Process) spawn(spec Spec, files OwnerFiles, past journal.Journal) error {
+	if info, err := os.Stat(cmp.Or(spec.Dir, ".")); err != nil || !info.IsDir() {
+		return rpc.Errorf(rpc.KindUsage, "the game cannot run in %s: there is no such folder", spec.Dir)
+	}
+	if err := p.claimFiles(spec, files); err != nil {
+		return err
+	}
+	// Appending lets the game empty the file when it grows large.
+	output, err := os.OpenFile(p.Record.Log, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = output.Close() }()
+	entries, err := past.Encode()
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(p.Record.Journal, entries, 0o600); err != nil {
+		return err
+	}
+	if err := spec.Home.restore(); err != nil {
+		return err
+	}
+
+	p.cmd = exec.Command(spec.Program.Executable, spec.Args...)
+	p.cmd.Dir = spec.Dir
+	p.cmd.Stdout = output
+	p.cmd.Stderr = output
+	if p.cmd.Env, err = p.environment(spec, p.cmd.Environ()); err != nil {
+		return err
+	}
+	osproc.Detach(p.cmd)
+	if spec.Program.Wrapper {
+		// A game watches its owner itself, and tidies up as it goes. A wrapper does not.
+		osproc.Tie(p.cmd)
+	}
+	reaped, err := startOnOwnThread(p.cmd)
+	if err != nil {
+		return fmt.Errorf("cannot start %s: %w", spec.Program.Target, err)
+	}
+	go p.follow(reaped)
+	return nil
+}
+
+// claimFiles names the process's files, and listens for its reports.
+func (p *Process) claimFiles(spec Spec, files OwnerFiles) error {
+	var err error
+	if p.dir, err = rundir.Open(); err != nil {
+		return err
+	}
+	if err := makeRoom(p.dir, spec); err != nil {
+		return err
+	}
+	claim, err := p.dir.Claim()
+	if err != nil {
+		return err
+	}
+	p.listener = claim.Listener
+	p.Record = rundir.Record{
+		Name:        spec.Name,
+		Target:      spec.Program.Target,
+		Program:     spec.Program.Executable,
+		Owner:       spec.Owner,
+		Started:     time.Now(),
+		OwnerSocket: claim.Socket,
+		Log:         claim.Stem + rundir.LogSuffix,
+		Journal:     claim.Stem + rundir.JournalSuffix,
+		History:     files.History,
+		Control:     files.Control,
+	}
+	return nil
+}
+
+// makeRoom refuses a name that is in use, and stops games that ended earlier from
+// being reported in place of the new one.
+func makeRoom(dir rundir.Dir, spec Spec) error {
+	games, err := Games(dir)
+	if err != nil {
+		return err
+	}
+	for _, other := range games {
+		if other.Alive && spec.Name != "" && other.Name == spec.Name {
+			return rpc.Errorf(rpc.KindUsage,
+				"a game named %q is already running (pid %d); end it or choose another name", spec.Name, other.PID)
+		}
+		if spec.Owner == rundir.OwnerLaunch && other.End != nil && !other.End.Superseded {
+			other.End.Superseded = true
+			if err := dir.Save(other.Record); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// startOnOwnThread starts cmd from a thread that lasts as long as it does, which
+// osproc.Tie needs. The channel is closed once cmd.ProcessState is set.
+func startOnOwnThread(cmd *exec.Cmd) (<-chan struct{}, error) {
+	started := make(chan error)
+	reaped := make(chan struct{})
+	go func() {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		err := cmd.Start()
+		started <- err
+		if err == nil {
+			_ = cmd.Wait() // The status is in ProcessState.
+			close(reaped)
+		}
+	}()
+	return reaped, <-started
+}
+
+// awaitFirstFrame returns nil once the game has drawn, or else why it has not.
+func (p *Process) awaitFirstFrame(ctx context.Context, spec Spec) *rpc.Error {
+	program := spec.Program
+	limit := cmp.Or(spec.Timeout, DefaultTimeout)
+	timeout := time.NewTimer(limit)
+	defer timeout.Stop()
+	select {
+	case failure := <-p.started:
+		return failure
+	case <-p.done:
+		// The game may have drawn a frame just before it ended, or said why not.
+		if len(p.started) > 0 {
+			return <-p.started
+		}
+		return p.endedEarly(program)
+	case <-ctx.Done():
+		return rpc.Errorf(rpc.KindInterrupted, "%s while starting %s", realtime.Interruption(ctx), program.Target)
+	case <-timeout.C:
+		failure := rpc.Errorf(rpc.KindStalled, "%s has drawn no frame after %v; allow it longer with a larger timeout%s",
+			program.Target, limit, wrapperHint(program))
+		failure.Output = Tail(p.Record.Log)
+		failure.Cause = &rpc.Cause{Kind: rpc.CauseStall}
+		return failure
+	}
+}
+
+// endedEarly explains a process that has ended before its first frame.
+func (p *Process) endedEarly(program build.Program) *rpc.Error {
+	e := p.exitError()
+	account := p.end.Message
+	if account == "" {
+		e.Message = fmt.Sprintf("%s ended before its first frame (%s)%s", program.Target, p.end.Status, wrapperHint(program))
+		return e
+	}
+	e.Message = fmt.Sprintf("%s could not start: %s", program.Target, account)
+	// Most games print the same error as they leave, and it need not be shown twice.
+	firstLine, _, _ := strings.Cut(account, "\n")
+	if strings.Count(e.Output, "\n") == strings.Count(account, "\n") && strings.Contains(e.Output, firstLine) {
+		e.Output = ""
+	}
+	return e
+}
+
+func wrapperHint(program build.Program) string {
+	if program.Wrapper {
+		return "; it is not a game itself, so it must start one that is built against the fork"
+	}
+	return ""
+}

@@ -1,0 +1,74 @@
+package session
+
+import (
+	"context"
+	"io"
+
+	"github.com/ebipilot/ebipilot/internal/host/owner"
+	"github.com/ebipilot/ebipilot/internal/host/process"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+)
+
+// Launched describes a game that has started.
+type Launched = owner.Launched
+
+// SupervisorCommand is the hidden command under which the ebipilot program must run [Supervise].
+const SupervisorCommand = owner.SupervisorCommand
+
+// Supervise is the life of the process that owns a game for [Built.LaunchDetached].
+func Supervise(ctx context.Context, in io.Reader, out io.Writer) error {
+	return owner.Supervise(ctx, in, out)
+}
+
+// Launch builds a game and launches it.
+func Launch(ctx context.Context, o Options) (*Session, error) {
+	built, err := Build(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	return built.Launch(ctx)
+}
+
+// Launch starts the game and waits for its first frame. The game ends when the session
+// is closed, or with this process.
+func (b Built) Launch(ctx context.Context) (*Session, error) {
+	game, err := owner.Start(ctx, b.spec())
+	if err != nil {
+		return nil, err
+	}
+	return &Session{calls: b.Calls, owned: game}, nil
+}
+
+// LaunchDetached starts a game that outlives this process, which must be the ebipilot program.
+func (b Built) LaunchDetached(ctx context.Context) (Launched, error) {
+	return owner.StartSupervised(ctx, b.spec())
+}
+
+// WarnIfSeedIgnored tells Say if a seed was asked for, and the game that has started has none.
+func (b Built) WarnIfSeedIgnored(actual *int64) {
+	if b.Seed != nil && actual == nil {
+		b.say(b.Program.Target + " lacks ebipilot's overlay on the standard library, or has an older ebipilot in it, " +
+			"so the seed does nothing: math/rand, map order and time will not repeat")
+	}
+}
+
+func (b Built) spec() process.Spec {
+	spec := process.Spec{
+		Options:     b.Options.Options,
+		Program:     b.Program,
+		Name:        b.Name,
+		Socket:      b.Socket,
+		Owner:       rundir.OwnerTest,
+		Paused:      !b.Realtime,
+		Headless:    !b.Headed,
+		Timeout:     b.Timeout,
+		PrivateHome: b.PrivateHome,
+		Home:        b.home,
+		Trace:       b.trace,
+		CoverDir:    b.CoverDir,
+	}
+	if b.Shared {
+		spec.Owner = rundir.OwnerLaunch
+	}
+	return spec
+}

@@ -1,0 +1,128 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/ebipilot/ebipilot/internal/host/history"
+	"github.com/ebipilot/ebipilot/internal/host/process"
+	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/rpc"
+	"github.com/ebipilot/ebipilot/script"
+)
+
+// How many times a script is played to verify it.
+const (
+	DefaultVerifyRuns = 3
+	MinVerifyRuns     = 2
+)
+
+// Verified is the result of runs that all agreed.
+type Verified struct {
+	rpc.Reply
+	Runs  int   `json:"runs"`
+	Ticks int64 `json:"ticks"`
+}
+
+// String returns the result for people.
+func (v Verified) String() string {
+	return fmt.Sprintf("OK: %d runs had the same state and pixels on each of %d ticks", v.Runs, v.Ticks)
+}
+
+// Verify plays a script in several fresh games, headless and paused, and compares their
+// state and pictures after every tick. If they differ, the error says where.
+func (b Built) Verify(ctx context.Context, steps *script.Script, runs int) (Verified, error) {
+	if runs < MinVerifyRuns {
+		return Verified{}, rpc.Errorf(rpc.KindUsage, "runs must be at least %d, not %d", MinVerifyRuns, runs)
+	}
+	scratch, remove, err := rundir.Scratch()
+	if err != nil {
+		return Verified{}, rpc.AsError(err, rpc.KindIO)
+	}
+	defer remove()
+	b.Headed = false
+	b.Realtime = false
+	if b.PrivateHome {
+		// Every run must find its home at one path, as the game's state may hold that path.
+		b.PrivateHome = false
+		b.home.Dir = filepath.Join(scratch, "home")
+	}
+
+	first, err := b.playTraced(ctx, steps, filepath.Join(scratch, "first"))
+	if err != nil {
+		return Verified{}, err
+	}
+	b.WarnIfSeedIgnored(first.seed)
+	result := Verified{Reply: first.outcome.Reply, Runs: runs}
+	for run := 2; run <= runs; run++ {
+		other, err := b.playTraced(ctx, steps, filepath.Join(scratch, "other"))
+		if err != nil {
+			return Verified{}, err
+		}
+		// A step that fails in one run is most likely explained by where the runs differ.
+		if result.Ticks, err = history.CompareTraces(first.trace, other.trace, run); err != nil {
+			return Verified{}, err
+		}
+		if first.failure != nil {
+			return Verified{}, first.failure
+		}
+		if other.failure != nil {
+			return Verified{}, other.failure
+		}
+	}
+	return result, nil
+}
+
+// tracedRun is one run of a script that is being verified.
+type tracedRun struct {
+	trace   string
+	seed    *int64
+	outcome script.Outcome
+	// failure is the error of the step that failed, if one did.
+	failure error
+}
+
+func (b Built) playTraced(ctx context.Context, steps *script.Script, trace string) (tracedRun, error) {
+	// A game appends to its trace, which may have an earlier run's.
+	if err := os.WriteFile(trace, nil, 0o600); err != nil {
+		return tracedRun{}, rpc.AsError(err, rpc.KindIO)
+	}
+	b.trace = trace
+	game, err := b.Launch(ctx)
+	if err != nil {
+		return tracedRun{}, err
+	}
+	defer game.Close()
+	run := tracedRun{trace: trace, seed: game.Seed()}
+	run.outcome, run.failure = game.Play(ctx, steps, nil)
+	if ctx.Err() != nil {
+		return tracedRun{}, rpc.Errorf(rpc.KindInterrupted, "interrupted")
+	}
+	return run, nil
+}
+
+// Verify is [Built.Verify] for the game's own input so far, on the program that it is
+// running. The game itself is left as it is.
+func (s *Session) Verify(ctx context.Context, runs int) (Verified, error) {
+	recording, err := s.Recording(ctx)
+	if err != nil {
+		return Verified{}, err
+	}
+	spec := recording.Spec
+	if err := spec.Program.CheckUnchanged(); err != nil {
+		return Verified{}, err
+	}
+	steps, err := scriptOf(recording, 1)
+	if err != nil {
+		return Verified{}, err
+	}
+	built := Built{
+		Options: Options{Options: spec.Options, Calls: s.calls, PrivateHome: spec.PrivateHome, Timeout: spec.Timeout},
+		Program: spec.Program,
+		home:    process.Home{From: spec.Home.From},
+	}
+	built.Desktop = recording.Desktop()
+	return built.Verify(ctx, steps, runs)
+}

@@ -1,0 +1,98 @@
+// Package launch declares the options that a game is launched with.
+//
+// An option is declared once, as a field of Options. Its flag, its field in a script's
+// launch block and in the schema, its parameter in MCP, and its place in a recording
+// all derive from that field. The game gets it in handoff.Config.
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// Options say which game to start, and how. [Field] explains the tags. The zero value of
+// an option leaves it open. A recording lists the options in this order.
+//
+// Users know this type as script.Launch, so it has no methods: they would be public too.
+type Options struct {
+	Target string `json:"target" flag:"-" help:"a Go package's folder or import path, or an executable built against the fork"`
+	Module string `json:"module,omitempty" flag:"-" help:"a folder of the module that resolves an import path"`
+
+	Seed       *int64 `json:"seed,omitempty" help:"the seed of math/rand, map order and the start time; 1 if paused, else picked at random"`
+	NoSeed     bool   `json:"no_seed,omitempty" help:"leave math/rand and map order random"`
+	SeedCrypto bool   `json:"seed_crypto,omitempty" help:"seed crypto/rand too, for a game that seeds from it"`
+	RealClock  bool   `json:"real_clock,omitempty" help:"give the game the real time, not that of its ticks"`
+
+	Args []string          `json:"args,omitempty" flag:"-" help:"the game's arguments"`
+	Env  map[string]string `json:"env,omitempty" help:"variables to add to the game's environment"`
+	Dir  string            `json:"dir,omitempty" help:"the folder to run the game in"`
+	Tags []string          `json:"tags,omitempty" set:"true" help:"build tags"`
+
+	Size     rpc.Size `json:"size,omitzero" help:"the window's size, such as 800x600, in place of the game's choice"`
+	SkipDraw bool     `json:"skip_draw,omitempty" help:"call Draw only when someone looks, for a game whose Draw changes nothing"`
+	GPU      bool     `json:"gpu,omitempty" help:"render on a GPU, or fail; a headless game otherwise renders in software"`
+	Render   string   `json:"render,omitempty" enum:"observed,all" record:"-" help:"observed, to render only what is looked at, or all"`
+
+	// Desktop has only the fields that DesktopFields names.
+	Desktop rpc.Desktop `json:"desktop,omitzero" flag:"-" help:"what the game is told of its window and monitor from the start"`
+}
+
+// RenderAll is the value of Options.Render that renders every frame.
+const RenderAll = "all"
+
+// DesktopFields are the fields of the verb desktop that a game can be launched with.
+var DesktopFields = []string{"size", "scale", "monitor"}
+
+// Merge returns under with every option that over sets. Flags go over a launch block in this way.
+func Merge(under, over Options) Options {
+	// A choice about the seed replaces the opposite choice, instead of contradicting it.
+	if over.NoSeed {
+		under.Seed = nil
+		under.SeedCrypto = false
+	}
+	if over.Seed != nil || over.SeedCrypto {
+		under.NoSeed = false
+	}
+	for _, field := range Fields() {
+		field.merge(&under, over)
+	}
+	return under
+}
+
+// Check refuses options that are out of range or contradict each other.
+func Check(o Options) error {
+	if o.NoSeed && (o.Seed != nil || o.SeedCrypto) {
+		return errors.New("a game with no seed cannot be given one, for math/rand or for crypto/rand")
+	}
+	if o.Size != (rpc.Size{}) {
+		if _, err := rpc.ParseSize(o.Size.String()); err != nil {
+			return err
+		}
+	}
+	for name := range o.Env {
+		if !IsVariableName(name) {
+			return fmt.Errorf("%q cannot name a variable", name)
+		}
+	}
+	for _, field := range Fields() {
+		if err := field.checkEnum(o); err != nil {
+			return err
+		}
+	}
+	_, err := View(o)
+	return err
+}
+
+// IsVariableName reports whether an environment variable can have this name.
+func IsVariableName(name string) bool { return name != "" && !strings.Contains(name, "=") }
+
+// View returns what the option desktop tells the game.
+func View(o Options) (virtual.View, error) {
+	view, err := virtual.ParseView(o.Desktop.Size, o.Desktop.Scale, o.Desktop.Monitor)
+	return view, catalog.InField("desktop", err)
+}

@@ -1,0 +1,73 @@
+package testkit
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/ebipilot/ebipilot/internal/host/evidence"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// callRunes is how much of a call's parameters the report shows.
+const callRunes = 300
+
+// callLog is what a test has done to its game, for the report of a failure.
+type callLog struct {
+	mu    sync.Mutex
+	trail evidence.Trail
+	// tick is the game's, as last known.
+	tick int64
+	// lastError is nil if every call has succeeded.
+	lastError *rpc.Error
+}
+
+// add notes a step, which err has failed if it is not nil.
+func (l *callLog) add(step evidence.Step, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err != nil {
+		l.lastError = rpc.AsError(err, rpc.KindRefused)
+		step.Failed = true
+		step.Tick = l.lastError.Tick
+		step.Said, _, _ = strings.Cut(l.lastError.Message, "\n")
+	}
+	l.tick = cmp.Or(step.Tick, l.tick)
+	step.Tick = l.tick
+	l.trail.Add(step)
+}
+
+func (g *Game) noteCall(params rpc.Params, tick int64, err error) {
+	verb := catalog.Of(params)
+	members, _ := verb.Encode(params) // If they are wrong, err says so.
+	// The testkit has chosen this folder, so it says nothing of the test.
+	delete(members, "results")
+	fields, _ := json.Marshal(members)
+	text := words.Clip(verb.Name+" "+string(fields), callRunes)
+	g.calls.add(evidence.Step{Place: callersPlace(), Call: text, Tick: tick}, err)
+}
+
+// tickOf returns the tick that every result has.
+func tickOf[R any](result R) int64 { return reflect.ValueOf(result).FieldByName("Tick").Int() }
+
+// callersPlace returns the file and line in the test that called this package.
+func callersPlace() string {
+	const deepest = 12
+	callers := make([]uintptr, deepest)
+	count := runtime.Callers(2, callers)
+	frames := runtime.CallersFrames(callers[:count])
+	for {
+		frame, more := frames.Next()
+		if !more || !protocol.Within(frame.Function, protocol.Module+"/testkit") {
+			return fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line)
+		}
+	}
+}
