@@ -15,7 +15,7 @@ PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
 CYCLES ?= 500
 FUZZTIME ?= 500000x
 
-.PHONY: install dist demo test steady soak fuzz matrix corpus bench scale explore packages lint fork patches docs film
+.PHONY: install dist demo check test steady soak fuzz matrix corpus bench scale explore packages style lint fork patches docs film
 
 ## install: put the ebipilot command in GOBIN
 install:
@@ -30,6 +30,11 @@ demo:
 	@tools/install-packages $(RENDER_PACKAGES)
 	go build -o out/ebipilot ./cmd/ebipilot
 	cd out && ./ebipilot run --script ../examples/engine/2048.pilot.json
+
+## check: lint and the unit tests of this module; it builds no game
+check: style $(LINTER)
+	$(LINTER) run ./...
+	go test -short $$(go list ./... | grep -v /internal/e2e)
 
 ## test: everything that CI runs
 test: packages lint
@@ -78,10 +83,14 @@ explore: packages
 packages:
 	@tools/install-packages $(TEST_PACKAGES) $(if $(shell command -v npm),,nodejs npm)
 
-## lint: formatting, the type check and golangci-lint, on every module and on the patches; actionlint on the docs' workflow
-lint: packages $(LINTER) $(ACTIONLINT)
-	@unformatted=$$(find . -name '*.go' -not -path './.*' | xargs gofmt -l); \
+## style: gofmt, and the rules of one thing to a line, on every Go file
+style:
+	@unformatted=$$(find . -name '*.go' -not -path './.*' -not -path './out/*' | xargs gofmt -l); \
 		[ -z "$$unformatted" ] || { echo "gofmt would change:" $$unformatted; exit 1; }
+	go run ./internal/tools/stylecheck
+
+## lint: style, the type check and golangci-lint, on every module and on the patches; actionlint on the docs' workflow
+lint: packages style $(LINTER) $(ACTIONLINT)
 	@set -e; for module in $(MODULES); do \
 		echo "lint $$module"; \
 		(cd $$module && go build -o /dev/null ./... && go vet ./... && $(LINTER) run --config $(CURDIR)/.golangci.yml ./...); \

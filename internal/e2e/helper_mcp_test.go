@@ -31,10 +31,16 @@ type mcpClient struct {
 
 func newMCPClient(t *testing.T, flags ...string) *mcpClient {
 	t.Helper()
+	return newMCPClientIn(t, shortTempDir(t), flags...)
+}
+
+// newMCPClientIn is newMCPClient for a server that sees the games of a runtime folder.
+func newMCPClientIn(t *testing.T, runtimeDir string, flags ...string) *mcpClient {
+	t.Helper()
 	c := &mcpClient{
 		t:        t,
 		dir:      t.TempDir(),
-		runtime:  shortTempDir(t),
+		runtime:  runtimeDir,
 		progress: make(chan string, 1000),
 	}
 	c.env = []string{rundir.EnvDir + "=" + c.runtime}
