@@ -104,7 +104,7 @@ func splitEvent(event json.RawMessage) (at, input catalog.Member, ok bool) {
 func decodeGesture(input catalog.Member) (Gesture, error) {
 	verb := catalog.Find(input.Name)
 	if verb == nil || !isGestureVerb(verb) {
-		message := fmt.Sprintf("%q is not an input%s", input.Name, words.HintOrList(input.Name, gestureNames()))
+		message := fmt.Sprintf("%q is not an input%s", input.Name, words.DidYouMeanOrChoices(input.Name, gestureNames()))
 		return nil, &catalog.FieldError{Field: input.Name, InName: true, Message: message}
 	}
 	members, err := catalog.Members(input.Value)

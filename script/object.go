@@ -52,7 +52,8 @@ func (p *parser) fields(value hujson.Value, what string, known ...string) object
 		name := strings.ReplaceAll(strings.ToLower(nameOf(member)), "-", "_")
 		switch {
 		case !slices.Contains(known, name):
-			p.fault(member.Name.StartOffset, "%s has no field %q%s", what, nameOf(member), words.HintOrList(name, known))
+			hint := words.DidYouMeanOrChoices(name, known)
+			p.fault(member.Name.StartOffset, "%s has no field %q%s", what, nameOf(member), hint)
 			o.faulty = true
 		case seen[name]:
 			p.fault(member.Name.StartOffset, "%s is given twice", name)

@@ -101,7 +101,7 @@ func (p *parser) step(value hujson.Value) step {
 		p.repeat(member.Value, &s)
 	case verb == nil || verb.Private:
 		known := append(catalog.Names(), repeatName)
-		p.fault(member.Name.StartOffset, "unknown step %q%s", name, words.HintOrList(name, known))
+		p.fault(member.Name.StartOffset, "unknown step %q%s", name, words.DidYouMeanOrChoices(name, known))
 	default:
 		s.params = p.params(verb, member.Value)
 	}

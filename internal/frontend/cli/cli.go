@@ -170,7 +170,7 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	var known []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { known = append(known, "--"+f.Name) })
 	name := "--" + unknown.GetSpecifiedName()
-	if hint := words.Hint(name, known); hint != "" {
+	if hint := words.DidYouMean(name, known); hint != "" {
 		return rpc.Errorf(rpc.KindUsage, "unknown flag %s%s", name, hint)
 	}
 	return err

@@ -89,7 +89,7 @@ func (f *fieldFlag) takeArguments(args []string) []string {
 
 func (f *fieldFlag) member() catalog.Member {
 	if f.field.Type == catalog.List {
-		return catalog.Member{Name: f.field.Name, Value: words.MustJSON(f.given)}
+		return catalog.Member{Name: f.field.Name, Value: words.JSONOrNil(f.given)}
 	}
 	last := f.given[len(f.given)-1]
 	return catalog.Member{Name: f.field.Name, Value: f.field.FromText(last)}

@@ -77,7 +77,7 @@ func (a *app) dump(ctx context.Context, path string, speed float64) error {
 		return err
 	}
 	if _, err := script.Parse(path, text); err != nil {
-		a.say("the script is saved, but must be mended before it can be run: " + err.Error())
+		a.say("the script is saved, but must be fixed before it can be run: " + err.Error())
 	}
 	if recording.Cleared() > 0 {
 		a.say(fmt.Sprintf("the recording was cleared at tick %d, and the script has only what came after",

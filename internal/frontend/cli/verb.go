@@ -82,9 +82,9 @@ func (a *app) runVerb(ctx context.Context, params rpc.Params) error {
 	case rpc.Version:
 		return a.version(ctx)
 	case rpc.Keys:
-		return a.show(params, words.MustJSON(rpc.KeysResult{Keys: keys.Names()}))
+		return a.show(params, words.JSONOrNil(rpc.KeysResult{Keys: keys.Names()}))
 	case rpc.MouseButtons:
-		return a.show(params, words.MustJSON(rpc.MouseButtonsResult{Buttons: keys.ButtonNames()}))
+		return a.show(params, words.JSONOrNil(rpc.MouseButtonsResult{Buttons: keys.ButtonNames()}))
 	}
 	game, err := a.attach(a.calls)
 	if err != nil {

@@ -38,7 +38,7 @@ func readArguments(t tool, object json.RawMessage) (arguments, error) {
 		i := slices.Index(known, member.Name)
 		switch {
 		case i < 0:
-			hint := words.HintOrList(member.Name, known)
+			hint := words.DidYouMeanOrChoices(member.Name, known)
 			return args, rpc.Errorf(rpc.KindUsage, "%s has no field %q%s", t.name, member.Name, hint)
 		case args.fields[i].isVerbs:
 			verbMembers = append(verbMembers, member)

@@ -90,7 +90,7 @@ func (c *call) addText(r *reply, budget int) error {
 	if err != nil {
 		return err
 	}
-	whole := words.MustJSON(screen.Texts)
+	whole := words.JSONOrNil(screen.Texts)
 	short := shrink(whole, budget)
 	var labels []rpc.Label
 	if err := json.Unmarshal(short, &labels); err != nil {

@@ -44,9 +44,9 @@ func (p paging) run(c *call) error {
 		from = len(items) - fitting(backward, pageBudget)
 	}
 	count := fitting(items[from:], pageBudget)
-	members[p.list] = words.MustJSON(items[from : from+count])
+	members[p.list] = words.JSONOrNil(items[from : from+count])
 	const more = "it is one long item; a shell command shows it whole"
-	if err := c.reply.addResult(params, words.MustJSON(members), more); err != nil {
+	if err := c.reply.addResult(params, words.JSONOrNil(members), more); err != nil {
 		return err
 	}
 	if count < len(items) {

@@ -36,7 +36,7 @@ func (r *reply) sayWithin(text, more string) {
 
 // set gives a field a value, which is anything that encodes.
 func (r *reply) set(name string, value any) {
-	member := catalog.Member{Name: name, Value: words.MustJSON(value)}
+	member := catalog.Member{Name: name, Value: words.JSONOrNil(value)}
 	i := slices.IndexFunc(r.fields, func(old catalog.Member) bool { return old.Name == name })
 	if i < 0 {
 		r.fields = append(r.fields, member)
@@ -46,7 +46,7 @@ func (r *reply) set(name string, value any) {
 }
 
 // setAll sets each of a struct's fields, shrunk to fit.
-func (r *reply) setAll(result any) { r.setMembers(shrink(words.MustJSON(result), resultBudget)) }
+func (r *reply) setAll(result any) { r.setMembers(shrink(words.JSONOrNil(result), resultBudget)) }
 
 func (r *reply) setMembers(object json.RawMessage) {
 	members, _ := catalog.Members(object) // It is a result, and so an object.

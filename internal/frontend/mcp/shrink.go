@@ -57,7 +57,7 @@ func shrink(value json.RawMessage, budget int) json.RawMessage {
 // shrinkString tries shorter and shorter cuts, as a character takes from one to six bytes.
 func shrinkString(text string, budget int) json.RawMessage {
 	for runes := budget; ; runes = runes * 3 / 4 {
-		if value := words.MustJSON(words.Clip(text, runes)); len(value) <= budget {
+		if value := words.JSONOrNil(words.Clip(text, runes)); len(value) <= budget {
 			return value
 		}
 	}
@@ -68,7 +68,7 @@ func shrinkList(list []json.RawMessage, budget int) json.RawMessage {
 	if len(list) == 1 {
 		list[0] = shrink(list[0], budget-len("[]"))
 	}
-	return words.MustJSON(list)
+	return words.JSONOrNil(list)
 }
 
 func shrinkObject(members []catalog.Member, budget int) json.RawMessage {
@@ -102,7 +102,7 @@ func objectOf(members []catalog.Member) json.RawMessage {
 		if i > 0 {
 			object = append(object, ',')
 		}
-		object = fmt.Appendf(object, "%s:%s", words.MustJSON(member.Name), member.Value)
+		object = fmt.Appendf(object, "%s:%s", words.JSONOrNil(member.Name), member.Value)
 	}
 	return append(object, '}')
 }

@@ -40,7 +40,7 @@ func TestWhatIsShrunkFitsAndKeepsItsShape(t *testing.T) {
 	cut := 0
 	for seed := range uint64(150) {
 		r := rand.New(rand.NewPCG(seed, 0))
-		whole := words.MustJSON(map[string]any{"tick": 7, "value": anyJSON(r, 2), "z": true})
+		whole := words.JSONOrNil(map[string]any{"tick": 7, "value": anyJSON(r, 2), "z": true})
 		budget := 200 + r.IntN(1000)
 		short := shrink(whole, budget)
 		var before, after struct {

@@ -50,7 +50,7 @@ func filterLines(in *bufio.Reader, messages, replies io.Writer) error {
 		}
 		message := bytes.TrimSpace(line)
 		if refusal := refuse(line); refusal != nil {
-			_, err = replies.Write(append(words.MustJSON(refusal), '\n'))
+			_, err = replies.Write(append(words.JSONOrNil(refusal), '\n'))
 		} else if len(message) > 0 {
 			_, err = messages.Write(append(message, '\n'))
 		}
@@ -97,7 +97,7 @@ func refuse(line []byte) *wire.Response {
 	response := refusal(wire.CodeInvalidRequest, fmt.Sprintf("not a JSON-RPC 2.0 message: %.200s", err))
 	var request wire.Request
 	_ = json.Unmarshal(text, &request) // Members that do not fit are left out, and the id may still be good.
-	if request.HasSoundID() {
+	if request.HasValidID() {
 		response.ID = request.ID
 	}
 	return response

@@ -48,7 +48,8 @@ func (t Target) noMatch(lines []scene.Line) error {
 	for _, line := range lines {
 		texts = append(texts, line.Text)
 	}
-	return rpc.Errorf(rpc.KindNotFound, "no text has %q; %s%s", t.Text, DescribeScreen(lines), words.Hint(t.Text, texts))
+	hint := words.DidYouMean(t.Text, texts)
+	return rpc.Errorf(rpc.KindNotFound, "no text has %q; %s%s", t.Text, DescribeScreen(lines), hint)
 }
 
 // numbered lists lines with their boxes, one to a line, for an error.

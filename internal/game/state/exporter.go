@@ -52,7 +52,7 @@ func (p Path) noExporterError() *pathError {
 		if len(names) == 0 {
 			return "the game has registered no state exporter"
 		}
-		return fmt.Sprintf("there is no state exporter %q%s", p.Exporter, words.HintOrList(p.Exporter, names))
+		return fmt.Sprintf("there is no state exporter %q%s", p.Exporter, words.DidYouMeanOrChoices(p.Exporter, names))
 	}
 	return &pathError{path: p, cause: cause, transient: true}
 }

@@ -93,7 +93,7 @@ func explainMiss(v reflect.Value, segment string) string {
 func explainMissingField(t reflect.Type, segment string) string {
 	s := shapeOf(t)
 	fields := listNames("fields", memberNames(s.members))
-	hint := words.Hint(segment, memberNames(s.reachable))
+	hint := words.DidYouMean(segment, memberNames(s.reachable))
 	return fmt.Sprintf("(%s) has no field %q; %s%s", typeName(t), segment, fields, hint)
 }
 
@@ -102,7 +102,7 @@ func explainMissingKey(m reflect.Value, segment string) string {
 	for _, e := range sortedEntries(m) {
 		keys = append(keys, e.name)
 	}
-	return fmt.Sprintf("has no key %q; %s%s", segment, listNames("keys", keys), words.Hint(segment, keys))
+	return fmt.Sprintf("has no key %q; %s%s", segment, listNames("keys", keys), words.DidYouMean(segment, keys))
 }
 
 func explainMissingElement(length int, segment string) string {
@@ -116,7 +116,7 @@ func listNames(noun string, names []string) string {
 	if len(names) == 0 {
 		return "it has no " + noun
 	}
-	return fmt.Sprintf("its %s are %s", noun, words.List(names))
+	return fmt.Sprintf("its %s are %s", noun, words.JoinNames(names))
 }
 
 // missFilter is for following one path in each element of a collection. Some elements may

@@ -272,7 +272,7 @@ func (w *writer) key(name string) {
 // quote writes a JSON string. Most are plain ASCII, and are spared the cost of encoding/json.
 func (w *writer) quote(s string) {
 	if strings.ContainsFunc(s, mayNeedEscape) {
-		w.out = append(w.out, words.MustJSON(s)...)
+		w.out = append(w.out, words.JSONOrNil(s)...)
 		return
 	}
 	w.raw(`"`)

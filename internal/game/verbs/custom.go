@@ -97,7 +97,7 @@ func checkCommand(_ *Game, p rpc.Custom) error {
 }
 
 func unknownCommand(name string) error {
-	hint := words.HintOrList(name, registry.CommandNames())
+	hint := words.DidYouMeanOrChoices(name, registry.CommandNames())
 	if hint == "" {
 		hint = "; the game has registered none"
 	}

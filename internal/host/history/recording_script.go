@@ -153,7 +153,7 @@ func stepFields(params rpc.Params, dir string) (jsonObject, error) {
 		for i, path := range drop.Path {
 			paths[i] = relative(dir, path)
 		}
-		members["path"] = words.MustJSON(paths)
+		members["path"] = words.JSONOrNil(paths)
 	}
 	action := string(members["action"])
 	if action != `"hold"` && action != `"tap"` {
@@ -178,14 +178,14 @@ func unescaped(value json.RawMessage) json.RawMessage {
 	if value[0] != '"' || json.Unmarshal(value, &text) != nil {
 		return value
 	}
-	return words.MustJSON(text)
+	return words.JSONOrNil(text)
 }
 
 // jsonObject is a JSON object on one line, whose members keep their order.
 type jsonObject []string
 
 // add takes any value that is sure to encode.
-func (o *jsonObject) add(name string, value any) { o.addText(name, string(words.MustJSON(value))) }
+func (o *jsonObject) add(name string, value any) { o.addText(name, string(words.JSONOrNil(value))) }
 
 func (o *jsonObject) addText(name, value string) { *o = append(*o, fmt.Sprintf("%q: %s", name, value)) }
 

@@ -103,7 +103,7 @@ func brief(value json.RawMessage) json.RawMessage {
 		return json.RawMessage("null")
 	}
 	if len(value) > longestValue {
-		return words.MustJSON(strings.ToValidUTF8(string(value[:longestValue]), "") + "…")
+		return words.JSONOrNil(strings.ToValidUTF8(string(value[:longestValue]), "") + "…")
 	}
 	return value
 }

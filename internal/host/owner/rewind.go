@@ -65,7 +65,7 @@ func (r request) findCheckpoint(name string) (history.Checkpoint, error) {
 		}
 		names = append(names, c.Name)
 	}
-	hint := words.HintOrList(name, names)
+	hint := words.DidYouMeanOrChoices(name, names)
 	if len(names) == 0 {
 		hint = `; make one with "ebipilot checkpoint NAME", or give a tick`
 	}

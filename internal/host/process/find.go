@@ -117,7 +117,7 @@ func (s Selector) notFound(running []Found, wording Wording) error {
 		for _, game := range running {
 			names = append(names, game.Name)
 		}
-		message = fmt.Sprintf("no game is named %q%s", s.Name, words.Hint(s.Name, names))
+		message = fmt.Sprintf("no game is named %q%s", s.Name, words.DidYouMean(s.Name, names))
 	case s.PID != 0:
 		message = fmt.Sprintf("no game has pid %d", s.PID)
 	case len(running) > 0:

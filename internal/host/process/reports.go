@@ -48,7 +48,7 @@ func (p *Process) follow(reaped <-chan struct{}) {
 		case <-logCheck.C:
 			// A game keeps its log within bounds. A wrapper, before or after it, does not.
 			if open == 0 {
-				gamelog.Bound(p.Record.Log)
+				gamelog.TruncateIfHuge(p.Record.Log)
 			}
 		case event := <-r.events:
 			p.handle(event)

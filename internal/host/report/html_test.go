@@ -48,7 +48,7 @@ func goldenFailure(t *testing.T) Test {
 	failure.Difference = &rpc.Difference{
 		Expected: fileWithDot(t, grey),
 		Actual:   fileWithDot(t, green),
-		Diff:     fileWithDot(t, picture.Marked),
+		Diff:     fileWithDot(t, picture.MarkedColor),
 		Pixels:   1,
 		Region:   rpc.Box{X: 100, Y: 200, Width: 40, Height: 20},
 		Box:      rpc.Box{X: 110, Y: 205, Width: 1, Height: 1},

@@ -107,7 +107,7 @@ func (c comparison) firstChanges() []pixelChange {
 	var changes []pixelChange
 	for y := range c.diff.Rect.Dy() {
 		for x := range c.diff.Rect.Dx() {
-			if c.diff.RGBAAt(x, y) != picture.Marked {
+			if c.diff.RGBAAt(x, y) != picture.MarkedColor {
 				continue
 			}
 			changes = append(changes, pixelChange{

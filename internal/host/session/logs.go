@@ -116,7 +116,7 @@ func logsOfEnded(record rundir.Record, request rpc.Logs) (json.RawMessage, error
 	defer func() { _ = file.Close() }()
 	result, err := readLog(file, 0, request.Cursor)
 	result.Tick = record.End.Tick
-	return words.MustJSON(result), err
+	return words.JSONOrNil(result), err
 }
 
 // readLog returns a file's lines from a cursor on, all with one tick.

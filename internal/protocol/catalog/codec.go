@@ -102,7 +102,7 @@ func (v *Verb) unknownField(name string) error {
 	for _, f := range v.Fields {
 		names = append(names, f.Name)
 	}
-	hint := words.HintOrList(name, names)
+	hint := words.DidYouMeanOrChoices(name, names)
 	if len(names) == 0 {
 		hint = "; it takes none"
 	}

@@ -167,5 +167,5 @@ func (f Field) checkEnum(value reflect.Value) error {
 			return nil
 		}
 	}
-	return Errorf(f.Name, "%s cannot be %q%s", f.Name, given, words.HintOrList(given, f.Enum))
+	return Errorf(f.Name, "%s cannot be %q%s", f.Name, given, words.DidYouMeanOrChoices(given, f.Enum))
 }

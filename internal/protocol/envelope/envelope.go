@@ -37,7 +37,7 @@ type Handler func(Request) (result any, err error)
 func Answer(call wire.Call, adapt Adapter, tick func() int64, handle Handler) (json.RawMessage, *wire.Error) {
 	verb := catalog.Find(call.Method)
 	if verb == nil {
-		hint := words.Hint(call.Method, catalog.Names())
+		hint := words.DidYouMean(call.Method, catalog.Names())
 		unknown := rpc.Errorf(rpc.KindUsage, "unknown method %q%s", call.Method, hint)
 		return nil, encodeError(wire.CodeMethodNotFound, unknown, tick)
 	}

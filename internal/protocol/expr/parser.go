@@ -263,7 +263,7 @@ func (p *parser) named() (*Node, error) {
 func (p *parser) call(name string) (*Node, error) {
 	takes, ok := functions[name]
 	if !ok {
-		return nil, fmt.Errorf("unknown function %q%s", name, words.HintOrList(name, FunctionNames()))
+		return nil, fmt.Errorf("unknown function %q%s", name, words.DidYouMeanOrChoices(name, FunctionNames()))
 	}
 	args, err := p.arguments()
 	if err != nil {

@@ -63,10 +63,10 @@ func Open(path string) (*Log, error) {
 	return &Log{file: file}, nil
 }
 
-// Bound empties a file that has grown far beyond the size at which a Log would have
+// TruncateIfHuge empties a file that has grown far beyond the size at which a Log would have
 // emptied it. It is for when no game is running to do so, and a wrapper around the game
 // may still be printing.
-func Bound(path string) {
+func TruncateIfHuge(path string) {
 	if info, err := os.Stat(path); err == nil && info.Size() > 4*maxFileSize {
 		_ = os.Truncate(path, 0) // There is nobody to report a failure to.
 	}
@@ -90,7 +90,7 @@ func (l *Log) update(tick int64) int64 {
 		return 0
 	}
 	if size < l.size {
-		// Something else, such as Bound, has emptied the file.
+		// Something else, such as TruncateIfHuge, has emptied the file.
 		l.base += l.size
 		l.tail = nil
 	}

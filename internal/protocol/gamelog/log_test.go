@@ -120,7 +120,7 @@ func TestTheFileMayBeEmptiedFromOutside(t *testing.T) {
 	if err := os.Truncate(log.output.Name(), 5*maxFileSize); err != nil {
 		t.Fatal(err)
 	}
-	Bound(log.output.Name())
+	TruncateIfHuge(log.output.Name())
 	log.print("next\n")
 	lines, _, dropped := log.mustRead(2, 0, 0)
 	if !dropped || !slices.Equal(lines, []Line{{Tick: 2, Text: "next"}}) {

@@ -73,7 +73,7 @@ func TestAStoredGoldenOfVersion1(t *testing.T) {
 	pixels := map[string]color.RGBA{
 		difference.Expected: {R: 0x5f, G: 100, B: 50, A: 0xff},
 		difference.Actual:   {R: 0x5f, G: 97, B: 50, A: 0xff},
-		difference.Diff:     picture.Marked,
+		difference.Diff:     picture.MarkedColor,
 	}
 	for file, want := range pixels {
 		if saved, err := Read(file); err != nil || saved.RGBAAt(3, 2) != want {

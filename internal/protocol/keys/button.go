@@ -41,7 +41,7 @@ func ParseButton(name string) (Button, error) {
 			return b, nil
 		}
 	}
-	hint := words.HintOrList(bare, slices.Concat(buttonNames, buttonNumbers))
+	hint := words.DidYouMeanOrChoices(bare, slices.Concat(buttonNames, buttonNumbers))
 	return 0, fmt.Errorf("unknown mouse button %q%s", name, hint)
 }
 

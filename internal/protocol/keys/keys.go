@@ -93,7 +93,7 @@ func Parse(name string) (Key, error) {
 	if k, ok := byName()[bare]; ok {
 		return k, nil
 	}
-	hint := words.Hint(bare, slices.Concat(names[:], modifiers))
+	hint := words.DidYouMean(bare, slices.Concat(names[:], modifiers))
 	if hint == "" {
 		hint = `; "ebipilot keys" lists them`
 	}

@@ -54,5 +54,5 @@ func parsePad(name, noun string, standardNames []string, rawCount int) (index in
 		}
 	}
 	choices := append(slices.Clone(standardNames), fmt.Sprintf("0 to %d", rawCount-1))
-	return 0, false, fmt.Errorf("unknown gamepad %s %q%s", noun, name, words.HintOrList(bare, choices))
+	return 0, false, fmt.Errorf("unknown gamepad %s %q%s", noun, name, words.DidYouMeanOrChoices(bare, choices))
 }

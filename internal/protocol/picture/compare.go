@@ -28,8 +28,8 @@ type Difference struct {
 
 // The colours in which Show draws a pixel that differs, and one that is under a mask.
 var (
-	Marked = color.RGBA{R: 0xff, G: 0x00, B: 0x00, A: 0xff}
-	Masked = color.RGBA{R: 0xbf, G: 0xd7, B: 0xff, A: 0xff}
+	MarkedColor = color.RGBA{R: 0xff, G: 0x00, B: 0x00, A: 0xff}
+	MaskedColor = color.RGBA{R: 0xbf, G: 0xd7, B: 0xff, A: 0xff}
 )
 
 const (
@@ -63,7 +63,7 @@ func (c Comparison) Compare(a, b *image.RGBA) Difference {
 	return diff
 }
 
-// Show returns a pale grey copy of a, with what differs in b Marked and the masks Masked.
+// Show returns a pale grey copy of a, with what differs in b MarkedColor and the masks MaskedColor.
 func (c Comparison) Show(a, b *image.RGBA) (*image.RGBA, error) {
 	all := a.Rect.Union(b.Rect)
 	if err := checkSize(float64(all.Dx()), float64(all.Dy())); err != nil {
@@ -73,9 +73,9 @@ func (c Comparison) Show(a, b *image.RGBA) (*image.RGBA, error) {
 	eachPixel(a, b, func(at image.Point, distance int) {
 		switch {
 		case c.isMasked(at):
-			shown.SetRGBA(at.X, at.Y, Masked)
+			shown.SetRGBA(at.X, at.Y, MaskedColor)
 		case distance > c.Tolerance:
-			shown.SetRGBA(at.X, at.Y, Marked)
+			shown.SetRGBA(at.X, at.Y, MarkedColor)
 		default:
 			shown.SetRGBA(at.X, at.Y, paleGrey(a.RGBAAt(at.X, at.Y)))
 		}
@@ -85,7 +85,7 @@ func (c Comparison) Show(a, b *image.RGBA) (*image.RGBA, error) {
 
 func (c Comparison) isMasked(at image.Point) bool { return slices.ContainsFunc(c.Masks, at.In) }
 
-// paleGrey maps a colour's brightness onto the light greys, against which Marked stands out.
+// paleGrey maps a colour's brightness onto the light greys, against which MarkedColor stands out.
 func paleGrey(c color.RGBA) color.RGBA {
 	const (
 		darkest       = 0xb0

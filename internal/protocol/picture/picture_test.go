@@ -63,7 +63,7 @@ func TestCompareFindsExactlyWhatWasChanged(t *testing.T) {
 			t.Fatal(err)
 		}
 		eachPixel(a, b, func(at image.Point, _ int) {
-			if marked := shown.RGBAAt(at.X, at.Y) == Marked; marked != slices.Contains(want, at) {
+			if marked := shown.RGBAAt(at.X, at.Y) == MarkedColor; marked != slices.Contains(want, at) {
 				t.Fatalf("seed %d: %v is marked: %t", seed, at, marked)
 			}
 		})

@@ -28,8 +28,8 @@ type Request struct {
 	Params  json.RawMessage `json:"params,omitempty"`
 }
 
-// HasSoundID reports whether the ID is valid: absent, a number, a string or null.
-func (r Request) HasSoundID() bool {
+// HasValidID reports whether the ID is valid: absent, a number, a string or null.
+func (r Request) HasValidID() bool {
 	// These letters start an object, a list, true and false.
 	return !startsWithAny(r.ID, "{[tf")
 }

@@ -148,7 +148,7 @@ func (s *Server) answer(conn net.Conn, message json.RawMessage) (response Respon
 	var request Request
 	err := json.Unmarshal(message, &request)
 	switch {
-	case !request.HasSoundID():
+	case !request.HasValidID():
 		return invalidRequest(nil, "id must be a number or a string"), true
 	case err != nil || request.Method == "":
 		return invalidRequest(request.ID, `a request is an object with a "method" string`), true

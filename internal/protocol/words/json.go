@@ -17,8 +17,8 @@ func JSON(value any) (json.RawMessage, error) {
 	return bytes.TrimSuffix(b.Bytes(), []byte("\n")), nil
 }
 
-// MustJSON is JSON for a value that is sure to encode. For any other it returns nil.
-func MustJSON(value any) json.RawMessage {
+// JSONOrNil is JSON for a value that is sure to encode. For any other it returns nil.
+func JSONOrNil(value any) json.RawMessage {
 	data, _ := JSON(value)
 	return data
 }

@@ -13,29 +13,29 @@ const (
 	minPrefix = 3
 )
 
-// Hint returns `; did you mean "x"?` to end a message with, or "" if no candidate is near word.
-func Hint(word string, candidates []string) string {
-	nearest, ok := Nearest(word, candidates)
+// DidYouMean returns `; did you mean "x"?` to end a message with, or "" if no candidate is near word.
+func DidYouMean(word string, candidates []string) string {
+	nearest, ok := ClosestMatch(word, candidates)
 	if !ok {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %q?", nearest)
 }
 
-// HintOrList is like Hint, but lists the candidates if none is near word.
-func HintOrList(word string, candidates []string) string {
+// DidYouMeanOrChoices is like DidYouMean, but lists the candidates if none is near word.
+func DidYouMeanOrChoices(word string, candidates []string) string {
 	if len(candidates) == 0 {
 		return ""
 	}
-	if hint := Hint(word, candidates); hint != "" {
+	if hint := DidYouMean(word, candidates); hint != "" {
 		return hint
 	}
-	return "; the choices are " + List(candidates)
+	return "; the choices are " + JoinNames(candidates)
 }
 
-// Nearest returns the candidate that word is most likely a typo of, or else the first
+// ClosestMatch returns the candidate that word is most likely a typo of, or else the first
 // one that starts with word. It ignores case.
-func Nearest(word string, candidates []string) (string, bool) {
+func ClosestMatch(word string, candidates []string) (string, bool) {
 	letters := []rune(strings.ToLower(word))
 	if len(letters) == 0 || len(letters) > maxWord {
 		return "", false

@@ -22,7 +22,7 @@ func TestNearest(t *testing.T) {
 		"too long a word":          {long, ""},
 	}
 	for name, test := range tests {
-		got, ok := Nearest(test.word, candidates)
+		got, ok := ClosestMatch(test.word, candidates)
 		if got != test.want || ok != (test.want != "") {
 			t.Errorf("%s: got %q and %t, want %q", name, got, ok, test.want)
 		}
@@ -32,11 +32,11 @@ func TestNearest(t *testing.T) {
 func TestHints(t *testing.T) {
 	candidates := []string{"press", "release"}
 	tests := map[string]struct{ got, want string }{
-		"a hint":           {Hint("pres", candidates), `; did you mean "press"?`},
-		"no hint":          {Hint("jump", candidates), ""},
-		"a hint, no list":  {HintOrList("pres", candidates), `; did you mean "press"?`},
-		"a list":           {HintOrList("jump", candidates), "; the choices are press, release"},
-		"nothing to offer": {HintOrList("jump", nil), ""},
+		"a hint":           {DidYouMean("pres", candidates), `; did you mean "press"?`},
+		"no hint":          {DidYouMean("jump", candidates), ""},
+		"a hint, no list":  {DidYouMeanOrChoices("pres", candidates), `; did you mean "press"?`},
+		"a list":           {DidYouMeanOrChoices("jump", candidates), "; the choices are press, release"},
+		"nothing to offer": {DidYouMeanOrChoices("jump", nil), ""},
 	}
 	for name, test := range tests {
 		if test.got != test.want {

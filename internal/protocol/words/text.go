@@ -10,7 +10,7 @@ import (
 // input, or a panic's value, of any size.
 const MaxMessage = 20_000
 
-// maxListed is how many names List spells out.
+// maxListed is how many names JoinNames spells out.
 const maxListed = 20
 
 // Count returns a number with its noun, as in "1 tick" and "2 ticks".
@@ -21,8 +21,8 @@ func Count[N int | int64](n N, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// List joins names with commas. It ends a long list with a count, as in "and 5 more".
-func List(names []string) string {
+// JoinNames joins names with commas. It ends a long list with a count, as in "and 5 more".
+func JoinNames(names []string) string {
 	if len(names) <= maxListed {
 		return strings.Join(names, ", ")
 	}

@@ -72,7 +72,7 @@ func (r *Report) checkPatch(manifest *fork.Manifest, engineVersion string) {
 func (r *Report) checkPackages(ctx context.Context, p *project.Project, arrangement project.Arrangement) {
 	list, err := listPackages(ctx, p, arrangement)
 	if err != nil {
-		r.fail("games", err.Error(), "mend this as for go build; go mod tidy often does it")
+		r.fail("games", err.Error(), "fix this as for go build; go mod tidy often does it")
 		return
 	}
 	gameDirs, needsCgo := parsePackages(list)

@@ -17,7 +17,7 @@ type overlayFile struct {
 
 // ReadOverlay reads the file of an -overlay flag, whose relative paths start from dir.
 func ReadOverlay(dir, path string) (Overlay, error) {
-	data, err := os.ReadFile(From(dir, path))
+	data, err := os.ReadFile(AbsPath(dir, path))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the overlay %s: %w", path, err)
 	}
@@ -27,7 +27,7 @@ func ReadOverlay(dir, path string) (Overlay, error) {
 	}
 	overlay := Overlay{}
 	for from, to := range file.Replace {
-		overlay[From(dir, from)] = From(dir, to)
+		overlay[AbsPath(dir, from)] = AbsPath(dir, to)
 	}
 	return overlay, nil
 }
@@ -38,9 +38,9 @@ func (o Overlay) JSON() []byte {
 	return data
 }
 
-// From resolves a path that the go command was given in dir, so that it holds in any folder.
+// AbsPath resolves a path that the go command was given in dir, so that it holds in any folder.
 // The empty path stays empty, because in an overlay it means that a file is deleted.
-func From(dir, path string) string {
+func AbsPath(dir, path string) string {
 	switch {
 	case path == "":
 		return ""

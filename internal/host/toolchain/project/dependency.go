@@ -75,7 +75,7 @@ func (d Dependency) withReplaces(path, dir string, replaces []*modfile.Replace) 
 				continue
 			}
 			if r.New.Version == "" {
-				d = Dependency{Version: d.Version, Dir: gocmd.From(dir, r.New.Path)}
+				d = Dependency{Version: d.Version, Dir: gocmd.AbsPath(dir, r.New.Path)}
 			} else {
 				d = Dependency{Version: d.Version, Replacement: r.New}
 			}

@@ -105,7 +105,7 @@ func (p *Project) redirectedWorkspace(redirects []Redirect) ([]byte, error) {
 	for _, r := range p.work.Replace {
 		to := r.New
 		if to.Version == "" {
-			to.Path = gocmd.From(filepath.Dir(p.workPath), to.Path)
+			to.Path = gocmd.AbsPath(filepath.Dir(p.workPath), to.Path)
 		}
 		errs = append(errs, work.AddReplace(r.Old.Path, r.Old.Version, to.Path, to.Version))
 	}

@@ -121,7 +121,7 @@ func (p *Project) readModules(env goEnv) error {
 	}
 	goModPath := env.GOMOD
 	if other := goflagValue(p.goflags, "modfile"); other != "" {
-		goModPath = gocmd.From(p.Go.Dir, other)
+		goModPath = gocmd.AbsPath(p.Go.Dir, other)
 	}
 	return p.readModule(filepath.Dir(env.GOMOD), goModPath)
 }
@@ -150,7 +150,7 @@ func (p *Project) readWorkspace(path string) error {
 	}
 	p.workPath = path
 	for _, use := range p.work.Use {
-		dir := gocmd.From(filepath.Dir(path), use.Path)
+		dir := gocmd.AbsPath(filepath.Dir(path), use.Path)
 		if err := p.readModule(dir, filepath.Join(dir, "go.mod")); err != nil {
 			return err
 		}
