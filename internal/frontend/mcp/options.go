@@ -24,9 +24,19 @@ func launchFields() []field {
 	)
 }
 
+// bareLaunchFields is launchFields without the descriptions, for a tool that refers to the launch tool for them.
+func bareLaunchFields() []field {
+	fields := launchFields()
+	for _, f := range fields {
+		f.schema.Description = ""
+		f.schema.Properties = nil
+	}
+	return fields
+}
+
 // nestedLaunchField takes the launch options as one object, so that a tool need not describe them again.
 func nestedLaunchField() field {
-	return newField("launch", "object", "options as the launch tool has them, over those of a script")
+	return newField("launch", "object", "any options of launch")
 }
 
 // parseParts checks some arguments as the parts of a script that they are.

@@ -27,9 +27,9 @@ type playtestResult struct {
 func runTool() tool {
 	return tool{
 		name: "run",
-		description: "A whole playtest: launch a game, play scheduled input until a condition holds, take snapshots, " +
-			"and end it. Each snapshot has look (both by default) and read",
-		own: append(launchFields(),
+		description: "A whole playtest: start a game as launch does, play scheduled input until a condition holds, " +
+			"take snapshots, and end it. Each snapshot has look (both by default) and read",
+		own: append(bareLaunchFields(),
 			newListField("events", "object",
 				`inputs at ticks from the start, as {"at": 30, "input": {"key": "Space"}}; also mouse, touch, type, gamepad`),
 			newField("until", "string", "the condition to stop at; it is an error if it never holds"),

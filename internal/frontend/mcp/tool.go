@@ -76,7 +76,8 @@ func (t tool) fields() []field {
 		fields = append(fields, look, newListField("read", "string", "state paths to return"))
 	}
 	if t.game != noGame {
-		fields = append(fields, newField("instance", "string", "a game's name or pid"))
+		// Nearly every tool has this field, so the server's instructions describe it once.
+		fields = append(fields, newField("instance", "string", ""))
 	}
 	return fields
 }
@@ -100,6 +101,7 @@ var needlessHelp = strings.NewReplacer(
 	"; 0 means the default", "",
 	", in the game's logical pixels", "",
 	"; may be repeated", "",
+	"; an exact match wins over a part", "",
 )
 
 // compact leaves out of a schema the limits and the other spellings, which an error will explain.

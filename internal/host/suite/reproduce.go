@@ -17,14 +17,19 @@ func reproduceCommand(test report.Test, game session.Options) string {
 		file = "./" + file
 	}
 	options := game.Options
-	options.Seed = test.Seed
-	args := append([]string{"ebipilot", "test", file}, launch.Flags(options)...)
+	// The seed that counts is the one that the test ran with.
+	options.Seed = nil
+	args := []string{"ebipilot", "test", file}
 	addIf := func(given bool, flag string) {
 		if given {
 			args = append(args, flag)
 		}
 	}
+	if test.Seed != nil {
+		args = append(args, fmt.Sprint("--seed=", *test.Seed))
+	}
 	addIf(game.Target != "", "--launch="+game.Target)
+	args = append(args, launch.Flags(options)...)
 	addIf(game.Race, "--race")
 	addIf(game.Headed, "--headed")
 	addIf(game.Realtime, "--realtime")

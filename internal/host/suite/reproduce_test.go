@@ -21,8 +21,8 @@ func TestTheCommandToReproduceHasEveryOptionThatWasGiven(t *testing.T) {
 		Size:      rpc.Size{Width: 8, Height: 6},
 	}}
 	got := reproduceCommand(report.Test{File: "-a.json", Seed: new(int64(7))}, game)
-	want := "ebipilot test ./-a.json --seed=7 --real_clock --env=A=1 --env=B=2 --tags=x --tags=y --size=8x6 " +
-		"--launch=./game --race --timeout=1s -- -level 'a b'"
+	want := "ebipilot test ./-a.json --seed=7 --launch=./game --real_clock --env=A=1 --env=B=2 --tags=x --tags=y " +
+		"--size=8x6 --race --timeout=1s -- -level 'a b'"
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
