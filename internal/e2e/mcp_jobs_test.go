@@ -58,8 +58,9 @@ func TestMCPRunsTests(t *testing.T) {
 	writeScript(t, filepath.Join(c.dir, "good.pilot.json"), "probe", `{"expect": {"condition": "len(args) == 1"}}`)
 	writeScript(t, filepath.Join(c.dir, "bad.pilot.json"), "probe", `{"expect": {"condition": "x == 1"}}`)
 
+	again := fmt.Sprintf("ebipilot test bad.pilot.json --seed=1 --deadline=%s -- one", testTimeout)
 	c.callFailing("test", `{"launch": {"args": ["one"]}}`,
-		"Error: 1 failed, 1 passed", "--- bad.pilot.json", "x was 0", "ebipilot test bad.pilot.json --seed=1 -- one")
+		"Error: 1 failed, 1 passed", "--- bad.pilot.json", "x was 0", again)
 	got := c.call("test", `{"run": "good", "seeds": "1-3", "launch": {"args": ["one"]}}`, "OK: 3 passed")
 	if passed := string(got.fields["passed"]); passed != "3" {
 		t.Errorf("the field passed is %s", passed)
