@@ -66,6 +66,12 @@ func TestModulePatchedBy030IsUndone(t *testing.T) {
 	if readFile(t, sh.path("go.sum")) == manifest.GoSum {
 		t.Fatal("go mod tidy has not changed go.sum")
 	}
+
+	// The manifest of 0.3.0 does not list the fork's files, and yet one of the user's is noticed.
+	notes := sh.write(upgradeForkDir+"/notes.txt", "mine")
+	sh.start("patch", "--undo").wantExit(2, "did not write: notes.txt;")
+	noError(t, os.Remove(notes))
+
 	wantUndoRestores(t, sh, manifest)
 }
 

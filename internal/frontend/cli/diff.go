@@ -114,5 +114,5 @@ func writeDiff(rules golden.Rules, before, after *image.RGBA, output string) (st
 	if err != nil {
 		return "", err
 	}
-	return path, disk.WriteAtomic(path, png, 0o644)
+	return path, disk.Picture.Write(path, png)
 }

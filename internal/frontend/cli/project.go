@@ -73,7 +73,7 @@ func (a *app) patchCommand() *cobra.Command {
 	dir := cmd.Flags().String("dir", "",
 		"where to put the fork; by default where it is, or "+intree.DefaultDir+" in the module")
 	undo := cmd.Flags().Bool("undo", false, "remove the fork, and restore go.mod and go.sum")
-	force := cmd.Flags().Bool("force", false, "replace or remove the fork even if it has been edited")
+	force := cmd.Flags().Bool("force", false, "replace or remove the fork even if it has been edited or added to")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		here, err := filepath.Abs(".")
 		if err != nil {

@@ -75,7 +75,7 @@ func (o Output) Save(frames []Frame) (rpc.FilmResult, error) {
 	if err != nil {
 		return result, rpc.AsError(err, rpc.KindIO)
 	}
-	if err := disk.WriteAtomic(result.Path, data, 0o644); err != nil {
+	if err := disk.Picture.Write(result.Path, data); err != nil {
 		return result, rpc.AsError(err, rpc.KindIO)
 	}
 	return result, nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/game/loop"
 	"github.com/ebipilot/ebipilot/internal/game/registry"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -28,7 +29,7 @@ func profile(g *Game, r request, p rpc.Profile) (rpc.ProfileResult, error) {
 	if err != nil {
 		return rpc.ProfileResult{}, err
 	}
-	path, err := save(p.Output, out.Bytes())
+	path, err := save(disk.Profile, p.Output, out.Bytes())
 	return rpc.ProfileResult{Reply: reply, Path: path}, err
 }
 

@@ -13,12 +13,12 @@ import (
 )
 
 // save writes a file that a request asked for, and returns its absolute path.
-func save(output string, data []byte) (string, error) {
+func save(format disk.Format, output string, data []byte) (string, error) {
 	path, err := filepath.Abs(output)
 	if err != nil {
 		return "", rpc.AsError(err, rpc.KindIO)
 	}
-	if err := disk.WriteAtomic(path, data, 0o644); err != nil {
+	if err := format.Write(path, data); err != nil {
 		return "", rpc.AsError(err, rpc.KindIO)
 	}
 	return path, nil
@@ -32,11 +32,11 @@ var namingMu sync.Mutex
 func savePicture(output string, data []byte) (string, error) {
 	isFolder := output == "" || strings.HasSuffix(filepath.ToSlash(output), "/")
 	if !isFolder {
-		return save(output, data)
+		return save(disk.Picture, output, data)
 	}
 	namingMu.Lock()
 	defer namingMu.Unlock()
-	return save(freePictureName(output), data)
+	return save(disk.Picture, freePictureName(output), data)
 }
 
 func freePictureName(folder string) string {

@@ -24,7 +24,7 @@ func (r *Recording) Save(path string, speed float64) ([]byte, error) {
 	if err != nil {
 		return nil, rpc.AsError(err, rpc.KindIO)
 	}
-	if err := disk.WriteAtomic(path, text, 0o644); err != nil {
+	if err := disk.Recording.Write(path, text); err != nil {
 		return nil, rpc.AsError(err, rpc.KindIO)
 	}
 	return text, nil

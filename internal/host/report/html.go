@@ -65,6 +65,9 @@ type frame struct {
 	Source template.URL
 }
 
+// PagePath returns the file that WriteHTML writes in a folder.
+func PagePath(dir string) string { return filepath.Join(dir, "index.html") }
+
 // WriteHTML writes index.html in a folder, and returns its absolute path. The page needs no other file.
 func (r Run) WriteHTML(dir string) (string, error) {
 	layout, err := template.New("page").Funcs(pageFuncs).Parse(pageHTML)
@@ -75,11 +78,11 @@ func (r Run) WriteHTML(dir string) (string, error) {
 	if err := layout.Execute(&html, newPage(r)); err != nil {
 		return "", err
 	}
-	path, err := filepath.Abs(filepath.Join(dir, "index.html"))
+	path, err := filepath.Abs(PagePath(dir))
 	if err != nil {
 		return "", err
 	}
-	err = disk.WriteAtomic(path, html.Bytes(), 0o644)
+	err = disk.Report.Write(path, html.Bytes())
 	return path, err
 }
 

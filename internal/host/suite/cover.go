@@ -20,7 +20,7 @@ func saveCoverage(ctx context.Context, game session.Built, path string) (*Covera
 	if err != nil {
 		return nil, err
 	}
-	if err := disk.WriteAtomic(path, counted.Profile, 0o644); err != nil {
+	if err := disk.Coverage.Write(path, counted.Profile); err != nil {
 		return nil, err
 	}
 	return &Coverage{Path: path, Statements: counted.Statements, Covered: counted.Covered}, nil

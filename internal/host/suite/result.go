@@ -43,7 +43,7 @@ func (r *Result) writeJUnit(path string) error {
 	if err != nil {
 		return err
 	}
-	return disk.WriteAtomic(path, data, 0o644)
+	return disk.JUnit.Write(path, data)
 }
 
 func (r *Result) writeReport(dir string) error {

@@ -73,6 +73,11 @@ type runner struct {
 // Run checks every script and builds every game. If any of that fails, those tests are
 // broken and none is played. It then writes the files that the options ask for.
 func Run(ctx context.Context, run report.Run, o Options) Result {
+	if err := o.checkOutputs(); err != nil {
+		refused := newResult(run)
+		refused.Error = rpc.AsError(err, rpc.KindUsage)
+		return refused
+	}
 	o.Jobs = cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))
 	o.Results = cmp.Or(o.Results, disk.ResultsDir)
 	o.Game.Timeout = cmp.Or(o.Game.Timeout, DefaultTimeLimit)
@@ -88,6 +93,15 @@ func Run(ctx context.Context, run report.Run, o Options) Result {
 	reportErr := result.writeReport(o.Report)
 	result.Error = result.verdict(ctx, cmp.Or(coverageErr, junitErr, reportErr))
 	return result
+}
+
+// checkOutputs refuses, before any time is spent, a path at which the user has a file of another kind.
+func (o Options) checkOutputs() error {
+	var reportErr error
+	if o.Report != "" {
+		reportErr = disk.Report.Check(report.PagePath(o.Report))
+	}
+	return cmp.Or(disk.JUnit.Check(o.JUnit), disk.Coverage.Check(o.CoverProfile), reportErr)
 }
 
 // run fills the tests in. Its error is about the coverage profile.

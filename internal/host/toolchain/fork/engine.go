@@ -3,6 +3,7 @@ package fork
 import (
 	"io/fs"
 	"maps"
+	"slices"
 	"strings"
 )
 
@@ -29,6 +30,9 @@ func Walk(engine fs.FS, visit func(name string, entry fs.DirEntry) error) error 
 func isLeftOut(base string) bool {
 	return strings.HasPrefix(base, ".") || base == "testdata" || strings.HasSuffix(base, "_test.go")
 }
+
+// Keeps reports whether Walk would visit the file at this slash-separated path.
+func Keeps(name string) bool { return !slices.ContainsFunc(strings.Split(name, "/"), isLeftOut) }
 
 // Read returns the files of an engine that Walk visits. After an error, it returns
 // the files that it had read by then, in a map that is never nil.

@@ -49,6 +49,9 @@ func (f Files) Write(dir string) error {
 	return nil
 }
 
+// ReadAll reads every file of fsys. Unlike Read, it leaves none out.
+func ReadAll(fsys fs.FS) (Files, error) { return readTree(fsys, ".") }
+
 // readTree reads every file under root, by its path from root.
 func readTree(fsys fs.FS, root string) (Files, error) {
 	tree, err := fs.Sub(fsys, root)

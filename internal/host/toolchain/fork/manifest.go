@@ -23,8 +23,10 @@ type Manifest struct {
 	Release string `json:"ebipilot"`
 	// Engine is the version of the engine that the fork was made from.
 	Engine string `json:"engine"`
-	// Contents is the hash of the fork's files as they were written.
+	// Contents is the hash of the fork's Go files as they were written.
 	Contents string `json:"contents"`
+	// OtherFiles has the hash of each other file, by its path. It is nil if 0.3.0 wrote the fork.
+	OtherFiles map[string]string `json:"other_files,omitempty"`
 	// GoMod and GoSum are the module's files as they would be without the fork.
 	// GoSum is nil if there was none.
 	GoMod string  `json:"go_mod"`

@@ -76,11 +76,18 @@ func gofmt(name string, data []byte) []byte {
 func contentsHash(files fork.Files) string {
 	code := fork.Files{}
 	for name, data := range files {
-		if strings.HasSuffix(name, ".go") {
-			code[name] = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+		if isCode(name) {
+			code[name] = withUnixLineEnds(data)
 		}
 	}
 	return code.Hash()
+}
+
+// isCode reports whether contentsHash covers the file at this slash-separated path.
+func isCode(name string) bool { return strings.HasSuffix(name, ".go") && fork.Keeps(name) }
+
+func withUnixLineEnds(data []byte) []byte {
+	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 }
 
 // folderHash returns the contentsHash of the files in dir.

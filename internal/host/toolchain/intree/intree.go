@@ -91,7 +91,7 @@ func Patch(ctx context.Context, dir, forkDir string, force bool) (Result, error)
 	if m.alreadyHas(change) {
 		return result, nil
 	}
-	if err := m.checkVendor(ctx); err != nil {
+	if err := m.checkNothingIsLost(ctx, force, forkDir); err != nil {
 		return Result{}, err
 	}
 	// This is the last point at which a Ctrl-C stops the work. A later one waits for the rest.
@@ -103,6 +103,24 @@ func Patch(ctx context.Context, dir, forkDir string, force bool) (Result, error)
 	}
 	result.Changed = true
 	return result, m.revendor(ctx)
+}
+
+// checkNothingIsLost returns an error if the user has files in a folder that is about to be replaced
+// or removed: the vendor folder, the module's fork, or dir. force gives up those in a fork.
+func (m *module) checkNothingIsLost(ctx context.Context, force bool, dir string) error {
+	forks := []string{dir}
+	if m.manifest != nil && m.Engine.Dir != dir {
+		forks = append(forks, m.Engine.Dir)
+	}
+	if force {
+		forks = nil
+	}
+	for _, forkDir := range forks {
+		if err := m.checkNoUserFiles(ctx, forkDir); err != nil {
+			return err
+		}
+	}
+	return m.checkVendor(ctx)
 }
 
 // forkChange is all that Patch writes.
@@ -131,12 +149,13 @@ func (m *module) prepare(ctx context.Context, dir string) (forkChange, error) {
 		return forkChange{}, err
 	}
 	manifest := fork.Manifest{
-		Version:  fork.ManifestVersion,
-		Release:  protocol.Release,
-		Engine:   unpatched.Engine.Version,
-		Contents: contentsHash(files),
-		GoMod:    m.unpatched.goMod,
-		GoSum:    m.unpatched.goSum,
+		Version:    fork.ManifestVersion,
+		Release:    protocol.Release,
+		Engine:     unpatched.Engine.Version,
+		Contents:   contentsHash(files),
+		OtherFiles: otherHashes(files),
+		GoMod:      m.unpatched.goMod,
+		GoSum:      m.unpatched.goSum,
 	}
 	files[fork.ManifestName], err = json.MarshalIndent(manifest, "", "  ")
 	if err != nil {
@@ -186,7 +205,7 @@ func Undo(ctx context.Context, dir string, force bool) (Result, error) {
 	if m.manifest == nil {
 		return Result{}, nil
 	}
-	if err := m.checkVendor(ctx); err != nil {
+	if err := m.checkNothingIsLost(ctx, force, m.Engine.Dir); err != nil {
 		return Result{}, err
 	}
 	if err := m.unpatched.write(m.Root, m.current); err != nil {

@@ -3,8 +3,10 @@ package intree
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 )
 
@@ -23,19 +25,28 @@ func (m *module) checkVendor(ctx context.Context) error {
 	if _, err := m.Go.Run(ctx, m.vendorCommand(), "vendor", "-o", fresh); err != nil {
 		return fmt.Errorf("cannot check the vendor folder:\n%w", err)
 	}
-	want, err := folderHash(fresh)
-	if err != nil {
+	edits, err := editsIn(m.Vendor, fresh)
+	if err != nil || len(edits) == 0 {
 		return err
 	}
-	got, err := folderHash(m.Vendor)
+	return fmt.Errorf(`%s differs from what "go %s vendor" writes (%s), and patching would overwrite it; `+
+		`"ebipilot launch" and "ebipilot build" work with it as it is`, m.Vendor, m.vendorCommand(), nameSome(edits))
+}
+
+// editsIn names what dir has that fresh lacks or has otherwise.
+func editsIn(dir, fresh string) ([]string, error) {
+	want, err := fork.ReadAll(os.DirFS(fresh))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if got != want {
-		return fmt.Errorf(`%s differs from what "go %s vendor" writes, and patching would overwrite it; `+
-			`"ebipilot launch" and "ebipilot build" work with it as it is`, m.Vendor, m.vendorCommand())
+	hash, err := folderHash(dir)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	if hash != contentsHash(want) {
+		return []string{"in its Go files"}, nil
+	}
+	return differingFiles(dir, otherHashes(want))
 }
 
 // revendor brings the vendor folder into line with go.mod.
