@@ -26,8 +26,8 @@ type callLog struct {
 	trail evidence.Trail
 	// tick is the game's, as last known.
 	tick int64
-	// lastError is nil if every call has succeeded.
-	lastError *rpc.Error
+	// firstError is nil if every call has succeeded. Later errors most often only follow from it.
+	firstError *rpc.Error
 }
 
 // add notes a step, which err has failed if it is not nil.
@@ -35,10 +35,11 @@ func (l *callLog) add(step evidence.Step, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if err != nil {
-		l.lastError = rpc.AsError(err, rpc.KindRefused)
+		failure := rpc.AsError(err, rpc.KindRefused)
+		l.firstError = cmp.Or(l.firstError, failure)
 		step.Failed = true
-		step.Tick = l.lastError.Tick
-		step.Said, _, _ = strings.Cut(l.lastError.Message, "\n")
+		step.Tick = failure.Tick
+		step.Said, _, _ = strings.Cut(failure.Message, "\n")
 	}
 	l.tick = cmp.Or(step.Tick, l.tick)
 	step.Tick = l.tick

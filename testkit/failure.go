@@ -49,7 +49,7 @@ func (g *Game) reportFailure() {
 
 	g.calls.mu.Lock()
 	defer g.calls.mu.Unlock()
-	test.Error = g.calls.lastError
+	test.Error = g.calls.firstError
 	if test.Error == nil {
 		test.Error = rpc.Errorf(rpc.KindExpectation, "The test failed a check of its own, which is in the output of go test.")
 	}
