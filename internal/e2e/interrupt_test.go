@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
@@ -81,6 +82,21 @@ func interruptPatch(t *testing.T, sh *shell, module, pattern string) (j *job, op
 	sh.waitForFile("waiting")
 	j.pressCtrlC()
 	return j, open
+}
+
+func TestCtrlCStopsTheReadingOfAScript(t *testing.T) {
+	t.Parallel()
+	for _, command := range [][]string{{"run", "--check"}, {"verify"}, {"test"}, {"explore", "--from"}} {
+		sh := newShell(t)
+		pipe := sh.path("endless.pilot.json")
+		noError(t, syscall.Mkfifo(pipe, 0o600))
+		j := sh.start(append(command, pipe)...)
+		// This returns once the command has opened the other end.
+		writer := must(os.OpenFile(pipe, os.O_WRONLY, 0))(t)
+		j.pressCtrlC()
+		j.wantExit(exitInterrupted, "interrupted")
+		noError(t, writer.Close())
+	}
 }
 
 func TestPatchInterruptedEarlyChangesNothing(t *testing.T) {

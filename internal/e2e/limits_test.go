@@ -83,6 +83,10 @@ func checkLimitsOfCommands(t *testing.T, sh *shell) {
 	sh.start("resize", "99999x99999").wantExit(2, "from 1 to 8192")
 	sh.start("state", "--depth", "1e6").wantExit(2, "at most 1000")
 	sh.start("test", "--seeds", "1-999999999999").wantExit(2, "limit of 100000 seeds")
+	for i := range 200 {
+		sh.write(fmt.Sprintf("many/%d.pilot.json", i), "{}")
+	}
+	sh.start("test", "--list", "--seeds", "1-100000", "many").wantExit(2, "limit of 500000 tests")
 	sh.start("test", "--jobs", "99999").wantExit(2, "at most 1024")
 	sh.start("screenshot", "--scale", "256").wantExit(1, "limit of 67 million pixels")
 

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ebipilot/ebipilot/internal/host/explore"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
-	"github.com/ebipilot/ebipilot/script"
 )
 
 // progressSeconds is how often a search says how far it has got, where there is no terminal.
@@ -82,7 +82,7 @@ func (f *exploreFlags) read(cmd *cobra.Command, args []string) (explore.Options,
 	if f.from != "" {
 		// The script may name the game, so all that follows "--" is the game's.
 		targets, gameArgs = splitArgs(cmd, args)
-		if options.From, err = script.Load(f.from); err != nil {
+		if options.From, err = session.LoadScript(cmd.Context(), f.from); err != nil {
 			return options, err
 		}
 	}

@@ -86,7 +86,7 @@ func (p *testProgress) printTest(test report.Test) {
 		text += fmt.Sprintf("  (%s, %.1fs)", words.Count(test.Tick, "tick"), test.Seconds)
 	}
 	for _, path := range test.Updated {
-		text += "\n      wrote " + path
+		text += "\n      wrote " + words.PrintableLine(path)
 	}
 	_, _ = fmt.Fprint(p.app.stdout, p.verdict(test.Status))
 	_ = p.app.printText(text)

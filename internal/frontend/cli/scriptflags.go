@@ -36,9 +36,9 @@ func (f *scriptFlags) load(cmd *cobra.Command, args []string) (*script.Script, e
 	case len(paths) != 1 || f.inline != "":
 		return nil, usage(cmd, "%s takes one script: a file, --script or --inline", cmd.Name())
 	case paths[0] == "-":
-		return script.Read("stdin", os.Stdin)
+		return session.ReadScript(cmd.Context(), "stdin", os.Stdin)
 	default:
-		return script.Load(paths[0])
+		return session.LoadScript(cmd.Context(), paths[0])
 	}
 }
 

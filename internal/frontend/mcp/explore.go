@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/explore"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/rpc"
-	"github.com/ebipilot/ebipilot/script"
 )
 
 // These are shorter than the command's defaults, as some clients give a call only a minute.
@@ -95,7 +95,7 @@ func (c *call) readSearch() (explore.Options, error) {
 	}
 	options.Game.Target = cmp.Or(target, options.Game.Target)
 	if from != "" {
-		options.From, err = script.Load(from)
+		options.From, err = session.LoadScript(c.ctx, from)
 	}
 	return options, err
 }

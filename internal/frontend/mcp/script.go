@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -76,7 +77,7 @@ func (c *call) readScript(path string, saves bool) (*script.Script, error) {
 	case isInline && path == "":
 		return parseParts(catalog.Member{Name: "commands", Value: c.args.own["commands"]})
 	case !isInline && path != "":
-		return script.Load(path)
+		return session.LoadScript(c.ctx, path)
 	case !isInline && saves:
 		return nil, nil
 	default:

@@ -5,7 +5,6 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/rpc"
-	"github.com/ebipilot/ebipilot/script"
 )
 
 func verifyTool() tool {
@@ -59,7 +58,7 @@ func (c *call) verifyScript(path string, runs int) (session.Verified, error) {
 	if c.args.has("instance") {
 		return session.Verified{}, rpc.Errorf(rpc.KindUsage, "verify takes path or instance, but not both")
 	}
-	steps, err := script.Load(path)
+	steps, err := session.LoadScript(c.ctx, path)
 	if err != nil {
 		return session.Verified{}, err
 	}

@@ -13,10 +13,15 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-const maxSeeds = 100_000
+const (
+	maxSeeds = 100_000
+	// maxTests keeps the plan of a run, which has every test, within a few hundred megabytes.
+	maxTests = 500_000
+)
 
 var seedSpan = regexp.MustCompile(`^\s*(-?\d+)\s*(?:-\s*(-?\d+)\s*)?$`)
 
@@ -114,34 +119,40 @@ func (s Selection) Plan(paths []string) (report.Run, error) {
 }
 
 func (s Selection) testsOf(files []string) ([]report.Test, error) {
-	var matching []report.Test
+	tests := []report.Test{}
+	matching := 0
 	for _, file := range files {
 		for _, test := range s.withSeeds(file) {
-			if s.Match == nil || s.Match.MatchString(test.Name) {
-				matching = append(matching, test)
+			if s.Match != nil && !s.Match.MatchString(test.Name) {
+				continue
 			}
+			if s.Shard.has(matching) {
+				tests = append(tests, test)
+			}
+			matching++
+		}
+		if len(tests) > maxTests {
+			return nil, rpc.Errorf(rpc.KindUsage,
+				"that is more than the limit of %d tests in a run; give fewer seeds or scripts, or a shard", maxTests)
 		}
 	}
-	if len(matching) == 0 {
+	if matching == 0 {
 		return nil, rpc.Errorf(rpc.KindUsage, "no test's name matches %q; a name is a script's path, such as %s",
-			s.Match, filepath.ToSlash(files[0]))
-	}
-	tests := []report.Test{}
-	for i, test := range matching {
-		if s.Shard.has(i) {
-			tests = append(tests, test)
-		}
+			s.Match, testName(files[0]))
 	}
 	return tests, nil
 }
 
+// testName returns the name of a script's test. It is one line, so that it cannot pass for another test's result.
+func testName(file string) string { return words.PrintableLine(filepath.ToSlash(file)) }
+
 // withSeeds returns a script's tests: one for each seed, or else one.
 func (s Selection) withSeeds(file string) []report.Test {
-	plain := report.Test{Name: filepath.ToSlash(file), File: file, Status: report.Skipped}
+	plain := report.Test{Name: testName(file), File: file, Status: report.Skipped}
 	if len(s.Seeds) == 0 {
 		return []report.Test{plain}
 	}
-	var tests []report.Test
+	tests := make([]report.Test, 0, len(s.Seeds))
 	for _, seed := range s.Seeds {
 		seeded := plain
 		seeded.Name = fmt.Sprintf("%s (seed %d)", plain.Name, seed)

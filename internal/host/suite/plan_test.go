@@ -40,6 +40,13 @@ func testNames(t *testing.T, s Selection, files []string) []string {
 	return names
 }
 
+func TestANameIsOneLine(t *testing.T) {
+	got := testNames(t, Selection{}, []string{"a\nok    b.pilot.json"})
+	if want := []string{`a\u000aok    b.pilot.json`}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestShardsShareOutEveryTestOnceAndEvenly(t *testing.T) {
 	for seed := range uint64(100) {
 		random := rand.New(rand.NewPCG(seed, 0))

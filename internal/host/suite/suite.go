@@ -146,10 +146,13 @@ func (r *runner) prepare(ctx context.Context, tests []report.Test) bool {
 	var subjects []*subject
 	ok := true
 	for _, test := range tests {
+		if ctx.Err() != nil {
+			return false
+		}
 		if r.subjects[test.File] != nil {
 			continue
 		}
-		s := r.load(test.File)
+		s := r.load(ctx, test.File)
 		r.subjects[test.File] = s
 		subjects = append(subjects, s)
 		ok = ok && s.err == nil
@@ -169,8 +172,8 @@ func (r *runner) prepare(ctx context.Context, tests []report.Test) bool {
 	return ok
 }
 
-func (r *runner) load(file string) *subject {
-	s, err := script.Load(file)
+func (r *runner) load(ctx context.Context, file string) *subject {
+	s, err := session.LoadScript(ctx, file)
 	if err == nil && s.Launch == nil && r.Game.Target == "" {
 		err = rpc.Errorf(rpc.KindScript,
 			`%s has no launch block to name its game; add "launch": {"target": "."}, or give --launch`, file)

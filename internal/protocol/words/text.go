@@ -57,6 +57,9 @@ func Printable(text string) string {
 	return b.String()
 }
 
+// PrintableLine is Printable for text that must stay on one line, such as a name.
+func PrintableLine(text string) string { return strings.ReplaceAll(Printable(text), "\n", `\u000a`) }
+
 func needsEscape(r rune) bool {
 	if r == '\n' || r == '\t' {
 		return false
