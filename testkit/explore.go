@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/explore"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -75,6 +76,7 @@ func Explore(t testing.TB, target string, search Search, opts ...Option) ([]Find
 	if report.Error != nil {
 		return findings, rpc.Errorf(report.Error.Kind, "%s\n%s", report.Error.Message, report.Text)
 	}
+	t.Logf("testkit: %s", words.Printable(report.Text))
 	return findings, nil
 }
 

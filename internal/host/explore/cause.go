@@ -47,7 +47,8 @@ type cause struct {
 	Calls []string `json:"calls,omitempty"`
 }
 
-// causeOf returns what a game's failure is grouped by, and a line that names it. A quit has no Kind.
+// causeOf returns what a game's failure is grouped by, and a line that names it. A quit has no Kind,
+// and has a headline only if it was an error whose words were taken for one.
 func causeOf(failure *rpc.Error) (c cause, headline string) {
 	if failure.Kind != rpc.KindCrashed {
 		return cause{}, ""
@@ -61,7 +62,7 @@ func causeOf(failure *rpc.Error) (c cause, headline string) {
 		return cause{}, ""
 	case rpc.CauseError:
 		if meansQuit(stopped.Message) {
-			return cause{}, ""
+			return cause{}, words.Clip(stopped.Message, maxHeadlineLength)
 		}
 	case rpc.CausePanic:
 		c.Kind = Panic

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"maps"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/rpc"
@@ -70,15 +71,22 @@ func TestAFindingIsNamedForItsPlace(t *testing.T) {
 	}
 }
 
-func TestAQuitIsNoFinding(t *testing.T) {
+func TestAQuitIsNoFindingButOneByItsWordsIsCounted(t *testing.T) {
+	e := newExplorer(Options{})
 	for _, quit := range []*rpc.Error{
 		{Kind: rpc.KindExited, Cause: &rpc.Cause{Kind: rpc.CauseExit}},
 		crash(rpc.Cause{Kind: rpc.CauseQuit, Status: "exit status 1"}),
-		runGameError("game ended by player", 5),
+		runGameError("window closed", 5),
+		runGameError("window closed", 9),
 		runGameError("Quit!", 5),
 	} {
-		if c, _ := causeOf(quit); c.Kind != "" {
-			t.Errorf("%+v has the cause %+v", quit.Cause, c)
+		var end outcome
+		end.cause, end.headline = causeOf(quit)
+		if err := e.handleOutcome(t.Context(), plan{}, end); err != nil || len(e.findings) > 0 {
+			t.Fatalf("%+v has the cause %+v, and the error %v", quit.Cause, end.cause, err)
 		}
+	}
+	if want := map[string]int{"window closed": 2, "Quit!": 1}; !maps.Equal(e.quits, want) {
+		t.Errorf("the quits are %v, want %v", e.quits, want)
 	}
 }

@@ -22,6 +22,8 @@ type Result struct {
 	Findings []Finding
 	// Fixed has the scripts of earlier findings that no longer end as they did.
 	Fixed []string
+	// Quits counts, by its message, each error of the game's that was taken for a quit and not a fault.
+	Quits map[string]int
 }
 
 // explorer is the state that all the runs of one search share.
@@ -58,9 +60,10 @@ type explorer struct {
 	// unhookedOnce keeps the runs from repeating unhookedNote.
 	unhookedOnce sync.Once
 
-	// mu guards findings while the workers run.
+	// mu guards findings and quits while the workers run.
 	mu       sync.Mutex
 	findings []*Finding
+	quits    map[string]int
 }
 
 func newExplorer(o Options) *explorer {
@@ -70,6 +73,7 @@ func newExplorer(o Options) *explorer {
 		scores:   scoresIn(o.Goal),
 		corpus:   newCorpus(),
 		stats:    newControlStats(o.Bounds),
+		quits:    map[string]int{},
 	}
 	for _, path := range o.Maximize {
 		e.watched = append(e.watched, watching(path))
@@ -108,7 +112,7 @@ func Explore(ctx context.Context, o Options) (Result, error) {
 	e.dropUnrepeatedStalls()
 	saveErr := e.save()
 
-	result := Result{Status: status, Fixed: e.fixed}
+	result := Result{Status: status, Fixed: e.fixed, Quits: e.quits}
 	for _, f := range e.findings {
 		result.Findings = append(result.Findings, *f)
 	}

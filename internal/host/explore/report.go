@@ -3,6 +3,8 @@ package explore
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/report"
@@ -17,7 +19,9 @@ type Report struct {
 	Findings []ReportedFinding `json:"findings"`
 	Goal     *ReportedFinding  `json:"goal,omitempty"`
 	Fixed    []string          `json:"fixed,omitempty"`
-	// Error is nil if the search ran to its end and found no fault.
+	// Quits counts, by its message, each error of the game's that was taken for a quit.
+	Quits map[string]int `json:"quits,omitempty"`
+	// Error is nil if the search ran to its end, played enough, and found no fault.
 	Error *rpc.Error `json:"error,omitempty"`
 	// Text lists the findings for people, and has the summary unless that is Error.
 	Text string `json:"-"`
@@ -41,10 +45,19 @@ func Run(ctx context.Context, o Options) (Report, error) {
 	if err != nil && result.Findings == nil {
 		return Report{}, err
 	}
-	r := Report{Status: result.Status, Findings: []ReportedFinding{}, Fixed: result.Fixed}
+	return newReport(ctx, o, result, err), nil
+}
+
+// newReport describes a search. err is why it could not go on or be saved, or nil.
+func newReport(ctx context.Context, o Options, result Result, err error) Report {
+	r := Report{Status: result.Status, Findings: []ReportedFinding{}, Fixed: result.Fixed, Quits: result.Quits}
 	var lines []string
 	for _, path := range result.Fixed {
 		lines = append(lines, "no longer fails as it did: "+path)
+	}
+	for _, message := range slices.Sorted(maps.Keys(r.Quits)) {
+		lines = append(lines, fmt.Sprintf("%s ended with the error %q, which was taken for a quit and not a fault",
+			words.Count(r.Quits[message], "run"), message))
 	}
 	for _, f := range result.Findings {
 		reported := reportedFinding(f)
@@ -63,11 +76,15 @@ func Run(ctx context.Context, o Options) (Report, error) {
 		r.Error = rpc.Errorf(rpc.KindExpectation, "%s", summary)
 	case ctx.Err() != nil:
 		r.Error = rpc.Errorf(rpc.KindInterrupted, "interrupted: %s", summary)
+	case r.Goal == nil && r.Ticks < minRunTicks:
+		r.Error = rpc.Errorf(rpc.KindTimeout,
+			"the search played only %s (%s), and it takes %d to say that it found no fault; give it more time or runs",
+			words.Count(r.Ticks, "tick"), r.Describe(), minRunTicks)
 	default:
 		lines = append(lines, "OK: "+summary)
 	}
 	r.Text = strings.Join(lines, "\n")
-	return r, nil
+	return r
 }
 
 func reportedFinding(f Finding) ReportedFinding {

@@ -92,9 +92,10 @@ func (e *explorer) tickTimeout() time.Duration {
 	return min(quickTimeout, e.Stall)
 }
 
-// handleOutcome records how a plan ended, unless the game quit or was merely slow.
+// handleOutcome records how a plan ended, unless the game plainly quit or was merely slow.
 func (e *explorer) handleOutcome(ctx context.Context, p plan, end outcome) error {
 	if end.cause.Kind == "" {
+		e.addQuit(end.headline)
 		return nil
 	}
 	suspectedStall := end.cause.Kind == Stall && e.tickTimeout() < e.Stall
@@ -112,6 +113,16 @@ func (e *explorer) handleOutcome(ctx context.Context, p plan, end outcome) error
 		return nil
 	}
 	return err
+}
+
+// addQuit counts a run that ended with an error which reads as a quit. It ignores an empty message.
+func (e *explorer) addQuit(message string) {
+	if message == "" {
+		return
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.quits[message]++
 }
 
 func (e *explorer) hasFinding(c cause) bool {
