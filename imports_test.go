@@ -131,6 +131,22 @@ func TestCodeInGamesUsesOnlyTheStandardLibrary(t *testing.T) {
 	}
 }
 
+// Importing one of these registers something for the whole process, such as an image format or a hash.
+// A game could lean on that here, and fail once it is shipped.
+var registering = regexp.MustCompile(
+	`^(image/(png|gif|jpeg)|crypto/.*|time/tzdata|net/http.*|expvar|encoding/gob|database/sql|flag|testing|mime)$`)
+
+func TestTheAgentRegistersNothingThatAGameCouldLeanOn(t *testing.T) {
+	for _, system := range []string{"linux", "darwin", "windows"} {
+		t.Setenv("GOOS", system)
+		for imported := range strings.FieldsSeq(goList(t, "-deps", ".", "./rpc/agent", "./inputmode", "./state")) {
+			if registering.MatchString(imported) {
+				t.Errorf("on %s it imports %s", system, imported)
+			}
+		}
+	}
+}
+
 func TestPatchesImportOnlyTheAgent(t *testing.T) {
 	sets, err := fork.Sets(fork.Embedded())
 	if err != nil {
