@@ -42,4 +42,6 @@ type Ack struct {
 	Reply
 	// Success is always true, since a failure is an error.
 	Success bool `json:"success"`
+	// Warning is set if the verb has probably not done what was meant, as for a click off the screen.
+	Warning string `json:"warning,omitempty"`
 }

@@ -36,6 +36,14 @@ type Gesture interface {
 	isGesture()
 }
 
+// withWarning returns the text of a result, and under it any warning.
+func withWarning(text string, ack Ack) string {
+	if ack.Warning == "" {
+		return text
+	}
+	return text + "\nWarning: " + ack.Warning
+}
+
 // gesture is embedded, in place of returns, by the parameters that are a Gesture.
 type gesture[R any] struct{ returns[R] }
 

@@ -27,6 +27,7 @@ type Mouse struct {
 	Text          string         `json:"text" short:"t" help:"the text on the screen to click, in place of a position; an exact match wins over a part"`
 	Nth           int            `json:"nth" min:"0" help:"which of several matches, from 1 in reading order"`
 	Timeout       *time.Duration `json:"timeout" help:"the game time to wait for the text; 10s by default"`
+	Hover         bool           `json:"hover" help:"move a tick before pressing, as a real mouse does"`
 }
 
 // MouseResult has the last cursor position injected.
@@ -45,6 +46,7 @@ type Drag struct {
 	Ticks  int64  `json:"ticks" short:"n" min:"0" max:"1000000000" default:"10" help:"how many ticks the move takes; 0 means the default"`
 	Button string `json:"button" short:"b" complete:"mouse_buttons" default:"left" help:"the button to hold"`
 	Async  bool   `json:"async" help:"run no tick: the input starts on the next one"`
+	Hover  bool   `json:"hover" help:"move to from a tick before pressing, as a real mouse does"`
 }
 
 // Wheel turns the mouse wheel for one tick.
@@ -83,19 +85,19 @@ func init() {
 			Name:    "mouse",
 			Group:   catalog.GroupInput,
 			Summary: "Move the cursor, or work a mouse button",
-			Help: "Buttons are timed as keys are. With x or y the cursor moves on the same tick; with neither it\n" +
-				"stays. An injected position lasts until the action reset hands the cursor back to the real mouse.\n" +
+			Help: "Buttons are timed as keys are. With x or y the cursor moves on the same tick, or with hover a tick\n" +
+				"before. An injected position lasts until the action reset hands the cursor back to the real mouse.\n" +
 				"With text, ticks run until that is on the screen; the cursor then moves there, and clicks a tick later.",
 			Example: "ebipilot mouse -x 40 -y 30\n" +
-				"ebipilot mouse -x 40 -y 30 --button left\n" +
-				"ebipilot mouse -x 40 -y 30 --action double_click\n" +
+				"ebipilot mouse -x 40 -y 30 --hover --button left\n" +
+				"ebipilot mouse -x 40 -y 30 --hover --action double_click\n" +
 				"ebipilot mouse --dx 25\n" +
 				`ebipilot mouse --text "New game"`,
 		},
 		Traits: catalog.Traits{RunsTicks: true, Tool: true},
 		Check:  checkMouse,
 		Text: func(p Mouse, r MouseResult) string {
-			return fmt.Sprintf("OK: mouse %s at (%d, %d)", p.Action, r.X, r.Y)
+			return withWarning(fmt.Sprintf("OK: mouse %s at (%d, %d)", p.Action, r.X, r.Y), r.Ack)
 		},
 	})
 	catalog.Declare(catalog.Spec[Drag, Ack]{
@@ -104,11 +106,13 @@ func init() {
 			Group:   catalog.GroupInput,
 			Summary: "Drag the mouse from one point to another",
 			Help:    "It takes one tick to press, moves on each of the next ticks ticks, and takes one more to release.",
-			Example: "ebipilot drag --from 10,10 --to 200,120 --ticks 30",
+			Example: "ebipilot drag --from 10,10 --to 200,120 --ticks 30 --hover",
 		},
 		Traits: catalog.Traits{RunsTicks: true},
 		Check:  checkDrag,
-		Text:   func(p Drag, _ Ack) string { return fmt.Sprintf("OK: drag from %v to %v", p.From, p.To) },
+		Text: func(p Drag, r Ack) string {
+			return withWarning(fmt.Sprintf("OK: drag from %v to %v", p.From, p.To), r)
+		},
 	})
 	catalog.Declare(catalog.Spec[Wheel, Ack]{
 		Doc: catalog.Doc{

@@ -41,7 +41,9 @@ func init() {
 		},
 		Traits: catalog.Traits{RunsTicks: true, Tool: true},
 		Check:  checkTouch,
-		Text:   func(p Touch, _ Ack) string { return fmt.Sprintf("OK: touch %s with finger %d", p.Action, p.ID) },
+		Text: func(p Touch, r Ack) string {
+			return withWarning(fmt.Sprintf("OK: touch %s with finger %d", p.Action, p.ID), r)
+		},
 	})
 }
 

@@ -118,6 +118,21 @@ func wantError(t *testing.T, err error, text string) {
 	}
 }
 
+func TestHoverShowsTheCursorBeforeThePress(t *testing.T) {
+	for _, input := range []string{
+		`"mouse": {"button": "left", "x": 4, "y": 5, "hover": true}`,
+		`"drag": {"from": "4,5", "to": "9,9", "hover": true}`,
+	} {
+		f := newFixture(t)
+		f.start(f.build(input))
+		var first virtual.Snapshot
+		f.player.Input(&first, f.mode)
+		if first.CursorX != 4 || first.CursorY != 5 || first.Buttons[0] != 0 {
+			t.Errorf("%s: first the cursor is at %v,%v, with the button %v", input, first.CursorX, first.CursorY, first.Buttons[0])
+		}
+	}
+}
+
 func TestEachGestureTickByTick(t *testing.T) {
 	cases := []struct{ input, want string }{
 		{`"input": {"key": "A", "duration_ticks": 3}`, "A+'a' A A -"},
@@ -130,6 +145,10 @@ func TestEachGestureTickByTick(t *testing.T) {
 		{`"mouse": {"action": "double_click", "button": "left", "duration_ticks": 1}`, "click@0,0 - click@0,0 -"},
 		{`"mouse": {"text": "Play", "duration_ticks": 1}`, "- click@15,25 -"},
 		{`"drag": {"from": "0,0", "to": "10,5", "ticks": 2}`, "click@0,0 click@5,3 click@10,5 -"},
+		{`"drag": {"from": "2,0", "to": "10,0", "ticks": 2, "hover": true}`, "- click@2,0 click@6,0 click@10,0 -"},
+		{`"mouse": {"button": "left", "dx": 3, "duration_ticks": 1, "hover": true}`, "- click@3,0 -"},
+		{`"mouse": {"action": "double_click", "x": 4, "duration_ticks": 1, "hover": true}`, "- click@4,0 - click@4,0 -"},
+		{`"mouse": {"text": "Play", "duration_ticks": 1, "hover": true}`, "- click@15,25 -"},
 		{`"touch": {"x": 1, "y": 2, "duration_ticks": 2}`, "touch@1,2 touch@1,2 -"},
 		{`"touch": {"text": "Play", "duration_ticks": 1}`, "touch@15,25 -"},
 		{`"touch": {"from": "0,0", "to": "8,0", "ticks": 2}`, "touch@0,0 touch@4,0 touch@8,0 -"},

@@ -18,6 +18,11 @@ func mouse(player *Player, p rpc.Mouse) *Gesture {
 	if p.Text != "" {
 		return mouseOnText(player, p)
 	}
+	moves := p.X != nil || p.DX != 0 || p.DY != 0
+	if p.Hover && moves && p.Button != "" {
+		move := instant(func() { moveCursor(player, p) })
+		return sequence(move, mouseButton(player.devices, p))
+	}
 	g := mouseButton(player.devices, p)
 	operateButton := g.Begin
 	g.Begin = func() error {
@@ -98,6 +103,10 @@ func drag(player *Player, p rpc.Drag) *Gesture {
 		at := between(*p.From, *p.To, min(elapsed, p.Ticks), p.Ticks)
 		player.devices.MoveCursor(float64(at.X), float64(at.Y))
 		return nil
+	}
+	if p.Hover {
+		move := mouse(player, rpc.Mouse{Action: rpc.Position, X: &p.From.X, Y: &p.From.Y})
+		return sequence(move, g)
 	}
 	return g
 }

@@ -2,6 +2,8 @@ package verbs
 
 import (
 	"errors"
+	"fmt"
+	"image"
 	"time"
 
 	"github.com/ebipilot/ebipilot/inputmode"
@@ -17,6 +19,7 @@ import (
 // These are the input verbs that need more than playGesture.
 func init() {
 	on(mouse)
+	on(drag)
 	on(touch)
 	on(gamepad)
 	on(window)
@@ -69,13 +72,39 @@ func mouse(g *Game, r request, p rpc.Mouse) (rpc.MouseResult, error) {
 			return rpc.MouseResult{}, err
 		}
 	}
-	result := func() rpc.MouseResult { return cursorResult(g) }
+	result := func() rpc.MouseResult {
+		cursor := cursorResult(g)
+		// A captured cursor has no bounds, and is moved by dx and dy.
+		if p.X != nil {
+			cursor.Ack = ackAt(g, &rpc.Point{X: *p.X, Y: *p.Y})
+		}
+		return cursor
+	}
 	return inject(g, r, gestures.Build(g.Gestures, p), p.Async, result)
 }
 
 func cursorResult(g *Game) rpc.MouseResult {
 	x, y, _ := g.Gestures.Devices().Cursor()
 	return rpc.MouseResult{Ack: g.ack(), X: int(x), Y: int(y)}
+}
+
+func drag(g *Game, r request, p rpc.Drag) (rpc.Ack, error) {
+	result := func() rpc.Ack { return ackAt(g, p.From, p.To) }
+	return inject(g, r, gestures.Build(g.Gestures, p), p.Async, result)
+}
+
+// ackAt acknowledges an input at some points, and warns of the first that is off the screen. It skips a nil
+// point. The screen is empty before the first frame.
+func ackAt(g *Game, points ...*rpc.Point) rpc.Ack {
+	ack := g.ack()
+	screen := image.Rectangle{Max: g.Engine.Describe().Screen}
+	for _, point := range points {
+		if point != nil && !screen.Empty() && !image.Point(*point).In(screen) {
+			ack.Warning = fmt.Sprintf("%d,%d is off the screen, which is %dx%d", point.X, point.Y, screen.Dx(), screen.Dy())
+			break
+		}
+	}
+	return ack
 }
 
 func touch(g *Game, r request, p rpc.Touch) (rpc.Ack, error) {
@@ -85,7 +114,8 @@ func touch(g *Game, r request, p rpc.Touch) (rpc.Ack, error) {
 			return rpc.Ack{}, err
 		}
 	}
-	return inject(g, r, gestures.Build(g.Gestures, p), p.Async, g.ack)
+	result := func() rpc.Ack { return ackAt(g, p.From, p.To) }
+	return inject(g, r, gestures.Build(g.Gestures, p), p.Async, result)
 }
 
 // awaitTarget runs ticks until the text that an input aims at is on the screen. timeout is
