@@ -21,17 +21,20 @@ func (a *app) replayCommand() *cobra.Command {
 		Help: "Every launched game records its input, from the window and from commands. With --dump this writes a\n" +
 			"script that launches the game and plays the same run; that also works once the game has crashed.\n" +
 			"Without it, the input is played to the game as it is now, and is not recorded again.",
-		Example: "ebipilot replay --dump level1.pilot.json\nebipilot replay --speed 2",
+		Example: "ebipilot replay --dump level1.pilot.json --checks\nebipilot replay --speed 2",
 	}, "")
 	speed := cmd.Flags().Float64P("speed", "s", 1, "divide the waits between inputs by this")
 	dump := cmd.Flags().StringP("dump", "d", "", "the script to write, in place of playing it")
+	checks := cmd.Flags().Bool("checks", false, "with --dump, keep each expect, wait and golden that passed")
 	a.noRecordFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		switch {
 		case *speed <= 0 || math.IsNaN(*speed) || math.IsInf(*speed, 0):
 			return usage(cmd, "--speed must be a positive number, not %v", *speed)
+		case *checks && (*dump == "" || *speed != 1):
+			return usage(cmd, "--checks needs --dump, and holds only at --speed 1")
 		case *dump != "":
-			return a.dump(cmd.Context(), *dump, *speed)
+			return a.dump(cmd.Context(), *dump, *speed, *checks)
 		case cmd.Flags().Changed("dump"):
 			return usage(cmd, "--dump needs the file to write")
 		default:
@@ -62,7 +65,7 @@ type dumpResult struct {
 	Path string `json:"path"`
 }
 
-func (a *app) dump(ctx context.Context, path string, speed float64) error {
+func (a *app) dump(ctx context.Context, path string, speed float64, withChecks bool) error {
 	game, err := a.attach(a.calls)
 	if err != nil {
 		return err
@@ -72,9 +75,15 @@ func (a *app) dump(ctx context.Context, path string, speed float64) error {
 	if err != nil {
 		return err
 	}
+	if withChecks {
+		recording = recording.WithChecks()
+	}
 	text, err := recording.Save(path, speed)
 	if err != nil {
 		return err
+	}
+	if withChecks {
+		a.say(recording.DescribeChecks())
 	}
 	if _, err := script.Parse(path, text); err != nil {
 		a.say("the script is saved, but must be fixed before it can be run: " + err.Error())

@@ -24,7 +24,7 @@ type scriptResult struct {
 func scriptTool() tool {
 	return tool{
 		name: "script",
-		description: "Play several steps, or save the input so far as a test. Steps are the other tools, and drag, wheel, " +
+		description: "Play several steps, or save the input and passed checks as a test. Steps are the other tools, and drag, wheel, " +
 			"timeline, resize, expect, watch, custom, golden, pixels, image, video, perf, reset, resume and more: " +
 			"see ebipilot://guide",
 		own: []field{
@@ -124,11 +124,12 @@ func (c *call) save(path string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := recording.Save(path, 1); err != nil {
+	if _, err := recording.WithChecks().Save(path, 1); err != nil {
 		return err
 	}
 	path, _ = filepath.Abs(path) // Save has done the same.
 	c.reply.say("OK: the recording is saved to " + path)
+	c.reply.say(recording.DescribeChecks())
 	c.reply.set("path", path)
 	return nil
 }

@@ -101,6 +101,11 @@ var needlessHelp = strings.NewReplacer(
 	"; 0 means the default", "",
 	", in the game's logical pixels", "",
 	"; may be repeated", "",
+	", comma-separated", "",
+	", as the game's GamepadID", "",
+	", as the game's TouchID", "",
+	"; 0 if only x is given", "",
+	"; 0 if only y is given", "",
 	"; an exact match wins over a part", "",
 )
 
@@ -159,8 +164,8 @@ func (t tool) outputSchema() *jsonschema.Schema {
 	return s
 }
 
-// omittedResults are the fields of results that tell an agent nothing.
-var omittedResults = []string{"success", "data", "socket", "owner_socket"}
+// omittedResults are the fields of results that tell an agent nothing, or nothing that the text does not.
+var omittedResults = []string{"success", "data", "socket", "owner_socket", "warning"}
 
 func schemaOf(t reflect.Type) *jsonschema.Schema {
 	if t.Kind() == reflect.Pointer {

@@ -37,7 +37,7 @@ func verbTool(verb *catalog.Verb) tool {
 	return t
 }
 
-// adapt changes the few tools whose verb's answer does not suit an agent as it is.
+// adapt changes the few tools whose verb does not suit an agent as it is.
 func adapt(t *tool) {
 	switch t.verb {
 	case catalog.Of(rpc.Screenshot{}):
@@ -45,6 +45,8 @@ func adapt(t *tool) {
 		t.run = (*call).screenshot
 	case catalog.Of(rpc.Exit{}):
 		t.run = (*call).exit
+	case catalog.Of(rpc.Set{}):
+		t.run = (*call).set
 	case catalog.Of(rpc.State{}):
 		t.more = "read a deeper path, or give depth, limit, fields or offset"
 	case catalog.Of(rpc.Scene{}):

@@ -87,7 +87,7 @@ func expect(g *Game, r request, p rpc.Expect) (rpc.Ack, error) {
 		return false, c.unmet(rpc.KindExpectation, verdict.Actual(), when)
 	}
 	r.looks = c.condition.ReadsScreen()
-	return await(g, r, poll, g.ack)
+	return await(g, r, noting(g, r, p, poll), g.ack)
 }
 
 func wait(g *Game, r request, p rpc.Wait) (rpc.WaitResult, error) {
@@ -98,7 +98,7 @@ func wait(g *Game, r request, p rpc.Wait) (rpc.WaitResult, error) {
 	w := &waiter{game: g, checker: c, sampler: newSampler(p.Path)}
 	w.timeout, w.maxTicks = waitLimits(p)
 	r.looks = c.condition.ReadsScreen()
-	return await(g, r, w.poll, func() rpc.WaitResult { return w.result })
+	return await(g, r, noting(g, r, p, w.poll), func() rpc.WaitResult { return w.result })
 }
 
 // waitLimits drops the default timeout if the request gives a limit in ticks.

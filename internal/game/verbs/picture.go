@@ -73,6 +73,9 @@ func checkGolden(g *Game, r request, p rpc.Golden) (rpc.GoldenResult, error) {
 	}
 	result, err := golden.Check(p, screen.pixels, g.Engine.Describe().Renderer)
 	result.Reply = screen.reply
+	if err == nil {
+		noteGolden(g, r, p, screen.reply.Tick)
+	}
 	return result, err
 }
 

@@ -155,6 +155,12 @@ func stepFields(params rpc.Params, dir string) (jsonObject, error) {
 		}
 		members["path"] = words.JSONOrNil(paths)
 	}
+	if golden, ok := params.(rpc.Golden); ok {
+		members["dir"] = words.JSONOrNil(relative(dir, golden.Dir))
+		// These two belong to one run, and not to the check.
+		delete(members, "update")
+		delete(members, "results")
+	}
 	action := string(members["action"])
 	if action != `"hold"` && action != `"tap"` {
 		delete(members, "duration_ticks")

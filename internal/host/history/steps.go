@@ -21,7 +21,7 @@ func (t *transcript) steps(speed float64) []catalog.Params {
 	now := t.start
 	for i, e := range t.events {
 		steps = appendWait(steps, e.tick-now, speed)
-		now = e.tick
+		now = e.tick + e.runs
 
 		next := t.end
 		if i+1 < len(t.events) {

@@ -24,12 +24,16 @@ type transcript struct {
 	start, end int64
 	// cleared is the tick at which the recording was last cleared, or 0.
 	cleared int64
+	// checks are the checks that passed, in order.
+	checks []passedCheck
 }
 
-// event is a verb that comes once some ticks have run, and runs none itself.
+// event is a verb that comes once some ticks have run.
 type event struct {
 	tick   int64
 	params catalog.Params
+	// runs is how many ticks the verb runs. Only a check runs any.
+	runs int64
 }
 
 // transcriber replays a journal on devices of its own, to work out what the game saw in each tick.
@@ -104,9 +108,12 @@ func (t *transcriber) readEntry(tick int64, entry journal.Entry) error {
 	case entry.Clear:
 		t.result.start = tick
 		t.result.cleared = tick
+		t.result.checks = nil
 		t.differ = newDiffer(t.result.view, t.differ.fineCursor)
 	case entry.Call != nil:
 		return t.readCall(tick, *entry.Call)
+	case entry.Check != nil:
+		return t.readCheck(tick, *entry.Check)
 	}
 	return nil
 }

@@ -37,6 +37,8 @@ type Entry struct {
 	Mode *inputmode.Mode `json:"mode,omitempty"`
 	// Call is a call of a verb that has the trait Recorded.
 	Call *Call `json:"call,omitempty"`
+	// Check is a check that has passed. A replay skips it.
+	Check *Check `json:"check,omitempty"`
 	// FineCursor says that the game has read the cursor to a fraction of a pixel.
 	FineCursor bool `json:"fine_cursor,omitempty"`
 	// Clear starts the recording afresh.
@@ -57,6 +59,13 @@ type Platform struct {
 type Call struct {
 	Verb   string          `json:"verb"`
 	Params json.RawMessage `json:"params"`
+}
+
+// Check is a call of a verb such as expect, which has passed.
+type Check struct {
+	Call
+	// Ticks is how many ticks it ran, up to its entry's.
+	Ticks int64 `json:"ticks,omitempty"`
 }
 
 // CallOf returns the call that has these parameters.
