@@ -4,6 +4,7 @@
 package tasks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -26,8 +27,12 @@ type Task struct {
 	Undo func()
 	// Looks is set if the task reads the picture, so that no Draw may be skipped.
 	Looks bool
+	// TakesTurns is set if the task may not share a tick with another such task. Each tick
+	// goes to the oldest of them.
+	TakesTurns bool
 
-	ticks int64
+	request *Request
+	ticks   int64
 	// abandoned is set once nobody waits for the task.
 	abandoned atomic.Bool
 	// result has room for the one outcome, so the loop never blocks on it.
@@ -65,8 +70,18 @@ func (t *Task) poll() (finished bool) {
 	return true
 }
 
+// Request is what the tasks of one request share. The zero value is ready for use.
+type Request struct {
+	// begun is true once one of the tasks has been polled. It belongs to the game loop.
+	begun bool
+	// cancels is how often the queue had been cancelled by then. It belongs to the game loop.
+	cancels int64
+}
+
 // Caller is the client that waits for a task.
 type Caller struct {
+	// Request is the request that the task is part of. It may be nil if there is no other part.
+	Request *Request
 	// Deadline is how long the game may make no progress before the caller gives up.
 	Deadline time.Duration
 	// Gone reports whether the caller has hung up.
@@ -103,6 +118,10 @@ type Queue struct {
 
 	// active has the tasks that wait for ticks. It belongs to the game loop.
 	active []*Task
+	// cancels counts the calls of Cancel, and cancelErr is what the last was given. They
+	// belong to the game loop.
+	cancels   int64
+	cancelErr error
 }
 
 // NewQueue returns an empty queue.
@@ -114,6 +133,7 @@ func NewQueue(loop Loop) *Queue {
 // and ticks keep passing. What t's functions write may be read only if it succeeds, as
 // otherwise they may still be running.
 func (q *Queue) Perform(caller Caller, t *Task) error {
+	t.request = cmp.Or(caller.Request, &Request{})
 	q.submit(t)
 	defer t.abandoned.Store(true)
 
@@ -202,26 +222,47 @@ func (q *Queue) Take() Batch {
 // Begin polls each new task for the first time, and keeps those that need ticks.
 func (q *Queue) Begin(batch Batch) {
 	for _, t := range batch {
-		if t.isAbandoned() {
-			continue
+		if !t.isAbandoned() {
+			q.begin(t)
 		}
-		if finished := t.poll(); finished {
-			continue
-		}
-		if err := q.loop.CanTick(); err != nil {
-			t.finish(err)
-			continue
-		}
-		q.active = append(q.active, t)
 	}
+}
+
+func (q *Queue) begin(t *Task) {
+	finished := t.poll()
+	// This comes after the poll, so that a task that calls Cancel does not cancel itself.
+	if !t.request.begun {
+		t.request.begun = true
+		t.request.cancels = q.cancels
+	}
+	if finished {
+		return
+	}
+	if err := q.loop.CanTick(); err != nil {
+		t.finish(err)
+		return
+	}
+	if t.request.cancels != q.cancels {
+		t.undo()
+		t.finish(q.cancelErr)
+		return
+	}
+	q.active = append(q.active, t)
 }
 
 // Advance polls the active tasks after a tick, and undoes those that nobody waits for.
 func (q *Queue) Advance() {
+	turnTaken := false
 	q.active = slices.DeleteFunc(q.active, func(t *Task) bool {
 		if t.isAbandoned() {
 			t.undo()
 			return true
+		}
+		if t.TakesTurns {
+			if turnTaken {
+				return false
+			}
+			turnTaken = true
 		}
 		t.ticks++
 		return t.poll()
@@ -235,6 +276,14 @@ func (q *Queue) Interrupt(err error) {
 		t.finish(err)
 	}
 	q.active = nil
+}
+
+// Cancel is Interrupt for whole requests: one that has begun, and is between two of its
+// tasks, also fails with err as soon as it needs a tick. A task may call it only in its first poll.
+func (q *Queue) Cancel(err error) {
+	q.cancels++
+	q.cancelErr = err
+	q.Interrupt(err)
 }
 
 // Fail fails the active tasks with err and undoes nothing, which leaves a game that

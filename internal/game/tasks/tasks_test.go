@@ -214,6 +214,31 @@ func TestInterruptUndoesAndFailDoesNot(t *testing.T) {
 	})
 }
 
+func TestCancelReachesARequestThatIsBetweenTwoTasks(t *testing.T) {
+	withLoop(t, func(t *testing.T, l *testLoop) {
+		caller := Caller{Request: &Request{}, Deadline: deadline, Gone: l.hungUp.Load}
+		perform := func(task *counted) error {
+			result := make(chan error, 1)
+			go func() { result <- l.queue.Perform(caller, &task.Task) }()
+			synctest.Wait()
+			l.begin()
+			return <-result
+		}
+		if err := perform(lasting(0)); err != nil {
+			t.Fatal(err)
+		}
+		l.queue.Cancel(errors.New("enough"))
+		if err := perform(lasting(0)); err != nil {
+			t.Errorf("a task that needs no tick failed: %v", err)
+		}
+		hold := lasting(9)
+		wantError(t, perform(hold), "enough")
+		if hold.undos != 1 || l.queue.Active() {
+			t.Errorf("it had %d undos, want 1", hold.undos)
+		}
+	})
+}
+
 func TestCloseFailsPresentAndLaterTasks(t *testing.T) {
 	withLoop(t, func(t *testing.T, l *testLoop) {
 		present := l.submit(&lasting(9).Task)

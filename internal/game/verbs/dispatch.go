@@ -89,7 +89,7 @@ func (g *Game) Handle(call wire.Call) (json.RawMessage, *wire.Error) {
 			return nil, referToOwner(g, decoded.Verb)
 		}
 		r := request{
-			caller:     tasks.Caller{Deadline: decoded.Deadline, Gone: call.Gone},
+			caller:     tasks.Caller{Request: &tasks.Request{}, Deadline: decoded.Deadline, Gone: call.Gone},
 			unrecorded: decoded.NoRecord,
 		}
 		handle := handlerOf(decoded.Verb)

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/game/loop"
+	"github.com/ebipilot/ebipilot/internal/game/tasks"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -31,11 +32,22 @@ func resume(g *Game, r request, _ rpc.Resume) (rpc.Ack, error) {
 func step(g *Game, r request, p rpc.Step) (rpc.Ack, error) {
 	poll := func(ticks int64) (bool, error) {
 		if ticks == 0 {
-			g.Loop.Pause()
+			startStep(g, p)
 		}
 		return ticks == p.Ticks, nil
 	}
-	return await(g, r, poll, g.ack)
+	return awaitTask(g, r, &tasks.Task{Poll: poll, TakesTurns: true}, g.ack)
+}
+
+// startStep pauses the game. A step that is meant to stop the game also ends the requests
+// that wait for ticks, as a paused game would run those ticks at full speed.
+func startStep(g *Game, p rpc.Step) {
+	stopsGame := p.Ticks == 0 || !g.Loop.Paused()
+	if stopsGame {
+		const format = "another command paused the game at tick %d, before this one had finished"
+		g.Loop.Tasks().Cancel(rpc.Errorf(rpc.KindRefused, format, g.Loop.Tick()))
+	}
+	g.Loop.Pause()
 }
 
 func delay(g *Game, r request, p rpc.Delay) (rpc.Ack, error) {
