@@ -1,6 +1,8 @@
 package instance
 
 import (
+	"encoding/json"
+
 	"github.com/ebipilot/ebipilot/internal/game/verbs"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -81,7 +83,9 @@ func (h *hooks) traceTick() error {
 	if game.Process.Trace == nil {
 		return nil
 	}
-	return game.Process.Trace.Add(game.Loop.Tick(), game.Root.Whole(), game.Engine.Screen(false))
+	var whole json.RawMessage
+	game.Loop.Watch("the reading of the state", func() { whole = game.Root.Whole() })
+	return game.Process.Trace.Add(game.Loop.Tick(), whole, game.Engine.Screen(false))
 }
 
 // reportUnawaitedFailure tells of a timeline that has failed with nobody waiting for it.

@@ -93,14 +93,16 @@ func (l *Loop) endTick() error {
 // CallGame runs game code that is none of the engine's callbacks, such as the handler
 // of a custom command. name is what a stall in it is called. A panic is left to the caller.
 func (l *Loop) CallGame(name string, f func()) {
-	l.watchdog.Enter(name)
-	l.options.Runtime.Enter()
-	defer func() {
-		l.watchdog.Leave()
-		l.options.Runtime.Leave()
-	}()
-	f()
+	l.Watch(name, func() {
+		l.options.Runtime.Enter()
+		defer l.options.Runtime.Leave()
+		f()
+	})
 }
+
+// Watch runs work of the agent's that can block in the game's code, as reading state does
+// in an exporter. name is what a stall in it is called.
+func (l *Loop) Watch(name string, work func()) { l.watchdog.Watch(name, work) }
 
 // SkipsDraw reports whether the tick under way is to end without a Draw. If so,
 // it has ended.

@@ -13,11 +13,13 @@ func await[R any](g *Game, r request, poll func(ticks int64) (done bool, err err
 func awaitTask[R any](g *Game, r request, task *tasks.Task, result func() R) (R, error) {
 	var value, zero R
 	poll := task.Poll
-	task.Poll = func(ticks int64) (bool, error) {
-		done, err := poll(ticks)
-		if done && err == nil {
-			value = result()
-		}
+	task.Poll = func(ticks int64) (done bool, err error) {
+		g.Loop.Watch(r.name, func() {
+			done, err = poll(ticks)
+			if done && err == nil {
+				value = result()
+			}
+		})
 		return done, err
 	}
 	task.Looks = task.Looks || r.looks

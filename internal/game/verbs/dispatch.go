@@ -45,6 +45,8 @@ type Game struct {
 
 // request is what a call has besides its verb's parameters.
 type request struct {
+	// name is what a stall in the request's work on the game loop is called.
+	name   string
 	caller tasks.Caller
 	// unrecorded leaves what the request does out of the recording.
 	unrecorded bool
@@ -89,6 +91,7 @@ func (g *Game) Handle(call wire.Call) (json.RawMessage, *wire.Error) {
 			return nil, referToOwner(g, decoded.Verb)
 		}
 		r := request{
+			name:       "the command " + decoded.Verb.Name,
 			caller:     tasks.Caller{Request: &tasks.Request{}, Deadline: decoded.Deadline, Gone: call.Gone},
 			unrecorded: decoded.NoRecord,
 		}

@@ -37,11 +37,17 @@ func (f frame) isAgent() bool {
 }
 
 func (f frame) isGame() bool {
+	function := f.function()
+	return function != "" && protocol.IsGameCode(function)
+}
+
+// function returns the name of the function that was called, or "" for a line that is no call.
+func (f frame) function() string {
 	arguments := strings.LastIndex(f.call, "(")
 	if arguments < 0 || f.source == "" || strings.HasPrefix(f.call, "created by ") {
-		return false
+		return ""
 	}
-	return protocol.IsGameCode(f.call[:arguments])
+	return f.call[:arguments]
 }
 
 // parseFrames reads one goroutine's frames, the innermost first.

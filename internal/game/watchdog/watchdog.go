@@ -18,7 +18,7 @@ import (
 const StallTimeout = 2 * time.Second
 
 // Watchdog watches one game loop. The zero value is ready for use. Only the loop's
-// goroutine may call NoteGoroutine, Enter and Leave. Any may call the other methods.
+// goroutine may call NoteGoroutine, Enter, Leave and Watch. Any may call the other methods.
 type Watchdog struct {
 	noteOnce sync.Once
 
@@ -62,6 +62,16 @@ func (w *Watchdog) Leave() {
 	w.mu.Lock()
 	w.callback = ""
 	w.mu.Unlock()
+}
+
+// Watch runs f as a call of this name. It may be used inside another call, which counts
+// as starting anew once f has returned or panicked.
+func (w *Watchdog) Watch(name string, f func()) {
+	outer, _ := w.Current()
+	w.Enter(name)
+	// Between calls the name is empty, so this also does the work of Leave.
+	defer w.Enter(outer)
+	f()
 }
 
 // Current returns the call that the loop is in and how long it has lasted. Both are
@@ -118,7 +128,11 @@ func (w *Watchdog) Stall(waited time.Duration, tick int64, tps int) *rpc.Error {
 	goroutine := w.goroutine
 	w.mu.Unlock()
 
-	stack := GameFrames(tracebackOf(goroutine))
+	traceback := tracebackOf(goroutine)
+	if exporter := exporterIn(traceback); exporter != "" && callback != "" {
+		callback = exporter
+	}
+	stack := GameFrames(traceback)
 	var message string
 	switch {
 	case callback != "":

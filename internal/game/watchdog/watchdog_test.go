@@ -23,6 +23,21 @@ func TestAReportedStallLastsAsLongAsItsCall(t *testing.T) {
 	}
 }
 
+func TestWatchReturnsToTheOuterCall(t *testing.T) {
+	var w Watchdog
+	want := func(name string) {
+		t.Helper()
+		if got, _ := w.Current(); got != name {
+			t.Errorf("the loop is in %q, want %q", got, name)
+		}
+	}
+	w.Watch("outer", func() {
+		w.Watch("inner", func() { want("inner") })
+		want("outer")
+	})
+	want("")
+}
+
 func TestAwaitReturn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var w Watchdog
