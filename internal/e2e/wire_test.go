@@ -151,14 +151,12 @@ func mixedRequests(n int) []catalog.Params {
 		rpc.Input{Key: keys.Key(n).String()},
 		rpc.State{},
 		rpc.Status{},
-		rpc.Resume{},
 		rpc.Ping{},
 		rpc.Screenshot{Base64: true},
 		rpc.Logs{},
 		rpc.Mouse{X: &n},
 		rpc.Wait{Condition: "changed(updates)"},
 		rpc.Custom{Name: "echo"},
-		rpc.Pause{},
 		rpc.GetMousePosition{},
 		rpc.Gamepad{Button: "0"},
 		rpc.InputState{},
@@ -201,5 +199,18 @@ func TestManyClientsAtOnce(t *testing.T) {
 
 	// One of the clients has held D, for six ticks.
 	noError(t, g.Expect("@stats.score == 6"))
+
+	// A pause ends the other clients' steps, and nothing else may go wrong.
+	for range 8 {
+		clients.Go(func() {
+			for _, params := range []catalog.Params{rpc.Resume{}, rpc.Step{Ticks: 3}, rpc.State{}, rpc.Pause{}} {
+				_, err := g.Client().Do(t.Context(), params)
+				if err != nil && !strings.Contains(err.Error(), "another command paused the game") {
+					t.Errorf("%T: %v", params, err)
+				}
+			}
+		})
+	}
+	clients.Wait()
 	noError(t, g.Shutdown())
 }
