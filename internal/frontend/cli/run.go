@@ -63,7 +63,7 @@ func (a *app) launchFor(
 	if err != nil {
 		return nil, err
 	}
-	game, err := built.Launch(ctx)
+	game, err := built.LaunchToPlay(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -65,7 +65,7 @@ func (h *hooks) playSound() {
 		return
 	}
 	gameLoop := h.game.Loop
-	audible := !h.game.Process.Config.Headless && !gameLoop.Paused() && gameLoop.Speed() == 1
+	audible := !h.game.Process.Config.Headless && gameLoop.Paced() && gameLoop.Speed() == 1
 	device.Advance(gameLoop.TicksPerSecond(), audible)
 }
 

@@ -77,9 +77,11 @@ func (l *Loop) untilTick() time.Duration {
 		return forever
 	case !l.drawing.everDrawn:
 		return 0
-	case paused && l.tasks.Active():
+	case paused && !l.tasks.Active():
+		return forever
+	case !l.Paced():
 		return 0
-	case paused || l.options.Engine.TPS() == 0:
+	case !paused && l.options.Engine.TPS() == 0:
 		return forever
 	}
 	return l.pacer.untilTick()
@@ -99,7 +101,7 @@ func (l *Loop) runTick() error {
 			return err
 		}
 	}
-	l.pacer.ticked(l.TicksPerSecond(), l.Paused())
+	l.pacer.ticked(l.TicksPerSecond(), l.Paced())
 	return nil
 }
 

@@ -77,6 +77,8 @@ type Loop struct {
 	meter    meter
 	gameTime Stopwatch
 	drawing  drawState
+	// pacesTasks is true if a paused game runs the ticks of its tasks in real time.
+	pacesTasks bool
 	// ready is true once Hooks.Ready has been called.
 	ready bool
 	// resized is true if the window's size has changed since the engine read it for this frame.
@@ -171,8 +173,18 @@ func (l *Loop) Ready() bool { return l.ready }
 func (l *Loop) Pause() {
 	l.paused.Store(true)
 	l.driven.Store(true)
-	l.options.Runtime.SetPaced(false)
+	l.options.Runtime.SetPaced(l.Paced())
 }
+
+// PaceTasks has the game, whenever it is paused, run the ticks of its tasks in real time.
+func (l *Loop) PaceTasks() {
+	l.pacesTasks = true
+	l.pacer.restart()
+	l.options.Runtime.SetPaced(true)
+}
+
+// Paced reports whether ticks are spread over real time, and not run as fast as they can be.
+func (l *Loop) Paced() bool { return l.pacesTasks || !l.Paused() }
 
 // Resume lets a paused game run in real time. A game that has panicked cannot.
 func (l *Loop) Resume() error {

@@ -46,9 +46,9 @@ func (p *pacer) restart() { p.nextTick = realtime.Elapsed() }
 func (p *pacer) untilTick() time.Duration { return p.nextTick - realtime.Elapsed() }
 
 // ticked notes that a tick has run.
-func (p *pacer) ticked(tps int, paused bool) {
+func (p *pacer) ticked(tps int, paced bool) {
 	p.newPicture = true
-	if paused {
+	if !paced {
 		return
 	}
 	period := time.Duration(float64(time.Second) / (float64(tps) * p.speed()))

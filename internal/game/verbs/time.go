@@ -5,6 +5,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/game/loop"
 	"github.com/ebipilot/ebipilot/internal/game/tasks"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -13,6 +14,7 @@ var tpsChange = changeOf(applyTPS)
 func init() {
 	on(pause)
 	on(resume)
+	on(pace)
 	on(step)
 	on(delay)
 	onRecorded(tpsChange, speed)
@@ -26,6 +28,13 @@ func resume(g *Game, r request, _ rpc.Resume) (rpc.Ack, error) {
 	return read(g, r, func() (rpc.Ack, error) {
 		err := g.Loop.Resume()
 		return g.ack(), err
+	})
+}
+
+func pace(g *Game, r request, _ catalog.Pace) (struct{}, error) {
+	return read(g, r, func() (struct{}, error) {
+		g.Loop.PaceTasks()
+		return struct{}{}, nil
 	})
 }
 

@@ -118,3 +118,25 @@ func TestStepsTakeTurns(t *testing.T) {
 		f.ok(`state {"path": "Ticks"}`, `"value":40001`)
 	})
 }
+
+func TestAPacedGameRunsOnlyTheTicksOfRequestsInRealTime(t *testing.T) {
+	withGame(t, func(f *fixture) {
+		f.ok("ebipilot.pace")
+		for _, request := range []string{`step {"ticks": 60}`, `input {"key": "D", "duration_ticks": 59}`} {
+			first := f.tick()
+			waiting := f.callAside(request)
+			fakeengine.Advance(490 * time.Millisecond)
+			// A game that has been idle makes up for at most 7 ticks.
+			if ran := f.tick() - first; ran < 30 || ran > 37 {
+				t.Errorf("%s ran %d ticks in half a second", request, ran)
+			}
+			if got := <-waiting; got.failure != nil {
+				t.Fatal(got.failure)
+			}
+			fakeengine.Advance(time.Second)
+			if ran := f.tick() - first; ran != 60 {
+				t.Errorf("%s led to %d ticks, want 60", request, ran)
+			}
+		}
+	})
+}

@@ -18,6 +18,7 @@ import (
 func allVerbs() []*catalog.Verb {
 	return append(catalog.Verbs(),
 		catalog.Of(catalog.Mark{}),
+		catalog.Of(catalog.Pace{}),
 		catalog.Of(catalog.Where{}),
 		catalog.Of(catalog.SaveCoverage{}),
 		catalog.Of(probe.Play{}),

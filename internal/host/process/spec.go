@@ -65,8 +65,11 @@ func pickSeed(paused bool) int64 {
 	if paused {
 		return defaultSeed
 	}
-	return 1 + rand.Int64N(maxPickedSeed)
+	return RandomSeed()
 }
+
+// RandomSeed picks the seed of a game that runs in real time.
+func RandomSeed() int64 { return 1 + rand.Int64N(maxPickedSeed) }
 
 func (s Spec) determinism() handoff.Determinism {
 	d := handoff.Determinism{Crypto: s.SeedCrypto, Clock: !s.RealClock}

@@ -12,7 +12,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
-	"github.com/ebipilot/ebipilot/script"
 )
 
 // Session drives one game, through all the processes that a reset, a rewind or a reload
@@ -20,6 +19,8 @@ import (
 type Session struct {
 	calls        Calls
 	canSupervise bool
+	// pacesScripts is true if the game is paused, but is to play scripts in real time.
+	pacesScripts bool
 
 	mu sync.Mutex
 	// owned is nil if the game is someone else's, and found then describes it.
@@ -80,12 +81,6 @@ func (s *Session) send(ctx context.Context, params rpc.Params) (json.RawMessage,
 		return nil, err
 	}
 	return client.Do(ctx, params)
-}
-
-// Play runs a script's steps on the game, whatever its launch block says. each, if not
-// nil, is called after every step that succeeds.
-func (s *Session) Play(ctx context.Context, steps *script.Script, each func(script.Step)) (script.Outcome, error) {
-	return steps.RunOn(ctx, s, each)
 }
 
 // Client returns the session's connection to the game, or says how the game has ended.

@@ -104,7 +104,7 @@ func (a *attempt) launch(ctx context.Context, built session.Built) error {
 		built.NoSeed = false
 	}
 	var err error
-	if a.game, err = built.Launch(ctx); err != nil {
+	if a.game, err = built.LaunchToPlay(ctx); err != nil {
 		return err
 	}
 	if a.test.Seed != nil && a.game.Seed() == nil {

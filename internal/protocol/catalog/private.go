@@ -38,7 +38,15 @@ const EnvCoverDir = "GOCOVERDIR"
 // about to be killed.
 type SaveCoverage struct{ Returns[struct{}] }
 
+// Pace makes a paused game run the ticks that requests need in real time, not as fast as
+// it can. It lasts as long as the game's process.
+type Pace struct{ Returns[struct{}] }
+
 func init() {
+	Declare(Spec[Pace, struct{}]{
+		Doc:    Doc{Name: "ebipilot.pace"},
+		Traits: Traits{Private: true},
+	})
 	Declare(Spec[SaveCoverage, struct{}]{
 		Doc:    Doc{Name: "ebipilot.save_coverage"},
 		Traits: Traits{Private: true},
