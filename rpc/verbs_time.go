@@ -32,7 +32,8 @@ func init() {
 			Name:    "pause",
 			Group:   catalog.GroupTime,
 			Summary: "Stop the game between two ticks",
-			Help:    "A paused game moves only when a verb moves it, and then as fast as the CPU allows.",
+			Help: "A paused game moves only when a verb moves it, and then as fast as the CPU allows.\n" +
+				"Other callers' commands that are waiting for ticks fail.",
 			Example: "ebipilot pause",
 		},
 		Text: func(_ Pause, r Ack) string { return fmt.Sprintf("OK: paused at tick %d", r.Tick) },
