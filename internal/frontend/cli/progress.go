@@ -46,8 +46,8 @@ func (p *testProgress) annotate(failures []report.Test) {
 		return
 	}
 	p.workflowCommand(p.unmute)
-	for _, test := range failures {
-		p.workflowCommand(test.Annotation())
+	for _, command := range report.Annotations(failures) {
+		p.workflowCommand(command)
 	}
 }
 

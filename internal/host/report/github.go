@@ -19,8 +19,32 @@ var (
 // OnGitHub reports whether this process runs in GitHub Actions.
 func OnGitHub() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 
-// Annotation returns the workflow command that puts a failure at its line in a pull request.
-func (t Test) Annotation() string {
+// maxAnnotations is how many errors GitHub shows for one step. It drops the rest without a word.
+const maxAnnotations = 10
+
+// Annotations returns the workflow commands for some failures. If there are too many, the last names the rest.
+func Annotations(failures []Test) []string {
+	shown := len(failures)
+	if shown > maxAnnotations {
+		shown = maxAnnotations - 1
+	}
+	var commands, rest []string
+	for _, test := range failures[:shown] {
+		commands = append(commands, test.annotation())
+	}
+	for _, test := range failures[shown:] {
+		rest = append(rest, test.Name)
+	}
+	if rest == nil {
+		return commands
+	}
+	const longestList = 4000
+	names := words.Clip(words.Printable(strings.Join(rest, "\n")), longestList)
+	return append(commands, fmt.Sprintf("::error title=%d more tests failed::%s", len(rest), messageEscaper.Replace(names)))
+}
+
+// annotation returns the workflow command that puts a failure at its line in a pull request.
+func (t Test) annotation() string {
 	path := filepath.ToSlash(pathInWorkspace(t.File))
 	file := propertyEscaper.Replace(words.Printable(path))
 	title := propertyEscaper.Replace(words.Printable(t.Name))

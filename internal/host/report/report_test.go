@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/xml"
+	"fmt"
 	"math/rand/v2"
 	"os/exec"
 	"slices"
@@ -51,6 +52,19 @@ func TestJUnitHasEveryTestAndKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestTheTenthAnnotationNamesTheFailuresThatGitHubWouldDrop(t *testing.T) {
+	var failures []Test
+	for i := range 11 {
+		failures = append(failures, Test{Name: fmt.Sprint("t", i), Error: &rpc.Error{Message: "no"}})
+	}
+	for count, want := range map[int]string{10: "title=t9::no", 11: "::error title=2 more tests failed::t9%0At10"} {
+		got := Annotations(failures[:count])
+		if len(got) != 10 || !strings.HasSuffix(got[9], want) {
+			t.Errorf("%d failures give %q", count, got)
+		}
+	}
+}
+
 func TestAnAnnotationIsOneLineAndRelativeToTheRepository(t *testing.T) {
 	t.Setenv("GITHUB_WORKSPACE", "/repo")
 	test := Test{
@@ -60,7 +74,7 @@ func TestAnAnnotationIsOneLineAndRelativeToTheRepository(t *testing.T) {
 		Error: rpc.Errorf(rpc.KindRefused, "100%%\n::warning::no"),
 	}
 	const want = "::error file=game/a%2Cb.pilot.json,line=7,title=a%2Cb%3A%3Ac::100%25%0A::warning::no"
-	if got := test.Annotation(); got != want {
+	if got := Annotations([]Test{test})[0]; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
