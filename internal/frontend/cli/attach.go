@@ -43,9 +43,9 @@ func (a *app) attachToRunning(calls session.Calls) (*session.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := game.Client(); err != nil {
+	if ended, _ := game.Ended(); ended != nil {
 		game.Close()
-		return nil, err
+		return nil, ended
 	}
 	return game, nil
 }

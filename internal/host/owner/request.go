@@ -30,6 +30,7 @@ func (r request) run(ctx context.Context, params rpc.Params) (result any, err er
 		return nil, rpc.Errorf(rpc.KindMismatch,
 			`the game was built with a release of ebipilot that keeps no journal; update it, or run "ebipilot patch" again`)
 	}
+	defer r.process().Record.EndRelaunch()
 	switch p := params.(type) {
 	case rpc.Restart:
 		return r.reset(ctx, p)
@@ -111,6 +112,10 @@ func (r request) replayTo(
 		mark, err = playTo(ctx, client, target.Past.Tick, target.State != nil)
 		return err
 	})
+	if err != nil && ctx.Err() != nil {
+		// Left alive, the process would pass for a paused game. Its journal still leads to the target.
+		r.process().Abandon()
+	}
 	if err != nil {
 		failure := *rpc.AsError(err, rpc.KindNoGame)
 		failure.Message = fmt.Sprintf("the replay to tick %d (pid %d) stopped: %s", result.Tick, result.PID, failure.Message)

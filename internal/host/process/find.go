@@ -41,13 +41,13 @@ func Find(selector Selector, wording Wording) (Found, error) {
 		return Found{}, rpc.AsError(err, rpc.KindNoGame)
 	}
 	matches := filter(games, selector.matches)
-	alive := filter(matches, isAlive)
+	running := filter(matches, Found.IsRunning)
 	switch {
-	case len(alive) == 1:
-		return alive[0], nil
-	case len(alive) > 1:
+	case len(running) == 1:
+		return running[0], nil
+	case len(running) > 1:
 		return Found{}, rpc.Errorf(rpc.KindAmbiguous, "%d games are running; pick one with %s:\n%s",
-			len(alive), wording.Pick, wording.list(alive))
+			len(running), wording.Pick, wording.list(running))
 	case selector.Socket != "" && rundir.Listening(selector.Socket):
 		return Found{Record: rundir.Record{Socket: selector.Socket}, Alive: true}, nil
 	}
@@ -57,10 +57,8 @@ func Find(selector Selector, wording Wording) (Found, error) {
 			return game, nil
 		}
 	}
-	return Found{}, selector.notFound(filter(games, isAlive), wording)
+	return Found{}, selector.notFound(filter(games, Found.IsRunning), wording)
 }
-
-func isAlive(game Found) bool { return game.Alive }
 
 func filter(games []Found, keep func(Found) bool) []Found {
 	return slices.DeleteFunc(slices.Clone(games), func(game Found) bool { return !keep(game) })

@@ -15,13 +15,36 @@ import (
 // ownerTimeout is how long an owner has to record how its game ended.
 const ownerTimeout = 5 * time.Second
 
+// pollInterval is how often a wait for another process looks at the runtime folder.
+const pollInterval = 5 * time.Millisecond
+
 // Found is a game in the runtime folder: one that is running, or that has ended and is remembered.
 type Found struct {
 	rundir.Record
-	// Alive is set if it answers on its socket. A game with neither that nor an End is ending.
+	// Alive is set if it answers on its socket. A game that is not running and has no End is ending.
 	Alive bool
+	// Relaunching is set during a reset, a rewind or a reload. The game then has no End, and
+	// may have no process or one that is partway through its replay.
+	Relaunching bool
 
 	dir rundir.Dir
+}
+
+// IsRunning reports whether the game has a process, or is about to get one.
+func (g Found) IsRunning() bool { return g.Alive || g.Relaunching }
+
+// noteRelaunch sets Relaunching. Alive is to be found out first, since an owner announces a
+// relaunch before it kills the process.
+func (g *Found) noteRelaunch() {
+	g.Relaunching = g.IsRelaunching()
+	if g.Relaunching {
+		g.End = nil
+	}
+}
+
+// IsCurrent is a cheap check that the game's process has not been replaced since it was found.
+func (g Found) IsCurrent() bool {
+	return g.Control == "" || !g.Relaunching && !g.IsRelaunching() && g.dir.Has(g.PID)
 }
 
 // Connect returns a client for the game, or says how it ended.
@@ -41,7 +64,11 @@ func (g Found) Connect(deadline time.Duration) (*rpc.Client, error) {
 
 // Explain replaces the error for a game that has gone away with how it ended, if its owner says.
 func (g Found) Explain(e *rpc.Error) *rpc.Error {
-	ended := g.awaitEnd()
+	latest := g.Latest()
+	if latest.Relaunching || latest.PID != g.PID {
+		return rpc.Errorf(rpc.KindExited, "a reset, a rewind or a reload replaced the game's process during the call")
+	}
+	ended := latest.awaitEnd()
 	if ended.End == nil {
 		return e
 	}
@@ -55,17 +82,18 @@ func (g Found) Latest() Found {
 		// Nothing relaunches a game that was started by hand, or records its end.
 		return g
 	}
-	records, _ := g.dir.Records() // Without them, the game is as it was last known.
-	records = slices.DeleteFunc(records, func(r rundir.Record) bool { return r.Control != g.Control })
-	if len(records) == 0 {
+	games, _ := Games(g.dir) // Without them, the game is as it was last known.
+	i := slices.IndexFunc(games, func(other Found) bool { return isSameGame(other.Record, g.Record) })
+	switch {
+	case i < 0:
+		g.Alive = false
+		g.Relaunching = false
 		return g
+	case games[i].IsRunning():
+		return games[i]
+	default:
+		return games[i].awaitEnd()
 	}
-	g.Record = slices.MaxFunc(records, func(a, b rundir.Record) int { return a.Started.Compare(b.Started) })
-	g.Alive = g.End == nil && rundir.Listening(g.Socket)
-	if !g.Alive {
-		return g.awaitEnd()
-	}
-	return g
 }
 
 // awaitEnd waits until the owner of a game that is ending has recorded how, or has

@@ -41,7 +41,7 @@ type Process struct {
 	end  rundir.End
 	// asked is set if a client asked the game to exit.
 	asked bool
-	// retired is set once Retire has killed the process.
+	// retired is set once Abandon has killed the process.
 	retired atomic.Bool
 }
 
@@ -166,20 +166,33 @@ func (p *Process) Kill() {
 }
 
 // Retire kills the process, so that one that replays past can take its place. It
-// leaves the process alone if the disk has no room for that one.
+// leaves the process alone if the disk has no room for that one. Either way, clients wait
+// until the caller calls EndRelaunch on the record.
 func (p *Process) Retire(past journal.Journal) error {
+	if err := p.Record.BeginRelaunch(); err != nil {
+		return noRoomError(err)
+	}
 	if p.isGone() {
 		return nil
 	}
 	if err := checkRoom(p.dir, past); err != nil {
-		return rpc.Errorf(rpc.KindIO, "the game goes on as it was, since a new one's files cannot be written: %v", err)
+		return noRoomError(err)
 	}
 	if p.covered {
 		p.saveCoverage()
 	}
+	p.Abandon()
+	return nil
+}
+
+// Abandon kills the process as part of a relaunch, so that its end is not put down to the game.
+func (p *Process) Abandon() {
 	p.Kill()
 	p.retired.Store(true)
-	return nil
+}
+
+func noRoomError(cause error) error {
+	return rpc.Errorf(rpc.KindIO, "the game goes on as it was, since a new one's files cannot be written: %v", cause)
 }
 
 // checkRoom writes as much as a new process needs to start, and removes it.

@@ -37,7 +37,20 @@ func Start(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journa
 		started:  make(chan *rpc.Error, 1),
 		done:     make(chan struct{}),
 	}
-	if err := p.spawn(spec, files, past); err != nil {
+	claim, err := p.claimFiles(spec, files)
+	if err != nil {
+		return nil, rpc.AsError(err, rpc.KindNoGame)
+	}
+	if spec.Name != "" {
+		// From the first frame on, the game's record holds the name.
+		lock := claim.NameLock(spec.Name)
+		defer lock.Unlock()
+		if err := awaitName(ctx, lock, spec); err != nil {
+			p.Discard()
+			return nil, rpc.AsError(err, rpc.KindNoGame)
+		}
+	}
+	if err := p.spawn(spec, past); err != nil {
 		p.Discard()
 		return nil, rpc.AsError(err, rpc.KindNoGame)
 	}
@@ -50,11 +63,11 @@ func Start(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journa
 }
 
 // spawn starts the process and the goroutine that follows it.
-func (p *Process) spawn(spec Spec, files OwnerFiles, past journal.Journal) error {
+func (p *Process) spawn(spec Spec, past journal.Journal) error {
 	if info, err := os.Stat(cmp.Or(spec.Dir, ".")); err != nil || !info.IsDir() {
 		return rpc.Errorf(rpc.KindUsage, "the game cannot run in %s: there is no such folder", spec.Dir)
 	}
-	if err := p.claimFiles(spec, files); err != nil {
+	if err := p.makeRoom(spec); err != nil {
 		return err
 	}
 	// Appending lets the game empty the file when it grows large.
@@ -95,17 +108,14 @@ func (p *Process) spawn(spec Spec, files OwnerFiles, past journal.Journal) error
 }
 
 // claimFiles names the process's files, and listens for its reports.
-func (p *Process) claimFiles(spec Spec, files OwnerFiles) error {
+func (p *Process) claimFiles(spec Spec, files OwnerFiles) (rundir.Claim, error) {
 	var err error
 	if p.dir, err = rundir.Open(); err != nil {
-		return err
-	}
-	if err := makeRoom(p.dir, spec); err != nil {
-		return err
+		return rundir.Claim{}, err
 	}
 	claim, err := p.dir.Claim()
 	if err != nil {
-		return err
+		return rundir.Claim{}, err
 	}
 	p.listener = claim.Listener
 	p.Record = rundir.Record{
@@ -120,24 +130,49 @@ func (p *Process) claimFiles(spec Spec, files OwnerFiles) error {
 		History:     files.History,
 		Control:     files.Control,
 	}
-	return nil
+	return claim, nil
+}
+
+// awaitName waits until no other game of the spec's name is starting.
+func awaitName(ctx context.Context, lock rundir.NameLock, spec Spec) error {
+	timeout := time.NewTimer(cmp.Or(spec.Timeout, DefaultTimeout))
+	defer timeout.Stop()
+	for {
+		if held, err := lock.TryLock(); held || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return interruptedStart(ctx, spec.Program)
+		case <-timeout.C:
+			return rpc.Errorf(rpc.KindUsage, "a game named %q is already starting; choose another name", spec.Name)
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+func interruptedStart(ctx context.Context, program build.Program) *rpc.Error {
+	return rpc.Errorf(rpc.KindInterrupted, "%s while starting %s", realtime.Interruption(ctx), program.Target)
 }
 
 // makeRoom refuses a name that is in use, and stops games that ended earlier from
 // being reported in place of the new one.
-func makeRoom(dir rundir.Dir, spec Spec) error {
-	games, err := Games(dir)
+func (p *Process) makeRoom(spec Spec) error {
+	games, err := Games(p.dir)
 	if err != nil {
 		return err
 	}
 	for _, other := range games {
-		if other.Alive && spec.Name != "" && other.Name == spec.Name {
+		if isSameGame(other.Record, p.Record) {
+			continue
+		}
+		if other.IsRunning() && spec.Name != "" && other.Name == spec.Name {
 			return rpc.Errorf(rpc.KindUsage,
 				"a game named %q is already running (pid %d); end it or choose another name", spec.Name, other.PID)
 		}
 		if spec.Owner == rundir.OwnerLaunch && other.End != nil && !other.End.Superseded {
 			other.End.Superseded = true
-			if err := dir.Save(other.Record); err != nil {
+			if err := p.dir.Save(other.Record); err != nil {
 				return err
 			}
 		}
@@ -179,7 +214,7 @@ func (p *Process) awaitFirstFrame(ctx context.Context, spec Spec) *rpc.Error {
 		}
 		return p.endedEarly(program)
 	case <-ctx.Done():
-		return rpc.Errorf(rpc.KindInterrupted, "%s while starting %s", realtime.Interruption(ctx), program.Target)
+		return interruptedStart(ctx, program)
 	case <-timeout.C:
 		failure := rpc.Errorf(rpc.KindStalled, "%s has drawn no frame after %v; allow it longer with a larger timeout%s",
 			program.Target, limit, wrapperHint(program))

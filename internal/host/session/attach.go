@@ -50,34 +50,46 @@ func Attach(o AttachOptions) (*Session, error) {
 // refresh finds out what has become of the game, and returns its record. If the game has
 // been relaunched, later calls go to the new process.
 func (s *Session) refresh(ctx context.Context) rundir.Record {
-	if owned := s.owner(); owned != nil {
-		return owned.Record()
+	if !s.Owns() {
+		latest := s.foundGame().Latest()
+		s.mu.Lock()
+		s.found = latest
+		s.mu.Unlock()
 	}
-	known := s.foundGame()
-	latest := known.Latest()
-	s.mu.Lock()
-	s.found = latest
-	s.mu.Unlock()
-	if latest.PID != known.PID {
-		s.followOwner(ctx)
+	record := s.Record()
+	if s.isClientBehind(record) {
+		s.followOwner(ctx, record.PID)
 	}
-	return latest.Record
+	return record
 }
 
-// followOwner moves the session's client, if it has one yet, to the game's present process.
-func (s *Session) followOwner(ctx context.Context) {
+// isClientBehind reports whether the session has a client that may talk to an earlier process than record's.
+func (s *Session) isClientBehind(record rundir.Record) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.client != nil && s.clientPID != record.PID
+}
+
+// followOwner moves the session's client to the game's present process, which has this pid.
+func (s *Session) followOwner(ctx context.Context, pid int) {
 	s.mu.Lock()
 	client := s.client
 	s.mu.Unlock()
-	if client != nil {
-		// A client follows the game after any of the owner's verbs. If this fails, so will the next call.
-		_, _ = client.Do(ctx, catalog.Where{})
+	// A client follows the game after any of the owner's verbs. If this fails, the next call tries again.
+	if _, err := client.Do(ctx, catalog.Where{}); err != nil {
+		return
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.clientPID = pid
 }
 
 // askOwner runs a verb that the game's owner answers. If the game has ended and its owner
 // with it, it first gives the game a new owner.
 func (s *Session) askOwner(ctx context.Context, params rpc.Params) (json.RawMessage, error) {
+	if err := s.awaitRelaunch(ctx); err != nil {
+		return nil, err
+	}
 	record := s.refresh(ctx)
 	defer s.refresh(ctx)
 	if record.End == nil || record.History == "" {
@@ -90,7 +102,6 @@ func (s *Session) askOwner(ctx context.Context, params rpc.Params) (json.RawMess
 	if err != nil {
 		return nil, err
 	}
-	defer s.followOwner(ctx)
 	return owned.Do(ctx, params, s.calls.deadline())
 }
 

@@ -51,7 +51,7 @@ func List(ctx context.Context) (Listing, error) {
 	listing := Listing{Games: []*Listed{}}
 	var asking sync.WaitGroup
 	for _, game := range games {
-		if !game.Alive {
+		if !game.IsRunning() {
 			continue
 		}
 		entry := &Listed{PID: game.PID, Name: game.Name, Owner: game.Owner, Target: game.Target, Socket: game.Socket}
@@ -62,9 +62,12 @@ func List(ctx context.Context) (Listing, error) {
 	return listing, nil
 }
 
-// fillStatus lists a game that does not answer as stalled.
+// fillStatus lists a game that does not answer as stalled, unless it is between two processes.
 func (l *Listed) fillStatus(ctx context.Context, game process.Found) {
 	l.Phase = rpc.Stalled
+	if game.Relaunching {
+		l.Phase = rpc.Relaunching
+	}
 	client, err := game.Connect(BriefDeadline)
 	if err != nil {
 		return
@@ -73,6 +76,9 @@ func (l *Listed) fillStatus(ctx context.Context, game process.Found) {
 	status, err := rpc.Call(ctx, client, rpc.Status{})
 	if err != nil {
 		return
+	}
+	if game.Relaunching {
+		status = duringRelaunch(status)
 	}
 	l.Reply = status.Reply
 	l.Phase = status.Phase

@@ -28,6 +28,9 @@ func (s *Session) Output() string { return process.Tail(s.Record().Log) }
 // FollowLogs hands over the output of the game's present process as it comes, and returns
 // when that process has ended.
 func (s *Session) FollowLogs(ctx context.Context, request rpc.Logs, each func(LogBatch) error) error {
+	if err := s.awaitProcess(ctx); err != nil {
+		return err
+	}
 	record := s.Record()
 	// Held open, the file can be read after the game's owner has removed it.
 	file, fileErr := gamelog.Open(record.Log)

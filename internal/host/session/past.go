@@ -16,11 +16,14 @@ type Recording = history.Recording
 
 // Recording returns the game's input so far. That also works once the game has crashed or ended.
 func (s *Session) Recording(ctx context.Context) (*Recording, error) {
+	if err := s.awaitRelaunch(ctx); err != nil {
+		return nil, err
+	}
 	record := s.refresh(ctx)
 	if record.End != nil {
 		return history.RecordingOf(ctx, record, nil)
 	}
-	client, err := s.Client()
+	client, err := s.connect()
 	if err != nil {
 		return nil, err
 	}

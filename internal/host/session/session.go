@@ -28,7 +28,9 @@ type Session struct {
 	found process.Found
 	// client is nil until a call has needed it.
 	client *rpc.Client
-	closed bool
+	// clientPID is the process that client is known to talk to.
+	clientPID int
+	closed    bool
 }
 
 func errClosed() error { return rpc.Errorf(rpc.KindUsage, "the session with the game is closed") }
@@ -47,14 +49,25 @@ func Call[R any](ctx context.Context, s *Session, request rpc.Request[R]) (R, er
 }
 
 // Do is [Call] for a verb that is known only at run time. Unlike a plain client, it also
-// answers the verbs that make sense for a game whose process has ended.
+// answers the verbs that make sense for a game whose process has ended, and waits for a
+// relaunch that is under way.
 func (s *Session) Do(ctx context.Context, params rpc.Params) (json.RawMessage, error) {
 	if catalog.Of(params).ForOwner {
 		return s.askOwner(ctx, params)
 	}
-	if _, isExit := params.(rpc.Exit); isExit && !s.Owns() {
-		s.refresh(ctx)
-		return s.foundGame().Exit(ctx, s.calls.deadline())
+	await := s.awaitRelaunch
+	switch params.(type) {
+	case rpc.Exit:
+		if !s.Owns() {
+			return s.exit(ctx)
+		}
+	case rpc.Status:
+		return s.status(ctx)
+	case rpc.Logs:
+		await = s.awaitProcess
+	}
+	if err := await(ctx); err != nil {
+		return nil, err
 	}
 	result, err := s.send(ctx, params)
 	if !envelope.IsGameLost(err) {
@@ -76,7 +89,7 @@ func (s *Session) Do(ctx context.Context, params rpc.Params) (json.RawMessage, e
 }
 
 func (s *Session) send(ctx context.Context, params rpc.Params) (json.RawMessage, error) {
-	client, err := s.Client()
+	client, err := s.connect()
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +99,17 @@ func (s *Session) send(ctx context.Context, params rpc.Params) (json.RawMessage,
 // Client returns the session's connection to the game, or says how the game has ended.
 // The session closes it.
 func (s *Session) Client() (*rpc.Client, error) {
+	if !s.Owns() {
+		// The game may have been found between two of its processes.
+		if err := s.awaitRelaunch(context.Background()); err != nil {
+			return nil, err
+		}
+	}
+	return s.connect()
+}
+
+// connect returns the session's client, which it makes on first use.
+func (s *Session) connect() (*rpc.Client, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
@@ -95,19 +119,20 @@ func (s *Session) Client() (*rpc.Client, error) {
 		return s.client, nil
 	}
 	connect := s.found.Connect
-	control := s.found.Control
+	record := s.found.Record
 	if s.owned != nil {
 		connect = s.owned.Connect
-		control = s.owned.Record().Control
+		record = s.owned.Record()
 	}
 	client, err := connect(s.calls.deadline())
 	if err != nil {
 		return nil, err
 	}
-	client.Owner = control
+	client.Owner = record.Control
 	client.Explain = s.explain
 	client.NoRecord = s.calls.NoRecord
 	s.client = client
+	s.clientPID = record.PID
 	return client, nil
 }
 

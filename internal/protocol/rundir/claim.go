@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 )
 
@@ -23,16 +24,19 @@ type Claim struct {
 
 // The endings that follow a stem.
 const (
-	socketSuffix  = ".own"
-	LogSuffix     = ".log"
-	JournalSuffix = ".journal"
-	HistorySuffix = ".history"
-	homesSuffix   = ".homes"
-	scratchSuffix = ".scratch"
+	socketSuffix   = ".own"
+	LogSuffix      = ".log"
+	JournalSuffix  = ".journal"
+	HistorySuffix  = ".history"
+	homesSuffix    = ".homes"
+	scratchSuffix  = ".scratch"
+	nameSuffix     = ".name"
+	relaunchSuffix = ".relaunch"
 )
 
 var suffixes = []string{
 	socketSuffix, LogSuffix, JournalSuffix, HistorySuffix, HistorySuffix + homesSuffix, scratchSuffix,
+	nameSuffix, relaunchSuffix,
 }
 
 // claimedName matches the name of a claim's file. Its groups are the stem, the pid and the suffix.
@@ -74,6 +78,11 @@ func ClaimOf(path string) (pid int, socket string, ok bool) {
 	}
 	pid, err := strconv.Atoi(m[2])
 	return pid, filepath.Join(filepath.Dir(path), m[1]+socketSuffix), err == nil
+}
+
+// claimFile returns the file with this suffix of the claim that has this socket.
+func claimFile(socket, suffix string) string {
+	return strings.TrimSuffix(socket, socketSuffix) + suffix
 }
 
 // Scratch makes a folder for temporary files. If this process is killed before it

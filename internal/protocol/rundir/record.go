@@ -99,6 +99,12 @@ func (d Dir) Save(r Record) error {
 	return disk.WriteAtomic(d.recordPath(r.PID), data, 0o600)
 }
 
+// Has reports whether there is a record for this pid, without reading it.
+func (d Dir) Has(pid int) bool {
+	_, err := os.Lstat(d.recordPath(pid))
+	return err == nil
+}
+
 // Load returns the record of the game with this pid, if there is one.
 func (d Dir) Load(pid int) (Record, bool) {
 	var r Record
@@ -138,8 +144,12 @@ func (d Dir) Forget(r Record) {
 		}
 	}
 	files := []string{r.Log, r.Journal}
+	if r.OwnerSocket != "" {
+		files = append(files, claimFile(r.OwnerSocket, nameSuffix))
+	}
 	if r.History != "" && !Listening(r.Control) {
 		files = append(files, r.History)
+		r.EndRelaunch()
 		_ = os.RemoveAll(r.Homes())
 	}
 	for _, file := range files {
