@@ -19,6 +19,19 @@ type Moment struct {
 	State json.RawMessage `json:",omitempty"`
 }
 
+// MomentAt returns the moment of a run at which a tick has run, and so have the calls such
+// as "set" that were made at that tick. Input after the last of those is for the next tick,
+// and is left out.
+func MomentAt(run journal.Journal, tick int64) Moment {
+	count := 0
+	for i, entry := range run.Entries {
+		if entry.Tick < tick || entry.Tick == tick && entry.Call != nil {
+			count = i + 1
+		}
+	}
+	return Moment{Past: journal.Journal{Tick: tick, Entries: run.Entries[:count:count]}}
+}
+
 // Present is a game as Look found it.
 type Present struct {
 	Moment

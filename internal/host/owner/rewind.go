@@ -3,7 +3,6 @@ package owner
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/history"
@@ -99,24 +98,19 @@ func (r request) rewindToTick(ctx context.Context, tick int64, check bool) (rpc.
 			"cannot rewind to tick %d: the game has run ticks 1 to %d", tick, now.Past.Tick)
 	}
 	spec := r.game.log.Spec
-	target := history.Moment{Past: now.Past.Before(tick)}
-	dropped := now.Past.Entries[len(target.Past.Entries):]
-	// A call such as "set" changes the state without running a tick.
-	isThePresent := tick == now.Past.Tick && !slices.ContainsFunc(dropped, isCall)
+	target := history.MomentAt(now.Past, tick)
 	switch {
 	case !check:
 	case now.State == nil:
 		// With no state left to compare with, two replays must at least agree.
 		target.State, _ = r.stateAfterReplay(ctx, target.Past)
-	case isThePresent:
+	case tick == now.Past.Tick:
 		target.State = now.State
 	default:
 		return r.goBackAndCheckPresent(ctx, target, now.Moment)
 	}
 	return r.goBack(ctx, spec, target)
 }
-
-func isCall(entry journal.Entry) bool { return entry.Call != nil }
 
 // goBackAndCheckPresent goes back to target, and checks that a replay to the present gives the present's state.
 func (r request) goBackAndCheckPresent(ctx context.Context, target, present history.Moment) (rpc.Relaunched, error) {
