@@ -5,7 +5,8 @@ type CauseKind string
 
 // The ways in which a game stops.
 const (
-	// CausePanic is a panic, or a fatal error of the Go runtime.
+	// CausePanic is a panic, a fatal error of the Go runtime, or a signal that the runtime
+	// reports with a traceback, such as SIGSEGV inside C.
 	CausePanic CauseKind = "panic"
 	// CauseStall is a game that makes no progress.
 	CauseStall CauseKind = "stall"
@@ -15,7 +16,7 @@ const (
 	CauseError CauseKind = "error"
 	// CauseQuit is RunGame returning nil.
 	CauseQuit CauseKind = "quit"
-	// CauseExit is a process that ended while RunGame had not, as by log.Fatal or a signal.
+	// CauseExit is a process that ended while RunGame had not, as by log.Fatal or SIGKILL.
 	CauseExit CauseKind = "exit"
 )
 
@@ -23,8 +24,8 @@ const (
 // same to people, and its wording may change.
 type Cause struct {
 	Kind CauseKind `json:"kind"`
-	// Message is the game's own words: the panic's value, RunGame's error, or for
-	// [CauseExit] the last line that it printed.
+	// Message is the game's own words: the panic's value or the signal, RunGame's error,
+	// or for [CauseExit] the last line that it printed.
 	Message string `json:"message,omitempty"`
 	// Callback is the method that panicked or has not returned, such as "Update".
 	Callback string `json:"callback,omitempty"`

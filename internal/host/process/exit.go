@@ -1,7 +1,6 @@
 package process
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -19,16 +18,31 @@ func ExitError(record rundir.Record) *rpc.Error {
 	end := *record.End
 	output := Tail(record.Log)
 	e := &rpc.Error{Kind: rpc.KindExited, Tick: end.Tick, Output: output, Cause: causeOf(end, output)}
-	account := cmp.Or(end.Message, "the game exited")
 	if end.Failed {
 		e.Kind = rpc.KindCrashed
-		account = cmp.Or(end.Message, "the game died")
 	}
-	if e.Cause.Kind == rpc.CauseRace {
-		account = "the race detector found a data race"
-	}
-	e.Message = fmt.Sprintf("%s (pid %d, %s)", account, record.PID, end.Status)
+	e.Message = fmt.Sprintf("%s (pid %d, %s)", accountOf(end, e.Cause), record.PID, end.Status)
 	return e
+}
+
+// accountOf says what happened to a game, and when.
+func accountOf(end rundir.End, cause *rpc.Cause) string {
+	when := ""
+	if end.Tick > 0 {
+		when = fmt.Sprint(" at tick ", end.Tick)
+	}
+	switch {
+	case cause.Kind == rpc.CauseRace:
+		return "the race detector found a data race" + when
+	case signalHeader.MatchString(cause.Stack):
+		return "the game died" + when + " with " + cause.Message
+	case end.Message != "":
+		return end.Message
+	case end.Failed:
+		return "the game died" + when
+	default:
+		return "the game exited" + when
+	}
 }
 
 // logTimestamp is what package log puts before a line.
@@ -39,9 +53,13 @@ func causeOf(end rundir.End, output string) *rpc.Cause {
 	var cause rpc.Cause
 	race := raceReport(output)
 	traceback := tracebackIn(output)
+	signal := signalReport(output)
 	switch {
 	case end.Failed && race != "":
 		cause = rpc.Cause{Kind: rpc.CauseRace, Message: "data race", Stack: race, Place: racingPlace(race)}
+	case end.Failed && signal != "":
+		message, _, _ := strings.Cut(signal, "\n")
+		cause = rpc.Cause{Kind: rpc.CausePanic, Message: message, Stack: signal, Place: placeOf(signal)}
 	case end.Failed && traceback != "":
 		message, _, _ := strings.Cut(strings.TrimPrefix(traceback, panicPrefix), "\n\n")
 		cause = rpc.Cause{Kind: rpc.CausePanic, Message: message, Stack: traceback, Place: placeOf(traceback)}
@@ -65,20 +83,18 @@ const (
 	// leadLines is how many lines before a traceback are kept.
 	leadLines = 5
 	tailBytes = 256 << 10
-	lineRunes = 500
+	// signalBytes is more, as the report of a signal lists every goroutine.
+	signalBytes = 8 << 20
+	lineRunes   = 500
 )
 
-// Tail returns the last lines of a log. If the process died with a traceback or
-// a race's report, it returns the start of that instead, where the cause is.
+// Tail returns the last lines of a log. If the process died with a traceback, or the
+// report of a race or a signal, it returns the start of that instead, where the cause is.
 func Tail(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
+	lines := lastLines(path, tailBytes)
+	if registerLine.MatchString(lines[len(lines)-1]) {
+		lines = lastLines(path, signalBytes)
 	}
-	defer func() { _ = file.Close() }()
-	_, _ = file.Seek(-tailBytes, io.SeekEnd) // A shorter file is read whole.
-	data, _ := io.ReadAll(io.LimitReader(file, tailBytes))
-	lines := strings.Split(strings.TrimRight(string(data), "\n"), "\n")
 
 	start := max(0, len(lines)-tailLines)
 	count := tailLines
@@ -86,7 +102,7 @@ func Tail(path string) string {
 		if line == raceWarning {
 			count = raceLines
 		}
-		if line == raceWarning || StartsTraceback(line) {
+		if line == raceWarning || StartsTraceback(line) || startsSignalReport(lines[i:]) {
 			start = min(start, max(0, i-leadLines))
 			break
 		}
@@ -96,4 +112,16 @@ func Tail(path string) string {
 		lines[i] = words.Clip(line, lineRunes)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// lastLines returns the lines in the last size bytes of a file. A file that cannot be read has one empty line.
+func lastLines(path string, size int64) []string {
+	file, err := os.Open(path)
+	if err != nil {
+		return []string{""}
+	}
+	defer func() { _ = file.Close() }()
+	_, _ = file.Seek(-size, io.SeekEnd) // A shorter file is read whole.
+	data, _ := io.ReadAll(io.LimitReader(file, size))
+	return strings.Split(strings.TrimRight(string(data), "\n"), "\n")
 }

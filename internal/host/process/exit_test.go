@@ -37,6 +37,26 @@ Goroutine 7 (running) created at:
   main.main()
       /src/main.go:99 +0x2`
 
+const faulted = `SIGSEGV: segmentation violation
+PC=0x48b483 m=0 sigcode=1 addr=0x0
+signal arrived during cgo execution
+
+goroutine 1 gp=0x2e80691621e0 m=0 mp=0x55b680 [syscall]:
+runtime.cgocall(0x48b480, 0x2e80691adf20)
+	/go/src/runtime/cgocall.go:167 +0x4b fp=0x2e80691adef8 sp=0x2e80691adec0 pc=0x47790b
+main._Cfunc_mix(0x0)
+	_cgo_gotypes.go:58 +0x3a fp=0x2e80691adf20 sp=0x2e80691adef8 pc=0x48b35a
+main.play()
+	/src/main.go:10 +0x45 fp=0x2e80691adf38 sp=0x2e80691adf20 pc=0x48b3e5`
+
+const idleGoroutine = `
+
+goroutine 18 gp=0x2e8069200000 m=nil [sleep]:
+main.wait()
+	/src/main.go:30 +0xce fp=0x2e80691967a8 sp=0x2e8069196788 pc=0x4792ae`
+
+const registers = "\n\nrax    0x0\nrip    0x48b483\ngs     0x0"
+
 func exitErrorAfter(t *testing.T, output string, end rundir.End) *rpc.Error {
 	t.Helper()
 	log := filepath.Join(t.TempDir(), "log")
@@ -51,6 +71,12 @@ func exitErrorAfter(t *testing.T, output string, end rundir.End) *rpc.Error {
 func TestAnExitCarriesItsCauseAsData(t *testing.T) {
 	failed := rundir.End{Failed: true}
 	badSave := &rpc.Cause{Kind: rpc.CauseError, Message: "bad save"}
+	segfault := rpc.Cause{
+		Kind:    rpc.CausePanic,
+		Message: "SIGSEGV: segmentation violation",
+		Stack:   faulted,
+		Place:   "main.go:10",
+	}
 	for name, test := range map[string]struct {
 		output  string
 		end     rundir.End
@@ -61,19 +87,37 @@ func TestAnExitCarriesItsCauseAsData(t *testing.T) {
 			output:  "hello\n" + panicked,
 			end:     failed,
 			want:    rpc.Cause{Kind: rpc.CausePanic, Message: "no item", Stack: panicked, Place: "bag.go:12"},
-			message: "the game died",
+			message: "the game died at tick 5",
 		},
 		"a data race": {
 			output:  "==================\nWARNING: DATA RACE\n" + raced,
 			end:     failed,
 			want:    rpc.Cause{Kind: rpc.CauseRace, Message: "data race", Stack: raced, Place: "main.go:20"},
-			message: "the race detector found a data race",
+			message: "the race detector found a data race at tick 5",
+		},
+		"a signal inside C": {
+			output:  "hello\n" + faulted + strings.Repeat(idleGoroutine, 20) + registers,
+			end:     failed,
+			want:    segfault,
+			message: "the game died at tick 5 with SIGSEGV: segmentation violation",
+		},
+		"a signal among many goroutines": {
+			output:  faulted + strings.Repeat(idleGoroutine, 5000) + registers,
+			end:     failed,
+			want:    segfault,
+			message: "the game died at tick 5 with SIGSEGV: segmentation violation",
+		},
+		"a game that only prints like a signal": {
+			output:  "SIGTERM: saving\nthe save failed",
+			end:     failed,
+			want:    rpc.Cause{Kind: rpc.CauseExit, Message: "the save failed"},
+			message: "the game died at tick 5",
 		},
 		"log.Fatal": {
 			output:  "hello\n2025/07/24 05:38:49 level 2 is missing",
 			end:     failed,
 			want:    rpc.Cause{Kind: rpc.CauseExit, Message: "level 2 is missing"},
-			message: "the game died",
+			message: "the game died at tick 5",
 		},
 		"an error from RunGame": {
 			output:  "hello",
@@ -84,7 +128,7 @@ func TestAnExitCarriesItsCauseAsData(t *testing.T) {
 		"a game that only prints like a panic": {
 			output:  "panic: at the disco",
 			want:    rpc.Cause{Kind: rpc.CauseExit, Message: "panic: at the disco"},
-			message: "the game exited",
+			message: "the game exited at tick 5",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/maruel/panicparse/v2/stack"
@@ -17,6 +18,16 @@ const (
 	fatalPrefix = "fatal error: "
 	raceWarning = "WARNING: DATA RACE"
 )
+
+// The runtime reports a fatal signal that is no panic, such as one inside C, with the
+// signal's name, every goroutine, and then the registers. Windows has exceptions instead.
+var (
+	signalHeader = regexp.MustCompile(`(?m)^(SIG[A-Z0-9]+: |Exception 0x).*\nPC=0x`)
+	registerLine = regexp.MustCompile(`^\w+ +0x[0-9a-f]+$`)
+)
+
+// cgoStubs is the file of the functions that cgo generates to call C.
+const cgoStubs = "_cgo_gotypes.go"
 
 // goroutineHeader is the line that the parser needs before a goroutine's frames.
 const goroutineHeader = "goroutine 1 [running]:\n"
@@ -46,6 +57,23 @@ func tracebackIn(output string) string {
 	return ""
 }
 
+// startsSignalReport reports whether lines begin with the runtime's report of a fatal signal.
+func startsSignalReport(lines []string) bool {
+	return len(lines) > 1 && strings.HasPrefix(lines[1], "PC=") && signalHeader.MatchString(lines[0]+"\n"+lines[1])
+}
+
+// signalReport returns the fatal signal in a process's output with the stack that it
+// arrived on, or "" if there is none.
+func signalReport(output string) string {
+	match := signalHeader.FindStringIndex(output)
+	if match == nil {
+		return ""
+	}
+	header, goroutines, _ := strings.Cut(output[match[0]:], "\n\n")
+	faulting, _, _ := strings.Cut(goroutines, "\n\n")
+	return header + "\n\n" + faulting
+}
+
 // raceReport returns what follows the race detector's warning in a process's output, or "".
 func raceReport(output string) string {
 	_, report, _ := strings.Cut("\n"+output, "\n"+raceWarning+"\n")
@@ -72,8 +100,9 @@ func parseGameFrames(traceback string) []Frame {
 	for _, goroutine := range snapshot.Goroutines {
 		var frames []Frame
 		for _, call := range goroutine.Stack.Calls {
-			if call.Line > 0 && protocol.IsGameCode(call.Func.Complete) {
-				place := fmt.Sprintf("%s:%d", path.Base(call.RemoteSrcPath), call.Line)
+			file := path.Base(call.RemoteSrcPath)
+			if call.Line > 0 && file != cgoStubs && protocol.IsGameCode(call.Func.Complete) {
+				place := fmt.Sprintf("%s:%d", file, call.Line)
 				frames = append(frames, Frame{Function: path.Base(call.Func.Complete), Place: place})
 			}
 		}
