@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/gamelog"
 )
 
 // Logs reads what the game has printed on stdout and stderr. A game answers it even when it has
@@ -24,6 +25,9 @@ type LogsResult struct {
 	Cursor int64 `json:"cursor"`
 	// Dropped is set when some of the lines asked for are no longer kept.
 	Dropped bool `json:"dropped,omitempty"`
+	// DiskFull is set when the game's log has had no room to grow at some time, so that any of
+	// its output may be missing. A game that is asked on its own socket does not set it.
+	DiskFull bool `json:"disk_full,omitempty"`
 }
 
 // LogLine is one line of output, with the tick in or after which it began.
@@ -60,6 +64,9 @@ func logsText(_ Logs, r LogsResult) string {
 	}
 	for _, l := range r.Lines {
 		lines = append(lines, l.String())
+	}
+	if r.DiskFull {
+		lines = append(lines, gamelog.LossNotice)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/protocol/gamelog"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -38,6 +39,8 @@ type logPrinter struct {
 	withTicks bool
 	// midLine is set if the last line printed has not ended, and is for the next batch to finish.
 	midLine bool
+	// warnedOfLoss is set once the notice of a full disk has been printed.
+	warnedOfLoss bool
 }
 
 func (p *logPrinter) print(batch session.LogBatch) error {
@@ -55,6 +58,14 @@ func (p *logPrinter) print(batch session.LogBatch) error {
 		if !line.Partial {
 			text.WriteByte('\n')
 		}
+	}
+	if batch.DiskFull && !p.warnedOfLoss {
+		if p.midLine {
+			text.WriteByte('\n')
+		}
+		text.WriteString(gamelog.LossNotice + "\n")
+		p.midLine = false
+		p.warnedOfLoss = true
 	}
 	if _, err := fmt.Fprint(p.out, words.Printable(text.String())); err != nil {
 		return rpc.AsError(err, rpc.KindIO)

@@ -175,11 +175,12 @@ func (p *Process) HeadlessUnasked() bool {
 	return p.Config.Headless && !p.Launched() && os.Getenv(handoff.EnvHeadless) == ""
 }
 
-// trimLog keeps the log bounded while no tick runs to do so.
+// trimLog keeps the log bounded while no tick runs to do so, and watches for a full disk.
 func (p *Process) trimLog() {
 	ticker := realtime.NewTicker(logTrimInterval)
 	for range ticker.C {
 		p.Log.Mark(p.Tick())
+		p.Log.CheckRoom()
 	}
 }
 

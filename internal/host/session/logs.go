@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/process"
+	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
 	"github.com/ebipilot/ebipilot/internal/protocol/gamelog"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
@@ -78,8 +79,10 @@ func (s *Session) pollLogs(
 		if err != nil {
 			return unlessEnded(err)
 		}
+		batch.DiskFull = latest.DiskFull || gamelog.MayHaveLostOutput(record.Log)
+		hasNews := len(batch.Lines) > 0 || batch.DiskFull != latest.DiskFull
 		*latest = batch
-		if len(batch.Lines) > 0 {
+		if hasNews {
 			if err := each(LogBatch{LogsResult: batch, TicksKnown: true}); err != nil {
 				return err
 			}
@@ -110,6 +113,28 @@ func (s *Session) FollowToEnd(ctx context.Context, each func(LogBatch) error) er
 	}
 }
 
+// logs answers the verb, also for a game that has ended.
+func (s *Session) logs(ctx context.Context, request rpc.Logs) (json.RawMessage, error) {
+	if err := s.awaitProcess(ctx); err != nil {
+		return nil, err
+	}
+	raw, err := s.send(ctx, request)
+	if envelope.IsGameLost(err) {
+		if record := s.refresh(ctx); record.End != nil {
+			return logsOfEnded(record, request)
+		}
+	}
+	if err != nil || !gamelog.MayHaveLostOutput(s.Record().Log) {
+		return raw, err
+	}
+	var result rpc.LogsResult
+	if err := json.Unmarshal(raw, &result); err != nil {
+		return nil, rpc.AsError(err, rpc.KindMismatch)
+	}
+	result.DiskFull = true
+	return words.JSONOrNil(result), nil
+}
+
 // logsOfEnded answers the verb logs from the file of a game that has ended. Its lines have tick 0.
 func logsOfEnded(record rundir.Record, request rpc.Logs) (json.RawMessage, error) {
 	file, err := gamelog.Open(record.Log)
@@ -129,6 +154,7 @@ func readLog(file *gamelog.Log, tick, cursor int64) (rpc.LogsResult, error) {
 		return rpc.LogsResult{}, rpc.AsError(err, rpc.KindIO)
 	}
 	result := rpc.LogsResult{Reply: rpc.Reply{Tick: tick}, Cursor: next, Dropped: dropped, Lines: []rpc.LogLine{}}
+	result.DiskFull = file.MayHaveLostOutput()
 	for _, line := range lines {
 		result.Lines = append(result.Lines, rpc.LogLine(line))
 	}

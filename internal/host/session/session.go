@@ -55,8 +55,7 @@ func (s *Session) Do(ctx context.Context, params rpc.Params) (json.RawMessage, e
 	if catalog.Of(params).ForOwner {
 		return s.askOwner(ctx, params)
 	}
-	await := s.awaitRelaunch
-	switch params.(type) {
+	switch p := params.(type) {
 	case rpc.Exit:
 		if !s.Owns() {
 			return s.exit(ctx)
@@ -64,9 +63,9 @@ func (s *Session) Do(ctx context.Context, params rpc.Params) (json.RawMessage, e
 	case rpc.Status:
 		return s.status(ctx)
 	case rpc.Logs:
-		await = s.awaitProcess
+		return s.logs(ctx, p)
 	}
-	if err := await(ctx); err != nil {
+	if err := s.awaitRelaunch(ctx); err != nil {
 		return nil, err
 	}
 	result, err := s.send(ctx, params)
@@ -74,16 +73,9 @@ func (s *Session) Do(ctx context.Context, params rpc.Params) (json.RawMessage, e
 		return result, err
 	}
 	record := s.refresh(ctx)
-	if record.End == nil {
-		return nil, err
-	}
-	switch p := params.(type) {
-	case rpc.Logs:
-		return logsOfEnded(record, p)
-	case rpc.Frames:
-		if p.Action == "save" && record.History != "" {
-			return s.lastFrames(ctx, p)
-		}
+	frames, isFrames := params.(rpc.Frames)
+	if isFrames && frames.Action == "save" && record.End != nil && record.History != "" {
+		return s.lastFrames(ctx, frames)
 	}
 	return nil, err
 }

@@ -146,6 +146,7 @@ func (l *Log) Read(now, since, cursor int64) (lines []Line, next int64, dropped 
 	if l.flush != nil {
 		l.flush()
 	}
+	l.CheckRoom()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 
