@@ -7,10 +7,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
-// Relaunching is the phase of a game during a [Restart], a [Rewind] or a [Reload]. Only its
-// owner knows of that, so a game that is asked on its own socket never reports it.
-const Relaunching Phase = "relaunching"
-
 // askOwner runs a verb that the game's owner answers, since the game may not
 // outlive it. The client then follows the game to its new socket.
 func (c *Client) askOwner(ctx context.Context, params catalog.Params) (json.RawMessage, error) {

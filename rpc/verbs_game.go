@@ -46,6 +46,9 @@ const (
 	Stalled Phase = "stalled"
 	// Crashed is a game that has panicked, and is kept frozen so that it can be examined.
 	Crashed Phase = "crashed"
+	// Relaunching is a game during a [Restart], a [Rewind] or a [Reload]. Only its owner knows
+	// of that, so a game that is asked on its own socket never reports it.
+	Relaunching Phase = "relaunching"
 )
 
 // StatusResult describes a game whose process is alive.

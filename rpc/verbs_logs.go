@@ -26,7 +26,7 @@ type LogsResult struct {
 	// Dropped is set when some of the lines asked for are no longer kept.
 	Dropped bool `json:"dropped,omitempty"`
 	// DiskFull is set when the game's log has had no room to grow at some time, so that any of
-	// its output may be missing. A game that is asked on its own socket does not set it.
+	// its output may be missing.
 	DiskFull bool `json:"disk_full,omitempty"`
 }
 

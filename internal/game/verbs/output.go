@@ -25,10 +25,11 @@ func logs(g *Game, _ request, p rpc.Logs) (rpc.LogsResult, error) {
 		return rpc.LogsResult{}, rpc.AsError(err, rpc.KindIO)
 	}
 	result := rpc.LogsResult{
-		Reply:   reply,
-		Lines:   []rpc.LogLine{},
-		Cursor:  cursor,
-		Dropped: dropped,
+		Reply:    reply,
+		Lines:    []rpc.LogLine{},
+		Cursor:   cursor,
+		Dropped:  dropped,
+		DiskFull: g.Process.Log.MayHaveLostOutput(),
 	}
 	for _, line := range lines {
 		result.Lines = append(result.Lines, rpc.LogLine(line))

@@ -29,7 +29,14 @@ func MomentAt(run journal.Journal, tick int64) Moment {
 			count = i + 1
 		}
 	}
-	return Moment{Past: journal.Journal{Tick: tick, Entries: run.Entries[:count:count]}}
+	entries := run.Entries[:count:count]
+	// A check that passed at that tick still holds, whatever input came before it.
+	for _, entry := range run.Entries[count:] {
+		if entry.Tick == tick && entry.Check != nil {
+			entries = append(entries, entry)
+		}
+	}
+	return Moment{Past: journal.Journal{Tick: tick, Entries: entries}}
 }
 
 // Present is a game as Look found it.
