@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
@@ -150,8 +151,7 @@ func (p *Project) fitVendored(m vendoredModule, engine fs.FS) (fs.FS, fork.Files
 	// A vendor folder has only the packages in use, so the others are not patched.
 	// The packages that the patches add are all internal, and harmless if unused.
 	notVendored := func(name string) bool {
-		_, err := fs.Stat(engine, path.Dir(name))
-		return err != nil && !strings.HasPrefix(name, "internal/")
+		return !hasPackage(engine, path.Dir(name)) && !strings.HasPrefix(name, "internal/")
 	}
 	changes, err := p.engineChanges(fork.Embedded(), engine, notVendored)
 	if err != nil {
@@ -159,6 +159,13 @@ func (p *Project) fitVendored(m vendoredModule, engine fs.FS) (fs.FS, fork.Files
 	}
 	changes["go.mod"] = m.goMod()
 	return engine, changes, nil
+}
+
+// hasPackage reports whether a folder has Go files. The folder of a package that is not vendored
+// still exists if one below it is, as text does for text/v2.
+func hasPackage(engine fs.FS, dir string) bool {
+	entries, _ := fs.ReadDir(engine, dir) // A missing folder has no package.
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return path.Ext(entry.Name()) == ".go" })
 }
 
 // cacheVendoredAgent copies the ebipilot that is vendored in dir to the cache, and returns the copy's folder.
