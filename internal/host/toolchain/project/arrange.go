@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"slices"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
@@ -26,8 +25,14 @@ type Arrangement struct {
 // Flags returns an arrangement's flags for go build, go test and the like. The go command
 // takes one overlay, so the arrangement's and extra are merged with any that GOFLAGS names.
 func (p *Project) Flags(ctx context.Context, a Arrangement, extra gocmd.Overlay) ([]string, error) {
-	if len(a.overlay) == 0 && len(extra) == 0 {
-		return a.flags, nil
+	var flags []string
+	if p.modFile.path != "" {
+		// The path in GOFLAGS may be relative. A -modfile of the arrangement's comes later, and so wins.
+		flags = append(flags, "-modfile="+p.modFile.path)
+	}
+	flags = append(flags, a.flags...)
+	if len(a.overlay) == 0 && len(extra) == 0 && p.overlayFile.path == "" {
+		return flags, nil
 	}
 	merged, err := p.usersOverlay()
 	if err != nil {
@@ -39,16 +44,15 @@ func (p *Project) Flags(ctx context.Context, a Arrangement, extra gocmd.Overlay)
 	if err != nil {
 		return nil, err
 	}
-	return append(slices.Clone(a.flags), "-overlay="+filepath.Join(dir, "overlay.json")), nil
+	return append(flags, "-overlay="+filepath.Join(dir, "overlay.json")), nil
 }
 
 // usersOverlay returns the overlay that GOFLAGS names, or an empty one.
 func (p *Project) usersOverlay() (gocmd.Overlay, error) {
-	path := goflagValue(p.goflags, "overlay")
-	if path == "" {
+	if p.overlayFile.path == "" {
 		return gocmd.Overlay{}, nil
 	}
-	return gocmd.ReadOverlay(p.Go.Dir, path)
+	return gocmd.ReadOverlay(p.overlayFile.base, p.overlayFile.path)
 }
 
 // Environ returns an arrangement as environment variables alone, for go

@@ -30,7 +30,7 @@ func (d Dependency) Required() bool { return d.Version != "" || d.Dir != "" }
 func (d Dependency) replaced() bool { return d.Dir != "" || d.Replacement.Path != "" }
 
 // sourceDir returns the folder with the code of the module called path, and downloads that if need be.
-func (d Dependency) sourceDir(ctx context.Context, path string) (string, error) {
+func (p *Project) sourceDir(ctx context.Context, path string, d Dependency) (string, error) {
 	if d.Dir != "" {
 		return d.Dir, nil
 	}
@@ -38,8 +38,33 @@ func (d Dependency) sourceDir(ctx context.Context, path string) (string, error) 
 	if d.Replacement.Path != "" {
 		from = d.Replacement
 	}
-	downloaded, err := gocmd.Download(ctx, from.Path, from.Version)
+	sums, err := p.checksums()
+	if err != nil {
+		return "", err
+	}
+	downloaded, err := gocmd.DownloadChecked(ctx, from.Path, from.Version, sums)
 	return downloaded.Dir, err
+}
+
+// checksums returns the lines of every go.sum and go.work.sum that the go command reads for the project.
+func (p *Project) checksums() ([]byte, error) {
+	var paths []string
+	for _, m := range p.modules {
+		paths = append(paths, m.goSumPath())
+	}
+	if p.work != nil {
+		paths = append(paths, p.workPath+".sum")
+	}
+	var all []byte
+	for _, path := range paths {
+		sums, err := readIfExists(path)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, sums...)
+		all = append(all, '\n')
+	}
+	return all, nil
 }
 
 // dependency works out where the project gets the module called path.

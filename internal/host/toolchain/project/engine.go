@@ -55,7 +55,7 @@ func (p *Project) Patches(ctx context.Context) (fs.FS, error) {
 	if !p.Agent.Required() {
 		return fork.Embedded(), nil
 	}
-	agentDir, err := p.Agent.sourceDir(ctx, protocol.Module)
+	agentDir, err := p.sourceDir(ctx, protocol.Module, p.Agent)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (p *Project) Fit(ctx context.Context, patches fs.FS) (engine fs.FS, changes
 			return nil, nil, err
 		}
 	}
-	dir, err := p.Engine.sourceDir(ctx, protocol.EngineModule)
+	dir, err := p.sourceDir(ctx, protocol.EngineModule, p.Engine)
 	if err != nil {
 		return nil, nil, err
 	}

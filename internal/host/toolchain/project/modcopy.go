@@ -26,7 +26,7 @@ func (p *Project) arrangeModule(ctx context.Context, changes plan, foreign strin
 	if err != nil {
 		return Arrangement{}, err
 	}
-	goSum, err := readIfExists(strings.TrimSuffix(m.goModPath, ".mod") + ".sum")
+	goSum, err := readIfExists(m.goSumPath())
 	if err != nil {
 		return Arrangement{}, err
 	}

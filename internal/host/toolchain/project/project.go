@@ -3,6 +3,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -44,6 +45,8 @@ type Project struct {
 	workPath string
 	// goflags is the value of GOFLAGS.
 	goflags string
+	// modFile and overlayFile are the files of the flags -modfile and -overlay in GOFLAGS.
+	modFile, overlayFile flagFile
 }
 
 // mainModule is the project's module, or one of its workspace's.
@@ -53,6 +56,8 @@ type mainModule struct {
 	goModPath string
 	file      *modfile.File
 }
+
+func (m *mainModule) goSumPath() string { return strings.TrimSuffix(m.goModPath, ".mod") + ".sum" }
 
 // goEnv is what Inspect asks "go env" for.
 type goEnv struct {
@@ -90,20 +95,21 @@ func Inspect(ctx context.Context, dir string) (*Project, error) {
 		Toolchain: env.Toolchain,
 		goflags:   env.GOFLAGS,
 	}
-	if err := p.readModules(env); err != nil {
-		return nil, err
-	}
 	if env.inModule() {
 		p.Root = filepath.Dir(env.GOMOD)
 	} else {
 		p.Root = filepath.Dir(env.GOWORK)
+	}
+	p.findFlagFiles()
+	if err := p.readModules(env); err != nil {
+		return nil, err
 	}
 	p.Vendor = p.vendorDir()
 	p.Engine = p.dependency(protocol.EngineModule)
 	p.Agent = p.dependency(protocol.Module)
 	if p.Engine.Version == "" && p.Vendor == "" {
 		// Before go 1.17, go.mod need not list what a library brings in. A failure means that nothing does.
-		out, _ := g.Run(ctx, "list", "-m", "-mod=readonly", "-f", "{{.Version}}", protocol.EngineModule)
+		out, _ := p.Go.Run(ctx, "list", "-m", "-mod=readonly", "-f", "{{.Version}}", protocol.EngineModule)
 		p.Engine.Version = strings.TrimSpace(string(out))
 	}
 	return p, nil
@@ -119,11 +125,7 @@ func (p *Project) readModules(env goEnv) error {
 	case !env.inModule():
 		return fmt.Errorf("%s is %w", p.Go.Dir, ErrNoModule)
 	}
-	goModPath := env.GOMOD
-	if other := goflagValue(p.goflags, "modfile"); other != "" {
-		goModPath = gocmd.AbsPath(p.Go.Dir, other)
-	}
-	return p.readModule(filepath.Dir(env.GOMOD), goModPath)
+	return p.readModule(filepath.Dir(env.GOMOD), cmp.Or(p.modFile.path, env.GOMOD))
 }
 
 func (p *Project) readModule(dir, goModPath string) error {
