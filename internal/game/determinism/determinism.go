@@ -27,19 +27,19 @@ type control interface {
 	Prints() (uint32, bool)
 }
 
-// overlay is nil in a game that was built with the stock standard library.
-var overlay = findOverlay()
+// overlay is nil in a game that was built with the stock standard library. It is also nil if
+// the handle is of another shape, which checkOverlay allows only with nothing under control.
+var overlay, _ = overlayHandle().(control)
 
-// findOverlay uses a type assertion, as this package must also compile against
-// the stock standard library.
-func findOverlay() control {
+// overlayHandle returns the overlay's handle, or nil if there is no overlay. It uses a type
+// assertion, as this package must also compile against the stock standard library.
+func overlayHandle() any {
 	hook, patched := any(time.Sunday).(interface{ EbipilotControl() any })
 	// Reading movesClock keeps the linker from dropping it.
 	if !patched || movesClock == 0 {
 		return nil
 	}
-	found, _ := hook.EbipilotControl().(control)
-	return found
+	return hook.EbipilotControl()
 }
 
 // Current returns what is under control in this process.
@@ -59,6 +59,7 @@ func Current() handoff.Determinism {
 // Begin is called as RunGame starts. From then on, the game's own code runs
 // only between Enter and Leave.
 func Begin() {
+	betweenCalls.Store(true)
 	if overlay != nil {
 		overlay.Leave()
 		overlay.Begin()
@@ -68,6 +69,8 @@ func Begin() {
 // Enter gives the calling goroutine the random numbers that main had, and lets
 // it move the clock by sleeping.
 func Enter() {
+	callsEntered.Add(1)
+	betweenCalls.Store(false)
 	if overlay != nil {
 		overlay.Enter()
 	}
@@ -75,6 +78,7 @@ func Enter() {
 
 // Leave undoes Enter, and waits for the game's other goroutines to block.
 func Leave() {
+	betweenCalls.Store(true)
 	if overlay != nil {
 		overlay.Leave()
 	}

@@ -8,6 +8,8 @@ import (
 	"io"
 	"slices"
 	"sync"
+
+	"github.com/ebipilot/ebipilot/internal/game/determinism"
 )
 
 const (
@@ -19,12 +21,13 @@ const (
 	keepStopped = 100
 )
 
-// Device mixes its voices one tick at a time. Any goroutine may use it, but
-// only one may call Advance.
+// Device mixes its voices one tick at a time. Any goroutine may use it.
 type Device struct {
 	// rate is the number of frames in a second.
 	rate int
 	tick func() int64
+	// currentCall is determinism.CurrentCall, except in tests.
+	currentCall func() (determinism.Call, bool)
 
 	// mu guards the three fields below. It is taken before any voice's lock.
 	mu sync.Mutex
@@ -35,8 +38,11 @@ type Device struct {
 	// mayBePlaying is false when no voice is playing, which saves asking each of them.
 	mayBePlaying bool
 
-	// The fields from here on belong to the goroutine that calls Advance.
-
+	// playMu is held while sound is played, and guards the fields from here on. It is taken before mu.
+	playMu sync.Mutex
+	// audible is what Advance was last told.
+	audible bool
+	wait    waitProgress
 	// remainder is the fraction of a frame that the ticks so far have not played, in units of 1/tps.
 	remainder int
 	mix       []float32
@@ -48,7 +54,12 @@ type Device struct {
 // NewDevice returns a device with a sample rate. tick tells it the game's tick.
 // open, which may be nil, starts a real device when there is something to hear.
 func NewDevice(rate int, tick func() int64, open OpenSpeaker) *Device {
-	return &Device{rate: rate, tick: tick, speaker: speaker{open: open, rate: rate}}
+	return &Device{
+		rate:        rate,
+		tick:        tick,
+		currentCall: determinism.CurrentCall,
+		speaker:     speaker{open: open, rate: rate},
+	}
 }
 
 // NewVoice returns a stopped voice for a source that stands at offset bytes.
@@ -73,10 +84,17 @@ func (d *Device) register(v *Voice) {
 // Advance plays one tick's worth of every voice. If audible is set, the mix also
 // goes to the real device.
 func (d *Device) Advance(tps int, audible bool) {
+	d.playMu.Lock()
+	defer d.playMu.Unlock()
+	d.audible = audible
 	d.remainder += d.rate
 	frames := d.remainder / tps
 	d.remainder %= tps
+	d.play(frames)
+}
 
+// play plays some frames of every voice. The caller must hold playMu.
+func (d *Device) play(frames int) {
 	d.findPlaying()
 	if len(d.playing) == 0 {
 		d.tape.record(d.tick(), frames, nil, d.rate)
@@ -87,7 +105,7 @@ func (d *Device) Advance(tps int, audible bool) {
 		v.mixInto(d.mix)
 	}
 	d.tape.record(d.tick(), frames, d.mix, d.rate)
-	if audible {
+	if d.audible {
 		d.speaker.queue(d.mix)
 	}
 }
@@ -138,8 +156,9 @@ func (d *Device) Players() []Player {
 }
 
 // Recording returns what was played in tick since and later, as far as it is
-// still kept. Only the goroutine that calls Advance may call it; the result can
-// then be used anywhere.
+// still kept.
 func (d *Device) Recording(since int64) Recording {
+	d.playMu.Lock()
+	defer d.playMu.Unlock()
 	return d.tape.from(since, d.rate)
 }

@@ -21,7 +21,7 @@ const (
 // wholeFrames rounds a number of bytes down to whole frames.
 func wholeFrames(size int) int { return size / frameBytes * frameBytes }
 
-// mixInto adds the voice's next samples to mix. Only the goroutine that calls Advance may call it.
+// mixInto adds the voice's next samples to mix. The caller must hold the device's playMu.
 func (v *Voice) mixInto(mix []float32) {
 	wanted := len(mix) * sampleBytes
 	// One frame more shows whether this tick is the last.

@@ -20,7 +20,7 @@ type Voice struct {
 	// chunk is the memory that source reads into.
 	chunk []byte
 
-	// mu guards the fields from here to started.
+	// mu guards the fields from here to polls.
 	mu sync.Mutex
 	// buffer is what has been read from the source and not yet played.
 	buffer []byte
@@ -33,8 +33,9 @@ type Voice struct {
 	volume  float64
 	// started is the tick in which the voice was last started.
 	started int64
+	polls   polls
 
-	// The fields from here on belong to the goroutine that calls Advance.
+	// The device's playMu guards the fields from here on.
 
 	// fillDone is closed when the read in progress is over. It is nil if there is none.
 	fillDone chan struct{}

@@ -4,7 +4,7 @@ import "slices"
 
 // edits has every change to the standard library's own files. The logic that they call is in the
 // folder _added. Each has to fit on a line that is already there, which is why some are dense.
-var edits = slices.Concat(goroutineEdits, randomEdits, mapEdits, printEdits, clockEdits, timerEdits)
+var edits = slices.Concat(goroutineEdits, randomEdits, mapEdits, printEdits, clockEdits, deadlineEdits, timerEdits)
 
 // callerPC is the expression for the address that the edited function returns to. The overlay
 // tells from it whether the game or the engine is calling.
@@ -67,6 +67,18 @@ var clockEdits = []edit{
 	atStart("time/time.go", "(t Time) After", alignClocks),
 	atStart("time/time.go", "(t Time) Before", alignClocks),
 	atStart("time/time.go", "(t Time) Compare", alignClocks),
+}
+
+// deadlineEdits are at the places where a deadline of the game's meets the real clock. Dates in
+// general cannot be treated so, as those of a certificate must be compared with the real date.
+var deadlineEdits = []edit{
+	atStart("internal/poll/fd_poll_runtime.go", "setDeadlineImpl", "t = time.PilotDeadline(t)"),
+	atStart("net/pipe.go", "(d *pipeDeadline) set", "t = time.PilotDeadline(t)"),
+	atStart("net/dial.go", "minNonzeroTime", "a = time.PilotDeadline(a); b = time.PilotDeadline(b)"),
+	atStart("net/dial.go", "partialDeadline", "deadline = time.PilotDeadline(deadline)"),
+	replaceText("net/dial.go", "deadline.Before(d)", "deadline.Before(time.PilotDeadline(d))"),
+	replaceText("net/http/client.go", "t.Before(d)", "t.Before(time.PilotDeadline(d))"),
+	replaceText("context/context.go", "cur.Before(d)", "time.PilotDeadline(cur).Before(time.PilotDeadline(d))"),
 }
 
 const usesGameClock = "pilotUsesGameClock(" + callerPC + ")"

@@ -21,3 +21,6 @@ func (c *Context) pilotReady() bool {
 func (p *playerImpl) pilotPosition() (time.Duration, bool) {
 	return 0, false
 }
+
+func (p *Player) pilotPoll() {
+}

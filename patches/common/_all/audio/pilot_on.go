@@ -74,3 +74,14 @@ func (p *playerImpl) pilotPosition() (time.Duration, bool) {
 	}
 	return voice.Position(), true
 }
+
+// pilotPoll tells the agent's device that the game is asking how far a player has got. The
+// engine's own questions do not come this way, as they are asked in real time.
+func (p *Player) pilotPoll() {
+	p.p.m.Lock()
+	voice, ok := p.p.player.(*agent.Voice)
+	p.p.m.Unlock()
+	if ok {
+		voice.Poll()
+	}
+}

@@ -19,6 +19,7 @@ var scenes = map[string]func(){
 	"timers":  playTimers,
 	"waiting": playWaiting,
 	"network": playNetwork,
+	"dates":   playDates,
 	"spinner": playSpinner,
 	"queue":   playQueue,
 }

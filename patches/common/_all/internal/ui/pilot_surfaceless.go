@@ -6,6 +6,8 @@ package ui
 
 import (
 	stdcontext "context"
+	"sync/atomic"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicscommand"
 	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
@@ -18,13 +20,20 @@ const (
 	headlessMonitorHeight = 1080
 )
 
+// headlessMinimized is set while a headless game has its window minimized.
+var headlessMinimized atomic.Bool
+
 // runHeadless runs the game with no window system.
 func (u *UserInterface) runHeadless(game Game, options *RunOptions) error {
 	surface, err := pilot.NewSurface()
 	if err != nil {
 		return err
 	}
-	u.mainThread = thread.NewNoopThread()
+	if options.SingleThread {
+		u.mainThread = thread.NewNoopThread()
+	} else {
+		u.mainThread = headlessMainThread{OSThread: thread.NewOSThread()}
+	}
 	graphicscommand.SetOSThreadAsRenderThread()
 	ctx, cancel := stdcontext.WithCancel(stdcontext.Background())
 	defer cancel()
@@ -46,13 +55,34 @@ func (u *UserInterface) runHeadless(game Game, options *RunOptions) error {
 	}
 	// As in a window, the game has a goroutine of its own. The calling goroutine is tied
 	// to a thread, which makes every switch from it to another goroutine slow.
-	done := make(chan struct{})
+	running, stop := stdcontext.WithCancel(ctx)
 	go func() {
-		defer close(done)
+		defer stop()
 		err = u.loopHeadless()
 	}()
-	<-done
+	// The loop's only error is that it has been stopped.
+	_ = u.mainThread.Loop(running)
 	return err
+}
+
+// headlessMainThread runs the functions that a headless game gives to RunOnMainThread.
+type headlessMainThread struct {
+	*thread.OSThread
+}
+
+// Call runs f on the thread. If the standard library has the overlay, f gets the caller's seeded
+// random numbers and clock.
+func (t headlessMainThread) Call(f func()) {
+	type delegator interface {
+		Delegate(call func(func()), f func())
+	}
+	if hook, patched := any(time.Sunday).(interface{ EbipilotControl() any }); patched {
+		if overlay, ok := hook.EbipilotControl().(delegator); ok {
+			overlay.Delegate(t.OSThread.Call, f)
+			return
+		}
+	}
+	t.OSThread.Call(f)
 }
 
 // loopHeadless gives the agent one frame after another, until the game ends.

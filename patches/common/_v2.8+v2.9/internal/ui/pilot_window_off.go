@@ -15,3 +15,13 @@ func (u *UserInterface) pilotWindowPosition() (x, y int, ok bool) {
 func (u *UserInterface) pilotKeyName(Key) string {
 	return ""
 }
+
+func pilotIsMinimized() bool {
+	return false
+}
+
+func (u *UserInterface) pilotMinimize() {
+}
+
+func (u *UserInterface) pilotRestore() {
+}

@@ -87,7 +87,7 @@ func (b *headlessBackend) SetCursorMode(mode CursorMode)        { b.u.setInitCur
 func (*headlessBackend) applyCursorShape()                      {}
 func (b *headlessBackend) Window() backendWindow                { return &b.window }
 func (*headlessBackend) Monitor() *Monitor                      { return theHeadlessMonitor }
-func (*headlessBackend) RunOnMainThread(f func())               { f() }
+func (b *headlessBackend) RunOnMainThread(f func())             { b.u.mainThread.Call(f) }
 func (*headlessBackend) KeyName(key Key) string                 { return agent.KeyLabel(int(key)) }
 
 // headlessWindow is the window of a headlessBackend.
@@ -104,11 +104,19 @@ func (w *headlessWindow) IsFloating() bool            { return w.settings.isInit
 func (w *headlessWindow) SetFloating(on bool)         { w.settings.setInitWindowFloating(on) }
 func (w *headlessWindow) IsMaximized() bool           { return w.settings.isInitWindowMaximized() }
 func (w *headlessWindow) Maximize()                   { w.settings.setInitWindowMaximized(true) }
-func (w *headlessWindow) Restore()                    { w.settings.setInitWindowMaximized(false) }
+func (*headlessWindow) IsMinimized() bool             { return headlessMinimized.Load() }
+func (*headlessWindow) Minimize()                     { headlessMinimized.Store(true) }
 func (w *headlessWindow) IsMousePassthrough() bool    { return w.settings.isInitWindowMousePassthrough() }
 func (w *headlessWindow) SetMousePassthrough(on bool) { w.settings.setInitWindowMousePassthrough(on) }
 func (w *headlessWindow) SetPosition(x, y int)        { w.settings.setInitWindowPositionInDIP(x, y) }
 func (w *headlessWindow) SetSize(width, height int)   { w.settings.setInitWindowSizeInDIP(width, height) }
+
+// Restore brings a minimized window back as it was, which may be maximized.
+func (w *headlessWindow) Restore() {
+	if wasMinimized := headlessMinimized.Swap(false); !wasMinimized {
+		w.settings.setInitWindowMaximized(false)
+	}
+}
 
 func (w *headlessWindow) Position() (int, int) {
 	if w.settings.initWindowPositionInDIP.Load() == nil {

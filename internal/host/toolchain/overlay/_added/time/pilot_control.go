@@ -63,3 +63,26 @@ func (pilotControl) Freed() int {
 func (pilotControl) Prints() (uint32, bool) {
 	return runtime.PilotPrints()
 }
+
+// Elapsed returns how far the game's clock has moved, and whether the game has a clock of its
+// own. Any goroutine may call it.
+func (pilotControl) Elapsed() (Duration, bool) {
+	return Duration(pilotClock.now.Load()), pilotOn
+}
+
+// Delegate has call run f on another goroutine, which leads meanwhile if the caller is the lead.
+// A worker runs f itself, as its random numbers cannot be lent. Any goroutine may call it.
+func (pilotControl) Delegate(call func(func()), f func()) {
+	switch {
+	case runtime.PilotIsWorker():
+		f()
+	case runtime.PilotIsLead():
+		call(func() {
+			runtime.PilotTakeLead()
+			f()
+		})
+		runtime.PilotTakeLead()
+	default:
+		call(f)
+	}
+}
