@@ -2,11 +2,13 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/ebipilot/ebipilot/internal/host/owner"
 	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // Launched describes a game that has started.
@@ -36,12 +38,46 @@ func (b Built) Launch(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Session{calls: b.Calls, owned: game}, nil
+	launched := &Session{calls: b.Calls, owned: game}
+	if err := b.checkSeed(game.Seed()); err != nil {
+		launched.Close()
+		return nil, err
+	}
+	return launched, nil
 }
 
 // LaunchDetached starts a game that outlives this process, which must be the ebipilot program.
 func (b Built) LaunchDetached(ctx context.Context) (Launched, error) {
-	return owner.StartSupervised(ctx, b.spec())
+	launched, err := owner.StartSupervised(ctx, b.spec())
+	if err != nil {
+		return Launched{}, err
+	}
+	if err := b.checkSeed(launched.Seed); err != nil {
+		if exitErr := b.exitDetached(ctx, launched); exitErr != nil {
+			b.say(fmt.Sprintf("the game (pid %d) may still be running: %v", launched.PID, exitErr))
+		}
+		return Launched{}, err
+	}
+	return launched, nil
+}
+
+func (b Built) exitDetached(ctx context.Context, launched Launched) error {
+	game, err := Attach(AttachOptions{Selector: Selector{PID: launched.PID}, Calls: b.Calls})
+	if err != nil {
+		return err
+	}
+	defer game.Close()
+	_, err = game.Do(ctx, rpc.Exit{})
+	return err
+}
+
+// checkSeed fails if a seed was asked for, and the game that has started has none.
+func (b Built) checkSeed(actual *int64) error {
+	if b.Seed == nil || actual != nil {
+		return nil
+	}
+	return rpc.Errorf(rpc.KindRefused, "%s lacks ebipilot's overlay on the standard library, so a seed would do nothing; "+
+		"let ebipilot build it with a Go version that the overlay fits, or give no seed", b.Program.Target)
 }
 
 // WarnIfSeedIgnored tells Say if a seed was asked for, and the game that has started has none.

@@ -1,6 +1,9 @@
 package handoff
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // EnvDeterminism is the variable that the overlaid runtime reads as the process starts.
 const EnvDeterminism = "EBIPILOT_SEEDED"
@@ -31,4 +34,10 @@ func (d Determinism) Variable(paced bool) string {
 		letters += "p"
 	}
 	return fmt.Sprintf("%s:%d", letters, uint64(d.Seed))
+}
+
+// AsksForSeedOrClock reports whether a value of EnvDeterminism asks for Random or for Clock.
+func AsksForSeedOrClock(variable string) bool {
+	letters, _, _ := strings.Cut(variable, ":")
+	return strings.ContainsAny(letters, "rc")
 }
