@@ -66,7 +66,6 @@ func (a *app) launchCommand() *cobra.Command {
 }
 
 func (a *app) announce(built session.Built, launched session.Launched) error {
-	built.WarnIfSeedIgnored(launched.Seed)
 	display := "in a window"
 	if launched.Headless {
 		display = "headless"

@@ -68,7 +68,6 @@ func (a *app) launchFor(
 		return nil, err
 	}
 	seed := game.Seed()
-	built.WarnIfSeedIgnored(seed)
 	if built.Realtime && built.Seed == nil && seed != nil {
 		a.say(fmt.Sprint("the seed is ", *seed))
 	}

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -15,7 +16,7 @@ import (
 	"github.com/ebipilot/ebipilot/script"
 )
 
-// defaultSeed is the game's seed, and the search's, if the user gives none.
+// defaultSeed is the search's seed if the user gives none. A paused game then has it too.
 const defaultSeed int64 = 1
 
 // launcher builds the game and starts processes of it.
@@ -55,9 +56,6 @@ func (l *launcher) build(ctx context.Context, from *script.Script, coverDir stri
 	if options.NoSeed || options.RealClock {
 		return errors.New("explore needs runs that repeat, so the game must have a seed and game time")
 	}
-	if options.Seed == nil {
-		options.Seed = new(defaultSeed)
-	}
 	options.Deadline = max(l.stallTimeout, rpc.DefaultDeadline)
 	var err error
 	if l.built, err = session.Build(ctx, options); err != nil {
@@ -72,7 +70,7 @@ func (l *launcher) build(ctx context.Context, from *script.Script, coverDir stri
 	return err
 }
 
-func (l *launcher) seed() int64 { return *l.built.Seed }
+func (l *launcher) seed() int64 { return *cmp.Or(l.built.Seed, new(defaultSeed)) }
 
 // gameName returns the name by which corpus.json tells one game from another.
 func (l *launcher) gameName() string { return filepath.Base(l.built.Program.Executable) }

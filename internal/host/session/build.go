@@ -100,6 +100,8 @@ type Built struct {
 	// home and trace are set for the runs of Verify.
 	home  process.Home
 	trace string
+	// seedIsPicked is set if Seed is not the user's choice, so that the game may go without it.
+	seedIsPicked bool
 }
 
 // Build finds the target, and builds it against the fork if it is a package.

@@ -73,7 +73,7 @@ func (b Built) exitDetached(ctx context.Context, launched Launched) error {
 
 // checkSeed fails if a seed was asked for, and the game that has started has none.
 func (b Built) checkSeed(actual *int64) error {
-	if b.Seed == nil || actual != nil {
+	if b.Seed == nil || b.seedIsPicked || actual != nil {
 		return nil
 	}
 	return rpc.Errorf(rpc.KindRefused, "%s lacks ebipilot's overlay on the standard library, so a seed would do nothing; "+

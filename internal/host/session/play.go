@@ -20,6 +20,7 @@ func (b Built) LaunchToPlay(ctx context.Context) (*Session, error) {
 	b.Realtime = false
 	if b.Seed == nil && !b.NoSeed {
 		b.Seed = new(process.RandomSeed())
+		b.seedIsPicked = true
 	}
 	game, err := b.Launch(ctx)
 	if err != nil {

@@ -107,10 +107,6 @@ func (a *attempt) launch(ctx context.Context, built session.Built) error {
 	if a.game, err = built.LaunchToPlay(ctx); err != nil {
 		return err
 	}
-	if a.test.Seed != nil && a.game.Seed() == nil {
-		return rpc.Errorf(rpc.KindRefused,
-			"%s lacks ebipilot's overlay on the standard library, so a seed would do nothing", built.Program.Target)
-	}
 	a.test.Seed = a.game.Seed()
 	return nil
 }
