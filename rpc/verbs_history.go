@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 )
 
 // ClearRecording forgets the input recorded so far. [Rewind] can still go back to before it.
@@ -62,6 +63,8 @@ type Relaunched struct {
 	Paused bool   `json:"paused"`
 	// Checked is set if the state was compared with what it had been.
 	Checked bool `json:"checked"`
+	// Uncompared names, by kind, the values whose contents that comparison could not read.
+	Uncompared []string `json:"uncompared,omitempty"`
 	// Changes has the first few values that differ after a reload.
 	Changes []Change `json:"changes,omitempty"`
 }
@@ -163,7 +166,7 @@ func checkpointText(p Checkpoint, r CheckpointResult) string {
 func rewindText(_ Rewind, r Relaunched) string {
 	text := "OK: rewound " + r.describe()
 	if r.Checked {
-		text += "; the state matches"
+		text += r.agreement("the state matches")
 	}
 	return text
 }
@@ -171,12 +174,21 @@ func rewindText(_ Rewind, r Relaunched) string {
 func reloadText(_ Reload, r Relaunched) string {
 	text := "OK: reloaded " + r.describe()
 	if r.Checked && len(r.Changes) == 0 {
-		text += "; the state is the same"
+		text += r.agreement("the state is the same")
 	}
 	for _, c := range r.Changes {
 		text += "\n" + c.String()
 	}
 	return text
+}
+
+// agreement returns the clause for a comparison that found no difference. It makes the claim
+// only if all of the state was read.
+func (r Relaunched) agreement(claim string) string {
+	if len(r.Uncompared) > 0 {
+		return "; no difference found; " + statetree.NotCompared(r.Uncompared)
+	}
+	return "; " + claim
 }
 
 // describe returns the end of a sentence such as "rewound to tick 5 (pid 123)".

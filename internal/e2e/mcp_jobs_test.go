@@ -72,7 +72,8 @@ func TestMCPVerifiesAScriptOrAGame(t *testing.T) {
 	t.Parallel()
 	c := newMCPClient(t)
 	writeScript(t, filepath.Join(c.dir, "walk.json"), "chance", `{"input": {"key": "D"}}`)
-	c.call("verify", `{"path": "walk.json", "runs": 2}`, "OK: 2 runs had the same state and pixels on each of 8 ticks")
+	c.call("verify", `{"path": "walk.json", "runs": 2}`,
+		"OK: 2 runs showed no difference on any of 8 ticks; not compared: ticker (time.Ticker)")
 	c.callFailing("verify", `{"path": "walk.json", "launch": {"args": ["-secret", "5"]}}`, "at tick 5", "vault.secret")
 
 	// This game keeps the path of its home in its state, and a save in its home.

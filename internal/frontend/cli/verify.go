@@ -12,8 +12,9 @@ func (a *app) verifyCommand() *cobra.Command {
 		Command: "verify",
 		Group:   catalog.GroupHistory,
 		Summary: "Check that a script gives the same run every time",
-		Help: "It plays the script in several fresh games, and compares all of their state and their pictures after\n" +
-			"every tick. If they differ, it names the first tick with its state paths and pixels, and exits 1.",
+		Help: "It plays the script in several fresh games, and compares their state and their pictures after\n" +
+			"every tick. If they differ, it names the first tick with its state paths and pixels, and exits 1.\n" +
+			"If not, it names any values that it could not read, such as the variables of closures.",
 		Example: "ebipilot verify --script level1.pilot.json --runs 5",
 	}, "[SCRIPT] [-- ARGS...]")
 	runs := cmd.Flags().Int("runs", session.DefaultVerifyRuns, "how many times to play it")

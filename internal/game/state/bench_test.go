@@ -43,3 +43,11 @@ func BenchmarkFilter(b *testing.B) {
 		return err
 	})
 }
+
+func BenchmarkWhole(b *testing.B) {
+	benchmarkBySize(b, func(w *world) error {
+		game := &Game{Value: w, Variables: func() (map[string][]Variable, error) { return nil, nil }}
+		game.Whole()
+		return nil
+	})
+}

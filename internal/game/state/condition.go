@@ -3,10 +3,12 @@ package state
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 )
 
 // ErrPending is returned by a Source whose custom command has not answered
@@ -59,6 +61,7 @@ func (c *Condition) Check(source Source) (Verdict, error) {
 		return err
 	})
 	verdict.observed = e.observed
+	verdict.unchanged = e.unchanged
 	return verdict, err
 }
 
@@ -68,8 +71,15 @@ type Verdict struct {
 	// Holds reports whether the condition is true.
 	Holds bool
 
-	missing  error
-	observed []observation
+	missing   error
+	observed  []observation
+	unchanged []located
+}
+
+// located is a value of the game's with its path.
+type located struct {
+	path  Path
+	value reflect.Value
 }
 
 // observation is the value that one part of a condition had.
@@ -100,7 +110,8 @@ func (v Verdict) Observe(onNumber func(text string, n float64), onOther func(tex
 	}
 }
 
-// Actual says what the check found, such as "score was 0".
+// Actual says what the check found, such as "score was 0". If changed found no change in a
+// value that it could not read all of, Actual says what it left out.
 func (v Verdict) Actual() string {
 	var parts []string
 	for _, o := range v.observed {
@@ -115,5 +126,18 @@ func (v Verdict) Actual() string {
 	if len(parts) == 0 {
 		return fmt.Sprintf("it was %t", v.Holds)
 	}
-	return strings.Join(parts, ", ")
+	return strings.Join(parts, ", ") + v.caveat()
+}
+
+// caveat names what changed could not read. It is worked out only for a message, so that a
+// check on every tick does not pay for it.
+func (v Verdict) caveat() string {
+	var unread []statetree.Unread
+	for _, u := range v.unchanged {
+		unread = statetree.MergeUnread(unread, unreadIn(u.value, u.path))
+	}
+	if len(unread) == 0 {
+		return ""
+	}
+	return " [" + statetree.NotCompared(statetree.DescribeUnread(unread)) + "]"
 }

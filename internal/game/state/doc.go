@@ -31,6 +31,9 @@
 //   - writer.go: the writer, with its limits and its "$" markers.
 //   - snapshot.go: Snapshot and Sample, for one value.
 //   - whole.go: Whole, for comparing two runs.
+//   - abridge.go: the short forms of what is not written out.
+//   - digest.go: a checksum for what is too large or too deep to write out.
+//   - unread.go: the values whose contents a comparison cannot read.
 //
 // Checking a condition:
 //

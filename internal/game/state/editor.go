@@ -196,6 +196,12 @@ func (e *editor) inside(v reflect.Value, plan planFunc) error {
 			return nil
 		case v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface:
 			v = v.Elem()
+		case isReadableReflectValue(v):
+			inner, _ := reflectedValue(v)
+			if inner.IsValid() && !inner.CanAddr() {
+				return e.insideReflectedCopy(v, inner, plan)
+			}
+			v = inner
 		case isAtomic(v) && loadAtomic(v).Kind() == reflect.Pointer:
 			v = loadAtomic(v)
 		default:
@@ -203,6 +209,17 @@ func (e *editor) inside(v reflect.Value, plan planFunc) error {
 		}
 	}
 	return errors.New("the pointers lead in a circle")
+}
+
+// insideReflectedCopy is inside for a reflect.Value of the game's, whose inner value has no address.
+func (e *editor) insideReflectedCopy(v, inner reflect.Value, plan planFunc) error {
+	copied := addressable(inner)
+	if err := e.inside(copied, plan); err != nil {
+		return err
+	}
+	// Converting to its own type gives the copy's value without its address.
+	e.later(func() { v.Set(reflect.ValueOf(copied.Convert(copied.Type()))) })
+	return nil
 }
 
 // holdsDirectly reports whether v is an interface that holds something other than a pointer.

@@ -21,6 +21,8 @@ type evaluator struct {
 
 	// observed has the values of the paths and calls outside any loop, for the Verdict.
 	observed []observation
+	// unchanged has the composite values in which changed found no change, for the Verdict.
+	unchanged []located
 	// visits counts the elements that functions have gone through, against maxVisits.
 	visits int
 }

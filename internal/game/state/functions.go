@@ -87,7 +87,11 @@ func (e *evaluator) callChanged(n *node) (value, error) {
 	if n.baseline == nil {
 		n.baseline = &current
 	}
-	return boolValue(current != *n.baseline), nil
+	changed := current != *n.baseline
+	if !changed && v.kind == compositeKind && !e.inLoop {
+		e.unchanged = append(e.unchanged, located{path: n.args[0].path, value: v.composite})
+	}
+	return boolValue(changed), nil
 }
 
 // callText says whether a line on the screen contains a string.

@@ -26,8 +26,8 @@ func guard(read func() error) (err error) {
 	return err
 }
 
-// unwrap follows pointers, interfaces and the types of sync/atomic to the value inside.
-// It returns the zero Value for nil.
+// unwrap follows pointers, interfaces, reflect.Values and the types of sync/atomic to the
+// value inside. It returns the zero Value for nil.
 func unwrap(v reflect.Value) reflect.Value {
 	inner, _ := unwrapNotingInterface(v)
 	return inner
@@ -43,6 +43,9 @@ func unwrapNotingInterface(v reflect.Value) (inner reflect.Value, behindInterfac
 		case v.Kind() == reflect.Interface:
 			v = v.Elem()
 			behindInterface = true
+		case isReadableReflectValue(v):
+			v, _ = reflectedValue(v)
+			behindInterface = true
 		case isAtomic(v):
 			v = loadAtomic(v)
 		default:
@@ -50,6 +53,27 @@ func unwrapNotingInterface(v reflect.Value) (inner reflect.Value, behindInterfac
 		}
 	}
 	return v, behindInterface
+}
+
+var reflectValueType = reflect.TypeFor[reflect.Value]()
+
+// isReadableReflectValue reports whether v is a reflect.Value of the game's that can be read through.
+func isReadableReflectValue(v reflect.Value) bool {
+	if v.Kind() != reflect.Struct || v.Type() != reflectValueType {
+		return false
+	}
+	_, ok := reflectedValue(v)
+	return ok
+}
+
+// reflectedValue returns the value inside v, which is a reflect.Value of the game's. ok is false
+// for a copy of an unexported field, as only an address gets around reflect's restrictions.
+func reflectedValue(v reflect.Value) (inner reflect.Value, ok bool) {
+	inner, _ = v.Interface().(reflect.Value)
+	if inner.CanAddr() {
+		return reflect.NewAt(inner.Type(), inner.Addr().UnsafePointer()).Elem(), true
+	}
+	return inner, !inner.IsValid() || inner.CanInterface()
 }
 
 // isAtomic reports whether v is one of the types of sync/atomic that hold a value.

@@ -106,18 +106,29 @@ func (v value) String() string {
 	}
 }
 
-// canonical renders all of v, so that equal texts mean equal values.
+// canonical renders all that can be read of v, so that equal texts mean equal values.
 func (v value) canonical() string {
 	switch v.kind {
 	case stringKind:
 		return strconv.Quote(v.text)
 	case compositeKind:
-		w := writerAt(Path{}, Limits{Items: maxBudget}, maxBudget)
-		w.value(v.composite, 0)
-		return string(w.out)
+		// The type is written apart, as any interface that held v has been unwrapped.
+		return v.composite.Type().String() + completeJSON(v.composite, true)
 	default:
 		return v.String()
 	}
+}
+
+// completeJSON writes v out, or gives its checksum if it is too large or too deep for that.
+// comparing is the writer's field of that name.
+func completeJSON(v reflect.Value, comparing bool) string {
+	w := writerAt(Path{}, Limits{Items: maxBudget}, maxBudget)
+	w.comparing = comparing
+	w.value(v, 0)
+	if w.cut {
+		return `{"$checksum":"` + checksumOf(v) + `"}`
+	}
+	return string(w.out)
 }
 
 // isCollection reports whether v is a list or a map.
@@ -160,11 +171,11 @@ func (v value) equals(u value) (equal, ok bool) {
 
 // sameComposite compares by way of JSON, so that a struct can equal a JSON object.
 func sameComposite(a, b value) bool {
-	decodedA, err := decodeJSON(a.canonical())
+	decodedA, err := decodeJSON(completeJSON(a.composite, false))
 	if err != nil {
 		return false
 	}
-	decodedB, err := decodeJSON(b.canonical())
+	decodedB, err := decodeJSON(completeJSON(b.composite, false))
 	if err != nil {
 		return false
 	}

@@ -2,30 +2,27 @@ package state
 
 import (
 	"encoding/json"
-	"fmt"
-	"hash/crc32"
 	"math"
 	"reflect"
-	"strconv"
-	"unsafe"
+	"slices"
 
 	"github.com/ebipilot/ebipilot/internal/game/registry"
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
-// wholeDepth is as deep as Whole goes. encoding/json reads ten times that.
+// wholeDepth is as deep as Whole writes values out. encoding/json reads ten times that.
 const wholeDepth = 1000
 
 // Whole returns all that paths can reach, for comparing one run of a game with
-// another. Its members are the root as "", each package, and each exporter as "@name".
+// another. Its members are the root as "", each package, each exporter as "@name", and
+// last statetree.UnreadMember, which lists what could not be read.
 //
-// Unlike in a snapshot, a value that is reached twice is written once, a long
-// run of numbers or a long string is a checksum, and an address is left out.
+// Unlike in a snapshot, a value that is reached twice is written once, and an address is
+// left out. No limit cuts anything off: what lies beyond one is a checksum, and so is a
+// long run of numbers or a long string.
 func (g *Game) Whole() json.RawMessage {
-	w := writer{
-		limits:   Limits{Depth: wholeDepth, Items: math.MaxInt32},
-		budget:   maxBudget,
-		abridger: &abridger{seen: map[identity]int{}},
-	}
+	w := wholeWriter()
 	w.raw("{")
 	w.wholeMember("", g, Path{})
 	for _, name := range g.Packages() {
@@ -36,8 +33,21 @@ func (g *Game) Whole() json.RawMessage {
 		w.raw(",")
 		w.wholeMember("@"+name, g, Path{Exporter: name})
 	}
+	g.noteUnreadPackages(&w.abridger.unread)
+	w.raw(",")
+	w.key(statetree.UnreadMember)
+	w.raw(string(words.JSONOrNil(w.abridger.unread)))
 	w.raw("}")
 	return w.out
+}
+
+func wholeWriter() writer {
+	return writer{
+		limits:    Limits{Depth: wholeDepth, Items: math.MaxInt},
+		budget:    maxBudget,
+		comparing: true,
+		abridger:  &abridger{visited: newVisited(), unread: unreadList{}},
+	}
 }
 
 // wholeMember writes the value at a path as a member of Whole. If it cannot be read, an
@@ -45,6 +55,7 @@ func (g *Game) Whole() json.RawMessage {
 func (w *writer) wholeMember(name string, g *Game, path Path) {
 	w.key(name)
 	start := len(w.out)
+	w.at = path
 	err := guard(func() error {
 		v, err := path.resolve(g)
 		if err != nil {
@@ -56,53 +67,39 @@ func (w *writer) wholeMember(name string, g *Game, path Path) {
 	if err != nil {
 		w.out = w.out[:start]
 		w.marker("$error", err.Error())
+		w.abridger.unread.add("reading it failed", path)
 	}
 }
 
-// abridger writes short forms of the values that Whole does not write out.
-type abridger struct {
-	// seen maps every value that has been written to its index in held.
-	seen map[identity]int
-	// held keeps those values alive, so that the address of a copy is not used again.
-	held []reflect.Value
-}
-
-// abridge writes v's short form, and reports whether it has one.
-func (a *abridger) abridge(w *writer, v reflect.Value) bool {
-	if id, ok := identify(v); ok {
-		if index, again := a.seen[id]; again {
-			w.raw(`{"$same":` + strconv.Itoa(index) + "}")
-			return true
+// noteUnreadPackages lists the package variables that no path reaches.
+func (g *Game) noteUnreadPackages(unread *unreadList) {
+	if g.loadErr != nil {
+		unread.add("package variables, which could not be listed", Path{}.child("main"))
+	}
+	var hidden []string
+	for name := range g.packages {
+		if g.hasField(name) {
+			hidden = append(hidden, name)
 		}
-		a.seen[id] = len(a.held)
-		a.held = append(a.held, v)
 	}
-	if v.Kind() == reflect.Uintptr {
-		w.marker("$opaque", "uintptr")
-		return true
+	slices.Sort(hidden)
+	for _, name := range hidden {
+		unread.add("package with a field's name", Path{}.child(name))
 	}
-	if data, ok := bulkBytes(v); ok {
-		w.marker("$checksum", fmt.Sprintf("%08x of %d", crc32.ChecksumIEEE(data), v.Len()))
-		return true
-	}
-	return false
 }
 
-// bulkBytes returns the memory of a long string, or of a long list of numbers or booleans.
-// It is not a copy, and must only be read.
-func bulkBytes(v reflect.Value) (data []byte, ok bool) {
-	if v.Kind() == reflect.String && v.Len() > maxWholeItems {
-		return unsafe.Slice(unsafe.StringData(v.String()), v.Len()), true
+// unreadIn lists what a comparison within this process cannot read of v, the value at a path.
+func unreadIn(v reflect.Value, at Path) []statetree.Unread {
+	w := wholeWriter()
+	w.at = at
+	w.at.Segments = slices.Clone(at.Segments)
+	w.abridger.withAddresses = true
+	err := guard(func() error {
+		w.value(v, 0)
+		return nil
+	})
+	if err != nil {
+		w.abridger.unread.add("reading it failed", at)
 	}
-	if isList(v) && v.Len() > maxWholeItems && isNumberOrBool(v.Type().Elem().Kind()) {
-		first := addressable(v).Index(0)
-		size := v.Len() * int(first.Type().Size())
-		return unsafe.Slice((*byte)(first.Addr().UnsafePointer()), size), true
-	}
-	return nil, false
-}
-
-// isNumberOrBool is false for a uintptr, as addresses differ from run to run.
-func isNumberOrBool(kind reflect.Kind) bool {
-	return kind >= reflect.Bool && kind <= reflect.Float64 && kind != reflect.Uintptr
+	return w.abridger.unread
 }

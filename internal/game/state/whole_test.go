@@ -26,7 +26,9 @@ func TestWholeAbridgesAndSurvivesAFailingExporter(t *testing.T) {
 	const want = `{"":{"first":{"ID":1},"again":{"$same":1},"address":{"$opaque":"uintptr"},` +
 		`"samples":{"$checksum":"efb5af2e of 1024"}},` +
 		`"main":{"level":3},` +
-		`"@view":{"$error":"the state exporter \"view\" failed: not now"}}`
+		`"@view":{"$error":"the state exporter \"view\" failed: not now"},` +
+		`"$unread":[{"kind":"uintptr","path":"address","count":1},` +
+		`{"kind":"reading it failed","path":"@view","count":1}]}`
 	if got := string(game.Whole()); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
@@ -33,7 +33,9 @@ type writer struct {
 	budget int
 	// skipMaps shows each map by its size alone.
 	skipMaps bool
-	// abridger is set only for Whole.
+	// comparing keeps apart values that a snapshot shows alike, and names every field.
+	comparing bool
+	// abridger is set only for Whole and unreadIn.
 	abridger *abridger
 
 	out []byte
@@ -70,7 +72,7 @@ func (w *writer) addAncestor(v reflect.Value, segments int) {
 // value writes any value. depth is the number of levels that have been opened around it.
 func (w *writer) value(v reflect.Value, depth int) {
 	w.budget--
-	v = unwrap(v)
+	v, behindInterface := unwrapNotingInterface(v)
 	if w.abridger != nil && w.abridger.abridge(w, v) {
 		return
 	}
@@ -92,7 +94,7 @@ func (w *writer) value(v reflect.Value, depth int) {
 	case reflect.Complex64, reflect.Complex128:
 		w.marker("$complex", fmt.Sprint(v.Complex()))
 	case reflect.Struct, reflect.Array, reflect.Slice, reflect.Map:
-		w.composite(v, depth)
+		w.composite(v, depth, behindInterface)
 	default:
 		w.reference(v)
 	}
@@ -109,6 +111,11 @@ func (w *writer) number(n number) {
 // text writes a string, or the start and the length of a long one.
 func (w *writer) text(s string) {
 	allowed := max(maxWholeString, w.limits.Items)
+	if w.comparing && !utf8.ValidString(s) {
+		// JSON would make all invalid bytes one character.
+		w.marker("$bytes", strconv.Quote(s))
+		return
+	}
 	if len(s) <= min(allowed, maxBytes) {
 		w.quote(s)
 		return
@@ -121,23 +128,25 @@ func (w *writer) text(s string) {
 
 // reference writes a func, a channel or a pointer that cannot be followed.
 func (w *writer) reference(v reflect.Value) {
+	w.noteIfUnread(v)
 	switch {
 	case v.IsNil():
 		w.raw("null")
 	case v.Kind() == reflect.Func:
-		w.marker("$func", runtime.FuncForPC(v.Pointer()).Name())
+		w.marker("$func", funcName(v))
 	default:
 		w.marker("$opaque", v.Type().String())
 	}
 }
 
 // composite writes a struct, a list or a map, or the marker that says why it is not opened.
-func (w *writer) composite(v reflect.Value, depth int) {
+func (w *writer) composite(v reflect.Value, depth int, behindInterface bool) {
 	if v.Type() == timeType {
 		w.text(formatTime(v))
 		return
 	}
 	if isOpaque(v) {
+		w.noteIfUnread(v)
 		w.marker("$opaque", typeName(v.Type()))
 		return
 	}
@@ -153,14 +162,14 @@ func (w *writer) composite(v reflect.Value, depth int) {
 	size := childCount(v)
 	skipped := w.skipMaps && v.Kind() == reflect.Map
 	overLimit := depth >= w.limits.maxDepth() || w.exhausted()
-	if size > 0 && (skipped || overLimit) {
-		w.more(size)
-		return
-	}
-	switch v.Kind() {
-	case reflect.Struct:
+	switch {
+	case size > 0 && (skipped || overLimit):
+		w.unopened(v, size)
+	case v.Kind() == reflect.Struct && w.comparing:
+		w.allFields(v, depth, behindInterface)
+	case v.Kind() == reflect.Struct:
 		w.fields(v, depth)
-	case reflect.Map:
+	case v.Kind() == reflect.Map:
 		w.entries(v, depth)
 	default:
 		w.list(size, depth, v.Index)
@@ -185,6 +194,26 @@ func (w *writer) fields(v reflect.Value, depth int) {
 	})
 }
 
+// allFields writes every field whatever is left of the budget, so that a difference in a
+// field that follows a huge one still has its name. withType adds the struct's type, as an
+// interface may hold either of two types that have the same fields.
+func (w *writer) allFields(v reflect.Value, depth int, withType bool) {
+	v = addressable(v)
+	members := shapeOf(v.Type()).members
+	w.raw("{")
+	for i, m := range members {
+		w.commaBefore(i)
+		w.key(m.name)
+		w.child(m.name, m.of(v), depth)
+	}
+	if withType {
+		w.commaBefore(len(members))
+		w.key("$type")
+		w.quote(v.Type().String())
+	}
+	w.raw("}")
+}
+
 // entries writes a map, as an object or as a list of pairs.
 func (w *writer) entries(m reflect.Value, depth int) {
 	entries := sortedEntries(m)
@@ -198,14 +227,14 @@ func (w *writer) entries(m reflect.Value, depth int) {
 	})
 }
 
-// list writes as many of size elements as the limits allow, and counts the rest.
+// list writes as many of size elements as the limits allow, and a marker for the rest.
 func (w *writer) list(size, depth int, element func(i int) reflect.Value) {
 	shown := w.limits.shown(size)
 	w.raw("[")
 	for i := range size {
 		w.commaBefore(i)
 		if i == shown || w.exhausted() {
-			w.more(size - i)
+			w.restOfList(i, size, element)
 			break
 		}
 		w.child(strconv.Itoa(i), element(i), depth)
@@ -213,14 +242,13 @@ func (w *writer) list(size, depth int, element func(i int) reflect.Value) {
 	w.raw("]")
 }
 
-// object writes the first shown of size members, and counts the rest.
+// object writes the first shown of size members, and one that stands for the rest.
 func (w *writer) object(size, shown, depth int, member func(i int) (string, reflect.Value)) {
 	w.raw("{")
 	for i := range size {
 		w.commaBefore(i)
 		if i == shown || w.exhausted() {
-			w.cut = true
-			w.raw(`"$more":` + strconv.Itoa(size-i))
+			w.restOfObject(i, size, member)
 			break
 		}
 		name, v := member(i)

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -28,12 +29,17 @@ func Changes(was, now []byte) []rpc.Change {
 	return d.changes
 }
 
+// Uncompared describes the values that [Changes] cannot see into, in either of two whole states.
+func Uncompared(was, now []byte) []string {
+	return statetree.DescribeUnread(statetree.MergeUnread(statetree.UnreadIn(was), statetree.UnreadIn(now)))
+}
+
 // stateDiffer collects changes. The game wrote its input, so that is valid JSON.
 type stateDiffer struct{ changes []rpc.Change }
 
 // values compares two values, of which one is nil if it is absent.
 func (d *stateDiffer) values(path string, was, now json.RawMessage) {
-	if len(d.changes) == maxChanges || bytes.Equal(was, now) {
+	if len(d.changes) == maxChanges || path == statetree.UnreadMember || bytes.Equal(was, now) {
 		return
 	}
 	switch {

@@ -93,3 +93,16 @@ func TestKindsOfChange(t *testing.T) {
 		t.Errorf("two spellings of a string differ: %s", got)
 	}
 }
+
+func TestWhatWasNotReadIsNamedAndIsNoChange(t *testing.T) {
+	was := []byte(`{"":{"$unread":1},"$unread":[{"kind":"channel","path":"jobs","count":1}]}`)
+	now := []byte(`{"":{"$unread":1},"$unread":[{"kind":"channel","path":"jobs","count":3},` +
+		`{"kind":"closure","path":"scene","count":1}]}`)
+	if changes := Changes(was, now); changes != nil {
+		t.Errorf("got the changes %v", changes)
+	}
+	want := []string{"scene (closure)", "jobs and 2 more (channel)"}
+	if got := Uncompared(was, now); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

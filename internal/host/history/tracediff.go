@@ -9,34 +9,42 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/internal/protocol/trace"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// CompareTraces returns on how many ticks the trace files of two runs agree. If they
+// Agreement is how far two runs were found to agree.
+type Agreement struct {
+	Ticks int64
+	// Unread is what either run's state lacked on any of those ticks.
+	Unread []statetree.Unread
+}
+
+// CompareTraces returns how far the trace files of two runs agree. If they
 // differ, the error is an *rpc.Error that says where. run is the second one's number; the
 // first one's is 1.
-func CompareTraces(firstPath, otherPath string, run int) (ticks int64, err error) {
+func CompareTraces(firstPath, otherPath string, run int) (agreed Agreement, err error) {
 	first, err := os.Open(firstPath)
 	if err != nil {
-		return 0, rpc.AsError(err, rpc.KindIO)
+		return Agreement{}, rpc.AsError(err, rpc.KindIO)
 	}
 	defer func() { _ = first.Close() }()
 	other, err := os.Open(otherPath)
 	if err != nil {
-		return 0, rpc.AsError(err, rpc.KindIO)
+		return Agreement{}, rpc.AsError(err, rpc.KindIO)
 	}
 	defer func() { _ = other.Close() }()
 
-	ticks, err = compareTraces(trace.NewReader(first), trace.NewReader(other), run)
-	if err == nil && ticks == 0 {
-		return 0, rpc.Errorf(rpc.KindMismatch,
+	agreed, err = compareTraces(trace.NewReader(first), trace.NewReader(other), run)
+	if err == nil && agreed.Ticks == 0 {
+		return Agreement{}, rpc.Errorf(rpc.KindMismatch,
 			`the game was built with a release of ebipilot that cannot be verified; update it, or run "ebipilot patch" again`)
 	}
-	return ticks, err
+	return agreed, err
 }
 
-func compareTraces(first, other *trace.Reader, run int) (ticks int64, err error) {
+func compareTraces(first, other *trace.Reader, run int) (agreed Agreement, err error) {
 	const endedEarly = "run %d ended at tick %d, and the other went on"
 	lastTick := int64(0)
 	for {
@@ -44,22 +52,24 @@ func compareTraces(first, other *trace.Reader, run int) (ticks int64, err error)
 		now, otherEnded, otherErr := nextFrame(other)
 		switch {
 		case firstErr != nil || otherErr != nil:
-			return ticks, rpc.AsError(errors.Join(firstErr, otherErr), rpc.KindIO)
+			return agreed, rpc.AsError(errors.Join(firstErr, otherErr), rpc.KindIO)
 		case firstEnded && otherEnded:
-			return ticks, nil
+			return agreed, nil
 		case firstEnded:
-			return ticks, divergence(run, lastTick+1, fmt.Sprintf(endedEarly, 1, lastTick))
+			return agreed, divergence(run, lastTick+1, fmt.Sprintf(endedEarly, 1, lastTick))
 		case otherEnded:
-			return ticks, divergence(run, lastTick+1, fmt.Sprintf(endedEarly, run, lastTick))
+			return agreed, divergence(run, lastTick+1, fmt.Sprintf(endedEarly, run, lastTick))
 		case was.Tick != now.Tick:
-			return ticks, divergence(run, lastTick+1, fmt.Sprintf(
+			return agreed, divergence(run, lastTick+1, fmt.Sprintf(
 				"after tick %d, run 1 went on at tick %d and run %d at tick %d", lastTick, was.Tick, run, now.Tick))
 		}
 		if err := compareFrames(was, now, run); err != nil {
-			return ticks, err
+			return agreed, err
 		}
 		lastTick = was.Tick
-		ticks++
+		agreed.Ticks++
+		agreed.Unread = statetree.MergeUnread(agreed.Unread, was.Unread)
+		agreed.Unread = statetree.MergeUnread(agreed.Unread, now.Unread)
 	}
 }
 

@@ -42,8 +42,8 @@ func (r tracedRun) write(t *testing.T) string {
 
 func TestTracesDifferAtTheFirstTickThatDoes(t *testing.T) {
 	first := tracedRun{ticks: 5}.write(t)
-	if ticks, err := CompareTraces(first, tracedRun{ticks: 5}.write(t), 2); ticks != 5 || err != nil {
-		t.Errorf("equal runs agree on %d ticks, with %v", ticks, err)
+	if agreed, err := CompareTraces(first, tracedRun{ticks: 5}.write(t), 2); agreed.Ticks != 5 || err != nil {
+		t.Errorf("equal runs agree on %d ticks, with %v", agreed.Ticks, err)
 	}
 	for other, want := range map[tracedRun]string{
 		{ticks: 5, wrongScore: true}: "3:\n  score is 3 in run 1 and 0 in run 2",

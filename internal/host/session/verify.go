@@ -9,6 +9,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/history"
 	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -24,10 +25,16 @@ type Verified struct {
 	rpc.Reply
 	Runs  int   `json:"runs"`
 	Ticks int64 `json:"ticks"`
+	// Uncompared names, by kind, the values whose contents could not be read.
+	Uncompared []string `json:"uncompared,omitempty"`
 }
 
 // String returns the result for people.
 func (v Verified) String() string {
+	if len(v.Uncompared) > 0 {
+		return fmt.Sprintf("OK: %d runs showed no difference on any of %d ticks; %s",
+			v.Runs, v.Ticks, statetree.NotCompared(v.Uncompared))
+	}
 	return fmt.Sprintf("OK: %d runs had the same state and pixels on each of %d ticks", v.Runs, v.Ticks)
 }
 
@@ -56,15 +63,19 @@ func (b Built) Verify(ctx context.Context, steps *script.Script, runs int) (Veri
 	}
 	b.WarnIfSeedIgnored(first.seed)
 	result := Verified{Reply: first.outcome.Reply, Runs: runs}
+	var unread []statetree.Unread
 	for run := 2; run <= runs; run++ {
 		other, err := b.playTraced(ctx, steps, filepath.Join(scratch, "other"))
 		if err != nil {
 			return Verified{}, err
 		}
 		// A step that fails in one run is most likely explained by where the runs differ.
-		if result.Ticks, err = history.CompareTraces(first.trace, other.trace, run); err != nil {
+		agreed, err := history.CompareTraces(first.trace, other.trace, run)
+		if err != nil {
 			return Verified{}, err
 		}
+		result.Ticks = agreed.Ticks
+		unread = statetree.MergeUnread(unread, agreed.Unread)
 		if first.failure != nil {
 			return Verified{}, first.failure
 		}
@@ -72,6 +83,7 @@ func (b Built) Verify(ctx context.Context, steps *script.Script, runs int) (Veri
 			return Verified{}, other.failure
 		}
 	}
+	result.Uncompared = statetree.DescribeUnread(unread)
 	return result, nil
 }
 

@@ -15,6 +15,8 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 )
 
 // Frame is the game after one tick.
@@ -22,6 +24,9 @@ type Frame struct {
 	Tick int64 `json:"tick"`
 	// Packed is the game's state, compressed with DEFLATE.
 	Packed []byte `json:"state,omitempty"`
+	// Unread is what the state lacks, so that it can be had without unpacking the state. It is
+	// empty if it is the same as in the frame before.
+	Unread []statetree.Unread `json:"unread,omitempty"`
 	// Rows and Columns have a hash for each row and each column of the picture. Comparing
 	// those of two frames gives the box in which the pictures differ.
 	Rows    []uint32 `json:"rows,omitempty"`
@@ -37,9 +42,10 @@ func (f Frame) State() ([]byte, error) {
 type Writer struct {
 	out        *json.Encoder
 	compressor *flate.Writer
-	// lastState and lastRows are those of the previous frame.
-	lastState []byte
-	lastRows  []uint32
+	// lastState, lastUnread and lastRows are those of the previous frame.
+	lastState  []byte
+	lastUnread []statetree.Unread
+	lastRows   []uint32
 }
 
 // Open returns a writer that appends to a file, so that a relaunched game goes on in the
@@ -62,6 +68,10 @@ func (w *Writer) Add(tick int64, state []byte, picture *image.RGBA) error {
 	if !bytes.Equal(state, w.lastState) {
 		frame.Packed = w.compress(state)
 		w.lastState = state
+		if unread := statetree.UnreadIn(state); !slices.Equal(unread, w.lastUnread) {
+			frame.Unread = unread
+			w.lastUnread = unread
+		}
 	}
 	if rows := hashRows(picture); !slices.Equal(rows, w.lastRows) {
 		frame.Rows = rows
@@ -109,7 +119,7 @@ func rowOf(picture *image.RGBA, y int) []byte {
 	return picture.Pix[start : start+picture.Stride]
 }
 
-// Reader reads frames, and fills in what the Writer left out of them.
+// Reader reads frames, and fills in the state and the hashes that the Writer left out of them.
 type Reader struct {
 	in   *json.Decoder
 	last Frame

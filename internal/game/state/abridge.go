@@ -1,0 +1,123 @@
+package state
+
+import (
+	"fmt"
+	"hash/crc32"
+	"reflect"
+	"strconv"
+	"unsafe"
+)
+
+// abridger writes short forms of the values that Whole does not write out.
+type abridger struct {
+	// visited has every value that has been written or is in a checksum.
+	visited *visited
+	// withAddresses reads a uintptr as a number.
+	withAddresses bool
+	unread        unreadList
+}
+
+// abridge writes v's short form, and reports whether it has one.
+func (a *abridger) abridge(w *writer, v reflect.Value) bool {
+	if id, ok := identify(v); ok {
+		if index, again := a.visited.visit(id, v); again {
+			w.raw(`{"$same":` + strconv.Itoa(index) + "}")
+			return true
+		}
+	}
+	if v.Kind() == reflect.Uintptr && !a.withAddresses {
+		w.noteIfUnread(v)
+		w.marker("$opaque", "uintptr")
+		return true
+	}
+	if data, ok := bulkBytes(v); ok {
+		w.marker("$checksum", fmt.Sprintf("%08x of %d", crc32.ChecksumIEEE(data), v.Len()))
+		return true
+	}
+	return false
+}
+
+// noteIfUnread is called for each value that is not opened, and lists it for Whole.
+func (w *writer) noteIfUnread(v reflect.Value) {
+	if w.abridger == nil {
+		return
+	}
+	if kind, unread := unreadKind(v); unread {
+		w.abridger.unread.add(kind, w.at)
+	}
+}
+
+// checksum returns the text of a marker that stands for count children of the value at w.at.
+// fill adds them to the digest.
+func (w *writer) checksum(count int, fill func(d *digest)) string {
+	a := w.abridger
+	d := digest{
+		visited:       a.visited,
+		opened:        len(a.visited.held),
+		withAddresses: a.withAddresses,
+		onUnread:      func(kind string) { a.unread.add(kind, w.at) },
+	}
+	fill(&d)
+	return fmt.Sprintf("%s of %d", d.finish(), count)
+}
+
+// unopened writes a struct, a list or a map of size children that lies beyond a limit.
+func (w *writer) unopened(v reflect.Value, size int) {
+	if w.abridger == nil {
+		w.more(size)
+		return
+	}
+	w.marker("$checksum", w.checksum(size, func(d *digest) {
+		d.text(v.Type().String())
+		d.open(v)
+	}))
+}
+
+// restOfList writes the marker for a list's elements from index first on.
+func (w *writer) restOfList(first, size int, element func(i int) reflect.Value) {
+	if w.abridger == nil {
+		w.more(size - first)
+		return
+	}
+	w.marker("$rest", w.checksum(size-first, func(d *digest) {
+		for i := first; i < size; i++ {
+			d.add(element(i))
+		}
+	}))
+}
+
+// restOfObject writes the member that stands for an object's members from index first on.
+func (w *writer) restOfObject(first, size int, member func(i int) (string, reflect.Value)) {
+	if w.abridger == nil {
+		w.cut = true
+		w.raw(`"$more":` + strconv.Itoa(size-first))
+		return
+	}
+	w.key("$rest")
+	w.quote(w.checksum(size-first, func(d *digest) {
+		for i := first; i < size; i++ {
+			name, v := member(i)
+			d.text(name)
+			d.add(v)
+		}
+	}))
+}
+
+// bulkBytes returns the memory of a long string, or of a long list of numbers or booleans.
+// It is not a copy, and must only be read.
+func bulkBytes(v reflect.Value) (data []byte, ok bool) {
+	if v.Kind() == reflect.String && v.Len() > maxWholeItems {
+		return unsafe.Slice(unsafe.StringData(v.String()), v.Len()), true
+	}
+	if isList(v) && v.Len() > maxWholeItems && isNumberOrBool(v.Type().Elem().Kind()) {
+		first := addressable(v).Index(0)
+		size := v.Len() * int(first.Type().Size())
+		return unsafe.Slice((*byte)(first.Addr().UnsafePointer()), size), true
+	}
+	return nil, false
+}
+
+// isNumberOrBool is false for a uintptr, as addresses differ from run to run.
+func isNumberOrBool(kind reflect.Kind) bool {
+	return kind >= reflect.Bool && kind <= reflect.Float64 && kind != reflect.Uintptr
+}
