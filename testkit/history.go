@@ -19,7 +19,12 @@ func (g *Game) Checkpoint(name string) error {
 
 // Rewind goes back to a checkpoint, by launching the game again and replaying
 // its input. It returns an error if the state is then not what it was.
-func (g *Game) Rewind(name string) error { return do(g, rpc.Rewind{To: name}) }
+// Values that could not be read are named in the test's log.
+func (g *Game) Rewind(name string) error {
+	result, err := call(g, rpc.Rewind{To: name})
+	logUncompared(g.t, "Rewind", result.Uncompared)
+	return err
+}
 
 // RewindToTick is [Game.Rewind] for the moment that a tick had run.
 func (g *Game) RewindToTick(tick int64) error { return g.Rewind(strconv.FormatInt(tick, 10)) }

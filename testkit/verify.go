@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -11,8 +13,10 @@ import (
 // Verify checks that the game's input so far gives the same run every time. It plays that
 // input in three fresh games, and compares their state and pictures after every tick. The
 // error names the first tick that differs, and what differs there. The game itself is left as it is.
+// Values that could not be read, such as the variables of closures, are named in the test's log.
 func (g *Game) Verify() error {
-	_, err := g.session.Verify(g.ctx, session.DefaultVerifyRuns)
+	verified, err := g.session.Verify(g.ctx, session.DefaultVerifyRuns)
+	logUncompared(g.t, "Verify", verified.Uncompared)
 	return err
 }
 
@@ -34,6 +38,15 @@ func VerifyScript(t testing.TB, path string, opts ...Option) error {
 	if err != nil {
 		return err
 	}
-	_, err = built.Verify(c.ctx, steps, session.DefaultVerifyRuns)
+	verified, err := built.Verify(c.ctx, steps, session.DefaultVerifyRuns)
+	logUncompared(t, "VerifyScript", verified.Uncompared)
 	return err
+}
+
+// logUncompared names what a call's comparison left out, as a nil error cannot say.
+func logUncompared(t testing.TB, call string, uncompared []string) {
+	t.Helper()
+	if len(uncompared) > 0 {
+		t.Logf("testkit: %s: %s", call, words.Printable(statetree.NotCompared(uncompared)))
+	}
 }

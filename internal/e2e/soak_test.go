@@ -73,7 +73,7 @@ func cycleWithRewind(_ *testing.T, sh *shell, game string) {
 	sh.start("input", "D", "-d", "10").wantExit(0)
 	sh.start("checkpoint", "here").wantExit(0)
 	sh.start("input", "F2").wantExit(3, "panicked in Update")
-	sh.start("rewind", "here").wantExit(0, "the state matches")
+	sh.start("rewind", "here").wantExit(0, "no difference found")
 	sh.start("golden", "walked").wantExit(0, "matches")
 	sh.start("exit").wantExit(0)
 }

@@ -79,6 +79,7 @@ func (r request) reload(ctx context.Context) (rpc.Relaunched, error) {
 	result.Checked = now.State != nil && now.Failure == nil
 	if result.Checked {
 		result.Changes = history.Changes(now.State, mark.State)
+		result.Uncompared = history.Uncompared(now.State, mark.State)
 	}
 	if now.Phase != rpc.Running {
 		return result, nil

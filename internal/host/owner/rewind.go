@@ -83,6 +83,7 @@ func (r request) goBack(ctx context.Context, spec process.Spec, target history.M
 		return result, nil
 	}
 	result.Checked = true
+	result.Uncompared = history.Uncompared(target.State, mark.State)
 	return result, compareStates(result, "its state is not what it was", target.State, mark.State)
 }
 
@@ -124,6 +125,7 @@ func (r request) goBackAndCheckPresent(ctx context.Context, target, present hist
 		return result, mismatch(result, doubt+" stopped", []string{rpc.AsError(replayErr, rpc.KindNoGame).Message})
 	}
 	result.Checked = true
+	result.Uncompared = history.Uncompared(present.State, replayed)
 	return result, compareStates(result, doubt+" differs", present.State, replayed)
 }
 

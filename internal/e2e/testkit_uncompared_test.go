@@ -1,0 +1,33 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/ebipilot/ebipilot/testkit"
+)
+
+// loggingTest is a test that keeps what is logged to it.
+type loggingTest struct {
+	testing.TB
+	lines []string
+}
+
+func (l *loggingTest) Logf(format string, args ...any) {
+	l.lines = append(l.lines, fmt.Sprintf(format, args...))
+}
+
+func TestTestkitLogsWhatWasNotCompared(t *testing.T) {
+	t.Parallel()
+	log := &loggingTest{TB: t}
+	game := launchGame(log, newestEngine(t), "horde", testkit.WithArgs("hidden"))
+	noError(t, game.HoldKey("D", 2))
+	noError(t, game.Verify())
+	noError(t, game.RewindToTick(2))
+	const clause = "not compared: onWin (closure), storage (unsafe.Pointer)"
+	want := []string{"testkit: Verify: " + clause, "testkit: Rewind: " + clause}
+	if !slices.Equal(log.lines, want) {
+		t.Errorf("got %q, want %q", log.lines, want)
+	}
+}
