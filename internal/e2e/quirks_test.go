@@ -146,8 +146,12 @@ func TestIdleGameStartedByHandAnswers(t *testing.T) {
 		d := newDesktop(t)
 		d.startByHand(gameBinary(t, engine, "quirks"), "lazy")
 		root := strings.TrimSpace(d.xdotool("search", "--maxdepth", "0", "--name", ""))
-		d.xdotool("windowfocus", root)
-		call(t, d.game, rpc.Wait{Condition: "!window.focused"})
+		// The window takes the focus as it opens, which on a busy machine may be after the first try.
+		eventually(t, "the window has lost the focus", func() bool {
+			d.xdotool("windowfocus", root)
+			_, err := rpc.Call(t.Context(), d.game, rpc.Wait{Condition: "!window.focused", MaxTicks: new(int64(30))})
+			return err == nil
+		})
 		call(t, d.game, rpc.Wait{Condition: "changed(updates)"})
 	})
 }

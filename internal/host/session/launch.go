@@ -80,14 +80,6 @@ func (b Built) checkSeed(actual *int64) error {
 		"let ebipilot build it with a Go version that the overlay fits, or give no seed", b.Program.Target)
 }
 
-// WarnIfSeedIgnored tells Say if a seed was asked for, and the game that has started has none.
-func (b Built) WarnIfSeedIgnored(actual *int64) {
-	if b.Seed != nil && actual == nil {
-		b.say(b.Program.Target + " lacks ebipilot's overlay on the standard library, or has an older ebipilot in it, " +
-			"so the seed does nothing: math/rand, map order and time will not repeat")
-	}
-}
-
 func (b Built) spec() process.Spec {
 	spec := process.Spec{
 		Options:     b.Options.Options,

@@ -61,7 +61,6 @@ func (b Built) Verify(ctx context.Context, steps *script.Script, runs int) (Veri
 	if err != nil {
 		return Verified{}, err
 	}
-	b.WarnIfSeedIgnored(first.seed)
 	result := Verified{Reply: first.outcome.Reply, Runs: runs}
 	var unread []statetree.Unread
 	for run := 2; run <= runs; run++ {
@@ -90,7 +89,6 @@ func (b Built) Verify(ctx context.Context, steps *script.Script, runs int) (Veri
 // tracedRun is one run of a script that is being verified.
 type tracedRun struct {
 	trace   string
-	seed    *int64
 	outcome script.Outcome
 	// failure is the error of the step that failed, if one did.
 	failure error
@@ -107,7 +105,7 @@ func (b Built) playTraced(ctx context.Context, steps *script.Script, trace strin
 		return tracedRun{}, err
 	}
 	defer game.Close()
-	run := tracedRun{trace: trace, seed: game.Seed()}
+	run := tracedRun{trace: trace}
 	run.outcome, run.failure = game.Play(ctx, steps, nil)
 	if ctx.Err() != nil {
 		return tracedRun{}, rpc.Errorf(rpc.KindInterrupted, "interrupted")
