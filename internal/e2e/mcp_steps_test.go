@@ -11,7 +11,8 @@ func TestMCPSavesTheChecksThatPassed(t *testing.T) {
 	c := newMCPClient(t)
 	c.launch("probe")
 	c.call("input", `{"key": "D", "action": "press", "until": "x == 4"}`)
-	c.call("script", `{"commands": [{"expect": {"condition": "x < 5"}}], "save": "a.pilot.json"}`, "the 2 checks that passed")
+	c.call("script", `{"commands": [{"expect": {"condition": "x < 5"}}], "save": "a.pilot.json"}`,
+		"the 2 checks that passed")
 	c.call("test", `{}`, "OK: 1 passed")
 
 	path := filepath.Join(c.dir, "a.pilot.json")

@@ -128,7 +128,8 @@ func TestHoverShowsTheCursorBeforeThePress(t *testing.T) {
 		var first virtual.Snapshot
 		f.player.Input(&first, f.mode)
 		if first.CursorX != 4 || first.CursorY != 5 || first.Buttons[0] != 0 {
-			t.Errorf("%s: first the cursor is at %v,%v, with the button %v", input, first.CursorX, first.CursorY, first.Buttons[0])
+			t.Errorf("%s: first the cursor is at %v,%v, with the button %v",
+				input, first.CursorX, first.CursorY, first.Buttons[0])
 		}
 	}
 }

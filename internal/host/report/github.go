@@ -40,7 +40,8 @@ func Annotations(failures []Test) []string {
 	}
 	const longestList = 4000
 	names := words.Clip(words.Printable(strings.Join(rest, "\n")), longestList)
-	return append(commands, fmt.Sprintf("::error title=%d more tests failed::%s", len(rest), messageEscaper.Replace(names)))
+	summary := fmt.Sprintf("::error title=%d more tests failed::%s", len(rest), messageEscaper.Replace(names))
+	return append(commands, summary)
 }
 
 // annotation returns the workflow command that puts a failure at its line in a pull request.

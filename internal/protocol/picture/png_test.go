@@ -14,11 +14,12 @@ import (
 // randomPNG returns a valid PNG whose rows are random bytes behind random filters.
 func randomPNG(t testing.TB, random *rand.Rand, h header) []byte {
 	t.Helper()
+	// Few values make ties in the filters, and matches with the transparent colour, likely.
+	values := []byte{0, 0, 1, 2, 0x80, 0xff}
 	noise := func(size int) []byte {
 		data := make([]byte, size)
 		for i := range data {
-			// Few values make ties in the filters, and matches with the transparent colour, likely.
-			data[i] = []byte{0, 0, 1, 2, 0x80, 0xff}[random.IntN(6)]
+			data[i] = values[random.IntN(len(values))]
 		}
 		return data
 	}
@@ -43,7 +44,8 @@ func randomPNG(t testing.TB, random *rand.Rand, h header) []byte {
 	}
 
 	chunks := []chunk{{kind: "IHDR", data: headerData}}
-	switch samples := layouts[h.ColorType].samples; {
+	samples := layouts[h.ColorType].samples
+	switch {
 	case h.ColorType == indexed:
 		chunks = append(chunks, chunk{kind: "PLTE", data: noise(3 << h.Depth)}, chunk{kind: "tRNS", data: noise(1)})
 	case samples%2 == 1 && random.IntN(2) == 0:
@@ -106,8 +108,9 @@ func TestDecodeReadsEveryKindOfPNGAsTheStandardLibraryDoes(t *testing.T) {
 
 func TestTheStandardLibraryReadsWhatEncodeWrites(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 0))
+	kinds := []colorType{truecolor, truecolorAlpha}
 	for i := range 100 {
-		kind := []colorType{truecolor, truecolorAlpha}[i%2]
+		kind := kinds[i%2]
 		whole := decodeWithStandardLibrary(t, randomPNG(t, random, header{Width: 12, Height: 9, Depth: 8, ColorType: kind}))
 		part, _ := whole.SubImage(image.Rect(random.IntN(11), random.IntN(8), 12, 9)).(*image.RGBA)
 		for _, write := range []func(*image.RGBA) ([]byte, error){Encode, EncodeSmall} {
