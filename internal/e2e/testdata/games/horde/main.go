@@ -11,7 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
-type soldier struct{ rank, x, y int }
+type soldier struct{ rank, X, Y int }
 
 type link struct {
 	next *link
