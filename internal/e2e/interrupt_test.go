@@ -105,7 +105,7 @@ func TestPatchInterruptedEarlyChangesNothing(t *testing.T) {
 	module := copyDir(t, gamesModule(t, newestEngine(t)))
 	before := must(readTree(module))(t)
 
-	j, _ := interruptPatch(t, sh, module, "'mod download'*")
+	j, _ := interruptPatch(t, sh, module, "'list -m -e -mod=readonly'*")
 	j.wantExit(exitInterrupted, "Error: interrupted")
 	sh.wantNoLeftovers()
 	after := must(readTree(module))(t)

@@ -73,7 +73,7 @@ func (t tool) fields() []field {
 	if t.looks {
 		look := newListField("look", "string", "")
 		look.schema.Items.Enum = []any{lookText, lookScreenshot}
-		fields = append(fields, look, newListField("read", "string", "state paths to return"))
+		fields = append(fields, look, newListField("read", "string", "state paths"))
 	}
 	if t.game != noGame {
 		// Nearly every tool has this field, so the server's instructions describe it once.

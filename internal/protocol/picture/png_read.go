@@ -64,7 +64,8 @@ func newDecoder(data []byte) (*decoder, error) {
 		return nil, errors.New("it has no header")
 	}
 	d := &decoder{}
-	if _, err := binary.Decode(chunks[0].data, binary.BigEndian, &d.header); err != nil || !d.isValid() {
+	err := binary.Read(bytes.NewReader(chunks[0].data), binary.BigEndian, &d.header)
+	if err != nil || !d.isValid() {
 		return nil, errors.New("its header is damaged")
 	}
 	if err := checkSize(float64(d.Width), float64(d.Height)); err != nil {

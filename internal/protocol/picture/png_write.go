@@ -29,15 +29,15 @@ func encode(p *image.RGBA, level int, filters ...filter) ([]byte, error) {
 	if p.Opaque() {
 		h.ColorType = truecolor
 	}
-	headerData, err := binary.Append(nil, binary.BigEndian, h)
-	if err != nil {
+	var headerData bytes.Buffer
+	if err := binary.Write(&headerData, binary.BigEndian, h); err != nil {
 		return nil, err
 	}
 	pixels, err := compressRows(p, h, level, filters)
 	if err != nil {
 		return nil, err
 	}
-	out := chunk{kind: "IHDR", data: headerData}.appendTo([]byte(signature))
+	out := chunk{kind: "IHDR", data: headerData.Bytes()}.appendTo([]byte(signature))
 	out = chunk{kind: "IDAT", data: pixels}.appendTo(out)
 	return chunk{kind: "IEND"}.appendTo(out), nil
 }
