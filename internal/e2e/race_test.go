@@ -9,7 +9,7 @@ import (
 	"github.com/ebipilot/ebipilot/testkit"
 )
 
-// The tests in this file use the chance game's flag -race, which gives the tick of a data race: 0 is never, and -1
+// Most tests in this file use the chance game's flag -race, which gives the tick of a data race: 0 is never, and -1
 // is after RunGame. The game buries the detector's report under other output, and hides its exit status.
 
 // racingScript takes a game and the tick of its race. Its steps are on line 1, which a failure names.
@@ -81,4 +81,18 @@ func TestExploreFindsADataRace(t *testing.T) {
 	j := sh.start("explore", "--race", "--runs", "1", "--shrink_time", "1ms", game, "--", "-race=3")
 	j.wantExit(1, "fatal: data race (main.go:", "ebipilot test --race ebipilot-explore/fatal-data-race-")
 	sh.wantNoLeftovers()
+}
+
+// On the real clock, the game's goroutine runs while its map is read and set.
+func TestUsingAMapThatIsBehindALockIsNoRace(t *testing.T) {
+	t.Parallel()
+	source := gameSource(t, newestEngine(t), "tally")
+	g := launchTarget(t, source, testkit.WithRace(), testkit.WithRealClock())
+	for i := range 50 {
+		noError(t, g.Set("counts.fixed", i))
+		if counts := readState[map[string]int](t, g, "counts"); counts["fixed"] != i {
+			t.Fatalf("the map has %d for the %d that was set", counts["fixed"], i)
+		}
+		noError(t, g.Expect("any(counts, it >= 0)"))
+	}
 }

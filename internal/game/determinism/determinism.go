@@ -10,10 +10,10 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 )
 
-// movesClock tells the patched runtime, at link time, that this package is there.
+// agentLevel tells the patched runtime, at link time, that this package moves the clock and ends replays.
 //
-//go:linkname movesClock runtime.pilotAgent
-var movesClock uint8 = 1
+//go:linkname agentLevel runtime.pilotAgent
+var agentLevel uint8 = 2
 
 // control is the handle that the overlay adds to package time.
 type control interface {
@@ -27,6 +27,12 @@ type control interface {
 	Prints() (uint32, bool)
 }
 
+// fileControl is the part of the handle that the overlay of 0.3.0 lacks.
+type fileControl interface {
+	ControlsFiles() bool
+	EndReplay()
+}
+
 // overlay is nil in a game that was built with the stock standard library. It is also nil if
 // the handle is of another shape, which checkOverlay allows only with nothing under control.
 var overlay, _ = overlayHandle().(control)
@@ -35,8 +41,8 @@ var overlay, _ = overlayHandle().(control)
 // assertion, as this package must also compile against the stock standard library.
 func overlayHandle() any {
 	hook, patched := any(time.Sunday).(interface{ EbipilotControl() any })
-	// Reading movesClock keeps the linker from dropping it.
-	if !patched || movesClock == 0 {
+	// Reading agentLevel keeps the linker from dropping it.
+	if !patched || agentLevel == 0 {
 		return nil
 	}
 	return hook.EbipilotControl()
@@ -48,11 +54,21 @@ func Current() handoff.Determinism {
 		return handoff.Determinism{}
 	}
 	seed, random, crypto, clock := overlay.Settings()
+	files, hasFiles := overlay.(fileControl)
 	return handoff.Determinism{
 		Seed:   int64(seed),
 		Random: random,
 		Crypto: crypto,
 		Clock:  clock,
+		Files:  hasFiles && files.ControlsFiles(),
+	}
+}
+
+// EndReplay says that the game has had all the input that it was launched with. Unless it is
+// in a sandbox, the files that it changes from now on are the real ones.
+func EndReplay() {
+	if files, ok := overlay.(fileControl); ok {
+		files.EndReplay()
 	}
 }
 

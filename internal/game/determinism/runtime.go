@@ -16,6 +16,7 @@ type Runtime interface {
 	Leave()
 	Tick(period time.Duration)
 	SetPaced(paced bool)
+	EndReplay()
 	Freed() int
 	Prints() (n uint32, ok bool)
 }
@@ -31,5 +32,6 @@ func (realRuntime) Enter()                       { Enter() }
 func (realRuntime) Leave()                       { Leave() }
 func (realRuntime) Tick(period time.Duration)    { Tick(period) }
 func (realRuntime) SetPaced(paced bool)          { SetPaced(paced) }
+func (realRuntime) EndReplay()                   { EndReplay() }
 func (realRuntime) Freed() int                   { return Freed() }
 func (realRuntime) Prints() (uint32, bool)       { return Prints() }

@@ -115,6 +115,9 @@ func (r *Runtime) SetPaced(paced bool) {
 	}
 }
 
+// EndReplay is traced as "EndReplay".
+func (r *Runtime) EndReplay() { r.trace("EndReplay") }
+
 // Current says that nothing is under control.
 func (*Runtime) Current() handoff.Determinism { return handoff.Determinism{} }
 

@@ -186,9 +186,8 @@ func plainGoValue(src reflect.Value) any {
 		return list
 	case src.Kind() == reflect.Map:
 		object := map[string]any{}
-		iter := src.MapRange()
-		for iter.Next() {
-			object[iter.Key().String()] = plainGoValue(iter.Value())
+		for _, e := range mapEntries(src) {
+			object[e.key.String()] = plainGoValue(e.value)
 		}
 		return object
 	}

@@ -43,17 +43,18 @@ func listChild(list reflect.Value, segment string) (reflect.Value, bool) {
 
 func mapChild(m reflect.Value, segment string) (reflect.Value, bool) {
 	if !hasNamedKeys(m) {
-		i, ok := parseIndex(segment, m.Len())
+		entries := sortedEntries(m)
+		i, ok := parseIndex(segment, len(entries))
 		if !ok {
 			return reflect.Value{}, false
 		}
-		return sortedEntries(m)[i].asPair(), true
+		return entries[i].asPair(), true
 	}
 	key, ok := parseKey(segment, m.Type().Key())
 	if !ok {
 		return reflect.Value{}, false
 	}
-	v := m.MapIndex(key)
+	v := mapIndex(m, key)
 	return v, v.IsValid()
 }
 
@@ -129,11 +130,10 @@ func eachElement(collection reflect.Value, visit func(reflect.Value) error) erro
 		return nil
 	}
 	named := hasNamedKeys(collection)
-	iter := collection.MapRange()
-	for iter.Next() {
-		element := iter.Value()
+	for _, e := range mapEntries(collection) {
+		element := e.value
 		if !named {
-			element = entry{key: iter.Key(), value: element}.asPair()
+			element = e.asPair()
 		}
 		if err := visit(element); err != nil {
 			return err

@@ -61,7 +61,7 @@ func (p Path) Delete(root any) error {
 			e.store(parent, withoutElement(parent, i))
 		case reflect.Map:
 			key, _ := mapKey(parent, last)
-			e.later(func() { parent.SetMapIndex(key, reflect.Value{}) })
+			e.later(func() { setMapIndex(parent, key, reflect.Value{}) })
 		default:
 			return fmt.Errorf("cannot delete %s: %s is %s, not a slice or a map", p, p.Parent(), describeType(parent))
 		}

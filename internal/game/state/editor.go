@@ -139,7 +139,7 @@ func (e *editor) descendMap(m reflect.Value, i int, plan planFunc) error {
 	}
 	isLast := i == len(e.path.Segments)-1
 	mayAdd := e.mayAddKey && isLast
-	if !m.MapIndex(key).IsValid() && !mayAdd {
+	if !mapIndex(m, key).IsValid() && !mayAdd {
 		return e.path.missAt(m, i)
 	}
 	if !hasNamedKeys(m) {
@@ -167,7 +167,7 @@ func (e *editor) descendPair(m, key reflect.Value, i int, plan planFunc) error {
 // mapValue has plan change a copy of a map's value, which may be new, and puts the copy back.
 func (e *editor) mapValue(m, key reflect.Value, plan planFunc) error {
 	copied := newValue(m.Type().Elem())
-	if old := m.MapIndex(key); old.IsValid() {
+	if old := mapIndex(m, key); old.IsValid() {
 		copied.Set(old)
 	}
 	if err := plan(copied); err != nil {
@@ -177,7 +177,7 @@ func (e *editor) mapValue(m, key reflect.Value, plan planFunc) error {
 		if m.IsNil() {
 			m.Set(reflect.MakeMap(m.Type()))
 		}
-		m.SetMapIndex(key, copied)
+		setMapIndex(m, key, copied)
 	})
 	return nil
 }

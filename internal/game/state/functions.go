@@ -174,7 +174,10 @@ func (e *evaluator) callContains(n *node) (value, error) {
 
 func keyList(m reflect.Value) reflect.Value {
 	keys := reflect.MakeSlice(reflect.SliceOf(m.Type().Key()), 0, m.Len())
-	return reflect.Append(keys, m.MapKeys()...)
+	for _, e := range mapEntries(m) {
+		keys = reflect.Append(keys, e.key)
+	}
+	return keys
 }
 
 func listContains(call *node, list reflect.Value, want value) (value, error) {

@@ -51,11 +51,12 @@ func mapKey(m reflect.Value, segment string) (key reflect.Value, ok bool) {
 	if hasNamedKeys(m) {
 		return parseKey(segment, m.Type().Key())
 	}
-	i, ok := parseIndex(segment, m.Len())
+	entries := sortedEntries(m)
+	i, ok := parseIndex(segment, len(entries))
 	if !ok {
 		return reflect.Value{}, false
 	}
-	return sortedEntries(m)[i].key, true
+	return entries[i].key, true
 }
 
 // parseKey turns a path's segment into a key of type t, which is a string or a number.
@@ -83,16 +84,13 @@ func parseKey(segment string, t reflect.Type) (key reflect.Value, ok bool) {
 // never on addresses or on the runtime's hashing.
 func sortedEntries(m reflect.Value) []entry {
 	named := hasNamedKeys(m)
-	entries := make([]entry, 0, m.Len())
-	iter := m.MapRange()
-	for iter.Next() {
-		e := entry{key: iter.Key(), value: iter.Value()}
+	entries := mapEntries(m)
+	for i, e := range entries {
 		if named {
-			e.name = keyName(e.key)
+			entries[i].name = keyName(e.key)
 		} else {
-			e.name = e.sortText()
+			entries[i].name = e.sortText()
 		}
-		entries = append(entries, e)
 	}
 	slices.SortFunc(entries, compareEntries)
 	return entries

@@ -16,6 +16,8 @@ const maxIndirections = 100
 func guard(read func() error) (err error) {
 	previous := debug.SetPanicOnFault(true)
 	defer debug.SetPanicOnFault(previous)
+	wasUnwatched := overlay.SetUnwatched(true)
+	defer overlay.SetUnwatched(wasUnwatched)
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("the value cannot be read: %v", r)

@@ -207,10 +207,9 @@ func sameJSON(decodedA, decodedB reflect.Value) bool {
 
 // sameJSONMembers compares two objects that have equally many members.
 func sameJSONMembers(a, b reflect.Value) bool {
-	iter := a.MapRange()
-	for iter.Next() {
-		other := b.MapIndex(iter.Key())
-		if !other.IsValid() || !sameJSON(iter.Value(), other) {
+	for _, e := range mapEntries(a) {
+		other := mapIndex(b, e.key)
+		if !other.IsValid() || !sameJSON(e.value, other) {
 			return false
 		}
 	}

@@ -15,6 +15,8 @@ type Determinism struct {
 	Random bool `json:"random"`
 	Crypto bool `json:"crypto"`
 	Clock  bool `json:"clock"`
+	// Files is set if the game can have a sandbox, and its replays do.
+	Files bool `json:"files,omitempty"`
 }
 
 // Variable returns the value of EnvDeterminism that asks for d. paced is set for a
@@ -29,6 +31,9 @@ func (d Determinism) Variable(paced bool) string {
 	}
 	if d.Clock {
 		letters += "c"
+	}
+	if d.Files {
+		letters += "f"
 	}
 	if paced {
 		letters += "p"

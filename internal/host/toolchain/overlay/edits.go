@@ -4,7 +4,10 @@ import "slices"
 
 // edits has every change to the standard library's own files. The logic that they call is in the
 // folder _added. Each has to fit on a line that is already there, which is why some are dense.
-var edits = slices.Concat(goroutineEdits, randomEdits, mapEdits, printEdits, clockEdits, deadlineEdits, timerEdits)
+var edits = slices.Concat(
+	goroutineEdits, randomEdits, mapEdits, printEdits, clockEdits, deadlineEdits, timerEdits, channelEdits,
+	raceEdits, fileEdits, rootEdits,
+)
 
 // callerPC is the expression for the address that the edited function returns to. The overlay
 // tells from it whether the game or the engine is calling.
@@ -24,6 +27,8 @@ var randomEdits = []edit{
 	takeRandFrom("math/rand/v2/rand.go", "pilotRand"),
 	takeRandFrom("hash/maphash/*.go", "pilotRand"),
 	replaceText("runtime/select.go", "cheaprandn(uint32(norder + 1))", "pilotSelect("+callerPC+", uint32(norder + 1))"),
+	replaceText("runtime/select.go", "chosen, recvOK := selectgo(&sel[0], &order[0], pc0, nsends, nrecvs, dflt == -1)",
+		"pilotBeginReflectSelect("+callerPC+"); $0; getg().pilot.reflecting = false"),
 }
 
 // These go around the start of a range over a map, for pilotMapRand to read in between. A map
@@ -103,4 +108,29 @@ var timerEdits = []edit{
 	atStart("time/tick.go", "NewTicker", "if d > 0 && "+usesGameClock+" { return pilotNewTicker(d) }"),
 	atStart("time/tick.go", "(t *Ticker) Stop", "if t.virtual { t.pilot().stop(); return }"),
 	atStart("time/tick.go", "(t *Ticker) Reset", "if d > 0 && t.virtual { t.pilot().reset(d, d); return }"),
+}
+
+// channelEdits make the channel of a timer on the game's clock look like a real one's, and tell an
+// idle ticker that its channel has been emptied.
+var channelEdits = []edit{
+	addField("runtime/chan.go", "hchan", "pilot pilotChan"),
+	atStart("runtime/chan.go", "chanlen", "if pilotHidesBuffer(c) { return 0 }"),
+	atStart("runtime/chan.go", "chancap", "if pilotHidesBuffer(c) { return 0 }"),
+	replaceText("runtime/chan.go", "c.qcount--", "$0; pilotReceived(c)"),
+	replaceText("runtime/select.go", "c.qcount--", "$0; pilotReceived(c)"),
+}
+
+// raceEdits keep the race detector from seeing the reads and writes of an unwatched goroutine. All
+// of those go through racecalladdr, which ends with the label ret.
+var raceEdits = []edit{
+	{
+		files:   "runtime/race_amd64.s",
+		find:    `(?m)^TEXT\sracecalladdr<>.*\n\t`,
+		replace: "${0}CMPB (g_pilot+pilotG_unwatched)(R14), $$0; JNE ret; ",
+	},
+	{
+		files:   "runtime/race_arm64.s",
+		find:    `(?m)^TEXT\sracecalladdr<>.*\n\tload_g\n\t`,
+		replace: "${0}MOVBU (g_pilot+pilotG_unwatched)(g), R10; CBNZ R10, ret; ",
+	},
 }

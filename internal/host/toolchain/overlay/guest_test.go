@@ -41,10 +41,17 @@ func buildGuest(t *testing.T, toolchain string) guest {
 // play runs one of the guest's scenes and returns what it printed.
 func (g guest) play(t *testing.T, scene string, settings handoff.Determinism) string {
 	t.Helper()
+	return g.playIn(t, "", scene, handoff.EnvDeterminism+"="+settings.Variable(false))
+}
+
+// playIn is play in a folder, with any variables.
+func (g guest) playIn(t *testing.T, dir, scene string, env ...string) string {
+	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), sceneTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, string(g), scene)
-	cmd.Env = append(cmd.Environ(), handoff.EnvDeterminism+"="+settings.Variable(false))
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), env...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
@@ -68,6 +75,9 @@ func TestGuest(t *testing.T) {
 			t.Run("seeds", g.testSeeds)
 			t.Run("known values", g.testKnownValues)
 			t.Run("crypto", g.testCrypto)
+			t.Run("maps", g.testMaps)
+			t.Run("random file calls", g.testRandomFileCalls)
+			t.Run("temporary files", g.testTemporaryFiles)
 			g.testClockScenes(t)
 		})
 	}
@@ -82,11 +92,13 @@ counts 40 333 33 50
 stop true 0 false true
 paused 1s 40
 `,
-		"waiting": waits + waits + "absorbed 1.004s\n",
-		"network": "deadline answer\nrace answer\npolled true\nclient timeout 0s\ncontext timeout\n",
-		"dates":   "conn ok timeout\npipe ok timeout\ndialer ok timeout\ncontext ok timeout\nclient timeout\n",
-		"spinner": "loaded 1 0\nfreed 1\n",
-		"queue":   "queue true 0\n",
+		"waiting":   waits + waits + "absorbed 1.004s\n",
+		"network":   "deadline answer\nrace answer\npolled true\nclient timeout 0s\ncontext timeout\n",
+		"dates":     "conn ok timeout\npipe ok timeout\ndialer ok timeout\ncontext ok timeout\nclient timeout\n",
+		"spinner":   "loaded 1 0\nfreed 1\n",
+		"queue":     "queue true 0\n",
+		"tickers":   "capacity 0 0\nreceived true 0\n",
+		"abandoned": "collected true\n",
 	}
 	for scene, want := range outputs {
 		t.Run(scene, func(t *testing.T) {
@@ -94,6 +106,14 @@ paused 1s 40
 				t.Errorf("got\n%s\nwant\n%s", got, want)
 			}
 		})
+	}
+}
+
+func (g guest) testMaps(t *testing.T) {
+	for _, settings := range []handoff.Determinism{seeded(1), {}} {
+		if got := g.play(t, "maps", settings); got != "read 100\n" {
+			t.Errorf("with %+v: got %q", settings, got)
+		}
 	}
 }
 

@@ -1,10 +1,10 @@
-// Package overlay puts a game's randomness, map order and clock under control,
+// Package overlay puts a game's randomness, map order, clock and files under control,
 // by an overlay on the standard library of the toolchain that builds it.
 //
-// The overlay is made from the toolchain's own source: edits.go puts in calls, and the files in
-// _added have what they call. Seeding and the game's clock are off unless the program is started
-// with the variable handoff.EnvDeterminism. Even without it, the keys of the runtime's hash
-// functions are the same in every run, writes to standard output and error are counted, each
+// The overlay is made from the toolchain's own source: edits*.go put in calls, and the files in
+// _added have what they call. Seeding, the game's clock and the sandbox are off unless the program
+// is started with the variable handoff.EnvDeterminism. Even without it, the keys of the runtime's
+// hash functions are the same in every run, writes to standard output and error are counted, each
 // goroutine is a little larger, and time.Sleep goes through a function of the overlay's.
 package overlay
 

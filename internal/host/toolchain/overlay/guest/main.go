@@ -14,14 +14,19 @@ import (
 var started = time.Now()
 
 var scenes = map[string]func(){
-	"random":  playRandom,
-	"crypto":  playCrypto,
-	"timers":  playTimers,
-	"waiting": playWaiting,
-	"network": playNetwork,
-	"dates":   playDates,
-	"spinner": playSpinner,
-	"queue":   playQueue,
+	"random":    playRandom,
+	"crypto":    playCrypto,
+	"timers":    playTimers,
+	"waiting":   playWaiting,
+	"network":   playNetwork,
+	"dates":     playDates,
+	"spinner":   playSpinner,
+	"queue":     playQueue,
+	"tickers":   playTickers,
+	"abandoned": playAbandoned,
+	"maps":      playMaps,
+	"files":     playFiles,
+	"temp":      playTemp,
 }
 
 func main() {

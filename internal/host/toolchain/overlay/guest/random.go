@@ -7,6 +7,7 @@ import (
 	"maps"
 	oldrand "math/rand"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strconv"
 	"sync"
@@ -23,6 +24,7 @@ func playRandom() {
 	fmt.Println("maphash", maphash.String(maphash.MakeSeed(), "x"))
 	printMapOrders()
 	printSelects()
+	printReflectedSelects()
 	printWorkerSums()
 }
 
@@ -71,6 +73,18 @@ func printSelects() {
 		}
 	}
 	fmt.Println("select", picks)
+}
+
+func printReflectedSelects() {
+	closed := make(chan int)
+	close(closed)
+	ready := reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(closed)}
+	picks := ""
+	for range 64 {
+		chosen, _, _ := reflect.Select([]reflect.SelectCase{ready, ready})
+		picks += strconv.Itoa(chosen)
+	}
+	fmt.Println("reflect.Select", picks)
 }
 
 // printWorkerSums prints what goroutines draw side by side, which must not depend on how they interleave.

@@ -16,6 +16,14 @@ type pilotG struct {
 	order uint64
 	// worker is set if the goroutine is a worker.
 	worker bool
+	// fromGame is set if the game has started the goroutine, even through net or os, and not through the engine.
+	fromGame bool
+	// realFiles is set while the sandbox is using package os itself.
+	realFiles bool
+	// unwatched is set while the race detector is to ignore the goroutine.
+	unwatched bool
+	// reflecting is set while the goroutine is in reflect.Select for the game.
+	reflecting bool
 	// firing is set while the goroutine fires one of the game's timers.
 	firing bool
 	// state is pilotUntracked, pilotBlocked or pilotBusy.
@@ -82,6 +90,7 @@ func PilotDropLead() {
 func pilotEndWorker(gp *g) {
 	if gp.pilot.worker {
 		gp.pilot.worker = false
+		gp.pilot.fromGame = false
 		pilotUntrack(gp)
 	}
 }
@@ -119,13 +128,16 @@ func pilotSpawn(gp, parent *g, pc uintptr, parked bool) {
 	// The runtime reuses the g of a goroutine that has ended.
 	gp.pilot.worker = false
 	gp.pilot.firing = false
+	gp.pilot.fromGame = false
 	gp.pilot.state.Store(pilotUntracked)
 
 	streams := pilotStreamsOf(parent)
-	if streams == nil {
+	if streams == nil && !parent.pilot.fromGame {
 		return
 	}
-	if owner := pilotOwnerOf(pc); owner != pilotOwnerGame && owner != pilotOwnerStd {
+	owner := pilotOwnerOf(pc)
+	gp.pilot.fromGame = owner != pilotOwnerEngine && owner != pilotOwnerRuntime
+	if streams == nil || (owner != pilotOwnerGame && owner != pilotOwnerStd) {
 		return
 	}
 	gp.pilot.worker = true

@@ -110,14 +110,23 @@ func pilotOwnerOf(pc uintptr) pilotOwner {
 		return pilotOwner(entry & pilotOwnerMask)
 	}
 	owner := pilotOwnerRuntime
-	// The call lies just before the address that it returns to.
-	callPC := pc - 1
-	if function := findfunc(callPC); function.valid() {
-		unwinder, frame := newInlineUnwinder(function, callPC)
-		owner = pilotOwnerOfName(unwinder.srcFunc(frame).name())
+	if function := pilotFunctionAt(pc); function != "" {
+		owner = pilotOwnerOfName(function)
 	}
 	slot.Store((uint64(pc) << pilotOwnerBits) | uint64(owner))
 	return owner
+}
+
+// pilotFunctionAt returns the name of the function that a return address is in, or "" if it is not Go code.
+func pilotFunctionAt(pc uintptr) string {
+	// The call lies just before the address that it returns to.
+	callPC := pc - 1
+	function := findfunc(callPC)
+	if !function.valid() {
+		return ""
+	}
+	unwinder, frame := newInlineUnwinder(function, callPC)
+	return unwinder.srcFunc(frame).name()
 }
 
 // pilotOwnerOfStack returns the owner of the innermost frame that does not just work for its

@@ -45,6 +45,8 @@ type pilotStreams struct {
 	order pilotStream
 	// children gives the keys of the goroutines that this one starts.
 	children pilotStream
+	// reflected is for reflect.Select.
+	reflected pilotStream
 }
 
 func (s *pilotStreams) seed(key uint64) {
@@ -54,6 +56,7 @@ func (s *pilotStreams) seed(key uint64) {
 	s.crypto.state = source.next()
 	s.order.state = source.next()
 	s.children.state = source.next()
+	s.reflected.state = source.next()
 }
 
 // pilotSharedState is the state of one stream for all the goroutines that are not the game's.
@@ -131,11 +134,20 @@ func pilotSelect(pc uintptr, n uint32) uint32 {
 		return cheaprandn(n)
 	}
 	order := pilotOrder(pc)
+	if gp := getg(); gp.pilot.reflecting {
+		order = pilotStreamsOf(gp).reflected.next() | 1
+	}
 	if order == 0 {
 		return cheaprandn(n)
 	}
 	// This scales the high half of order to the range from 0 to n-1.
 	return uint32(((order >> 32) * uint64(n)) >> 32)
+}
+
+// pilotBeginReflectSelect is called as reflect.Select, called from pc, is about to shuffle its cases.
+func pilotBeginReflectSelect(pc uintptr) {
+	gp := getg()
+	gp.pilot.reflecting = pilotSettings.Random && pilotStreamsOf(gp) != nil && PilotForGame(pc)
 }
 
 // The hash functions get their keys before the environment can be read, so the keys are the same

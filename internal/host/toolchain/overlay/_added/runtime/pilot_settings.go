@@ -19,6 +19,8 @@ type PilotSettings struct {
 	Clock bool
 	// Paced is set if the game starts in real time.
 	Paced bool
+	// Files is set if package os keeps the game's files under control.
+	Files bool
 }
 
 var pilotSettings PilotSettings
@@ -31,8 +33,9 @@ func Pilot() PilotSettings {
 	return pilotSettings
 }
 
-// pilotAgent is defined as 1 by an agent that moves the clock. With an older agent, or none,
-// the game's clock would stand still for ever, so it is left off. Agents that are committed in
+// pilotAgent is defined by the agent: as 1 if it moves the clock, and as 2 if it also says when a
+// replay is over. Without the one the game's clock would stand still for ever, and without the
+// other its saves would never be real again, so each is left off. Agents that are committed in
 // games link to this name, so it must not change.
 //
 //go:linkname pilotAgent
@@ -50,6 +53,8 @@ func pilotConfigure() {
 			pilotSettings.Crypto = true
 		case 'c':
 			pilotSettings.Clock = pilotAgent != 0
+		case 'f':
+			pilotSettings.Files = pilotAgent >= 2
 		case 'p':
 			pilotSettings.Paced = true
 		}

@@ -20,9 +20,20 @@ func (pilotControl) Settings() (seed uint64, random, crypto, clock bool) {
 	return settings.Seed, settings.Random, settings.Crypto, settings.Clock
 }
 
+// ControlsFiles reports whether the game's files are under control. Any goroutine may call it.
+func (pilotControl) ControlsFiles() bool {
+	return runtime.Pilot().Files
+}
+
+// EndReplay says that the game has had all the input that it was launched with.
+func (pilotControl) EndReplay() {
+	runtime.PilotEndReplay()
+}
+
 // Enter makes the calling goroutine the lead, before it calls one of the game's methods.
 func (pilotControl) Enter() {
 	runtime.PilotTakeLead()
+	pilotAtRest.Store(false)
 	pilotClock.reads = 0
 	pilotClock.sleeps = 0
 }
@@ -44,6 +55,7 @@ func (pilotControl) Tick(period Duration) {
 	if !pilotOn {
 		return
 	}
+	pilotAtRest.Store(false)
 	pilotAdvance(pilotClock.tickStart + int64(period))
 	pilotClock.tickStart = pilotClock.now.Load()
 }

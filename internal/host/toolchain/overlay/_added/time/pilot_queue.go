@@ -5,6 +5,7 @@ package time
 import (
 	"runtime"
 	"sync"
+	"unsafe"
 )
 
 // pilotQueue has the pending timers of the game's clock.
@@ -14,6 +15,8 @@ type pilotQueue struct {
 	heap []*pilotTimer
 	// added counts the timers that have ever been added.
 	added uint64
+	// passed is ordered after every timer that has been due, and before all others.
+	passed pilotOrder
 }
 
 var pilotTimers pilotQueue
@@ -22,6 +25,7 @@ var pilotTimers pilotQueue
 func (q *pilotQueue) next() (when int64, pending bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	q.restartIdle()
 	if len(q.heap) == 0 {
 		return 0, false
 	}
@@ -33,11 +37,20 @@ func (q *pilotQueue) next() (when int64, pending bool) {
 func (q *pilotQueue) fireNext(limit int64) (fired bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	q.restartIdle()
 	if len(q.heap) == 0 || q.heap[0].when > limit {
+		q.pass(pilotOrder{when: limit, key: ^uint64(0), sequence: ^uint64(0)})
 		return false
 	}
 	t := q.heap[0]
 	pilotMoveTo(t.when)
+	q.pass(t.pilotOrder)
+	if t.period > 0 && runtime.PilotIdleIfFull(t.channel(), unsafe.Pointer(t)) {
+		// Its times would be dropped. Out of the heap it costs nothing, and is collected if abandoned.
+		q.remove(t)
+		t.idle = true
+		return true
+	}
 	if t.period > 0 {
 		t.when += t.period
 		q.place(t, 0)
@@ -52,11 +65,41 @@ func (q *pilotQueue) fireNext(limit int64) (fired bool) {
 
 // The callers of the methods below hold q.mu.
 
+func (q *pilotQueue) pass(order pilotOrder) {
+	if q.passed.before(order) {
+		q.passed = order
+	}
+}
+
+// restartIdle puts back the idle tickers whose times have been received, each where it would be had it never left.
+func (q *pilotQueue) restartIdle() {
+	for {
+		t := (*pilotTimer)(runtime.PilotTakeEmptied())
+		if t == nil {
+			return
+		}
+		if !t.idle {
+			// It has been stopped or reset since.
+			continue
+		}
+		t.idle = false
+		t.when += (q.passed.when - t.when) / t.period * t.period
+		if !q.passed.before(t.pilotOrder) {
+			t.when += t.period
+		}
+		q.insert(t)
+	}
+}
+
+func (q *pilotQueue) insert(t *pilotTimer) {
+	q.heap = append(q.heap, t)
+	q.place(t, len(q.heap)-1)
+}
+
 func (q *pilotQueue) add(t *pilotTimer) {
 	q.added++
 	t.sequence = q.added
-	q.heap = append(q.heap, t)
-	q.place(t, len(q.heap)-1)
+	q.insert(t)
 	if q.added == 1 {
 		// A real timer starts the watcher's goroutine, so that it is not taken for a worker.
 		newTimer(when(0), 0, goFunc, pilotWatch, nil)
@@ -78,7 +121,7 @@ func (q *pilotQueue) remove(t *pilotTimer) {
 func (q *pilotQueue) place(t *pilotTimer, hole int) {
 	for hole > 0 {
 		parent := (hole - 1) / 2
-		if !t.before(q.heap[parent]) {
+		if !t.before(q.heap[parent].pilotOrder) {
 			break
 		}
 		q.put(q.heap[parent], hole)
@@ -86,7 +129,7 @@ func (q *pilotQueue) place(t *pilotTimer, hole int) {
 	}
 	for {
 		child := q.firstChild(hole)
-		if child < 0 || !q.heap[child].before(t) {
+		if child < 0 || !q.heap[child].before(t.pilotOrder) {
 			break
 		}
 		q.put(q.heap[child], hole)
@@ -102,7 +145,7 @@ func (q *pilotQueue) firstChild(parent int) int {
 	if left >= len(q.heap) {
 		return -1
 	}
-	if right < len(q.heap) && q.heap[right].before(q.heap[left]) {
+	if right < len(q.heap) && q.heap[right].before(q.heap[left].pilotOrder) {
 		return right
 	}
 	return left

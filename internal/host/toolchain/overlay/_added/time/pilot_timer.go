@@ -23,20 +23,27 @@ type pilotTimer struct {
 
 	// The fields from here on are guarded by pilotTimers.mu.
 
-	// when is the value of the game's clock at which the timer is due.
-	when int64
+	pilotOrder
 	// period is 0 for a timer that fires once.
 	period int64
+	// position is the timer's index in the heap plus one, or 0 if it is not pending.
+	position int
+	// idle is set for a ticker that is out of the heap until its last time is received.
+	idle bool
+}
+
+// pilotOrder is a timer's place among all timers.
+type pilotOrder struct {
+	// when is the value of the game's clock at which the timer is due.
+	when int64
 	// key identifies the goroutine that set the timer, and sequence says when it did so.
 	key      uint64
 	sequence uint64
-	// position is the timer's index in the heap plus one, or 0 if it is not pending.
-	position int
 }
 
 // before reports whether t fires before u. Timers that are due together are ordered first by the
 // goroutine that set them, as only each goroutine's own order is the same in every run.
-func (t *pilotTimer) before(u *pilotTimer) bool {
+func (t pilotOrder) before(u pilotOrder) bool {
 	switch {
 	case t.when != u.when:
 		return t.when < u.when
@@ -60,6 +67,7 @@ func pilotNewTimer(d, period Duration, f func()) *Timer {
 	if f == nil {
 		t.c = make(chan Time, 1)
 		t.C = t.c
+		runtime.PilotMarkTimerChan(t.channel())
 	}
 	t.reset(d, period)
 	return &t.Timer
@@ -79,6 +87,11 @@ func (t *Ticker) pilot() *pilotTimer {
 	return (*pilotTimer)(unsafe.Pointer(t))
 }
 
+// channel returns the runtime's own pointer for t.c.
+func (t *pilotTimer) channel() unsafe.Pointer {
+	return *(*unsafe.Pointer)(unsafe.Pointer(&t.c))
+}
+
 func (t *pilotTimer) stop() (wasPending bool) {
 	pilotTimers.mu.Lock()
 	defer pilotTimers.mu.Unlock()
@@ -90,9 +103,13 @@ func (t *pilotTimer) stopLocked() (wasPending bool) {
 		pilotTimers.remove(t)
 		wasPending = true
 	}
+	if t.idle {
+		t.idle = false
+		wasPending = true
+	}
 	// Since Go 1.23, a time that has not been received counts as not sent, so it is taken back.
 	// syncTimer returns nil for a game that has asked for the older behaviour.
-	if len(t.c) > 0 && syncTimer(t.c) != nil {
+	if t.c != nil && syncTimer(t.c) != nil {
 		select {
 		case <-t.c:
 			wasPending = true

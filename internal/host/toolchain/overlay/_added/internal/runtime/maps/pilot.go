@@ -12,3 +12,8 @@ func (m *Map) pilotSeed() uintptr {
 	}
 	return m.seed
 }
+
+// PilotWriting reports whether a goroutine is in the middle of changing the map.
+func (m *Map) PilotWriting() bool {
+	return m.writing != 0
+}
