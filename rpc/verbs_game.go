@@ -72,6 +72,8 @@ type StatusResult struct {
 	Render string `json:"render"`
 	// SkipDraw is set if the game's Draw is skipped until someone looks.
 	SkipDraw bool `json:"skip_draw"`
+	// Sandbox is set if the game was launched so that it changes no real file.
+	Sandbox bool `json:"sandbox"`
 	// Mode is the input mode.
 	Mode     string `json:"mode"`
 	Headless bool   `json:"headless"`
@@ -192,6 +194,10 @@ func statusRows(r StatusResult) []statusRow {
 	if r.Seed != nil {
 		seed = fmt.Sprint(*r.Seed)
 	}
+	files := ""
+	if r.Sandbox {
+		files = "in a sandbox"
+	}
 	varies := r.Uncontrolled
 	if r.FreeGoroutines > 0 {
 		varies = append(varies, fmt.Sprintf("%d busy goroutines", r.FreeGoroutines))
@@ -207,6 +213,7 @@ func statusRows(r StatusResult) []statusRow {
 		{label: "mode", value: r.Mode},
 		{label: "engine", value: r.Engine},
 		{label: "seed", value: seed},
+		{label: "files", value: files},
 		{label: "repeats", value: strings.Join(r.Controlled, ", ")},
 		{label: "varies", value: strings.Join(varies, ", ")},
 		{label: "problem", value: r.Problem},

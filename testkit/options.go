@@ -75,6 +75,9 @@ func WithEnv(key, value string) Option {
 // WithDir sets the folder that the game runs in. The default is the test's.
 func WithDir(dir string) Option { return func(c *config) { c.game.Dir = dir } }
 
+// WithSandbox keeps what the game writes, wherever that is, off the real files.
+func WithSandbox() Option { return func(c *config) { c.game.Sandbox = true } }
+
 // WithTags adds build tags.
 func WithTags(tags ...string) Option { return WithLaunch(script.Launch{Tags: tags}) }
 

@@ -30,8 +30,8 @@ func (a *app) exploreCommand() *cobra.Command {
 		Group:   groupScripts,
 		Summary: "Play a game unaided, to find what makes it fail",
 		Help: "It looks for panics, fatal exits, stalls and broken invariants, and shrinks each to a short script\n" +
-			"that fails under \"ebipilot test\". It exits 1 if it finds one. Each run has an empty home folder,\n" +
-			"but whatever else the game writes or sends is real. A later search resumes from --out.",
+			"that fails under \"ebipilot test\". It exits 1 if it finds one. Each run has an empty home folder\n" +
+			"and a sandbox, but whatever the game sends is real. A later search resumes from --out.",
 		Example: "ebipilot explore ./cmd/mygame\n" +
 			"ebipilot explore . --time 10m --invariant 'player.hp >= 0' --skip-keys Escape\n" +
 			"ebipilot explore . --from menu.json --goal 'level == 2' --maximize player.x",

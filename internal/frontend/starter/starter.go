@@ -27,7 +27,7 @@ const starterScript = `// "ebipilot test" plays this. It passes unless the game 
 {
   "$schema": "./` + schemaFile + `",
   "version": "1.0",
-  "launch": {"target": %s},
+  "launch": {"target": %s, "sandbox": true},
   "commands": [
     {"step": {"ticks": 60}},
     {"input": {"key": "Space"}},

@@ -114,6 +114,10 @@ func (p *Process) join(config string) error {
 		Release:  protocol.Release,
 		Seeded:   &seeded,
 	})
+	if p.Config.Sandbox && !seeded.Files {
+		// The owner says why. The game's own code must not get to run meanwhile.
+		return errors.New("it has asked for a sandbox, which this build lacks")
+	}
 	go p.exitWithOwner(owner)
 	return p.OpenFiles()
 }

@@ -89,6 +89,7 @@ func newRecorder(process *gameproc.Process, gameLoop *loop.Loop, devices *virtua
 			Go:     runtime.Version(),
 			Seeded: process.Runtime.Current(),
 		},
+		ReplayOver:      process.Runtime.EndReplay,
 		Devices:         devices,
 		Mode:            process.Mode,
 		Tick:            gameLoop.Tick,

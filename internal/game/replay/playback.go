@@ -43,8 +43,15 @@ func (r *Recorder) CatchUp(callAgain func(journal.Call) error) {
 		p.entries = p.entries[1:]
 	}
 	if tick >= p.until {
-		r.playback = nil
-		r.add(journal.Entry{Platform: &r.options.Platform})
+		r.endReplay()
+	}
+}
+
+func (r *Recorder) endReplay() {
+	r.playback = nil
+	r.add(journal.Entry{Platform: &r.options.Platform})
+	if r.options.ReplayOver != nil {
+		r.options.ReplayOver()
 	}
 }
 

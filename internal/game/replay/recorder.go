@@ -25,6 +25,8 @@ type Options struct {
 	Past *journal.Journal
 	// Platform is journalled when the replay is over.
 	Platform journal.Platform
+	// ReplayOver, if set, is called then too.
+	ReplayOver func()
 
 	Devices *virtual.Devices
 	Mode    ModeSetting

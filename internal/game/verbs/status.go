@@ -62,6 +62,7 @@ func status(g *Game, r request, _ rpc.Status) (rpc.StatusResult, error) {
 		Speed:          g.Loop.Speed(),
 		Render:         "all",
 		SkipDraw:       process.Config.SkipDraw,
+		Sandbox:        process.Config.Sandbox,
 		Mode:           process.Mode.Get().String(),
 		Headless:       process.Config.Headless,
 		Renderer:       description.Renderer,

@@ -37,6 +37,7 @@ func newLauncher(o Options) *launcher {
 	given.Headed = false
 	given.Realtime = false
 	given.PrivateHome = true
+	given.Isolated = true
 	if given.Builds == nil {
 		given.Builds = &build.Once{}
 	}

@@ -31,6 +31,8 @@ type Checkpoint struct {
 	Name string
 	Seed *int64
 	Home process.Home
+	// Layer shows the game's other files as they were when its run began.
+	Layer string
 	Moment
 }
 
@@ -80,7 +82,22 @@ func (l *Log) SetSpec(spec process.Spec) error { return l.add(logEntry{Spec: &sp
 
 // AddCheckpoint names a moment of the present process, in place of any with that name.
 func (l *Log) AddCheckpoint(name string, moment Moment) error {
-	return l.add(logEntry{Checkpoint: &Checkpoint{Name: name, Seed: l.Spec.Seed, Home: l.Spec.Home, Moment: moment}})
+	return l.add(logEntry{Checkpoint: &Checkpoint{
+		Name:   name,
+		Seed:   l.Spec.Seed,
+		Home:   l.Spec.Home,
+		Layer:  l.Spec.Files.Start,
+		Moment: moment,
+	}})
+}
+
+// Layers returns the layer of each checkpoint.
+func (l *Log) Layers() []string {
+	var layers []string
+	for _, checkpoint := range l.Checkpoints {
+		layers = append(layers, checkpoint.Layer)
+	}
+	return layers
 }
 
 func (l *Log) add(entry logEntry) error {

@@ -94,6 +94,8 @@ func (r *Recording) launchOptions(dir string) launch.Options {
 	options.NoSeed = !controlled.Random
 	options.SeedCrypto = controlled.Crypto
 	options.RealClock = !controlled.Clock
+	// Played again, a recording is not to overwrite the player's saves.
+	options.Sandbox = controlled.Files
 	options.Desktop = r.Desktop()
 	return options
 }

@@ -42,7 +42,7 @@ func RunOf(game rundir.Record) (Run, error) {
 }
 
 // InHiddenProcess starts a headless, paused process that is to replay the run and that no
-// command picks. It kills the process once use returns.
+// command picks, in a sandbox. It kills the process once use returns.
 func (r Run) InHiddenProcess(ctx context.Context, deadline time.Duration, use func(*rpc.Client) error) error {
 	spec := r.Spec
 	if err := spec.Program.CheckUnchanged(); err != nil {
@@ -54,6 +54,7 @@ func (r Run) InHiddenProcess(ctx context.Context, deadline time.Duration, use fu
 	spec.Owner = rundir.OwnerTest
 	spec.Headless = true
 	spec.Paused = true
+	spec.Files = spec.Files.Sandboxed()
 	hidden, err := process.Start(ctx, spec, process.OwnerFiles{}, r.Past)
 	if err != nil {
 		return err

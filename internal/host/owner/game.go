@@ -75,7 +75,7 @@ func Start(ctx context.Context, spec process.Spec) (*Game, error) {
 		spec.Home = process.Home{Dir: filepath.Join(record.Homes(), "home")}
 	}
 	g := newGame(record, claim.Listener)
-	if err := g.startFirstProcess(ctx, spec); err != nil {
+	if err := g.startFirstProcess(ctx, spec, record); err != nil {
 		g.stopServing()
 		dir.Forget(record)
 		return nil, err
@@ -84,8 +84,11 @@ func Start(ctx context.Context, spec process.Spec) (*Game, error) {
 	return g, nil
 }
 
-func (g *Game) startFirstProcess(ctx context.Context, spec process.Spec) error {
+func (g *Game) startFirstProcess(ctx context.Context, spec process.Spec, record rundir.Record) error {
 	var err error
+	if spec.Files, err = firstFiles(spec, record); err != nil {
+		return rpc.AsError(err, rpc.KindIO)
+	}
 	if g.log, err = history.NewLog(g.files.History, spec); err != nil {
 		return err
 	}
@@ -164,6 +167,9 @@ func (g *Game) Launched() Launched {
 
 // Seed returns the game's seed, or nil if it has none.
 func (g *Game) Seed() *int64 { return g.current.Load().Seed() }
+
+// ControlsFiles is false for a game that was built so that its files are always the real ones.
+func (g *Game) ControlsFiles() bool { return g.current.Load().ControlsFiles() }
 
 // Connect returns a client for the present process, or says how that ended.
 func (g *Game) Connect(deadline time.Duration) (*rpc.Client, error) {

@@ -15,7 +15,7 @@ import (
 // hangUpCheckInterval is how often a build looks whether its caller is still there.
 const hangUpCheckInterval = 50 * time.Millisecond
 
-// reset starts the game afresh, with the files that it has saved in its home so far.
+// reset starts the game afresh, with the files that it has saved so far.
 func (r request) reset(ctx context.Context, p rpc.Restart) (rpc.Relaunched, error) {
 	spec := r.game.log.Spec
 	if p.Seed != nil {
@@ -27,11 +27,14 @@ func (r request) reset(ctx context.Context, p rpc.Restart) (rpc.Relaunched, erro
 		return rpc.Relaunched{}, err
 	}
 	paused := spec.Paused || r.isPaused(ctx)
-	// The home can be copied only once no process is writing to it.
+	// The files can be copied only once no process is writing to them.
 	if err := r.process().Retire(journal.Journal{}); err != nil {
 		return rpc.Relaunched{}, err
 	}
 	if spec.Home, err = spec.Home.Snapshot(); err != nil {
+		return rpc.Relaunched{}, rpc.AsError(err, rpc.KindIO)
+	}
+	if spec.Files, err = r.filesAfterReset(); err != nil {
 		return rpc.Relaunched{}, rpc.AsError(err, rpc.KindIO)
 	}
 	return r.replace(ctx, spec, history.Moment{}, paused)

@@ -95,6 +95,7 @@ func (r request) replace(
 		Seed:   started.Seed(),
 		Paused: paused,
 	}
+	defer r.dropLayer(r.game.log.Spec.Files.Start)
 	return result, r.game.log.SetSpec(spec)
 }
 

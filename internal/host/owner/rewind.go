@@ -50,6 +50,7 @@ func (r request) rewind(ctx context.Context, p rpc.Rewind) (rpc.Relaunched, erro
 	spec.Seed = checkpoint.Seed
 	spec.NoSeed = checkpoint.Seed == nil
 	spec.Home = checkpoint.Home
+	spec.Files = r.filesFrom(checkpoint.Layer)
 	if p.Unchecked {
 		checkpoint.State = nil
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -127,39 +126,4 @@ func (h Home) Snapshot() (Home, error) {
 		return h, err
 	}
 	return Home{Dir: h.Dir, From: from}, copyFolder(from, h.Dir)
-}
-
-// copyFolder differs from os.CopyFS in keeping permissions and passing over sockets and pipes.
-func copyFolder(to, from string) error {
-	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		info, err := entry.Info()
-		if err != nil {
-			return err
-		}
-		return copyEntry(filepath.Join(to, name), filepath.Join(from, name), info.Mode())
-	})
-}
-
-func copyEntry(to, from string, mode fs.FileMode) error {
-	switch {
-	case mode.IsDir():
-		return os.MkdirAll(to, mode.Perm()|0o700)
-	case mode.Type() == fs.ModeSymlink:
-		target, err := os.Readlink(from)
-		if err != nil {
-			return err
-		}
-		return os.Symlink(target, to)
-	case mode.IsRegular():
-		data, err := os.ReadFile(from)
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(to, data, mode.Perm())
-	default:
-		return nil
-	}
 }

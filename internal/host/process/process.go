@@ -29,7 +29,9 @@ type Process struct {
 	determinism *handoff.Determinism
 	// covered is set if the program counts coverage.
 	covered bool
-	dir     rundir.Dir
+	// needsSandbox is set if the process must not run without one.
+	needsSandbox bool
+	dir          rundir.Dir
 	// cmd and listener are nil for a process that had ended before it was adopted.
 	cmd      *exec.Cmd
 	listener net.Listener

@@ -128,6 +128,9 @@ func (p *Process) handle(event handoff.Event) {
 	case event.Stage == handoff.Hello && starting:
 		p.Record.PID = event.PID
 		p.determinism = event.Seeded
+		if p.needsSandbox && !p.ControlsFiles() {
+			p.finishStart(noSandboxError(p.Record.Target))
+		}
 	case event.Stage == handoff.Ready && starting:
 		p.Record.Socket = event.Socket
 		if err := p.dir.Save(p.Record); err != nil {

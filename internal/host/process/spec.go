@@ -41,6 +41,10 @@ type Spec struct {
 	PrivateHome bool
 	// Home is the game's home folder. The zero value is the user's own.
 	Home Home
+	// Isolated asks the game's owner for a sandbox if the program can have one. Sandbox insists.
+	Isolated bool
+	// Files is filled in by the game's owner. Its Start may be given for a game in a sandbox.
+	Files Files
 	// Trace, if set, is a file for every tick's state and picture.
 	Trace string
 	// CoverDir, if set, is where a program built for coverage leaves its counters.
@@ -72,7 +76,7 @@ func pickSeed(paused bool) int64 {
 func RandomSeed() int64 { return 1 + rand.Int64N(maxPickedSeed) }
 
 func (s Spec) determinism() handoff.Determinism {
-	d := handoff.Determinism{Crypto: s.SeedCrypto, Clock: !s.RealClock}
+	d := handoff.Determinism{Crypto: s.SeedCrypto, Clock: !s.RealClock, Files: true}
 	if s.Seed != nil {
 		d.Random = true
 		d.Seed = *s.Seed

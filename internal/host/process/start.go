@@ -32,10 +32,11 @@ type OwnerFiles struct {
 // error is an *rpc.Error, and leaves nothing behind.
 func Start(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journal) (*Process, error) {
 	p := &Process{
-		Headless: spec.Headless || !handoff.HasDisplay(),
-		covered:  spec.CoverDir != "",
-		started:  make(chan *rpc.Error, 1),
-		done:     make(chan struct{}),
+		Headless:     spec.Headless || !handoff.HasDisplay(),
+		covered:      spec.CoverDir != "",
+		needsSandbox: spec.Sandbox,
+		started:      make(chan *rpc.Error, 1),
+		done:         make(chan struct{}),
 	}
 	claim, err := p.claimFiles(spec, files)
 	if err != nil {
@@ -86,6 +87,10 @@ func (p *Process) spawn(spec Spec, past journal.Journal) error {
 	if err := spec.Home.restore(); err != nil {
 		return err
 	}
+	filesEnv, err := p.prepareFiles(spec, past.Tick > 0)
+	if err != nil {
+		return err
+	}
 
 	p.cmd = exec.Command(spec.Program.Executable, spec.Args...)
 	p.cmd.Dir = spec.Dir
@@ -94,6 +99,7 @@ func (p *Process) spawn(spec Spec, past journal.Journal) error {
 	if p.cmd.Env, err = p.environment(spec, p.cmd.Environ()); err != nil {
 		return err
 	}
+	p.cmd.Env = append(p.cmd.Env, filesEnv...)
 	osproc.Detach(p.cmd)
 	if spec.Program.Wrapper {
 		// A game watches its owner itself, and tidies up as it goes. A wrapper does not.

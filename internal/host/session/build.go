@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/process"
@@ -36,6 +37,8 @@ type Options struct {
 	Realtime bool
 	// PrivateHome gives the game an empty home folder of its own.
 	PrivateHome bool
+	// Isolated gives the game a sandbox if it was built so that it can have one, and else a warning.
+	Isolated bool
 	// Timeout is how long the game has to draw its first frame. 0 means DefaultTimeout.
 	Timeout time.Duration
 
@@ -97,11 +100,14 @@ type Built struct {
 	Options
 	Program build.Program
 
-	// home and trace are set for the runs of Verify.
+	// home, files and trace are set for the runs of Verify.
 	home  process.Home
+	files process.Files
 	trace string
 	// seedIsPicked is set if Seed is not the user's choice, so that the game may go without it.
 	seedIsPicked bool
+	// filesWarning keeps the many launches of one job from each giving the same warning.
+	filesWarning *sync.Once
 }
 
 // Build finds the target, and builds it against the fork if it is a package.
@@ -126,5 +132,9 @@ func Build(ctx context.Context, o Options) (Built, error) {
 	if o.inModuleRoot && o.Dir == "" {
 		o.Dir = program.Root
 	}
-	return Built{Options: o, Program: program}, nil
+	return newBuilt(o, program), nil
+}
+
+func newBuilt(o Options, program build.Program) Built {
+	return Built{Options: o, Program: program, filesWarning: &sync.Once{}}
 }

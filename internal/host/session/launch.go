@@ -43,6 +43,11 @@ func (b Built) Launch(ctx context.Context) (*Session, error) {
 		launched.Close()
 		return nil, err
 	}
+	if b.Isolated && !game.ControlsFiles() {
+		b.filesWarning.Do(func() {
+			b.say(b.Program.Target + " lacks this release's agent or overlay, so its runs change the real files")
+		})
+	}
 	return launched, nil
 }
 
@@ -92,6 +97,8 @@ func (b Built) spec() process.Spec {
 		Timeout:     b.Timeout,
 		PrivateHome: b.PrivateHome,
 		Home:        b.home,
+		Isolated:    b.Isolated,
+		Files:       b.files,
 		Trace:       b.trace,
 		CoverDir:    b.CoverDir,
 	}

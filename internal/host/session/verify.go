@@ -38,8 +38,8 @@ func (v Verified) String() string {
 	return fmt.Sprintf("OK: %d runs had the same state and pixels on each of %d ticks", v.Runs, v.Ticks)
 }
 
-// Verify plays a script in several fresh games, headless and paused, and compares their
-// state and pictures after every tick. If they differ, the error says where.
+// Verify plays a script in several fresh games, headless, paused and in sandboxes, and
+// compares their state and pictures after every tick. If they differ, the error says where.
 func (b Built) Verify(ctx context.Context, steps *script.Script, runs int) (Verified, error) {
 	if runs < MinVerifyRuns {
 		return Verified{}, rpc.Errorf(rpc.KindUsage, "runs must be at least %d, not %d", MinVerifyRuns, runs)
@@ -51,6 +51,7 @@ func (b Built) Verify(ctx context.Context, steps *script.Script, runs int) (Veri
 	defer remove()
 	b.Headed = false
 	b.Realtime = false
+	b.Isolated = true
 	if b.PrivateHome {
 		// Every run must find its home at one path, as the game's state may hold that path.
 		b.PrivateHome = false
@@ -128,11 +129,10 @@ func (s *Session) Verify(ctx context.Context, runs int) (Verified, error) {
 	if err != nil {
 		return Verified{}, err
 	}
-	built := Built{
-		Options: Options{Options: spec.Options, Calls: s.calls, PrivateHome: spec.PrivateHome, Timeout: spec.Timeout},
-		Program: spec.Program,
-		home:    process.Home{From: spec.Home.From},
-	}
+	options := Options{Options: spec.Options, Calls: s.calls, PrivateHome: spec.PrivateHome, Timeout: spec.Timeout}
+	built := newBuilt(options, spec.Program)
+	built.home = process.Home{From: spec.Home.From}
+	built.files = spec.Files
 	built.Desktop = recording.Desktop()
 	return built.Verify(ctx, steps, runs)
 }

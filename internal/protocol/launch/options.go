@@ -33,6 +33,8 @@ type Options struct {
 	Dir  string            `json:"dir,omitempty" help:"the folder to run the game in"`
 	Tags []string          `json:"tags,omitempty" set:"true" help:"build tags"`
 
+	Sandbox bool `json:"sandbox,omitempty" help:"keep the game's writes off the real files"`
+
 	Size     rpc.Size `json:"size,omitzero" help:"the window's size, such as 800x600, in place of the game's choice"`
 	SkipDraw bool     `json:"skip_draw,omitempty" help:"call Draw only when someone looks, for a game whose Draw changes nothing"`
 	GPU      bool     `json:"gpu,omitempty" help:"render on a GPU, or fail; a headless game otherwise renders in software"`

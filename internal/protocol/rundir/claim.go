@@ -30,13 +30,14 @@ const (
 	HistorySuffix  = ".history"
 	homesSuffix    = ".homes"
 	scratchSuffix  = ".scratch"
+	viewSuffix     = ".view"
 	nameSuffix     = ".name"
 	relaunchSuffix = ".relaunch"
 )
 
 var suffixes = []string{
 	socketSuffix, LogSuffix, JournalSuffix, HistorySuffix, HistorySuffix + homesSuffix, scratchSuffix,
-	nameSuffix, relaunchSuffix,
+	viewSuffix, nameSuffix, relaunchSuffix,
 }
 
 // claimedName matches the name of a claim's file. Its groups are the stem, the pid and the suffix.

@@ -59,12 +59,15 @@ type Record struct {
 	End *End `json:"end,omitempty"`
 }
 
-// Homes returns the folder in which a launched game may have home folders of its own.
+// Homes returns the folder in which a launched game may have home folders and layers of files.
 func (r Record) Homes() string { return r.History + homesSuffix }
+
+// View returns the folder that has what a launched game's process has changed in a sandbox.
+func (r Record) View() string { return claimFile(r.OwnerSocket, viewSuffix) }
 
 // Names reports whether a file is one of the game's.
 func (r Record) Names(path string) bool {
-	files := []string{r.Socket, r.OwnerSocket, r.Control, r.Log, r.Journal, r.History, r.Homes()}
+	files := []string{r.Socket, r.OwnerSocket, r.Control, r.Log, r.Journal, r.History, r.Homes(), r.View()}
 	return slices.Contains(files, path)
 }
 
@@ -146,6 +149,7 @@ func (d Dir) Forget(r Record) {
 	files := []string{r.Log, r.Journal}
 	if r.OwnerSocket != "" {
 		files = append(files, claimFile(r.OwnerSocket, nameSuffix))
+		_ = os.RemoveAll(r.View())
 	}
 	if r.History != "" && !Listening(r.Control) {
 		files = append(files, r.History)
