@@ -107,6 +107,16 @@ var needlessHelp = strings.NewReplacer(
 	"; 0 if only x is given", "",
 	"; 0 if only y is given", "",
 	"; an exact match wins over a part", "",
+	", for a game that seeds from it", "",
+	", in place of the game's choice", "",
+	", in place of a position", "",
+	", in place of the value given to RunGame", "",
+	"; a headless game otherwise renders in software", "",
+	"; 0 shows all of up to 1,000 and 100 of more, or 20 in a tree", "",
+	", as a real mouse does", "",
+	", as an input method does", "",
+	", by nearest neighbour", "",
+	"the name for rewind to go back to; ", "",
 )
 
 // compact leaves out of a schema the limits and the other spellings, which an error will explain.

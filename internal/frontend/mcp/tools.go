@@ -41,7 +41,7 @@ func verbTool(verb *catalog.Verb) tool {
 func adapt(t *tool) {
 	switch t.verb {
 	case catalog.Of(rpc.Screenshot{}):
-		t.description = "See the last frame. No side is longer than 1024 unless max_size says so"
+		t.description = "See the last frame. max_size is 1024 by default"
 		t.run = (*call).screenshot
 	case catalog.Of(rpc.Exit{}):
 		t.run = (*call).exit
