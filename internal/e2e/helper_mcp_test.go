@@ -37,6 +37,12 @@ func newMCPClient(t *testing.T, flags ...string) *mcpClient {
 // newMCPClientIn is newMCPClient for a server that sees the games of a runtime folder.
 func newMCPClientIn(t *testing.T, runtimeDir string, flags ...string) *mcpClient {
 	t.Helper()
+	return newNamedMCPClient(t, "test", runtimeDir, flags...)
+}
+
+// newNamedMCPClient is newMCPClientIn for a client that gives the server a name.
+func newNamedMCPClient(t *testing.T, name, runtimeDir string, flags ...string) *mcpClient {
+	t.Helper()
 	c := &mcpClient{
 		t:        t,
 		dir:      t.TempDir(),
@@ -53,7 +59,7 @@ func newMCPClientIn(t *testing.T, runtimeDir string, flags ...string) *mcpClient
 	// Nothing checks the server's exit status, so a data race must end it at once to be noticed.
 	c.server.Env = append(c.server.Env, "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 
-	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+	client := mcp.NewClient(&mcp.Implementation{Name: name}, &mcp.ClientOptions{
 		ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
 			c.progress <- r.Params.Message
 		},

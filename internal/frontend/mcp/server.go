@@ -47,7 +47,9 @@ func Serve(ctx context.Context, transport sdk.Transport, o Options) error {
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}},
 	})
-	for _, t := range tools() {
+	all := tools()
+	server.AddReceivingMiddleware(keepPictures(all))
+	for _, t := range all {
 		if t.readOnly || !o.ReadOnly {
 			server.AddTool(t.describe(), handler(ctx, games, t))
 		}

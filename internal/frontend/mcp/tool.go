@@ -11,6 +11,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/fieldschema"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // gameUse says whether a tool works on a game that is there already.
@@ -63,6 +64,9 @@ func newListField(name, itemType, description string) field {
 	f.schema.Items = &jsonschema.Schema{Type: itemType}
 	return f
 }
+
+// givesPictures reports whether an answer of the tool can have a picture.
+func (t tool) givesPictures() bool { return t.looks || t.verb == catalog.Of(rpc.Screenshot{}) }
 
 // fields returns all that the tool takes.
 func (t tool) fields() []field {
