@@ -22,10 +22,12 @@ func (a *app) mcpCommand() *cobra.Command {
 		Example: "ebipilot mcp\nebipilot mcp --read-only",
 	}, "")
 	readOnly := cmd.Flags().Bool("read_only", false, "offer only the tools that change no game and no file")
+	callLimit := cmd.Flags().Duration("call_limit", 0,
+		"how long the client waits for a call, so that a first build is spread over several; by default 60s for Codex")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		// Standard output is the protocol's, so an error must not be printed there.
 		a.json = false
-		options := mcp.Options{ReadOnly: *readOnly, Deadline: a.calls.Deadline}
+		options := mcp.Options{ReadOnly: *readOnly, Deadline: a.calls.Deadline, CallLimit: *callLimit}
 		err := mcp.Serve(cmd.Context(), mcp.Stdio(os.Stdin, os.Stdout), options)
 		if err != nil && cmd.Context().Err() == nil {
 			return rpc.AsError(err, rpc.KindIO)

@@ -1,11 +1,14 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -17,6 +20,8 @@ type call struct {
 	progress *progress
 	args     arguments
 	reply    reply
+	// buildWaiter is nil if the client waits for as long as a build takes.
+	buildWaiter *build.Waiter
 
 	// until, if set, is waited for once the tool has acted, and look is then added to the reply.
 	until *rpc.Wait
@@ -28,12 +33,20 @@ type call struct {
 }
 
 // answer runs a tool. Whatever goes wrong is in the result, where the agent sees it.
-func answer(ctx context.Context, games *instances, t tool, request *sdk.CallToolRequest) *sdk.CallToolResult {
-	c := &call{ctx: ctx, games: games, tool: t, progress: startProgress(ctx, request)}
+func (s *service) answer(ctx context.Context, t tool, request *sdk.CallToolRequest) *sdk.CallToolResult {
+	c := &call{ctx: ctx, games: s.games, tool: t, progress: startProgress(ctx, request)}
 	defer c.progress.stop()
+	if limit := s.callLimit(request.ClientInfo()); limit > 0 {
+		c.buildWaiter = s.builds.Until(time.Now().Add(t.buildWait(limit)))
+	}
 	err := c.run(request.Params.Arguments)
+	if c.buildWaiter != nil && c.buildWaiter.Unfinished() != nil {
+		// A job takes a game that is not built yet for a broken one, so its own answer would mislead.
+		c.reply = reply{}
+		err = c.buildWaiter.Unfinished()
+	}
 	if c.ownsGame {
-		defer games.drop(c.game)
+		defer s.games.drop(c.game)
 	} else if c.game != nil {
 		c.reply.set("instance", c.game.name)
 	}
@@ -42,6 +55,11 @@ func answer(ctx context.Context, games *instances, t tool, request *sdk.CallTool
 		c.reply.addNotices(c.notices(err))
 	}
 	return c.reply.result(err)
+}
+
+// callLimit returns how long a client waits for an answer, or 0 if it has no limit.
+func (s *service) callLimit(client *sdk.Implementation) time.Duration {
+	return cmp.Or(s.CallLimit, traitsOf(client).callLimit)
 }
 
 func (c *call) run(arguments json.RawMessage) error {

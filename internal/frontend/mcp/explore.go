@@ -37,6 +37,7 @@ func exploreTool() tool {
 		},
 		result: reflect.TypeFor[explore.Report](),
 		game:   noGame,
+		isJob:  true,
 		run:    (*call).explore,
 	}
 }

@@ -65,7 +65,13 @@ func readLaunchBlock(args *arguments) (*script.Script, error) {
 
 // baseOptions are those of every game that the server launches.
 func (c *call) baseOptions() session.Options {
-	return session.Options{Calls: c.games.calls, PrivateHome: true, Timeout: c.games.calls.Deadline, Say: c.progress.say}
+	return session.Options{
+		Calls:       c.games.calls,
+		PrivateHome: true,
+		Timeout:     c.games.calls.Deadline,
+		Say:         c.progress.say,
+		BuildWaiter: c.buildWaiter,
+	}
 }
 
 // flatOptions reads the fields of launchFields. As in a launch block, the game runs in its module's root.

@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
 	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/script"
@@ -37,12 +38,26 @@ type Options struct {
 	ReadOnly bool
 	// Deadline is how long a game may make no progress.
 	Deadline time.Duration
+	// CallLimit is how long the client waits for an answer. 0 means what is known of the client.
+	CallLimit time.Duration
 }
 
-// Serve answers one client until it leaves or ctx ends, and then ends the games that it launched.
+// service is what the calls of one client share.
+type service struct {
+	Options
+	games  *instances
+	builds *build.Background
+}
+
+// Serve answers one client until it leaves or ctx ends, and then ends its games and builds.
 func Serve(ctx context.Context, transport sdk.Transport, o Options) error {
-	games := &instances{calls: session.Calls{Deadline: o.Deadline}}
-	defer games.close()
+	s := &service{
+		Options: o,
+		games:   &instances{calls: session.Calls{Deadline: o.Deadline}},
+		builds:  build.NewBackground(),
+	}
+	defer s.games.close()
+	defer s.builds.Close()
 	server := sdk.NewServer(&sdk.Implementation{Name: "ebipilot", Version: protocol.Release}, &sdk.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}},
@@ -51,7 +66,7 @@ func Serve(ctx context.Context, transport sdk.Transport, o Options) error {
 	server.AddReceivingMiddleware(keepPictures(all))
 	for _, t := range all {
 		if t.readOnly || !o.ReadOnly {
-			server.AddTool(t.describe(), handler(ctx, games, t))
+			server.AddTool(t.describe(), s.handler(ctx, t))
 		}
 	}
 	addResource(server, guideText, sdk.Resource{
@@ -68,13 +83,13 @@ func Serve(ctx context.Context, transport sdk.Transport, o Options) error {
 }
 
 // handler answers a tool's calls. Each ends when the client cancels it, or when serving does.
-func handler(serving context.Context, games *instances, t tool) sdk.ToolHandler {
+func (s *service) handler(serving context.Context, t tool) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		stopWatching := context.AfterFunc(serving, cancel)
 		defer stopWatching()
-		return answer(ctx, games, t, request), nil
+		return s.answer(ctx, t, request), nil
 	}
 }
 

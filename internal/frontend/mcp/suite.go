@@ -35,6 +35,7 @@ func testTool() tool {
 		},
 		result: reflect.TypeFor[testResult](),
 		game:   noGame,
+		isJob:  true,
 		run:    (*call).test,
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/invopop/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -42,6 +43,8 @@ type tool struct {
 	game     gameUse
 	// looks gives the tool the fields look and read, and waits gives it until.
 	looks, waits bool
+	// isJob is set if the tool plays many runs, and so needs most of the time that a client allows.
+	isJob bool
 
 	run func(*call) error
 }
@@ -67,6 +70,14 @@ func newListField(name, itemType, description string) field {
 
 // givesPictures reports whether an answer of the tool can have a picture.
 func (t tool) givesPictures() bool { return t.looks || t.verb == catalog.Of(rpc.Screenshot{}) }
+
+// buildWait returns how much of a call's time limit may go on a first build. The rest is for the tool's work.
+func (t tool) buildWait(limit time.Duration) time.Duration {
+	if t.isJob {
+		return limit / 3
+	}
+	return limit / 4 * 3
+}
 
 // fields returns all that the tool takes.
 func (t tool) fields() []field {

@@ -19,6 +19,7 @@ func verifyTool() tool {
 		},
 		result: reflect.TypeFor[session.Verified](),
 		game:   findsOwnGame,
+		isJob:  true,
 		run:    (*call).verify,
 	}
 }

@@ -30,6 +30,8 @@ type Options struct {
 	CoverDir string
 	// Builds, if set, shares one build among all that ask for the same.
 	Builds *build.Once
+	// BuildWaiter, if set, limits the wait for a first build, which then goes on in the background.
+	BuildWaiter *build.Waiter
 	// Say, if set, is told of slow work and of warnings, from any goroutine.
 	Say func(string)
 
@@ -120,11 +122,12 @@ func Build(ctx context.Context, o Options) (Built, error) {
 		resolve = o.Builds.Resolve
 	}
 	program, err := resolve(ctx, o.Target, build.Options{
-		Dir:   o.Module,
-		Tags:  o.Tags,
-		Race:  o.Race,
-		Cover: o.CoverDir != "",
-		Say:   o.Say,
+		Dir:    o.Module,
+		Tags:   o.Tags,
+		Race:   o.Race,
+		Cover:  o.CoverDir != "",
+		Say:    o.Say,
+		Waiter: o.BuildWaiter,
 	})
 	if err != nil {
 		return Built{}, err

@@ -20,6 +20,8 @@ type Options struct {
 	Cover bool
 	// Say, if set, is told of slow work. It may be called on any goroutine.
 	Say func(string)
+	// Waiter, if set, limits the wait for a package's first build, which then goes on in the background.
+	Waiter *Waiter
 }
 
 // Source is a target with how it was built.
@@ -66,6 +68,9 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 	if err != nil {
 		return Program{}, rpc.AsError(err, rpc.KindUsage)
 	}
+	if opts.Waiter != nil && t.executable == "" {
+		return opts.Waiter.resolve(ctx, t, name, opts)
+	}
 	var program Program
 	if t.executable != "" {
 		program, err = inspectExecutable(t, opts)
@@ -73,7 +78,7 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 		program, err = buildPackage(ctx, t, opts)
 	}
 	if ctx.Err() != nil || errors.Is(err, context.Canceled) {
-		return Program{}, rpc.Errorf(rpc.KindInterrupted, "interrupted while building %s", name)
+		return Program{}, interrupted(name)
 	}
 	if err != nil {
 		return Program{}, rpc.AsError(err, rpc.KindBuild)
@@ -87,4 +92,8 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 		Cover:  opts.Cover,
 	}
 	return program, nil
+}
+
+func interrupted(name string) error {
+	return rpc.Errorf(rpc.KindInterrupted, "interrupted while building %s", name)
 }

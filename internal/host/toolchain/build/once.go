@@ -39,7 +39,7 @@ func (o *Once) Resolve(ctx context.Context, name string, opts Options) (Program,
 	}
 	build := o.buildFor(onceKey(t, opts))
 	if build.turn.Acquire(ctx, 1) != nil {
-		return Program{}, rpc.Errorf(rpc.KindInterrupted, "interrupted while building %s", name)
+		return Program{}, interrupted(name)
 	}
 	defer build.turn.Release(1)
 	if !build.done {
