@@ -2,10 +2,15 @@ package mcp
 
 import (
 	"bufio"
+	"encoding/json"
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 )
@@ -47,5 +52,88 @@ func TestABadLineIsAnsweredAndTheSessionGoesOn(t *testing.T) {
 	_ = send.Close()
 	if err := <-ended; err != nil {
 		t.Errorf("the end of the input gave %v", err)
+	}
+}
+
+func ping(id string) string { return `{"jsonrpc":"2.0","id":` + id + `,"method":"ping"}` }
+
+func batchOf(messages ...string) string { return "[" + strings.Join(messages, ", ") + "]" }
+
+// summarize returns the id and the error code of an answer, or the sorted list of those of a batch's.
+func summarize(t *testing.T, line []byte) string {
+	t.Helper()
+	var members []json.RawMessage
+	if json.Unmarshal(line, &members) == nil {
+		var all []string
+		for _, member := range members {
+			all = append(all, summarize(t, member))
+		}
+		slices.Sort(all)
+		return batchOf(all...)
+	}
+	var answer struct {
+		ID    json.RawMessage
+		Error struct{ Code int }
+	}
+	if err := json.Unmarshal(line, &answer); err != nil {
+		t.Fatalf("%s: %v", line, err)
+	}
+	return fmt.Sprintf("%s:%d", answer.ID, answer.Error.Code)
+}
+
+func TestBatchesAreAnsweredInTheVersionThatHasThem(t *testing.T) {
+	in, send := io.Pipe()
+	received, out := io.Pipe()
+	ended := make(chan error)
+	go func() { ended <- Serve(t.Context(), Stdio(in, out), Options{Deadline: time.Minute}) }()
+	replies := bufio.NewReader(received)
+	const cancel = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":7}}`
+	cases := []struct{ send, want string }{
+		{send: batchOf(ping("1")), want: "null:-32600"},
+		{send: strings.Replace(initialize, "2025-06-18", "2025-03-26", 1), want: "1:0"},
+		{send: batchOf(initialized, ping("1"), ping(`"1"`)), want: `["1":0, 1:0]`},
+		{send: batchOf(cancel, cancel) + "\n" + ping("2"), want: "2:0"},
+		{send: batchOf(badArguments, cancel), want: "[7:"},
+		{send: batchOf(`{"id":3}`, "[]", ping("4")), want: "[3:-32600, 4:0, null:-32600]"},
+		{send: batchOf("5"), want: "[null:-32600]"},
+		{send: batchOf(`{"jsonrpc":"2.0","id":6,"method":"nothing"}`), want: "[6:-32601]"},
+		{send: batchOf(), want: "null:-32600"},
+	}
+	for _, c := range cases {
+		if _, err := io.WriteString(send, c.send+"\n"); err != nil {
+			t.Fatal(err)
+		}
+		line, err := replies.ReadBytes('\n')
+		if err != nil || !strings.HasPrefix(summarize(t, line), c.want) {
+			t.Fatalf("%s gave %s, %v; want %s", c.send, line, err, c.want)
+		}
+	}
+	_ = send.Close()
+	if err := <-ended; err != nil {
+		t.Errorf("the end of the input gave %v", err)
+	}
+}
+
+func TestABatchHoldsBackOnlyItsOwnAnswers(t *testing.T) {
+	var out strings.Builder
+	replies := &replyWriter{out: &out, unanswered: map[jsonrpc.ID]*batch{}}
+	filter := lineFilter{messages: io.Discard, replies: replies, version: "2025-03-26"}
+	// The batch's call 1 has the id of a call that is under way.
+	for _, line := range []string{ping("1"), batchOf(ping("1"), ping("2"), ping("3"))} {
+		if err := filter.takeLine([]byte(line)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, id := range []int{2, 1, 3} {
+		if _, err := fmt.Fprintf(replies, `{"jsonrpc":"2.0","id":%d,"result":{}}`+"\n", id); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var got []string
+	for line := range strings.Lines(out.String()) {
+		got = append(got, summarize(t, []byte(line)))
+	}
+	if want := []string{"1:0", "[2:0, 3:0, null:-32600]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
