@@ -5,7 +5,6 @@ import (
 	"fmt"
 	goversion "go/version"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -101,12 +100,16 @@ func (p *Project) planVendor(ctx context.Context, say func(string)) (plan, error
 	if err != nil {
 		return plan{}, err
 	}
+	agent, err := p.readVendoredAgent()
+	if err != nil {
+		return plan{}, err
+	}
 	changes := plan{flags: []string{"-mod=readonly"}, overlay: gocmd.Overlay{}}
 	for _, m := range parseModulesTxt(string(list)) {
 		if p.mainModule(m.path) != nil {
 			continue
 		}
-		dir, goMod, err := p.standIn(ctx, m, say)
+		dir, goMod, err := p.standIn(ctx, m, agent, say)
 		if err != nil {
 			return plan{}, err
 		}
@@ -120,19 +123,22 @@ func (p *Project) planVendor(ctx context.Context, say func(string)) (plan, error
 
 // standIn returns the folder that is to replace a vendored module.
 // If that folder lacks a go.mod, goMod is the file that the overlay must put there.
-func (p *Project) standIn(ctx context.Context, m vendoredModule, say func(string)) (dir, goMod string, err error) {
+func (p *Project) standIn(
+	ctx context.Context, m vendoredModule, agent vendoredAgent, say func(string),
+) (dir, goMod string, err error) {
 	vendored := filepath.Join(p.Vendor, filepath.FromSlash(m.path))
 	switch m.path {
 	case protocol.EngineModule:
+		patches := agent.patches()
 		source := forkSource{
-			patches:  fork.Embedded(),
+			patches:  patches,
 			localDir: vendored,
-			fit:      func() (fs.FS, fork.Files, error) { return p.fitVendored(m, os.DirFS(vendored)) },
+			fit:      func() (fs.FS, fork.Files, error) { return p.fitVendored(m, patches, os.DirFS(vendored)) },
 		}
 		dir, err = p.cacheFork(ctx, source, say)
 		return dir, "", err
 	case protocol.Module:
-		dir, err = cacheVendoredAgent(ctx, m, vendored)
+		dir, err = cacheVendoredAgent(ctx, m, agent, say)
 		return dir, "", err
 	}
 	stub, err := cacheFiles(ctx, cache.Mod, fork.Files{"go.mod": m.goMod()})
@@ -147,13 +153,13 @@ func (p *Project) standIn(ctx context.Context, m vendoredModule, say func(string
 }
 
 // fitVendored is like Fit, for a vendored engine.
-func (p *Project) fitVendored(m vendoredModule, engine fs.FS) (fs.FS, fork.Files, error) {
+func (p *Project) fitVendored(m vendoredModule, patches, engine fs.FS) (fs.FS, fork.Files, error) {
 	// A vendor folder has only the packages in use, so the others are not patched.
 	// The packages that the patches add are all internal, and harmless if unused.
 	notVendored := func(name string) bool {
 		return !hasPackage(engine, path.Dir(name)) && !strings.HasPrefix(name, "internal/")
 	}
-	changes, err := p.engineChanges(fork.Embedded(), engine, notVendored)
+	changes, err := p.engineChanges(patches, engine, notVendored)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -168,17 +174,13 @@ func hasPackage(engine fs.FS, dir string) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return path.Ext(entry.Name()) == ".go" })
 }
 
-// cacheVendoredAgent copies the ebipilot that is vendored in dir to the cache, and returns the copy's folder.
-// It adds the agent, which only the fork imports and so is never vendored.
-func cacheVendoredAgent(ctx context.Context, m vendoredModule, dir string) (string, error) {
-	agent, err := fork.Agent()
+// cacheVendoredAgent puts the ebipilot that the game is to be built with in the cache, and returns its folder.
+func cacheVendoredAgent(ctx context.Context, m vendoredModule, agent vendoredAgent, say func(string)) (string, error) {
+	own, err := fork.Agent()
 	if err != nil {
 		return "", err
 	}
-	files := fork.Files{}
-	vendored, _ := fork.Read(os.DirFS(dir)) // With no package in use, there is no folder.
-	maps.Copy(files, vendored)
-	maps.Copy(files, agent)
+	files := agent.toBuild(own, say)
 	files["go.mod"] = m.goMod()
 	return cacheFiles(ctx, cache.Agent, files)
 }
