@@ -37,10 +37,9 @@ type anchorType struct{ _ int }
 var Packages = sync.OnceValues(loadPackages)
 
 func loadPackages() (map[string][]state.Variable, error) {
-	data, err := executableDWARF()
+	data, err := executableDWARF(openRunning)
 	if err != nil {
-		const reason = "the program has no debug information (go run and -ldflags=-w leave it out)"
-		return nil, fmt.Errorf("package variables cannot be read, as %s: %w", reason, err)
+		return nil, fmt.Errorf("package variables cannot be read, as %w", err)
 	}
 	root := ""
 	if info, ok := debug.ReadBuildInfo(); ok {

@@ -10,20 +10,36 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
-func TestProgramReadsItsOwnVariables(t *testing.T) {
+func TestProgramReadsItsOwnVariablesAfterItsFileIsReplaced(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "game.exe")
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", program, "./testdata/game")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	out, err := exec.Command(program).CombinedOutput()
+	var out strings.Builder
+	game := exec.Command(program)
+	game.Stdout = &out
+	game.Stderr = &out
+	input, err := game.StdinPipe()
 	if err != nil {
-		t.Fatalf("%v\n%s", err, out)
+		t.Fatal(err)
+	}
+	if err := game.Start(); err != nil {
+		t.Fatal(err)
+	}
+	// The game reads its input only once it has been initialised, and this is more than a pipe holds.
+	if _, err := input.Write(make([]byte, 4<<20)); err != nil {
+		t.Fatal(err)
+	}
+	putFile(t, program, "another program")
+	_ = input.Close()
+	if err := game.Wait(); err != nil {
+		t.Fatalf("%v\n%s", err, &out)
 	}
 	const want = `{"chain":{"id":1,"next":null},"level":3,` +
 		`"player":{"Name":"Ann","hp":1,"items":[4,5],"rest":1000000000,"pet":"cat"},` +
 		`"scores":{"Ann":1}}`
-	if got := strings.TrimSpace(string(out)); got != want {
+	if got := strings.TrimSpace(out.String()); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"time"
@@ -42,6 +43,10 @@ func main() {
 	chain.id = one
 	scores = map[string]int{"Ann": one}
 
+	// The test may replace this program's file before it closes the input.
+	if _, err := io.Copy(io.Discard, os.Stdin); err != nil {
+		log.Fatal(err)
+	}
 	game := &state.Game{Variables: globals.Packages}
 	data, _, err := state.Path{Segments: []string{"main"}}.Snapshot(game, state.Limits{})
 	if err != nil {
