@@ -10,10 +10,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
 )
 
-// installHeaders installs what an engine that is built with cgo needs, on Debian or Ubuntu.
-const installHeaders = "sudo apt-get install gcc libc6-dev pkg-config libgl1-mesa-dev libxcursor-dev libxi-dev " +
-	"libxinerama-dev libxrandr-dev libxxf86vm-dev libasound2-dev"
-
 // engineHeaders are the C headers that an engine built with cgo includes on Linux.
 var engineHeaders = []string{
 	"X11/Xlib.h",
@@ -32,7 +28,7 @@ func (r *Report) checkCgo(ctx context.Context, g gocmd.Go) {
 	case len(missing) > 0:
 		fix := "install a C compiler"
 		if runtime.GOOS == "linux" {
-			fix = installHeaders
+			fix = thisDistribution().installHeaders
 		}
 		r.fail("cgo", "this engine needs cgo, and these are missing: "+strings.Join(missing, ", "), fix)
 	case !enabled:
@@ -90,13 +86,17 @@ var (
 // that the engine's C code is the cause. Otherwise it returns "".
 func BuildAdvice(output string) string {
 	cgoIsOff := containsAny(output, cgoOffSigns)
+	lacksTools := containsAny(output, engineHeaders) || containsAny(output, missingToolsSigns)
 	switch {
 	case cgoIsOff && runtime.GOOS == "linux":
-		return "This version of the engine needs cgo. Set CGO_ENABLED=1, and on Debian or Ubuntu run:\n  " + installHeaders
+		return "This version of the engine needs cgo. Set CGO_ENABLED=1, and get what it compiles with:\n  " +
+			thisDistribution().installHeaders
 	case cgoIsOff:
 		return "This version of the engine needs cgo. Set CGO_ENABLED=1 and install a C compiler."
-	case containsAny(output, engineHeaders) || containsAny(output, missingToolsSigns):
-		return "This version of the engine needs a C compiler and headers. On Debian or Ubuntu run:\n  " + installHeaders
+	case lacksTools && runtime.GOOS == "linux":
+		return "This version of the engine needs a C compiler and headers:\n  " + thisDistribution().installHeaders
+	case lacksTools:
+		return "This version of the engine needs a C compiler and headers."
 	}
 	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
@@ -11,15 +12,8 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 )
 
-// installRenderer installs the rendererLibraries on Debian or Ubuntu.
-const installRenderer = "sudo apt-get install libegl1 libgles2 libegl-mesa0 libgl1-mesa-dri"
-
-var (
-	// rendererLibraries are what a game needs to render without a display on Linux.
-	rendererLibraries = []string{"libEGL.so.1", "libGLESv2.so.2", "libEGL_mesa.so.0", "dri/swrast_dri.so"}
-	// libraryDirs are patterns for the folders in which distributions keep libraries.
-	libraryDirs = []string{"/usr/lib", "/usr/lib64", "/usr/lib/*-linux-*", "/usr/local/lib"}
-)
+// libraryDirs are patterns for the folders in which distributions keep libraries.
+var libraryDirs = []string{"/usr/lib", "/usr/lib64", "/usr/lib/*-linux-*", "/usr/local/lib"}
 
 func (r *Report) checkHeadless() {
 	if runtime.GOOS != "linux" {
@@ -27,17 +21,26 @@ func (r *Report) checkHeadless() {
 		return
 	}
 	dirs := append(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), libraryDirs...)
-	var missing []string
-	for _, library := range rendererLibraries {
-		if !hasLibrary(dirs, library) {
-			missing = append(missing, library)
-		}
-	}
+	missing := missingForHeadless(dirs)
 	if len(missing) > 0 {
-		r.fail("headless", "these are missing: "+strings.Join(missing, ", "), installRenderer)
+		r.fail("headless", "these are missing: "+strings.Join(missing, ", "), thisDistribution().installRenderer)
 		return
 	}
 	r.pass("headless", "Mesa's EGL and software renderer are installed")
+}
+
+// missingForHeadless names the libraries that a game needs to render without a display on Linux, and dirs lack.
+func missingForHeadless(dirs []string) []string {
+	needed := []string{"libEGL.so.1", "libGLESv2.so.2"}
+	// Where libglvnd is not used, as on Alpine, libEGL is Mesa's own.
+	if hasLibrary(dirs, "libGLdispatch.so.0") {
+		needed = append(needed, "libEGL_mesa.so.0")
+	}
+	// Newer releases of Mesa have their drivers in libgallium, and older ones on Alpine under xorg.
+	if !hasLibrary(dirs, "libgallium-*.so") && !hasLibrary(dirs, "xorg/modules/dri/swrast_dri.so") {
+		needed = append(needed, "dri/swrast_dri.so")
+	}
+	return slices.DeleteFunc(needed, func(library string) bool { return hasLibrary(dirs, library) })
 }
 
 func hasLibrary(dirPatterns []string, library string) bool {
