@@ -7,6 +7,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 )
 
 // Expect checks a condition once. If it is false, the error is of [KindExpectation]. Use [Wait]
@@ -38,6 +39,8 @@ type WaitResult struct {
 	Elapsed string `json:"elapsed"`
 	// Actual has the values that met the condition, such as "score was 1".
 	Actual string `json:"actual"`
+	// Uncompared names, by kind, what changed could not read of the values in which it found no change.
+	Uncompared []string `json:"uncompared,omitempty"`
 	// Values has the value of each path asked for, at that tick.
 	Values map[string]json.RawMessage `json:"values,omitempty"`
 }
@@ -53,7 +56,7 @@ func init() {
 		// A condition may call a custom command, and ticks run until that answers.
 		Traits: catalog.Traits{RunsTicks: true},
 		Check:  func(p *Expect) error { return checkCondition(p.Condition) },
-		Text:   func(p Expect, _ Ack) string { return "OK: " + p.Condition },
+		Text:   func(p Expect, r Ack) string { return withWarning("OK: "+p.Condition, r) },
 	})
 	catalog.Declare(catalog.Spec[Wait, WaitResult]{
 		Doc: catalog.Doc{
@@ -93,6 +96,9 @@ func checkWait(p *Wait) error {
 
 func waitText(p Wait, r WaitResult) string {
 	text := "OK: condition met after " + r.Elapsed
+	if len(r.Uncompared) > 0 {
+		text += "; " + statetree.NotCompared(r.Uncompared)
+	}
 	if p.Verbose {
 		text += fmt.Sprintf("\n%s at tick %d", r.Actual, r.Tick)
 	}

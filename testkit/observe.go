@@ -9,12 +9,20 @@ import (
 	"math"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // Expect returns an error, with the values that it found, unless a condition
 // such as "player.hp == 3" holds now.
-func (g *Game) Expect(condition string) error { return do(g, rpc.Expect{Condition: condition}) }
+func (g *Game) Expect(condition string) error {
+	g.t.Helper()
+	ack, err := call(g, rpc.Expect{Condition: condition})
+	if ack.Warning != "" {
+		g.t.Logf("testkit: Expect: %s", words.Printable(ack.Warning))
+	}
+	return err
+}
 
 // State reads the value at a path, such as "player.x" or "@stats.score", into
 // a T by way of JSON. Integers are exact. T may be a struct with just the

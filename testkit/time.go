@@ -20,7 +20,9 @@ func (g *Game) Step(ticks int64) error { return do(g, rpc.Step{Ticks: ticks}) }
 // WaitUntil runs ticks until a condition such as "score >= 1" holds, and stops
 // on the first that meets it. timeout is game time.
 func (g *Game) WaitUntil(condition string, timeout time.Duration) error {
-	return do(g, rpc.Wait{Condition: condition, Timeout: &timeout})
+	result, err := call(g, rpc.Wait{Condition: condition, Timeout: &timeout})
+	logUncompared(g.t, "WaitUntil", result.Uncompared)
+	return err
 }
 
 // WaitFor calls done, and again after each tick, until it returns true or

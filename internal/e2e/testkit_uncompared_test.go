@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/ebipilot/ebipilot/testkit"
 )
@@ -25,8 +26,18 @@ func TestTestkitLogsWhatWasNotCompared(t *testing.T) {
 	noError(t, game.HoldKey("D", 2))
 	noError(t, game.Verify())
 	noError(t, game.RewindToTick(2))
-	const clause = "not compared: onWin (closure), storage (unsafe.Pointer)"
-	want := []string{"testkit: Verify: " + clause, "testkit: Rewind: " + clause}
+	noError(t, game.WaitUntil("!changed(onWin)", time.Second))
+	noError(t, game.Expect("!changed(onWin)"))
+	const (
+		closure = "not compared: onWin (closure)"
+		both    = closure + ", storage (unsafe.Pointer)"
+	)
+	want := []string{
+		"testkit: Verify: " + both,
+		"testkit: Rewind: " + both,
+		"testkit: WaitUntil: " + closure,
+		"testkit: Expect: changed compares with the start of a wait, so expect gives it nothing to find; " + closure,
+	}
 	if !slices.Equal(log.lines, want) {
 		t.Errorf("got %q, want %q", log.lines, want)
 	}

@@ -120,10 +120,10 @@ func eachEntry(m reflect.Value, visit func(item) bool) {
 
 // eachElement visits the children of a list or a map, until visit returns an error. It is
 // cheaper than eachChild, as it makes no segments and does not sort a map.
-func eachElement(collection reflect.Value, visit func(reflect.Value) error) error {
+func eachElement(collection reflect.Value, visit func(position, reflect.Value) error) error {
 	if isList(collection) {
 		for i := range collection.Len() {
-			if err := visit(collection.Index(i)); err != nil {
+			if err := visit(position{index: i}, collection.Index(i)); err != nil {
 				return err
 			}
 		}
@@ -135,7 +135,7 @@ func eachElement(collection reflect.Value, visit func(reflect.Value) error) erro
 		if !named {
 			element = e.asPair()
 		}
-		if err := visit(element); err != nil {
+		if err := visit(position{key: e.key}, element); err != nil {
 			return err
 		}
 	}

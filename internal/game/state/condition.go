@@ -45,6 +45,9 @@ func (c *Condition) String() string { return c.parsed.Text }
 // ReadsScreen reports whether the condition asks for the text on the screen.
 func (c *Condition) ReadsScreen() bool { return c.parsed.Calls("text") }
 
+// WatchesChange reports whether the condition calls changed, which finds no change at the first check.
+func (c *Condition) WatchesChange() bool { return c.parsed.Calls("changed") }
+
 // Check evaluates the condition. A path that the game does not have now but
 // might later, such as an element of an empty list, makes the condition false
 // and is reported by Missing; one that it can never have is an error.
@@ -129,15 +132,20 @@ func (v Verdict) Actual() string {
 	return strings.Join(parts, ", ") + v.caveat()
 }
 
-// caveat names what changed could not read. It is worked out only for a message, so that a
-// check on every tick does not pay for it.
 func (v Verdict) caveat() string {
+	uncompared := v.Uncompared()
+	if len(uncompared) == 0 {
+		return ""
+	}
+	return " [" + statetree.NotCompared(uncompared) + "]"
+}
+
+// Uncompared names, by kind, what changed could not read of the values in which it found no change. It
+// is worked out only when asked for, so that a check on every tick does not pay for it.
+func (v Verdict) Uncompared() []string {
 	var unread []statetree.Unread
 	for _, u := range v.unchanged {
 		unread = statetree.MergeUnread(unread, unreadIn(u.value, u.path))
 	}
-	if len(unread) == 0 {
-		return ""
-	}
-	return " [" + statetree.NotCompared(statetree.DescribeUnread(unread)) + "]"
+	return statetree.DescribeUnread(unread)
 }

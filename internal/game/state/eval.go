@@ -16,6 +16,8 @@ type evaluator struct {
 	inLoop bool
 	// element is what "it" names while inLoop is true.
 	element reflect.Value
+	// positions has where each of the loops of any, all and count has got to, the outermost first.
+	positions []position
 	// bareFields lets a path start at the element without "it".
 	bareFields bool
 

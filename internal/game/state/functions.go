@@ -84,11 +84,16 @@ func (e *evaluator) callChanged(n *node) (value, error) {
 		return value{}, err
 	}
 	current := v.canonical()
-	if n.baseline == nil {
-		n.baseline = &current
+	key := e.baselineKey(n)
+	baseline, seen := n.baselines[key]
+	if !seen {
+		if n.baselines == nil {
+			n.baselines = map[string]string{}
+		}
+		n.baselines[key] = current
 	}
-	changed := current != *n.baseline
-	if !changed && v.kind == compositeKind && !e.inLoop {
+	changed := seen && current != baseline
+	if !changed && v.kind == compositeKind {
 		e.unchanged = append(e.unchanged, located{path: n.args[0].path, value: v.composite})
 	}
 	return boolValue(changed), nil
@@ -239,10 +244,13 @@ func (e *evaluator) countPassing(call *node) (passed, total int, err error) {
 	outerElement, wasInLoop := e.element, e.inLoop
 	defer func() { e.element, e.inLoop = outerElement, wasInLoop }()
 	e.inLoop = true
+	depth := len(e.positions)
+	defer func() { e.positions = e.positions[:depth] }()
 
 	misses := missFilter{elements: total}
-	err = eachElement(collection.composite, func(element reflect.Value) error {
+	err = eachElement(collection.composite, func(at position, element reflect.Value) error {
 		e.element = element
+		e.positions = append(e.positions[:depth], at)
 		holds, err := e.truth(call.args[1])
 		if holds {
 			passed++

@@ -18,8 +18,8 @@ type node struct {
 
 	// literal is a constant's value, which is converted only once.
 	literal value
-	// baseline is what the argument of changed was when it was first checked.
-	baseline *string
+	// baselines has, by baselineKey, what the argument of changed was when it was first checked.
+	baselines map[string]string
 }
 
 // compile converts a parsed tree. An expr.JSONNode becomes an expr.LiteralNode.

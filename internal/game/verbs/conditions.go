@@ -10,6 +10,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/loop"
 	"github.com/ebipilot/ebipilot/internal/game/scene"
 	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -71,6 +72,7 @@ func expect(g *Game, r request, p rpc.Expect) (rpc.Ack, error) {
 	if err != nil {
 		return rpc.Ack{}, err
 	}
+	var warning string
 	poll := func(int64) (bool, error) {
 		verdict, err := c.check()
 		switch {
@@ -79,6 +81,7 @@ func expect(g *Game, r request, p rpc.Expect) (rpc.Ack, error) {
 		case err != nil:
 			return false, err
 		case verdict.Holds:
+			warning = c.expectWarning(verdict)
 			return true, nil
 		case verdict.Missing() != nil:
 			return false, stateError(verdict.Missing())
@@ -87,7 +90,23 @@ func expect(g *Game, r request, p rpc.Expect) (rpc.Ack, error) {
 		return false, c.unmet(rpc.KindExpectation, verdict.Actual(), when)
 	}
 	r.looks = c.condition.ReadsScreen()
-	return await(g, r, noting(g, r, p, poll), g.ack)
+	return await(g, r, noting(g, r, p, poll), func() rpc.Ack {
+		ack := g.ack()
+		ack.Warning = warning
+		return ack
+	})
+}
+
+// expectWarning says what an expect that has passed did not check, or returns "".
+func (c *checker) expectWarning(verdict state.Verdict) string {
+	if !c.condition.WatchesChange() {
+		return ""
+	}
+	warning := "changed compares with the start of a wait, so expect gives it nothing to find"
+	if uncompared := verdict.Uncompared(); len(uncompared) > 0 {
+		warning += "; " + statetree.NotCompared(uncompared)
+	}
+	return warning
 }
 
 func wait(g *Game, r request, p rpc.Wait) (rpc.WaitResult, error) {
@@ -156,10 +175,11 @@ func (w *waiter) poll(ticks int64) (bool, error) {
 
 func (w *waiter) succeed(ticks int64, verdict state.Verdict) error {
 	w.result = rpc.WaitResult{
-		Reply:   w.game.reply(),
-		Ticks:   ticks,
-		Elapsed: w.clock.Elapsed().Round(time.Millisecond).String(),
-		Actual:  verdict.Actual(),
+		Reply:      w.game.reply(),
+		Ticks:      ticks,
+		Elapsed:    w.clock.Elapsed().Round(time.Millisecond).String(),
+		Actual:     verdict.Actual(),
+		Uncompared: verdict.Uncompared(),
 	}
 	var err error
 	w.result.Values, err = w.sampler.take(w.game.Root)
