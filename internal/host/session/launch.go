@@ -81,8 +81,12 @@ func (b Built) checkSeed(actual *int64) error {
 	if b.Seed == nil || b.seedIsPicked || actual != nil {
 		return nil
 	}
+	return errCannotSeed(b.Program.Target)
+}
+
+func errCannotSeed(subject string) error {
 	return rpc.Errorf(rpc.KindRefused, "%s lacks ebipilot's overlay on the standard library, so a seed would do nothing; "+
-		"let ebipilot build it with a Go version that the overlay fits, or give no seed", b.Program.Target)
+		"let ebipilot build it with a Go version that the overlay fits, or give no seed", subject)
 }
 
 func (b Built) spec() process.Spec {

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
@@ -57,6 +58,23 @@ func (s *Session) isCurrent() bool {
 		return !record.IsRelaunching()
 	}
 	return s.foundGame().IsCurrent()
+}
+
+// reset answers the verb, and fails if the new process has not got the seed that was asked for. Only
+// that process can tell, since the one before may have been another build, or launched without a seed.
+func (s *Session) reset(ctx context.Context, p rpc.Restart) (json.RawMessage, error) {
+	raw, err := s.askOwner(ctx, p)
+	if err != nil || p.Seed == nil {
+		return raw, err
+	}
+	var result rpc.Relaunched
+	if err := json.Unmarshal(raw, &result); err != nil {
+		return nil, rpc.AsError(err, rpc.KindMismatch)
+	}
+	if result.Seed == nil {
+		return nil, errCannotSeed(fmt.Sprintf("the game has restarted without a seed (pid %d): it", result.PID))
+	}
+	return raw, nil
 }
 
 // status answers the verb. A process that is replaying takes itself for a paused game.
