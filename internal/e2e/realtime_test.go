@@ -60,3 +60,23 @@ func TestAScriptInRealTimeKeepsItsTicks(t *testing.T) {
 		wantSameTrace(t, strings.Join(flags, " "), trace, want)
 	}
 }
+
+func TestASuiteInRealTimeKeepsItsTicks(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	// Each input takes three ticks, and the first frame one. A running game would get ahead in the screenshots.
+	sh.write("paced.pilot.json", `{"commands": [
+		{"repeat": {"times": 4, "commands": [
+			{"input": {"key": "D", "duration_ticks": 2}},
+			{"screenshot": {"output": "shot.png", "scale": 4}}
+		]}},
+		{"expect": {"condition": "x == 8 && updates == 13"}}
+	]}`)
+	probe := gameBinary(t, newestEngine(t), "probe")
+	out := sh.start("test", "--json", "--realtime", "--launch", probe).wantExit(0)
+	result := decodeJSON[struct{ Tests []struct{ Seed int64 } }](t, []byte(out))
+	// A game that is not in real time gets the seed 1.
+	if len(result.Tests) != 1 || result.Tests[0].Seed <= 1 {
+		t.Errorf("no seed was picked: %s", out)
+	}
+}
