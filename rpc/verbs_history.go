@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // ClearRecording forgets the input recorded so far. [Rewind] can still go back to before it.
@@ -156,7 +157,7 @@ func checkpointText(p Checkpoint, r CheckpointResult) string {
 	if p.Name != "" {
 		return fmt.Sprintf("OK: checkpoint %q at tick %d", p.Name, r.Tick)
 	}
-	text := fmt.Sprintf("OK: %d checkpoints", len(r.Checkpoints))
+	text := "OK: " + words.Count(len(r.Checkpoints), "checkpoint")
 	for _, m := range r.Checkpoints {
 		text += fmt.Sprintf("\n%q at tick %d", m.Name, m.Tick)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // defaultCPUProfileTicks is how many ticks a CPU profile covers unless the caller says otherwise.
@@ -119,7 +120,7 @@ func checkProfile(p *Profile) error {
 
 func perfText(_ Perf, r PerfResult) string {
 	lines := []string{
-		fmt.Sprintf("OK: %d ticks from tick %d", r.Ticks, r.FromTick),
+		fmt.Sprintf("OK: %s from tick %d", words.Count(r.Ticks, "tick"), r.FromTick),
 		fmt.Sprintf("%-11s%10s%10s%10s%10s%10s", "", "mean", "p50", "p95", "p99", "max"),
 	}
 	row := func(label string, decimals int, s Spread) {

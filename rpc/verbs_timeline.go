@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // maxOffset is the latest offset of an event, in ticks.
@@ -31,7 +32,7 @@ func init() {
 		Traits: catalog.Traits{RunsTicks: true},
 		Check:  checkTimeline,
 		Text: func(p Timeline, r Ack) string {
-			return fmt.Sprintf("OK: timeline of %d events, now at tick %d", len(p.Events), r.Tick)
+			return fmt.Sprintf("OK: timeline of %s, now at tick %d", words.Count(len(p.Events), "event"), r.Tick)
 		},
 	})
 }

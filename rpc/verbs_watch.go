@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // maxSamples is how many samples one Watch may take.
@@ -160,7 +161,7 @@ func tableText(rows [][]string) string {
 }
 
 func eventsText(_ Events, r EventsResult) string {
-	lines := []string{fmt.Sprintf("OK: %d events", len(r.Events))}
+	lines := []string{"OK: " + words.Count(len(r.Events), "event")}
 	if r.Dropped {
 		lines[0] += "; earlier ones are no longer kept"
 	}

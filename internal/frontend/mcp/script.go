@@ -106,12 +106,12 @@ func (c *call) play(steps *script.Script) error {
 	answers := latestAnswers{texts: []string{}}
 	outcome, err := c.game.Play(c.ctx, steps, answers.add)
 	if answers.dropped > 0 {
-		c.reply.cut(fmt.Sprintf("the answers of the first %d steps are left out; play fewer at a time to see them",
-			answers.dropped))
+		c.reply.cut(fmt.Sprintf("the answers of the first %s are left out; play fewer at a time to see them",
+			words.Count(answers.dropped, "step")))
 	}
 	c.reply.say(strings.Join(answers.texts, "\n"))
 	if err == nil {
-		c.reply.say(fmt.Sprintf("OK: executed %d commands, to tick %d", outcome.Executed, outcome.Tick))
+		c.reply.say(fmt.Sprintf("OK: executed %s, to tick %d", words.Count(outcome.Executed, "command"), outcome.Tick))
 	}
 	c.reply.set("tick", outcome.Tick)
 	c.reply.set("executed", outcome.Executed)

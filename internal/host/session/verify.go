@@ -10,6 +10,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -32,10 +33,10 @@ type Verified struct {
 // String returns the result for people.
 func (v Verified) String() string {
 	if len(v.Uncompared) > 0 {
-		return fmt.Sprintf("OK: %d runs showed no difference on any of %d ticks; %s",
-			v.Runs, v.Ticks, statetree.NotCompared(v.Uncompared))
+		return fmt.Sprintf("OK: %d runs showed no difference on any of %s; %s",
+			v.Runs, words.Count(v.Ticks, "tick"), statetree.NotCompared(v.Uncompared))
 	}
-	return fmt.Sprintf("OK: %d runs had the same state and pixels on each of %d ticks", v.Runs, v.Ticks)
+	return fmt.Sprintf("OK: %d runs had the same state and pixels on each of %s", v.Runs, words.Count(v.Ticks, "tick"))
 }
 
 // Verify plays a script in several fresh games, headless, paused and in sandboxes, and

@@ -37,7 +37,7 @@ func init() {
 		},
 		Prepare: func(p *sample) error {
 			if p.Output != "" {
-				p.Output = "/work/" + p.Output
+				p.Output = "/game/" + p.Output
 			}
 			return nil
 		},
@@ -130,7 +130,7 @@ func TestEncodePreparesAndLeavesOutZerosThatHaveNoDefault(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, err := json.Marshal(members)
-	want := `{"key":"a","max_ticks":0,"offset":0,"output":"/work/out","timeout":"1m0s"}`
+	want := `{"key":"a","max_ticks":0,"offset":0,"output":"/game/out","timeout":"1m0s"}`
 	if err != nil || string(got) != want {
 		t.Errorf("got %s and %v, want %s", got, err, want)
 	}

@@ -27,6 +27,7 @@ func Open(path string) (*Writer, error) {
 	}
 	size, err := file.Seek(0, io.SeekEnd)
 	if err != nil {
+		_ = file.Close()
 		return nil, err
 	}
 	return &Writer{file: file, setTick: tickSetter(file), size: size}, nil

@@ -108,12 +108,12 @@ func Patch(ctx context.Context, dir, forkDir string, force bool) (Result, error)
 // checkNothingIsLost returns an error if the user has files in a folder that is about to be replaced
 // or removed: the vendor folder, the module's fork, or dir. force gives up those in a fork.
 func (m *module) checkNothingIsLost(ctx context.Context, force bool, dir string) error {
+	if force {
+		return m.checkVendor(ctx)
+	}
 	forks := []string{dir}
 	if m.manifest != nil && m.Engine.Dir != dir {
 		forks = append(forks, m.Engine.Dir)
-	}
-	if force {
-		forks = nil
 	}
 	for _, forkDir := range forks {
 		if err := m.checkNoUserFiles(ctx, forkDir); err != nil {
