@@ -99,3 +99,12 @@ func TestMCPExplores(t *testing.T) {
 		t.Errorf("the field goal is %s", goal)
 	}
 }
+
+func TestMCPPassesWarningsOn(t *testing.T) {
+	t.Parallel()
+	c := newMCPClient(t)
+	search := fmt.Sprintf(`{"target": %q, "runs": 1, "keys": ["D"]}`, gameBinary(t, newestEngine(t), "probe"))
+	const warning = "has no coverage counters"
+	result := c.call("explore", search, warning)
+	wantContains(t, "the notices", string(result.fields["notices"]), warning)
+}

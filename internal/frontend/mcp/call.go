@@ -20,6 +20,7 @@ type call struct {
 	progress *progress
 	args     arguments
 	reply    reply
+	notes    notes
 	// buildWaiter is nil if the client waits for as long as a build takes.
 	buildWaiter *build.Waiter
 
@@ -52,7 +53,7 @@ func (s *service) answer(ctx context.Context, t tool, request *sdk.CallToolReque
 	}
 	// The client ignores the answer to a call that it has cancelled, so notices would be lost.
 	if ctx.Err() == nil {
-		c.reply.addNotices(c.notices(err))
+		c.reply.addNotices(append(c.notes.list(), c.notices(err)...))
 	}
 	return c.reply.result(err)
 }

@@ -69,7 +69,7 @@ func (c *call) baseOptions() session.Options {
 		Calls:       c.games.calls,
 		PrivateHome: true,
 		Timeout:     c.games.calls.Deadline,
-		Say:         c.progress.say,
+		Say:         c.note,
 		BuildWaiter: c.buildWaiter,
 	}
 }
