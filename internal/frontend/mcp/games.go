@@ -92,7 +92,7 @@ func (c *call) freeName(name string) error {
 func attachTool() tool {
 	return tool{
 		name:        "attach",
-		description: "Use a game that is running, by its name or pid, when no instance is given",
+		description: "Use this running game when no instance is given",
 		result:      reflect.TypeFor[rpc.Reply](),
 		readOnly:    true,
 		game:        findsOwnGame,
