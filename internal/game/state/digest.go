@@ -47,6 +47,7 @@ func (d *digest) finish() string {
 
 // add takes in v itself, and queues whatever it refers to.
 func (d *digest) add(v reflect.Value) {
+	v = typedPointer(v)
 	d.number(uint64(v.Kind()))
 	switch v.Kind() {
 	case reflect.Invalid:

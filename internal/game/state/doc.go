@@ -12,6 +12,8 @@
 // Seeing a Go value:
 //
 //   - reflect.go: getting through pointers and at unexported fields, and surviving a fault.
+//   - concurrent.go: using a map that one of the game's goroutines may be writing.
+//   - pointee.go: the type behind an unsafe.Pointer.
 //   - shape.go: the fields that a struct has, and their names.
 //   - opaque.go: the structs that must not be looked into.
 //   - standin.go: struct types that are made at run time.

@@ -186,6 +186,7 @@ func (e *editor) mapValue(m, key reflect.Value, plan planFunc) error {
 // which is the zero Value for nil.
 func (e *editor) inside(v reflect.Value, plan planFunc) error {
 	for range maxIndirections {
+		v = typedPointer(v)
 		switch {
 		case holdsDirectly(v):
 			copied := addressable(v.Elem())

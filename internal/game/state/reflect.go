@@ -39,6 +39,7 @@ func unwrap(v reflect.Value) reflect.Value {
 // If one was, another tick could find a value of another type.
 func unwrapNotingInterface(v reflect.Value) (inner reflect.Value, behindInterface bool) {
 	for range maxIndirections {
+		v = typedPointer(v)
 		switch {
 		case v.Kind() == reflect.Pointer:
 			v = v.Elem()

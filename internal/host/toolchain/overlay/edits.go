@@ -6,7 +6,7 @@ import "slices"
 // folder _added. Each has to fit on a line that is already there, which is why some are dense.
 var edits = slices.Concat(
 	goroutineEdits, randomEdits, mapEdits, printEdits, clockEdits, deadlineEdits, timerEdits, channelEdits,
-	raceEdits, fileEdits, rootEdits,
+	raceEdits, pointerEdits, fileEdits, rootEdits,
 )
 
 // callerPC is the expression for the address that the edited function returns to. The overlay
@@ -133,4 +133,12 @@ var raceEdits = []edit{
 		find:    `(?m)^TEXT\sracecalladdr<>.*\n\tload_g\n\t`,
 		replace: "${0}MOVBU (g_pilot+pilotG_unwatched)(g), R10; CBNZ R10, ret; ",
 	},
+}
+
+// pointerEdits note the type of each pointer that package reflect hands to the game.
+var pointerEdits = []edit{
+	addImport("reflect/value.go", "internal/runtime/sys"),
+	atStart("reflect/value.go", "(v Value) Pointer", "pilotNotePointer(v, "+callerPC+")"),
+	atStart("reflect/value.go", "(v Value) UnsafePointer", "pilotNotePointer(v, "+callerPC+")"),
+	atStart("reflect/value.go", "(v Value) UnsafeAddr", "pilotNoteAddress(v, "+callerPC+")"),
 }

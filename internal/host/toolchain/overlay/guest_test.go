@@ -76,6 +76,7 @@ func TestGuest(t *testing.T) {
 			t.Run("known values", g.testKnownValues)
 			t.Run("crypto", g.testCrypto)
 			t.Run("maps", g.testMaps)
+			t.Run("pointers", g.testPointers)
 			t.Run("random file calls", g.testRandomFileCalls)
 			t.Run("temporary files", g.testTemporaryFiles)
 			g.testClockScenes(t)
@@ -106,6 +107,15 @@ paused 1s 40
 				t.Errorf("got\n%s\nwant\n%s", got, want)
 			}
 		})
+	}
+}
+
+func (g guest) testPointers(t *testing.T) {
+	const want = `[{"X":1,"Y":2},{"X":1,"Y":2},{"X":1,"Y":2},{"$opaque":"unsafe.Pointer"}]
+mistaken 0
+`
+	if got := g.play(t, "pointers", handoff.Determinism{}); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 

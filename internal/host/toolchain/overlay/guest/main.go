@@ -25,6 +25,7 @@ var scenes = map[string]func(){
 	"tickers":   playTickers,
 	"abandoned": playAbandoned,
 	"maps":      playMaps,
+	"pointers":  playPointers,
 	"files":     playFiles,
 	"temp":      playTemp,
 }

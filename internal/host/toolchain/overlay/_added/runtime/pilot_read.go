@@ -44,3 +44,12 @@ func PilotTryMap(m unsafe.Pointer, use func()) bool {
 	startTheWorld(stopped)
 	return free
 }
+
+// PilotGamesPointer returns an address as a pointer, if it is in the heap and the caller at pc is
+// the game's own code. The caller must keep the memory alive.
+func PilotGamesPointer(address, pc uintptr) unsafe.Pointer {
+	if pilotOwnerOf(pc) != pilotOwnerGame || spanOfHeap(address) == nil {
+		return nil
+	}
+	return add(nil, address)
+}
