@@ -17,16 +17,19 @@ const (
 	eglPlatformSurfaceless = 0x31DD
 	eglPlatformDevice      = 0x313F
 
-	eglNone                 = 0x3038
-	eglSurfaceType          = 0x3033
-	eglPbufferBit           = 0x0001
-	eglRenderableType       = 0x3040
-	eglOpenGLES3Bit         = 0x0040
-	eglExtensions           = 0x3055
-	eglHeight               = 0x3056
-	eglWidth                = 0x3057
-	eglOpenGLESAPI          = 0x30A0
-	eglContextClientVersion = 0x3098
+	eglNone                = 0x3038
+	eglSurfaceType         = 0x3033
+	eglPbufferBit          = 0x0001
+	eglRenderableType      = 0x3040
+	eglOpenGLES3Bit        = 0x0040
+	eglOpenGLBit           = 0x0008
+	eglExtensions          = 0x3055
+	eglHeight              = 0x3056
+	eglWidth               = 0x3057
+	eglOpenGLESAPI         = 0x30A0
+	eglOpenGLAPI           = 0x30A2
+	eglContextMajorVersion = 0x3098
+	eglContextMinorVersion = 0x30FB
 )
 
 // egl has the functions of libEGL, once loadLibraries has run. Those that return a uint32
@@ -44,9 +47,9 @@ var egl struct {
 	makeCurrent          func(display, draw, read, context uintptr) uint32
 }
 
-// loadLibraries loads OpenGL ES and EGL without cgo, and fills egl.
+// loadLibraries loads OpenGL and EGL without cgo, and fills egl.
 func loadLibraries() error {
-	if _, err := purego.Dlopen("libGLESv2.so.2", purego.RTLD_LAZY|purego.RTLD_GLOBAL); err != nil {
+	if err := loadAnyOpenGL(); err != nil {
 		return err
 	}
 	library, err := purego.Dlopen("libEGL.so.1", purego.RTLD_LAZY|purego.RTLD_GLOBAL)

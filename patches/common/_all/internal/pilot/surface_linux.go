@@ -24,6 +24,7 @@ const installHint = `install them with one of:
 
 // Surface is a context to render with. Nothing is ever shown on it.
 type Surface struct {
+	kind    *openGL
 	display uintptr
 	pbuffer uintptr
 	context uintptr
@@ -102,16 +103,24 @@ func (r *rendererSearch) run() *Surface {
 }
 
 func (r *rendererSearch) try(platform uint32, native uintptr) *Surface {
-	surface, renderer, err := openSurface(platform, native)
+	display, err := openDisplay(platform, native)
 	if err != nil {
 		r.reject(err.Error())
 		return nil
 	}
-	if agent.IsSoftware(renderer) != r.wantsSoftware {
-		r.reject(renderer)
-		return nil
+	for _, kind := range openGLKinds {
+		surface, renderer, err := openSurface(display, kind)
+		if err != nil {
+			r.reject(fmt.Sprintf("no %s (%v)", kind.name, err))
+			continue
+		}
+		if agent.IsSoftware(renderer) != r.wantsSoftware {
+			r.reject(renderer)
+			return nil
+		}
+		return surface
 	}
-	return surface
+	return nil
 }
 
 func (r *rendererSearch) reject(description string) {
@@ -121,26 +130,28 @@ func (r *rendererSearch) reject(description string) {
 }
 
 // openSurface makes a context on a display, and returns it with its renderer's name.
-func openSurface(platform uint32, native uintptr) (*Surface, string, error) {
-	display, err := openDisplay(platform, native)
-	if err != nil {
+func openSurface(display uintptr, kind *openGL) (*Surface, string, error) {
+	if _, err := kind.load(); err != nil {
 		return nil, "", err
+	}
+	if egl.bindAPI(kind.api) == 0 {
+		return nil, "", lastError("choosing an API")
 	}
 	var config uintptr
 	var configCount int32
-	wanted := []int32{eglSurfaceType, eglPbufferBit, eglRenderableType, eglOpenGLES3Bit, eglNone}
+	wanted := []int32{eglSurfaceType, eglPbufferBit, eglRenderableType, kind.renderableBit, eglNone}
 	chosen := egl.chooseConfig(display, &wanted[0], &config, 1, &configCount)
 	if chosen == 0 || configCount == 0 {
-		return nil, "", errors.New("a display without OpenGL ES 3")
+		return nil, "", errors.New("the display does not offer it")
 	}
 
-	s := &Surface{display: display}
+	s := &Surface{kind: kind, display: display}
 	size := []int32{eglWidth, 1, eglHeight, 1, eglNone}
 	s.pbuffer = egl.createPbufferSurface(display, config, &size[0])
 	if s.pbuffer == 0 {
 		return nil, "", lastError("making a surface")
 	}
-	version := []int32{eglContextClientVersion, 3, eglNone}
+	version := []int32{eglContextMajorVersion, kind.major, eglContextMinorVersion, kind.minor, eglNone}
 	s.context = egl.createContext(display, config, 0, &version[0])
 	if s.context == 0 {
 		return nil, "", lastError("making a context")
@@ -165,9 +176,6 @@ func openDisplay(platform uint32, native uintptr) (uintptr, error) {
 		return 0, lastError(doing)
 	}
 	if egl.initialize(display, nil, nil) == 0 {
-		return 0, lastError(doing)
-	}
-	if egl.bindAPI(eglOpenGLESAPI) == 0 {
 		return 0, lastError(doing)
 	}
 	return display, nil
