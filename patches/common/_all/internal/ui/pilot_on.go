@@ -133,6 +133,8 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) error {
 	} else {
 		err = u.Run(p, options)
 	}
+	// A window that has closed has no focus, whatever the last tick was given.
+	p.focus.Store(uint32(agent.FocusReal))
 	p.agent.Stop(err)
 	return err
 }

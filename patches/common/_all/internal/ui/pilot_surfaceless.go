@@ -6,7 +6,6 @@ package ui
 
 import (
 	stdcontext "context"
-	"sync/atomic"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicscommand"
@@ -19,9 +18,6 @@ const (
 	headlessMonitorWidth  = 1920
 	headlessMonitorHeight = 1080
 )
-
-// headlessMinimized is set while a headless game has its window minimized.
-var headlessMinimized atomic.Bool
 
 // runHeadless runs the game with no window system.
 func (u *UserInterface) runHeadless(game Game, options *RunOptions) error {
@@ -39,6 +35,8 @@ func (u *UserInterface) runHeadless(game Game, options *RunOptions) error {
 	defer cancel()
 	go graphicscommand.LoopRenderThread(ctx)
 
+	u.openHeadlessWindow()
+	defer closeHeadlessWindow()
 	if err := u.startHeadless(game, options, surface); err != nil {
 		return err
 	}

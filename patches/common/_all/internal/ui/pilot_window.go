@@ -76,6 +76,8 @@ var pilotCursorModeNames = map[CursorMode]string{
 
 func (p *piloted) resize(width, height int) {
 	p.ui.SetFullscreen(false)
+	// Restore does nothing before the window opens, and a window that opens maximized would not have the size.
+	p.ui.pilotSettings().setInitWindowMaximized(false)
 	p.ui.Window().Restore()
 	p.ui.Window().SetSize(width, height)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-// This file has the steps of a frame, and the parts of its input, whose form is that of v2.8 and v2.9.
+// This file has the steps of a frame, and the parts of its input and window, whose form is that of v2.8 and v2.9.
 
 // pilotUpdate runs a frame with exactly one tick in it.
 func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
@@ -26,6 +26,11 @@ func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
 	_, err := c.updateFrameImpl(u.graphicsDriver, ticks, v.outsideWidth, v.outsideHeight,
 		v.deviceScaleFactor, u, forceDraw)
 	return err
+}
+
+// pilotSettings returns where the engine keeps the window settings that are made before RunGame.
+func (u *UserInterface) pilotSettings() *UserInterface {
+	return u
 }
 
 func (c *context) pilotLayout(v pilotView) {

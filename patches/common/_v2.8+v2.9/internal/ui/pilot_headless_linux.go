@@ -50,49 +50,10 @@ func (u *UserInterface) stopHeadless() {
 	u.setRunning(false)
 }
 
-// pilotWindowPosition returns the position that a headless game has set. ok is false if there is a window.
-func (u *UserInterface) pilotWindowPosition() (x, y int, ok bool) {
-	if !pilotSurfaceless {
-		return 0, 0, false
-	}
-	x, y = u.getInitWindowPositionInDIP()
-	if x == invalidPos {
-		return 0, 0, true
-	}
-	return x, y, true
-}
-
 // pilotKeyName returns what KeyName gives while there is no window: a name only in a running headless game.
 func (u *UserInterface) pilotKeyName(key Key) string {
-	if !u.pilotRunsHeadless() {
+	if !pilotSurfaceless || !u.running.Load() {
 		return ""
 	}
 	return agent.KeyLabel(int(key))
-}
-
-func (u *UserInterface) pilotRunsHeadless() bool {
-	return pilotSurfaceless && u.running.Load()
-}
-
-// pilotIsMinimized returns what IsMinimized gives while there is no window.
-func pilotIsMinimized() bool {
-	return headlessMinimized.Load()
-}
-
-// pilotMinimize minimizes the window of a running headless game.
-func (u *UserInterface) pilotMinimize() {
-	if u.pilotRunsHeadless() {
-		headlessMinimized.Store(true)
-	}
-}
-
-// pilotRestore restores the window of a running headless game. A minimized one comes back as it
-// was, which may be maximized.
-func (u *UserInterface) pilotRestore() {
-	if !u.pilotRunsHeadless() {
-		return
-	}
-	if wasMinimized := headlessMinimized.Swap(false); !wasMinimized {
-		u.setInitWindowMaximized(false)
-	}
 }

@@ -8,20 +8,6 @@ package ui
 
 const pilotSurfaceless = false
 
-func (u *UserInterface) pilotWindowPosition() (x, y int, ok bool) {
-	return 0, 0, false
-}
-
 func (u *UserInterface) pilotKeyName(Key) string {
 	return ""
-}
-
-func pilotIsMinimized() bool {
-	return false
-}
-
-func (u *UserInterface) pilotMinimize() {
-}
-
-func (u *UserInterface) pilotRestore() {
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-// This file has the steps of a frame, and the parts of its input, whose form is that of v2.10.
+// This file has the steps of a frame, and the parts of its input and window, whose form is that of v2.10.
 
 // pilotUpdate runs a frame with exactly one tick in it.
 func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
@@ -25,6 +25,11 @@ func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
 	_, err := c.updateFrameImpl(u.graphicsDriver, ticks, v.outsideWidth, v.outsideHeight,
 		v.screenWidth, v.screenHeight, v.deviceScaleFactor, u, forceDraw)
 	return err
+}
+
+// pilotSettings returns where the engine keeps the window settings that are made before RunGame.
+func (u *UserInterface) pilotSettings() *desktopWindow {
+	return &u.desktopWindow
 }
 
 func (c *context) pilotLayout(v pilotView) {

@@ -53,7 +53,7 @@ func (u *UserInterface) startHeadless(game Game, options *RunOptions, surface *p
 	u.context = newContext(game, options.ScreenTransparent)
 	u.setRunningBackend(&headlessBackend{
 		u:      u,
-		window: headlessWindow{settings: &u.desktopWindow},
+		window: storedWindow{settings: &u.desktopWindow},
 	})
 	return nil
 }
@@ -66,7 +66,7 @@ func (u *UserInterface) stopHeadless() {
 // sets, in the place where the engine keeps the settings made before RunGame.
 type headlessBackend struct {
 	u      *UserInterface
-	window headlessWindow
+	window storedWindow
 	input  InputState
 }
 
@@ -90,42 +90,25 @@ func (*headlessBackend) Monitor() *Monitor                      { return theHead
 func (b *headlessBackend) RunOnMainThread(f func())             { b.u.mainThread.Call(f) }
 func (*headlessBackend) KeyName(key Key) string                 { return agent.KeyLabel(int(key)) }
 
-// headlessWindow is the window of a headlessBackend.
-type headlessWindow struct {
+// storedWindow is the window of a headlessBackend. A headlessWindow has the methods that it leaves out.
+type storedWindow struct {
 	nullWindow
 	settings *desktopWindow
 }
 
-func (w *headlessWindow) IsDecorated() bool           { return w.settings.isInitWindowDecorated() }
-func (w *headlessWindow) SetDecorated(on bool)        { w.settings.setInitWindowDecorated(on) }
-func (w *headlessWindow) IsVisible() bool             { return w.settings.isInitWindowVisible() }
-func (w *headlessWindow) SetVisible(on bool)          { w.settings.setInitWindowVisible(on) }
-func (w *headlessWindow) IsFloating() bool            { return w.settings.isInitWindowFloating() }
-func (w *headlessWindow) SetFloating(on bool)         { w.settings.setInitWindowFloating(on) }
-func (w *headlessWindow) IsMaximized() bool           { return w.settings.isInitWindowMaximized() }
-func (w *headlessWindow) Maximize()                   { w.settings.setInitWindowMaximized(true) }
-func (*headlessWindow) IsMinimized() bool             { return headlessMinimized.Load() }
-func (*headlessWindow) Minimize()                     { headlessMinimized.Store(true) }
-func (w *headlessWindow) IsMousePassthrough() bool    { return w.settings.isInitWindowMousePassthrough() }
-func (w *headlessWindow) SetMousePassthrough(on bool) { w.settings.setInitWindowMousePassthrough(on) }
-func (w *headlessWindow) SetPosition(x, y int)        { w.settings.setInitWindowPositionInDIP(x, y) }
-func (w *headlessWindow) SetSize(width, height int)   { w.settings.setInitWindowSizeInDIP(width, height) }
+func (w *storedWindow) IsDecorated() bool           { return w.settings.isInitWindowDecorated() }
+func (w *storedWindow) SetDecorated(on bool)        { w.settings.setInitWindowDecorated(on) }
+func (w *storedWindow) IsVisible() bool             { return w.settings.isInitWindowVisible() }
+func (w *storedWindow) SetVisible(on bool)          { w.settings.setInitWindowVisible(on) }
+func (w *storedWindow) IsFloating() bool            { return w.settings.isInitWindowFloating() }
+func (w *storedWindow) SetFloating(on bool)         { w.settings.setInitWindowFloating(on) }
+func (w *storedWindow) Maximize()                   { w.settings.setInitWindowMaximized(true) }
+func (w *storedWindow) IsMousePassthrough() bool    { return w.settings.isInitWindowMousePassthrough() }
+func (w *storedWindow) SetMousePassthrough(on bool) { w.settings.setInitWindowMousePassthrough(on) }
+func (w *storedWindow) SetPosition(x, y int)        { w.settings.setInitWindowPositionInDIP(x, y) }
+func (w *storedWindow) SetSize(width, height int)   { w.settings.setInitWindowSizeInDIP(width, height) }
 
-// Restore brings a minimized window back as it was, which may be maximized.
-func (w *headlessWindow) Restore() {
-	if wasMinimized := headlessMinimized.Swap(false); !wasMinimized {
-		w.settings.setInitWindowMaximized(false)
-	}
-}
-
-func (w *headlessWindow) Position() (int, int) {
-	if w.settings.initWindowPositionInDIP.Load() == nil {
-		return 0, 0
-	}
-	return w.settings.getInitWindowPositionInDIP()
-}
-
-func (w *headlessWindow) Size() (int, int) {
+func (w *storedWindow) Size() (int, int) {
 	width, height := w.settings.getInitWindowSizeInDIP()
 	return w.settings.adjustWindowSizeBasedOnSizeLimitsInDIP(width, height)
 }
