@@ -29,7 +29,7 @@ type Device struct {
 	// currentCall is determinism.CurrentCall, except in tests.
 	currentCall func() (determinism.Call, bool)
 
-	// mu guards the three fields below. It is taken before any voice's lock.
+	// mu guards the four fields below. It is taken before any voice's lock.
 	mu sync.Mutex
 	// voices has the voices that have been played, in the order that they first were.
 	voices []*Voice
@@ -37,6 +37,8 @@ type Device struct {
 	lastID int
 	// mayBePlaying is false when no voice is playing, which saves asking each of them.
 	mayBePlaying bool
+	// err is the first error that a voice's source failed with.
+	err error
 
 	// playMu is held while sound is played, and guards the fields from here on. It is taken before mu.
 	playMu sync.Mutex
@@ -81,6 +83,22 @@ func (d *Device) register(v *Voice) {
 	}
 }
 
+// noteError keeps a source's error, unless there has been one before.
+func (d *Device) noteError(err error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.err == nil {
+		d.err = err
+	}
+}
+
+// Err returns the first error that the source of a playing voice has failed with, if there is one.
+func (d *Device) Err() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.err
+}
+
 // Advance plays one tick's worth of every voice. If audible is set, the mix also
 // goes to the real device.
 func (d *Device) Advance(tps int, audible bool) {
@@ -103,6 +121,9 @@ func (d *Device) play(frames int) {
 	d.mix = zeroed(d.mix, frames*channels)
 	for _, v := range d.playing {
 		v.mixInto(d.mix)
+		if err := v.Err(); err != nil {
+			d.noteError(err)
+		}
 	}
 	d.tape.record(d.tick(), frames, d.mix, d.rate)
 	if d.audible {

@@ -135,3 +135,20 @@ func TestSourceThatWaitsForTheGameDoesNotStopIt(t *testing.T) {
 		t.Errorf("it ended at %v with %v", v.Position(), v.Err())
 	}
 }
+
+func TestDeviceReportsTheFirstSourceThatFails(t *testing.T) {
+	first := errors.New("the first failure")
+	d, run := newDevice(100, 100)
+	d.NewVoice(sourceOf(1), 0).Play()
+	d.NewVoice(io.MultiReader(sourceOf(1, 1, 1), iotest.ErrReader(first)), 0).Play()
+	run(2)
+	if err := d.Err(); err != nil {
+		t.Fatalf("before any source has failed, got %v", err)
+	}
+	run(1)
+	d.NewVoice(iotest.ErrReader(errors.New("a later failure")), 0).Play()
+	run(1)
+	if err := d.Err(); !errors.Is(err, first) {
+		t.Errorf("got %v, want %v", err, first)
+	}
+}

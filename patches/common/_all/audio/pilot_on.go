@@ -35,7 +35,12 @@ func (c pilotContext) NewPlayer(source io.Reader) player {
 
 func (pilotContext) Suspend() error { return nil }
 func (pilotContext) Resume() error  { return nil }
-func (pilotContext) Err() error     { return nil }
+
+// Err ends the game before its next Update if a source has failed. The engine looks at its
+// players only in real time, by when any number of ticks may have run.
+func (c pilotContext) Err() error {
+	return c.device.Err()
+}
 
 // pilotSpeaker keeps a player of the real device, which would stop once it was unreachable.
 type pilotSpeaker struct {
