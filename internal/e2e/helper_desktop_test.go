@@ -35,7 +35,7 @@ func newDesktop(t *testing.T) *desktop {
 	t.Helper()
 	d := &desktop{
 		t:       t,
-		display: startXvfb(t),
+		display: startXvfb(t, "800x600"),
 		socket:  filepath.Join(shortTempDir(t), "game.sock"),
 	}
 	d.env = []string{
@@ -47,11 +47,11 @@ func newDesktop(t *testing.T) *desktop {
 }
 
 // startXvfb starts an X server that lasts until the test ends, and returns its name.
-func startXvfb(t *testing.T) string {
+func startXvfb(t *testing.T, size string) string {
 	t.Helper()
 	xvfb := exec.Command("Xvfb",
 		"-displayfd", "1", // The server picks a free number, and prints it when it is ready.
-		"-screen", "0", "800x600x24",
+		"-screen", "0", size+"x24",
 		"-nolisten", "tcp",
 		"-noreset",
 		"-ardelay", "60000", // A long delay keeps a held key from repeating its character.

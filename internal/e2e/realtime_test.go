@@ -26,7 +26,7 @@ const pacedScript = `{"commands": [
 func TestAScriptInRealTimeKeepsItsTicks(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
-	sh.env = append(sh.env, "DISPLAY="+startXvfb(t))
+	sh.env = append(sh.env, "DISPLAY="+startXvfb(t, "800x600"))
 	probe := gameBinary(t, newestEngine(t), "probe")
 
 	type played struct {
