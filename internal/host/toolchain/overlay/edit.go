@@ -49,12 +49,12 @@ func addField(file, structure, declaration string) edit {
 	}
 }
 
-// addImport adds an import after the package clause.
-func addImport(file, importPath string) edit {
+// importSys imports, after the package clause, the package that callerPC needs.
+func importSys(file string) edit {
 	return edit{
 		files:   file,
 		find:    `(?m)^package \w+$`,
-		replace: `$0; import "` + importPath + `"`,
+		replace: `$0; import "internal/runtime/sys"`,
 	}
 }
 

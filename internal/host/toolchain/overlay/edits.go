@@ -64,7 +64,7 @@ const alignClocks = "if pilotOn { pilotAlign(&t, &u) }"
 
 // clockEdits give the game its own clock, and let times from the two clocks be compared.
 var clockEdits = []edit{
-	addImport("time/time.go", "internal/runtime/sys"),
+	importSys("time/time.go"),
 	atStart("time/time.go", "Now", "if pilotOn { return pilotNow("+callerPC+") }"),
 	atStart("time/time.go", "Since", "if pilotOn { return pilotNowFor(t, "+callerPC+").Sub(t) }"),
 	atStart("time/time.go", "Until", "if pilotOn { return t.Sub(pilotNowFor(t, "+callerPC+")) }"),
@@ -94,7 +94,7 @@ var timerEdits = []edit{
 	replaceText("runtime/time.go", "//go:linkname timeSleep time.Sleep", "//go:linkname timeSleep time.pilotRealSleep"),
 	replaceText("time/sleep.go", "\nfunc Sleep(d Duration)\n", "\nfunc pilotRealSleep(d Duration)\n"),
 
-	addImport("time/sleep.go", "internal/runtime/sys"),
+	importSys("time/sleep.go"),
 	// The runtime allocates the real timers. This field lies in padding, which it leaves zero.
 	addField("time/sleep.go", "Timer", "virtual bool"),
 	atStart("time/sleep.go", "NewTimer", "if "+usesGameClock+" { return pilotNewTimer(d, 0, nil) }"),
@@ -103,7 +103,7 @@ var timerEdits = []edit{
 	atStart("time/sleep.go", "(t *Timer) Reset", "if t.virtual { return t.pilot().reset(d, 0) }"),
 
 	// An interval that is not positive is left to the stock code, which panics.
-	addImport("time/tick.go", "internal/runtime/sys"),
+	importSys("time/tick.go"),
 	addField("time/tick.go", "Ticker", "virtual bool"),
 	atStart("time/tick.go", "NewTicker", "if d > 0 && "+usesGameClock+" { return pilotNewTicker(d) }"),
 	atStart("time/tick.go", "(t *Ticker) Stop", "if t.virtual { t.pilot().stop(); return }"),
@@ -137,7 +137,7 @@ var raceEdits = []edit{
 
 // pointerEdits note the type of each pointer that package reflect hands to the game.
 var pointerEdits = []edit{
-	addImport("reflect/value.go", "internal/runtime/sys"),
+	importSys("reflect/value.go"),
 	atStart("reflect/value.go", "(v Value) Pointer", "pilotNotePointer(v, "+callerPC+")"),
 	atStart("reflect/value.go", "(v Value) UnsafePointer", "pilotNotePointer(v, "+callerPC+")"),
 	atStart("reflect/value.go", "(v Value) UnsafeAddr", "pilotNoteAddress(v, "+callerPC+")"),
