@@ -48,6 +48,13 @@ func read[T any](g *Game, name, path string) (T, error) {
 	return value, nil
 }
 
+// Entities returns the paths of the entities, in the game's donburi, ark and arche worlds, that have
+// all the named components. A component's path is the entity's, a dot and its name.
+func (g *Game) Entities(components ...string) ([]string, error) {
+	r, err := call(g, rpc.Entities{With: components, Depth: 1, Limit: math.MaxInt32})
+	return r.Paths, err
+}
+
 // Set writes a value, by way of JSON, at a path in the game. A struct or a map
 // merges into what is there. If it does not fit, nothing changes.
 func (g *Game) Set(path string, value any) error {

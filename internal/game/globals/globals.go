@@ -5,7 +5,7 @@
 // build of a patched module, and beside overlays and coverage.
 //
 // executable.go opens that data, symbols.go finds the variables in it, and types.go
-// gives each its reflect.Type.
+// gives each its reflect.Type. closures.go finds in it what a closure has captured.
 package globals
 
 import (

@@ -39,6 +39,7 @@ type Instance struct {
 // New makes the parts, and plays what the journal has before the first tick. From then on
 // the game's own code may run only through the loop. It opens no socket.
 func New(engine loop.Engine, process *gameproc.Process) *Instance {
+	state.UseProgram(state.Program{Variables: globals.Packages, Captures: globals.Captures})
 	config := process.Config
 	game := &verbs.Game{
 		Engine:   engine,

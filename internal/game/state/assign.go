@@ -36,6 +36,8 @@ func (e *editor) assign(dst, src reflect.Value, at Path) error {
 		return e.assignNull(dst, src, at)
 	case dst.Kind() == reflect.Pointer:
 		return e.assignPointer(dst, src, at)
+	case isReadableReflectValue(dst) && unwrap(dst).IsValid(), typedPointer(dst).Kind() == reflect.Pointer:
+		return e.assignInside(dst, src, at)
 	case dst.Kind() == reflect.Interface:
 		return e.assignInterface(dst, src, at)
 	case src.Kind() == reflect.Map && readsAsObject(dst):

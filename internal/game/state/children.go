@@ -14,6 +14,9 @@ func child(v reflect.Value, segment string) (_ reflect.Value, found bool) {
 		return listChild(v, segment)
 	case reflect.Map:
 		return mapChild(v, segment)
+	case reflect.Func:
+		variables, _ := captured(v)
+		return child(variables, segment)
 	default:
 		return reflect.Value{}, false
 	}
@@ -80,6 +83,9 @@ func eachChild(v reflect.Value, visit func(item) bool) {
 		eachField(v, visit)
 	case reflect.Map:
 		eachEntry(v, visit)
+	case reflect.Func:
+		variables, _ := captured(v)
+		eachChild(variables, visit)
 	case reflect.Slice, reflect.Array:
 		for i := range v.Len() {
 			if !visit(item{segment: strconv.Itoa(i), value: v.Index(i)}) {

@@ -106,6 +106,9 @@ func (d *digest) addReference(v reflect.Value) {
 	if v.Kind() == reflect.Func && !v.IsNil() {
 		d.text(funcName(v))
 	}
+	if variables, ok := captured(v); ok {
+		d.addPointer(variables.Addr())
+	}
 	d.noteIfUnread(v)
 }
 

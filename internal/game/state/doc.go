@@ -17,6 +17,8 @@
 //   - shape.go: the fields that a struct has, and their names.
 //   - opaque.go: the structs that must not be looked into.
 //   - standin.go: struct types that are made at run time.
+//   - program.go, closure.go: what debug information adds, such as the variables of a func.
+//   - world.go, world_libraries.go: the entities of donburi, ark and arche.
 //   - maps.go: the keys of a map, and the order of its entries.
 //   - children.go: the fields, elements or entries of a value, one by name or all in turn.
 //   - value.go, number.go: a Go value as a nil, bool, number, string or composite.
@@ -48,6 +50,7 @@
 //
 //   - search.go, find.go: the walk over all values, and Find and EachOpaque, which use it.
 //   - selection.go, stats.go: Select, which filters a list or a map and can sum it up.
+//   - entities.go: SelectEntities, and the function entities.
 //
 // Changing a value:
 //

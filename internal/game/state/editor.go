@@ -120,6 +120,9 @@ func (e *editor) descend(v reflect.Value, i int, plan planFunc) error {
 		return plan(v)
 	}
 	return e.inside(v, func(parent reflect.Value) error {
+		if err := e.refuseEntities(parent, i); err != nil {
+			return err
+		}
 		if parent.Kind() == reflect.Map {
 			return e.descendMap(parent, i, plan)
 		}

@@ -28,6 +28,8 @@ func (e *evaluator) call(n *node) (value, error) {
 		return e.callContains(n)
 	case "count":
 		return e.callCount(n)
+	case "entities":
+		return e.callEntities(n)
 	case "event":
 		return e.callEvent(n)
 	case "events":

@@ -75,7 +75,7 @@ func packageStruct(variables []Variable) reflect.Value {
 
 	fields := make([]reflect.StructField, len(variables))
 	for i, v := range variables {
-		fields[i] = StandInField(packageStandIn, v.Name, reflect.TypeOf(v.Pointer))
+		fields[i] = asVariable(StandInField(packageStandIn, v.Name, reflect.TypeOf(v.Pointer)))
 	}
 	pkg := newValue(reflect.StructOf(fields))
 	for i, v := range variables {

@@ -20,6 +20,8 @@ type node struct {
 	literal value
 	// baselines has, by baselineKey, what the argument of changed was when it was first checked.
 	baselines map[string]string
+	// worlds has where a call of entities last found the worlds.
+	worlds []Path
 }
 
 // compile converts a parsed tree. An expr.JSONNode becomes an expr.LiteralNode.

@@ -57,6 +57,12 @@ func freezeMessage(err error) {
 
 // missAt is the error for a parent that lacks p's segment at index i.
 func (p Path) missAt(parent reflect.Value, i int) *pathError {
+	if variables, ok := captured(parent); ok {
+		miss := p.missAt(variables, i)
+		// A later tick may have another function there.
+		miss.transient = true
+		return miss
+	}
 	cause := func() string {
 		where := p.prefix(i).String()
 		if where == "." {

@@ -32,6 +32,8 @@ type lookFunc func(pl place, v value) bool
 // search goes through values breadth first, so that shorter paths come first.
 type search struct {
 	look lookFunc
+	// isClosed, if set, picks the values that are looked at but not into.
+	isClosed func(reflect.Value) bool
 	// queue has the places whose children have yet to be looked at.
 	queue []*place
 	// queued has the values that have been in queue, so that none is opened twice.
@@ -45,7 +47,12 @@ type search struct {
 // searchUnder shows look the value at p and all that are under it. cut reports whether it
 // stopped before the end.
 func (p Path) searchUnder(root any, look lookFunc) (cut bool, err error) {
-	s := search{look: look, queued: map[identity]bool{}}
+	return p.searchOutside(root, nil, look)
+}
+
+// searchOutside is searchUnder, except for what lies under a value that isClosed picks.
+func (p Path) searchOutside(root any, isClosed func(reflect.Value) bool, look lookFunc) (cut bool, err error) {
+	s := search{look: look, isClosed: isClosed, queued: map[identity]bool{}}
 	err = guard(func() error {
 		if err := s.startAt(root, p); err != nil {
 			return err
@@ -111,6 +118,12 @@ func (s *search) visit(pl place) {
 
 // enqueue queues a place, whose value is composite once it is unwrapped.
 func (s *search) enqueue(pl place, composite reflect.Value) {
+	if s.isClosed != nil && s.isClosed(composite) {
+		return
+	}
+	if variables, ok := captured(composite); ok {
+		composite = variables
+	}
 	if id, ok := identify(composite); ok {
 		if s.queued[id] {
 			return

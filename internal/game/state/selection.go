@@ -52,7 +52,11 @@ func (s Selection) apply(root any, p Path) (Selected, error) {
 	if !v.isCollection() {
 		return Selected{}, fmt.Errorf("%s is %s, not a list or a map", p, v)
 	}
-	collection := v.composite
+	return s.applyTo(root, p, v.composite)
+}
+
+// applyTo is apply for a list or a map that has been found at p.
+func (s Selection) applyTo(root any, p Path, collection reflect.Value) (Selected, error) {
 	keys, elements, err := s.filter(root, collection)
 	if err != nil {
 		return Selected{}, err

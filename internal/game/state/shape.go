@@ -13,6 +13,8 @@ type shape struct {
 	opaque bool
 	// atomic is true for a type of sync/atomic, which reads as the value that it holds.
 	atomic bool
+	// library is set for the world of an entity library.
+	library *library
 	// members has the fields that JSON shows, in order.
 	members []member
 	// reachable has every field that a path may name, promoted ones included: first under
@@ -25,8 +27,10 @@ type member struct {
 	name string
 	// index leads to the field through any embedded structs.
 	index []int
-	// isVariable is true for a package's variable, to which the field points.
+	// isVariable is true for a field that points to the variable that it stands for.
 	isVariable bool
+	// compute is set, in place of index, for a field that the struct does not really have.
+	compute func(v reflect.Value) reflect.Value
 }
 
 // shapes maps a reflect.Type to its *shape.
@@ -46,17 +50,17 @@ func shapeOf(t reflect.Type) *shape {
 func newShape(t reflect.Type) *shape {
 	s := &shape{
 		opaque:    isOpaqueType(t),
+		library:   libraryOf(t),
 		members:   membersOf(t),
 		reachable: reachableFields(t),
 	}
 	if t.PkgPath() == "sync/atomic" {
 		_, s.atomic = reflect.PointerTo(t).MethodByName("Load")
 	}
-	if standsInFor(t) == packageStandIn {
-		for i := range s.members {
-			s.members[i].isVariable = true
-		}
-		s.reachable = s.members
+	if s.library != nil {
+		entities := member{name: entityField, compute: s.library.table}
+		s.members = slices.Insert(s.members, 0, entities)
+		s.reachable = append(s.reachable, entities)
 	}
 	return s
 }
@@ -80,6 +84,9 @@ func (s *shape) field(name string) (member, bool) {
 // of returns m's value in the struct v. A field that is promoted through a nil
 // pointer reads as nil.
 func (m member) of(v reflect.Value) reflect.Value {
+	if m.compute != nil {
+		return m.compute(v)
+	}
 	for _, i := range m.index {
 		v = reflect.Indirect(v)
 		if !v.IsValid() {
@@ -107,7 +114,7 @@ func reachableFields(t reflect.Type) []member {
 		if f.Name == "_" || isPromotedFromOpaque(t, f.Index) {
 			continue
 		}
-		byGoName = append(byGoName, member{name: f.Name, index: f.Index})
+		byGoName = append(byGoName, member{name: f.Name, index: f.Index, isVariable: pointsToVariable(f)})
 		if name := jsonName(f); name != f.Name {
 			byJSONName = append(byJSONName, member{name: name, index: f.Index})
 		}
@@ -141,7 +148,7 @@ func membersOf(t reflect.Type) []member {
 		f := t.Field(m.index[0])
 		embedsStruct := f.Anonymous && f.Type.Kind() == reflect.Struct
 		renamed := m.name != f.Name
-		if !embedsStruct || renamed || isOpaqueType(f.Type) {
+		if !embedsStruct || renamed || isOpaqueType(f.Type) || libraryOf(f.Type) != nil {
 			members = append(members, m)
 			continue
 		}
@@ -176,7 +183,7 @@ func directMembers(t reflect.Type) (members []member, taken map[string]bool) {
 			name = f.Name
 		}
 		taken[name] = true
-		members = append(members, member{name: name, index: f.Index})
+		members = append(members, member{name: name, index: f.Index, isVariable: pointsToVariable(f)})
 	}
 	return members, taken
 }

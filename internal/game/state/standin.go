@@ -34,6 +34,18 @@ func StandInField(standsFor, name string, t reflect.Type) reflect.StructField {
 	return field
 }
 
+// variableTag marks a stand-in's field that is a pointer to a variable, and reads as the variable itself.
+const variableTag = "variable"
+
+func asVariable(field reflect.StructField) reflect.StructField {
+	field.Tag += " " + variableTag + `:"true"`
+	return field
+}
+
+func pointsToVariable(field reflect.StructField) bool {
+	return field.Tag.Get(standInTag) != "" && field.Tag.Get(variableTag) != ""
+}
+
 // standsInFor returns the full name of the type that t replaces, or "" if t is no stand-in.
 func standsInFor(t reflect.Type) string {
 	if t.Kind() != reflect.Struct || t.NumField() == 0 {

@@ -96,7 +96,7 @@ func (w *writer) value(v reflect.Value, depth int) {
 	case reflect.Struct, reflect.Array, reflect.Slice, reflect.Map:
 		w.composite(v, depth, behindInterface)
 	default:
-		w.reference(v)
+		w.reference(v, depth)
 	}
 }
 
@@ -127,11 +127,14 @@ func (w *writer) text(s string) {
 }
 
 // reference writes a func, a channel or a pointer that cannot be followed.
-func (w *writer) reference(v reflect.Value) {
+func (w *writer) reference(v reflect.Value, depth int) {
 	w.noteIfUnread(v)
+	variables, isClosure := captured(v)
 	switch {
 	case v.IsNil():
 		w.raw("null")
+	case isClosure:
+		w.closure(funcName(v), variables, depth)
 	case v.Kind() == reflect.Func:
 		w.marker("$func", funcName(v))
 	default:
@@ -209,7 +212,7 @@ func (w *writer) allFields(v reflect.Value, depth int, withType bool) {
 	if withType {
 		w.commaBefore(len(members))
 		w.key("$type")
-		w.quote(v.Type().String())
+		w.quote(typeName(v.Type()))
 	}
 	w.raw("}")
 }

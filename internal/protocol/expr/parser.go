@@ -41,6 +41,7 @@ var functions = map[string]arity{
 	"changed":  {required: 1},
 	"contains": {required: 2},
 	"count":    {required: 2},
+	"entities": {required: 1, optional: 15},
 	"event":    {required: 1, optional: 1},
 	"events":   {required: 1},
 	"len":      {required: 1},

@@ -49,8 +49,15 @@ func newGame(place string) *game {
 	case "column":
 		g.column = reflect.ValueOf([]soldier{{rank: pid}})
 	case "hidden":
-		g.onWin = func() int { return pid }
+		bonus := len(place)
+		g.onWin = func() int { return bonus }
 		g.storage = unsafe.Pointer(&pid)
+	case "closure":
+		score := pid
+		g.onWin = func() int {
+			score++
+			return score
+		}
 	}
 	return g
 }

@@ -33,7 +33,23 @@ var (
 	player hero
 	chain  link
 	scores map[string]int
+	funcs  []any
 )
+
+type bell struct{ rings int }
+
+func (b *bell) ring() { b.rings++ }
+
+//go:noinline
+func counter(count int, name string) func() string {
+	return func() string {
+		count++
+		return name[:count]
+	}
+}
+
+//go:noinline
+func constant[T any](value T) func() T { return func() T { return value } }
 
 func main() {
 	// The values depend on the arguments, so that the compiler keeps every variable.
@@ -42,6 +58,8 @@ func main() {
 	player = hero{Name: "Ann", hp: int8(one), items: [2]uint16{4, 5}, rest: time.Second, pet: "cat"}
 	chain.id = one
 	scores = map[string]int{"Ann": one}
+	funcs = []any{counter(one, "Ann"), (&bell{rings: one}).ring, constant(&player)}
+	state.UseProgram(state.Program{Variables: globals.Packages, Captures: globals.Captures})
 
 	// The test may replace this program's file before it closes the input.
 	if _, err := io.Copy(io.Discard, os.Stdin); err != nil {
