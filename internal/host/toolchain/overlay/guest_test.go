@@ -96,6 +96,7 @@ paused 1s 40
 		"waiting":   waits + waits + "absorbed 1.004s\n",
 		"network":   "deadline answer\nrace answer\npolled true\nclient timeout 0s\ncontext timeout\n",
 		"dates":     "conn ok timeout\npipe ok timeout\ndialer ok timeout\ncontext ok timeout\nclient timeout\n",
+		"sleeper":   "slept 1.1s\n",
 		"spinner":   "loaded 1 0\nfreed 1\n",
 		"queue":     "queue true 0\n",
 		"tickers":   "capacity 0 0\nreceived true 0\n",

@@ -91,6 +91,18 @@ func waitInEveryWay() {
 	})
 }
 
+// playSleeper sleeps so often in one call that its sleeps take real time, while a timer is far off. The
+// clock must not jump to that timer, as it does for a lead that is stuck.
+func playSleeper() {
+	timer := time.NewTimer(time.Hour)
+	defer timer.Stop()
+	printDuration("slept", func() {
+		for range 1100 {
+			time.Sleep(time.Millisecond)
+		}
+	})
+}
+
 // playSpinner starts a busy worker that ends, which a tick must wait for, and then one that never
 // does, which the ticks must give up on.
 func playSpinner() {

@@ -20,6 +20,7 @@ var scenes = map[string]func(){
 	"waiting":   playWaiting,
 	"network":   playNetwork,
 	"dates":     playDates,
+	"sleeper":   playSleeper,
 	"spinner":   playSpinner,
 	"queue":     playQueue,
 	"tickers":   playTickers,

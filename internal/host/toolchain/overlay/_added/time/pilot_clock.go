@@ -41,6 +41,8 @@ var pilotClock struct {
 	paced atomic.Bool
 	// moving is held by the goroutine that moves now.
 	moving sync.Mutex
+	// leadMoves is set while the lead is moving now itself. It may block meanwhile, but needs no timer to go on.
+	leadMoves atomic.Bool
 
 	// tickStart is what now was as the tick began. Only the game loop's goroutine uses it.
 	tickStart int64
@@ -109,7 +111,9 @@ func pilotNow(pc uintptr) Time {
 	if runtime.PilotIsLead() {
 		pilotClock.reads++
 		if pilotClock.reads > pilotSpinReads {
+			pilotClock.leadMoves.Store(true)
 			pilotAdvance(pilotClock.now.Load() + pilotSpinStep)
+			pilotClock.leadMoves.Store(false)
 		}
 	}
 	return pilotGameNow()

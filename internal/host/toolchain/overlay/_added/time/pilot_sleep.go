@@ -29,6 +29,8 @@ func Sleep(d Duration) {
 	}
 
 	// No tick can come while the lead sleeps, so the lead moves the clock itself.
+	pilotClock.leadMoves.Store(true)
+	defer pilotClock.leadMoves.Store(false)
 	pilotWaitForWorkers()
 	pilotClock.sleeps++
 	pilotRealSleep(pilotRealPartOf(d))
@@ -86,6 +88,7 @@ func (w *pilotWatcher) fireIfStuck() bool {
 	var stuck, external bool
 	if pending {
 		stuck, external = runtime.PilotStuck()
+		stuck = stuck && !pilotClock.leadMoves.Load()
 	}
 	now := pilotClock.now.Load()
 	if !stuck || w.realSince == 0 || now != w.gameSince {
