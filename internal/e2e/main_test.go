@@ -74,6 +74,8 @@ func isolateEnvironment(runtimeDir string) error {
 		"GOFLAGS": "-trimpath -buildvcs=false",
 		"GOWORK":  "off",
 		"GORACE":  "atexit_sleep_ms=0",
+		// On a busy machine, Mesa 22.3 can destroy a lock that a rasteriser thread still holds, and then crash.
+		"LP_NUM_THREADS": "0",
 	}
 	for key, value := range settings {
 		if err := os.Setenv(key, value); err != nil {

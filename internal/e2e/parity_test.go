@@ -80,8 +80,6 @@ func observeStock(t *testing.T, program string, args ...string) observations {
 	t.Helper()
 	report := filepath.Join(t.TempDir(), "report")
 	env := slices.Concat(startManagedDesktop(t), startSoundCard(t))
-	// Mesa's rasteriser threads can crash a game on a busy machine.
-	env = append(env, "LP_NUM_THREADS=0")
 	// With SIGQUIT, a game that hangs says where.
 	command := []string{"timeout", "--signal=QUIT", "600", program, "-managed", "-report", report}
 	run(t, "", env, slices.Concat(command, args)...)

@@ -31,11 +31,8 @@ func comparePainters(t *testing.T, engine string, seed int64) int {
 	t.Helper()
 	// v2.9.4 goes on using an image's pending paths after it has put them in a sync.Pool, so no two runs agree.
 	args := testkit.WithArgs(fmt.Sprint("-paths=", engine != "v2.9.4"))
-	// On a busy machine, Mesa 22.3 can destroy a lock that a rasteriser thread still holds, and then crash. The
-	// many small draws of these programs make that likely, so this variable turns those threads off.
-	oneThread := testkit.WithEnv("LP_NUM_THREADS", "0")
-	all := launchGame(t, engine, "painter", args, testkit.WithSeed(seed), testkit.WithRenderAll(), oneThread)
-	observed := launchGame(t, engine, "painter", args, testkit.WithSeed(seed), oneThread)
+	all := launchGame(t, engine, "painter", args, testkit.WithSeed(seed), testkit.WithRenderAll())
+	observed := launchGame(t, engine, "painter", args, testkit.WithSeed(seed))
 	wantRenderMode(t, all, "all")
 	wantRenderMode(t, observed, "observed")
 
