@@ -29,7 +29,7 @@ func PilotMarkTimerChan(channel unsafe.Pointer) {
 
 // pilotHidesBuffer reports whether len and cap of a channel are 0, as for a real timer's since Go 1.23.
 func pilotHidesBuffer(c *hchan) bool {
-	return c != nil && c.pilot.isTimers && debug.asynctimerchan.Load() == 0
+	return c != nil && c.pilot.isTimers
 }
 
 // PilotIdleIfFull reports whether a ticker's channel has a time that nobody has received. If so,

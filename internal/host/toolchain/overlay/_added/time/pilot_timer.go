@@ -67,7 +67,10 @@ func pilotNewTimer(d, period Duration, f func()) *Timer {
 	if f == nil {
 		t.c = make(chan Time, 1)
 		t.C = t.c
-		runtime.PilotMarkTimerChan(t.channel())
+		// syncTimer returns nil for a game that has asked for timers as they were before Go 1.23.
+		if syncTimer(t.c) != nil {
+			runtime.PilotMarkTimerChan(t.channel())
+		}
 	}
 	t.reset(d, period)
 	return &t.Timer
