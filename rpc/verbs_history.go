@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
@@ -48,11 +49,18 @@ type Rewind struct {
 	returns[Relaunched]
 	To        string `json:"to" arg:"word" required:"true" complete:"checkpoints" help:"a checkpoint's name, or a tick"`
 	Unchecked bool   `json:"unchecked" tool:"-" help:"do not check the state, which for a tick saves a replay"`
+
+	Ignore []string `json:"ignore" tool:"-" help:"a path not to compare, such as enemies[*].sprite; may be repeated"`
+	Only   []string `json:"only" tool:"-" help:"a path to compare, in place of the whole state; may be repeated"`
 }
 
 // Reload rebuilds the game and replays it to the tick that it is at. If the build fails, the
 // game is left as it is. It needs a game that ebipilot launched.
-type Reload struct{ returns[Relaunched] }
+type Reload struct {
+	returns[Relaunched]
+	Ignore []string `json:"ignore" tool:"-" help:"a path not to compare, such as enemies[*].sprite; may be repeated"`
+	Only   []string `json:"only" tool:"-" help:"a path to compare, in place of the whole state; may be repeated"`
+}
 
 // Relaunched describes the process that has replaced a game after [Restart], [Rewind] or
 // [Reload].
@@ -64,8 +72,10 @@ type Relaunched struct {
 	Paused bool   `json:"paused"`
 	// Checked is set if the state was compared with what it had been.
 	Checked bool `json:"checked"`
-	// Uncompared names, by kind, the values whose contents that comparison could not read.
+	// Uncompared names what that comparison was told to leave out and, by kind, what it could not read.
 	Uncompared []string `json:"uncompared,omitempty"`
+	// Noted has the first few paths at which a library's internals differ, which is no failure.
+	Noted []string `json:"noted,omitempty"`
 	// Changes has the first few values that differ after a reload.
 	Changes []Change `json:"changes,omitempty"`
 }
@@ -130,6 +140,7 @@ func init() {
 				"ebipilot rewind --to 600",
 		},
 		Traits: catalog.Traits{ForOwner: true, Tool: true},
+		Check:  checkRewind,
 		Text:   rewindText,
 	})
 	catalog.Declare(catalog.Spec[Reload, Relaunched]{
@@ -141,6 +152,7 @@ func init() {
 			Example: "ebipilot reload",
 		},
 		Traits: catalog.Traits{ForOwner: true, Tool: true},
+		Check:  func(p *Reload) error { return checkScope(p.Ignore, p.Only) },
 		Text:   reloadText,
 	})
 }
@@ -151,6 +163,21 @@ func checkCheckpoint(p *Checkpoint) error {
 		return catalog.Errorf("name", "a checkpoint cannot be named %q, which rewind would take for a tick", p.Name)
 	}
 	return nil
+}
+
+func checkRewind(p *Rewind) error {
+	if p.Unchecked && len(p.Only) > 0 {
+		return catalog.Errorf("only", "only does not go with unchecked, which compares nothing")
+	}
+	return checkScope(p.Ignore, p.Only)
+}
+
+func checkScope(ignore, only []string) error {
+	if _, err := expr.ParsePatterns(ignore); err != nil {
+		return catalog.InField("ignore", err)
+	}
+	_, err := expr.ParsePatterns(only)
+	return catalog.InField("only", err)
 }
 
 func checkpointText(p Checkpoint, r CheckpointResult) string {
@@ -184,8 +211,11 @@ func reloadText(_ Reload, r Relaunched) string {
 }
 
 // agreement returns the clause for a comparison that found no difference. It makes the claim
-// only if all of the state was read.
+// only if all of the state was read, and no library's internals differ.
 func (r Relaunched) agreement(claim string) string {
+	if len(r.Noted) > 0 {
+		return "; no difference found in the game's own state; " + statetree.Caveats(r.Noted, r.Uncompared)
+	}
 	if len(r.Uncompared) > 0 {
 		return "; no difference found; " + statetree.NotCompared(r.Uncompared)
 	}

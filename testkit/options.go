@@ -24,6 +24,7 @@ type config struct {
 	ctx  context.Context
 	// results is the folder for failures, or empty for the default.
 	results string
+	scope   session.Scope
 }
 
 // builds has each package built once for each run of the test binary.
@@ -55,6 +56,16 @@ func WithTimeout(d time.Duration) Option { return func(c *config) { c.game.Timeo
 // pictures, state and log. The default is ebipilot-results in the test's folder,
 // or under "go test -artifacts" the test's artifact folder.
 func WithResults(dir string) Option { return func(c *config) { c.results = dir } }
+
+// WithIgnore leaves state paths, such as "enemies[*].sprite", out of what Verify and Rewind compare.
+func WithIgnore(paths ...string) Option {
+	return func(c *config) { c.scope.Ignore = append(c.scope.Ignore, paths...) }
+}
+
+// WithOnly makes Verify and Rewind compare these state paths, in place of the whole state.
+func WithOnly(paths ...string) Option {
+	return func(c *config) { c.scope.Only = append(c.scope.Only, paths...) }
+}
 
 // WithLaunch sets any launch options, as a script's launch block does. It also reaches
 // those that have no function of their own here. Paths are relative to the test's folder.

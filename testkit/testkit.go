@@ -37,6 +37,8 @@ type Game struct {
 	// folder is for what a failure leaves.
 	folder string
 	calls  callLog
+	// scope is what Verify and Rewind compare.
+	scope session.Scope
 }
 
 // Launch starts a game and returns once it has drawn its first frame, at tick
@@ -91,7 +93,7 @@ func fatal(t testing.TB, err error) {
 }
 
 func newGame(t testing.TB, c config, s *session.Session) *Game {
-	g := &Game{t: t, ctx: c.ctx, session: s, started: time.Now(), folder: folderFor(t, c.results)}
+	g := &Game{t: t, ctx: c.ctx, session: s, started: time.Now(), folder: folderFor(t, c.results), scope: c.scope}
 	t.Cleanup(g.cleanUp)
 	return g
 }

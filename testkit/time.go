@@ -21,7 +21,7 @@ func (g *Game) Step(ticks int64) error { return do(g, rpc.Step{Ticks: ticks}) }
 // on the first that meets it. timeout is game time.
 func (g *Game) WaitUntil(condition string, timeout time.Duration) error {
 	result, err := call(g, rpc.Wait{Condition: condition, Timeout: &timeout})
-	logUncompared(g.t, "WaitUntil", result.Uncompared)
+	logCaveats(g.t, "WaitUntil", nil, result.Uncompared)
 	return err
 }
 

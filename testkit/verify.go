@@ -13,10 +13,10 @@ import (
 // Verify checks that the game's input so far gives the same run every time. It plays that
 // input in three fresh games, and compares their state and pictures after every tick. The
 // error names the first tick that differs, and what differs there. The game itself is left as it is.
-// Values that could not be read, such as the variables of closures, are named in the test's log.
+// Values that could not be read, and a library's internals that differ, are named in the test's log.
 func (g *Game) Verify() error {
-	verified, err := g.session.Verify(g.ctx, session.DefaultVerifyRuns)
-	logUncompared(g.t, "Verify", verified.Uncompared)
+	verified, err := g.session.Verify(g.ctx, session.DefaultVerifyRuns, g.scope)
+	logCaveats(g.t, "Verify", verified.Noted, verified.Uncompared)
 	return err
 }
 
@@ -38,15 +38,15 @@ func VerifyScript(t testing.TB, path string, opts ...Option) error {
 	if err != nil {
 		return err
 	}
-	verified, err := built.Verify(c.ctx, steps, session.DefaultVerifyRuns)
-	logUncompared(t, "VerifyScript", verified.Uncompared)
+	verified, err := built.Verify(c.ctx, steps, session.DefaultVerifyRuns, c.scope)
+	logCaveats(t, "VerifyScript", verified.Noted, verified.Uncompared)
 	return err
 }
 
-// logUncompared names what a call's comparison left out, as a nil error cannot say.
-func logUncompared(t testing.TB, call string, uncompared []string) {
+// logCaveats names what a call's comparison let pass or left out, as a nil error cannot say.
+func logCaveats(t testing.TB, call string, noted, uncompared []string) {
 	t.Helper()
-	if len(uncompared) > 0 {
-		t.Logf("testkit: %s: %s", call, words.Printable(statetree.NotCompared(uncompared)))
+	if caveats := statetree.Caveats(noted, uncompared); caveats != "" {
+		t.Logf("testkit: %s: %s", call, words.Printable(caveats))
 	}
 }

@@ -36,7 +36,7 @@ func bareLaunchFields() []field {
 
 // nestedLaunchField takes the launch options as one object, so that a tool need not describe them again.
 func nestedLaunchField() field {
-	return newField("launch", "object", "any options of launch")
+	return newField("launch", "object", "launch's options")
 }
 
 // parseParts checks some arguments as the parts of a script that they are.

@@ -9,12 +9,13 @@ import (
 
 func verifyTool() tool {
 	return tool{
-		name: "verify",
-		description: "Check that a script, or else a game's input so far, gives the same state and pixels in fresh games. " +
-			"If not, name the first tick that differs",
+		name:        "verify",
+		description: "Check that the script at path, or else a game's input so far, repeats in fresh games",
 		own: []field{
-			newField("path", "string", "a script's file"),
-			newField("runs", "integer", "3 by default"),
+			newField("path", "string", ""),
+			newField("runs", "integer", ""),
+			newListField("ignore", "string", ""),
+			newListField("only", "string", ""),
 			nestedLaunchField(),
 		},
 		result: reflect.TypeFor[session.Verified](),
@@ -27,15 +28,16 @@ func verifyTool() tool {
 func (c *call) verify() error {
 	path := take(&c.args, "path", "")
 	runs := take(&c.args, "runs", session.DefaultVerifyRuns)
+	scope := session.Scope{Ignore: take[[]string](&c.args, "ignore", nil), Only: take[[]string](&c.args, "only", nil)}
 	if c.args.err != nil {
 		return c.args.err
 	}
 	var verified session.Verified
 	var err error
 	if path == "" {
-		verified, err = c.verifyGame(runs)
+		verified, err = c.verifyGame(runs, scope)
 	} else {
-		verified, err = c.verifyScript(path, runs)
+		verified, err = c.verifyScript(path, runs, scope)
 	}
 	if err != nil {
 		return err
@@ -45,17 +47,17 @@ func (c *call) verify() error {
 	return nil
 }
 
-func (c *call) verifyGame(runs int) (session.Verified, error) {
+func (c *call) verifyGame(runs int, scope session.Scope) (session.Verified, error) {
 	if c.args.has("launch") {
 		return session.Verified{}, rpc.Errorf(rpc.KindUsage, "launch goes with path; a game is verified as it was launched")
 	}
 	if err := c.findGame(); err != nil {
 		return session.Verified{}, err
 	}
-	return c.game.Verify(c.ctx, runs)
+	return c.game.Verify(c.ctx, runs, scope)
 }
 
-func (c *call) verifyScript(path string, runs int) (session.Verified, error) {
+func (c *call) verifyScript(path string, runs int, scope session.Scope) (session.Verified, error) {
 	if c.args.has("instance") {
 		return session.Verified{}, rpc.Errorf(rpc.KindUsage, "verify takes path or instance, but not both")
 	}
@@ -75,5 +77,5 @@ func (c *call) verifyScript(path string, runs int) (session.Verified, error) {
 	if err != nil {
 		return session.Verified{}, err
 	}
-	return built.Verify(c.ctx, steps, runs)
+	return built.Verify(c.ctx, steps, runs, scope)
 }

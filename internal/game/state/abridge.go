@@ -6,12 +6,19 @@ import (
 	"reflect"
 	"strconv"
 	"unsafe"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 )
 
 // abridger writes short forms of the values that Whole does not write out.
 type abridger struct {
-	// visited has every value that has been written or is in a checksum.
+	// visited has every value of this side that has been written or is in a checksum.
 	visited *visited
+	// inLibrary is true among a library's internals, and other is the side that is not being written.
+	inLibrary bool
+	other     side
+	// label is that of the place which is being written.
+	label statetree.Label
 	// withAddresses reads a uintptr as a number.
 	withAddresses bool
 	unread        unreadList
@@ -20,8 +27,8 @@ type abridger struct {
 // abridge writes v's short form, and reports whether it has one.
 func (a *abridger) abridge(w *writer, v reflect.Value) bool {
 	if id, ok := identify(v); ok {
-		if index, again := a.visited.visit(id, v); again {
-			w.raw(`{"$same":` + strconv.Itoa(index) + "}")
+		if label, again := a.visit(id, v); again {
+			w.marker(statetree.SameMarker, label.String())
 			return true
 		}
 	}
@@ -31,10 +38,34 @@ func (a *abridger) abridge(w *writer, v reflect.Value) bool {
 		return true
 	}
 	if data, ok := bulkBytes(v); ok {
-		w.marker("$checksum", fmt.Sprintf("%08x of %d", crc32.ChecksumIEEE(data), v.Len()))
+		marker := statetree.ChecksumMarker
+		if a.inLibrary {
+			marker = statetree.BulkMarker
+		}
+		w.marker(marker, fmt.Sprintf("%08x of %d", crc32.ChecksumIEEE(data), v.Len()))
 		return true
 	}
 	return false
+}
+
+// visit returns the label of the place where a value is written, and whether that was before.
+// What a library reached first is written again if the game holds it too, as it then counts.
+func (a *abridger) visit(id identity, v reflect.Value) (label statetree.Label, again bool) {
+	if a.inLibrary {
+		if label, again = a.other.visited.labels[id]; again {
+			return label, true
+		}
+	}
+	a.visited.next = a.label
+	return a.visited.visit(id, v)
+}
+
+// address writes the marker for an integer that holds an address.
+func (w *writer) address() {
+	if w.abridger != nil {
+		w.abridger.unread.add(addressKind, w.at)
+	}
+	w.marker("$opaque", addressKind)
 }
 
 // noteIfUnread is called for each value that is not opened, and lists it for Whole.
@@ -51,10 +82,12 @@ func (w *writer) noteIfUnread(v reflect.Value) {
 // fill adds them to the digest.
 func (w *writer) checksum(count int, fill func(d *digest)) string {
 	a := w.abridger
+	a.visited.next = a.label.Child(statetree.ChecksumMarker)
 	d := digest{
 		visited:       a.visited,
 		opened:        len(a.visited.held),
 		withAddresses: a.withAddresses,
+		heap:          w.heap,
 		onUnread:      func(kind string) { a.unread.add(kind, w.at) },
 	}
 	fill(&d)
@@ -67,7 +100,7 @@ func (w *writer) unopened(v reflect.Value, size int) {
 		w.more(size)
 		return
 	}
-	w.marker("$checksum", w.checksum(size, func(d *digest) {
+	w.marker(statetree.ChecksumMarker, w.checksum(size, func(d *digest) {
 		d.text(v.Type().String())
 		d.open(v)
 	}))
@@ -79,7 +112,7 @@ func (w *writer) restOfList(first, size int, element func(i int) reflect.Value) 
 		w.more(size - first)
 		return
 	}
-	w.marker("$rest", w.checksum(size-first, func(d *digest) {
+	w.marker(statetree.RestMarker, w.checksum(size-first, func(d *digest) {
 		for i := first; i < size; i++ {
 			d.add(element(i))
 		}
@@ -93,7 +126,7 @@ func (w *writer) restOfObject(first, size int, member func(i int) (string, refle
 		w.raw(`"$more":` + strconv.Itoa(size-first))
 		return
 	}
-	w.key("$rest")
+	w.key(statetree.RestMarker)
 	w.quote(w.checksum(size-first, func(d *digest) {
 		for i := first; i < size; i++ {
 			name, v := member(i)

@@ -7,6 +7,8 @@ import (
 	"math"
 	"reflect"
 	"unsafe"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 )
 
 // digestBuffer is how many bytes a digest gathers before it adds them to its checksum.
@@ -22,6 +24,8 @@ type digest struct {
 	opened int
 	// withAddresses includes each uintptr, for a comparison within one process.
 	withAddresses bool
+	// heap has the integers that are left out as addresses.
+	heap heapRange
 	// onUnread is told the kind of each value whose contents cannot be read.
 	onUnread func(kind string)
 
@@ -96,8 +100,8 @@ func (d *digest) addInterface(v reflect.Value) {
 
 // refer takes in the number of a referenced value, which is queued if it is new.
 func (d *digest) refer(id identity, target reflect.Value) {
-	index, _ := d.visited.visit(id, target)
-	d.number(uint64(index))
+	label, _ := d.visited.visit(id, target)
+	d.number(uint64(label))
 }
 
 // addReference takes in a func, a channel or an unsafe pointer.
@@ -122,6 +126,8 @@ func (d *digest) addScalar(v reflect.Value) {
 	switch {
 	case v.Kind() == reflect.Uintptr && !d.withAddresses:
 		d.noteIfUnread(v)
+	case d.heap.has(v):
+		d.onUnread(addressKind)
 	case v.CanInt():
 		d.number(uint64(v.Int()))
 	case v.CanUint():
@@ -147,7 +153,8 @@ func (d *digest) open(v reflect.Value) {
 		d.openList(v)
 	case reflect.Map:
 		d.number(uint64(v.Len()))
-		for _, e := range sortedEntries(v) {
+		entries, _ := d.heap.entries(v)
+		for _, e := range entries {
 			d.add(e.key)
 			d.add(e.value)
 		}
@@ -221,23 +228,25 @@ func (d *digest) flush() {
 	d.buffer = d.buffer[:0]
 }
 
-// visited numbers values in the order in which they are first reached.
+// visited labels values as they are first reached.
 type visited struct {
-	// index maps each value to its place in held.
-	index map[identity]int
+	labels map[identity]statetree.Label
+	// next is the label for the next new value. Those after it count up from there.
+	next statetree.Label
 	// held keeps the values alive, so that the address of a copy is not used again.
 	held []reflect.Value
 }
 
-func newVisited() *visited { return &visited{index: map[identity]int{}} }
+func newVisited() *visited { return &visited{labels: map[identity]statetree.Label{}} }
 
-// visit returns the number of a value, and whether it had one already.
-func (s *visited) visit(id identity, v reflect.Value) (index int, again bool) {
-	index, again = s.index[id]
+// visit returns the label of a value, and whether it had one already.
+func (s *visited) visit(id identity, v reflect.Value) (label statetree.Label, again bool) {
+	label, again = s.labels[id]
 	if !again {
-		index = len(s.held)
-		s.index[id] = index
+		label = s.next
+		s.next++
+		s.labels[id] = label
 		s.held = append(s.held, v)
 	}
-	return index, again
+	return label, again
 }

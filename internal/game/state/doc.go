@@ -19,6 +19,7 @@
 //   - standin.go: struct types that are made at run time.
 //   - program.go, closure.go: what debug information adds, such as the variables of a func.
 //   - world.go, world_libraries.go: the entities of donburi, ark and arche.
+//   - origin.go: whether a value is the game's, or among a library's internals.
 //   - maps.go: the keys of a map, and the order of its entries.
 //   - children.go: the fields, elements or entries of a value, one by name or all in turn.
 //   - value.go, number.go: a Go value as a nil, bool, number, string or composite.
@@ -36,6 +37,8 @@
 //   - snapshot.go: Snapshot and Sample, for one value.
 //   - whole.go: Whole, for comparing two runs.
 //   - abridge.go: the short forms of what is not written out.
+//   - internals.go: marking a library's internals in Whole.
+//   - address.go: the integers that hold addresses, which Whole leaves out.
 //   - digest.go: a checksum for what is too large or too deep to write out.
 //   - unread.go: the values whose contents a comparison cannot read.
 //

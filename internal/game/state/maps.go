@@ -89,7 +89,7 @@ func sortedEntries(m reflect.Value) []entry {
 		if named {
 			entries[i].name = keyName(e.key)
 		} else {
-			entries[i].name = e.sortText()
+			entries[i].name = e.sortText(heapRange{})
 		}
 	}
 	slices.SortFunc(entries, compareEntries)
@@ -97,12 +97,13 @@ func sortedEntries(m reflect.Value) []entry {
 }
 
 // sortText renders enough of an entry to place it in a list. The limits are small, and
-// maps are skipped, because every entry is rendered for each sort.
-func (e entry) sortText() string {
+// maps are skipped, because every entry is rendered for each sort. It leaves out heap's addresses.
+func (e entry) sortText(heap heapRange) string {
 	w := writer{
 		limits:   Limits{Depth: 4, Items: 16},
 		budget:   64,
 		skipMaps: true,
+		heap:     heap,
 	}
 	w.value(e.key, 0)
 	w.value(e.value, 0)

@@ -31,6 +31,8 @@ type member struct {
 	isVariable bool
 	// compute is set, in place of index, for a field that the struct does not really have.
 	compute func(v reflect.Value) reflect.Value
+	// internal is true for a field that leads to a library's internals.
+	internal bool
 }
 
 // shapes maps a reflect.Type to its *shape.
@@ -53,6 +55,9 @@ func newShape(t reflect.Type) *shape {
 		library:   libraryOf(t),
 		members:   membersOf(t),
 		reachable: reachableFields(t),
+	}
+	for i, m := range s.members {
+		s.members[i].internal = leadsToInternals(t, m.index)
 	}
 	if t.PkgPath() == "sync/atomic" {
 		_, s.atomic = reflect.PointerTo(t).MethodByName("Load")

@@ -20,9 +20,10 @@ const wholeDepth = 1000
 //
 // Unlike in a snapshot, a value that is reached twice is written once, and an address is
 // left out. No limit cuts anything off: what lies beyond one is a checksum, and so is a
-// long run of numbers or a long string.
+// long run of numbers or a long string. A library's internals are marked as such.
 func (g *Game) Whole() json.RawMessage {
 	w := wholeWriter()
+	w.heap = currentHeap()
 	w.raw("{")
 	w.wholeMember("", g, Path{})
 	for _, name := range g.Packages() {
@@ -46,7 +47,11 @@ func wholeWriter() writer {
 		limits:    Limits{Depth: wholeDepth, Items: math.MaxInt},
 		budget:    maxBudget,
 		comparing: true,
-		abridger:  &abridger{visited: newVisited(), unread: unreadList{}},
+		abridger: &abridger{
+			visited: newVisited(),
+			other:   side{budget: maxBudget, visited: newVisited()},
+			unread:  unreadList{},
+		},
 	}
 }
 
@@ -56,6 +61,7 @@ func (w *writer) wholeMember(name string, g *Game, path Path) {
 	w.key(name)
 	start := len(w.out)
 	w.at = path
+	w.abridger.label = statetree.Label(0).Child(name)
 	err := guard(func() error {
 		v, err := path.resolve(g)
 		if err != nil {

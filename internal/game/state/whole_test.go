@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/game/registry"
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 )
 
 func TestWholeAbridgesAndSurvivesAFailingExporter(t *testing.T) {
@@ -23,7 +24,8 @@ func TestWholeAbridgesAndSurvivesAFailingExporter(t *testing.T) {
 	registry.AddExporter("view", func() (int, error) { return 0, errors.New("not now") })
 	defer registry.RemoveExporter("view")
 
-	const want = `{"":{"first":{"ID":1},"again":{"$same":1},"address":{"$opaque":"uintptr"},` +
+	first := statetree.Label(0).Child("").Child("first")
+	want := `{"":{"first":{"ID":1},"again":{"$same":"` + first.String() + `"},"address":{"$opaque":"uintptr"},` +
 		`"samples":{"$checksum":"efb5af2e of 1024"}},` +
 		`"main":{"level":3},` +
 		`"@view":{"$error":"the state exporter \"view\" failed: not now"},` +

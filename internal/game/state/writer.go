@@ -37,6 +37,8 @@ type writer struct {
 	comparing bool
 	// abridger is set only for Whole and unreadIn.
 	abridger *abridger
+	// heap has the integers that are left out as addresses.
+	heap heapRange
 
 	out []byte
 	// cut is true once a limit has left something out.
@@ -74,6 +76,10 @@ func (w *writer) value(v reflect.Value, depth int) {
 	w.budget--
 	v, behindInterface := unwrapNotingInterface(v)
 	if w.abridger != nil && w.abridger.abridge(w, v) {
+		return
+	}
+	if w.heap.has(v) {
+		w.address()
 		return
 	}
 	if n, ok := numberOf(v); ok {
@@ -207,7 +213,11 @@ func (w *writer) allFields(v reflect.Value, depth int, withType bool) {
 	for i, m := range members {
 		w.commaBefore(i)
 		w.key(m.name)
-		w.child(m.name, m.of(v), depth)
+		if w.abridger == nil {
+			w.child(m.name, m.of(v), depth)
+			continue
+		}
+		w.comparedChild(m.name, m.slot(v), depth)
 	}
 	if withType {
 		w.commaBefore(len(members))
@@ -219,9 +229,9 @@ func (w *writer) allFields(v reflect.Value, depth int, withType bool) {
 
 // entries writes a map, as an object or as a list of pairs.
 func (w *writer) entries(m reflect.Value, depth int) {
-	entries := sortedEntries(m)
+	entries, byAddress := w.heap.entries(m)
 	size := len(entries)
-	if !hasNamedKeys(m) {
+	if byAddress || !hasNamedKeys(m) {
 		w.list(size, depth, func(i int) reflect.Value { return entries[i].asPair() })
 		return
 	}
@@ -263,6 +273,10 @@ func (w *writer) object(size, shown, depth int, member func(i int) (string, refl
 
 // child writes a value that lies one segment below w.at. depth is that of its parent.
 func (w *writer) child(segment string, v reflect.Value, depth int) {
+	if w.abridger != nil {
+		w.comparedChild(segment, slot{value: v}, depth)
+		return
+	}
 	w.enter(segment)
 	w.value(v, depth+1)
 	w.leave()

@@ -3,5 +3,4 @@
 // The game writes its input to a journal, and its owner keeps a [Log] of how it was launched
 // and of its checkpoints. From those files this package finds where a game is now ([Look]),
 // plays its run again in a hidden process ([Run]), and writes it as a script ([Recording]).
-// It also finds where two states or two runs differ ([Changes], [CompareTraces]).
 package history

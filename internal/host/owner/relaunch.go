@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/history"
+	"github.com/ebipilot/ebipilot/internal/host/history/diff"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -60,9 +61,12 @@ func (r request) isPaused(ctx context.Context) bool {
 }
 
 // reload builds the game again, and replays its input to the new code.
-func (r request) reload(ctx context.Context) (rpc.Relaunched, error) {
+func (r request) reload(ctx context.Context, p rpc.Reload) (rpc.Relaunched, error) {
+	comparison, err := diff.NewComparison(diff.Scope{Ignore: p.Ignore, Only: p.Only})
+	if err != nil {
+		return rpc.Relaunched{}, err
+	}
 	spec := r.game.log.Spec
-	var err error
 	if spec.Program, err = r.rebuild(ctx, spec.Program); err != nil {
 		return rpc.Relaunched{}, err
 	}
@@ -79,16 +83,21 @@ func (r request) reload(ctx context.Context) (rpc.Relaunched, error) {
 			"the game is reloaded at tick %d (pid %d), but the new code refuses some of its input:\n  %s",
 			result.Tick, result.PID, strings.Join(mark.Failures, "\n  "))
 	}
-	result.Checked = now.State != nil && now.Failure == nil
-	if result.Checked {
-		result.Changes = history.Changes(now.State, mark.State)
-		result.Uncompared = history.Uncompared(now.State, mark.State)
+	if now.Phase == rpc.Running {
+		result.Paused = false
+		if err := r.resume(ctx); err != nil {
+			return result, err
+		}
 	}
-	if now.Phase != rpc.Running {
+	if now.State == nil || now.Failure != nil {
 		return result, nil
 	}
-	result.Paused = false
-	return result, r.withClient(func(client *rpc.Client) error {
+	result.Changes, err = compareStates(comparison, &result, now.State, mark.State)
+	return result, err
+}
+
+func (r request) resume(ctx context.Context) error {
+	return r.withClient(func(client *rpc.Client) error {
 		_, err := rpc.Call(ctx, client, rpc.Resume{})
 		return err
 	})

@@ -39,7 +39,7 @@ func (r request) run(ctx context.Context, params rpc.Params) (result any, err er
 	case rpc.Rewind:
 		return r.rewind(ctx, p)
 	case rpc.Reload:
-		return r.reload(ctx)
+		return r.reload(ctx, p)
 	default:
 		return nil, rpc.Errorf(rpc.KindUsage,
 			"this socket is the game's owner's; send %s to the game's own", catalog.Of(params).Name)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/history"
+	"github.com/ebipilot/ebipilot/internal/host/history/diff"
 	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
@@ -39,8 +40,12 @@ func (r request) rewind(ctx context.Context, p rpc.Rewind) (rpc.Relaunched, erro
 	if err := r.game.log.Spec.Program.CheckUnchanged(); err != nil {
 		return rpc.Relaunched{}, err
 	}
+	comparison, err := diff.NewComparison(diff.Scope{Ignore: p.Ignore, Only: p.Only})
+	if err != nil {
+		return rpc.Relaunched{}, err
+	}
 	if tick, isTick := catalog.ParseInteger([]byte(strings.TrimSpace(p.To))); isTick {
-		return r.rewindToTick(ctx, tick, !p.Unchecked)
+		return r.rewindToTick(ctx, tick, !p.Unchecked, comparison)
 	}
 	checkpoint, err := r.findCheckpoint(p.To)
 	if err != nil {
@@ -54,7 +59,7 @@ func (r request) rewind(ctx context.Context, p rpc.Rewind) (rpc.Relaunched, erro
 	if p.Unchecked {
 		checkpoint.State = nil
 	}
-	return r.goBack(ctx, spec, checkpoint.Moment)
+	return r.goBack(ctx, spec, checkpoint.Moment, comparison)
 }
 
 func (r request) findCheckpoint(name string) (history.Checkpoint, error) {
@@ -73,7 +78,9 @@ func (r request) findCheckpoint(name string) (history.Checkpoint, error) {
 }
 
 // goBack replaces the game with one at a moment, and checks its state if the moment has one.
-func (r request) goBack(ctx context.Context, spec process.Spec, target history.Moment) (rpc.Relaunched, error) {
+func (r request) goBack(
+	ctx context.Context, spec process.Spec, target history.Moment, comparison *diff.Comparison,
+) (rpc.Relaunched, error) {
 	result, mark, err := r.replayTo(ctx, spec, target)
 	switch {
 	case err != nil:
@@ -83,14 +90,14 @@ func (r request) goBack(ctx context.Context, spec process.Spec, target history.M
 	case target.State == nil:
 		return result, nil
 	}
-	result.Checked = true
-	result.Uncompared = history.Uncompared(target.State, mark.State)
-	return result, compareStates(result, "its state is not what it was", target.State, mark.State)
+	return checkStates(comparison, result, "its state is not what it was", target.State, mark.State)
 }
 
 // rewindToTick has no state on record for the tick. Keeping every tick's state would
 // slow every game down, so the check is a second replay, to the present.
-func (r request) rewindToTick(ctx context.Context, tick int64, check bool) (rpc.Relaunched, error) {
+func (r request) rewindToTick(
+	ctx context.Context, tick int64, check bool, comparison *diff.Comparison,
+) (rpc.Relaunched, error) {
 	now, err := r.look(ctx, check)
 	if err != nil {
 		return rpc.Relaunched{}, err
@@ -109,15 +116,17 @@ func (r request) rewindToTick(ctx context.Context, tick int64, check bool) (rpc.
 	case tick == now.Past.Tick:
 		target.State = now.State
 	default:
-		return r.goBackAndCheckPresent(ctx, target, now.Moment)
+		return r.goBackAndCheckPresent(ctx, target, now.Moment, comparison)
 	}
-	return r.goBack(ctx, spec, target)
+	return r.goBack(ctx, spec, target, comparison)
 }
 
 // goBackAndCheckPresent goes back to target, and checks that a replay to the present gives the present's state.
-func (r request) goBackAndCheckPresent(ctx context.Context, target, present history.Moment) (rpc.Relaunched, error) {
+func (r request) goBackAndCheckPresent(
+	ctx context.Context, target, present history.Moment, comparison *diff.Comparison,
+) (rpc.Relaunched, error) {
 	replayed, replayErr := r.stateAfterReplay(ctx, present.Past)
-	result, err := r.goBack(ctx, r.game.log.Spec, target)
+	result, err := r.goBack(ctx, r.game.log.Spec, target, comparison)
 	if err != nil {
 		return result, err
 	}
@@ -125,9 +134,7 @@ func (r request) goBackAndCheckPresent(ctx context.Context, target, present hist
 	if replayed == nil {
 		return result, mismatch(result, doubt+" stopped", []string{rpc.AsError(replayErr, rpc.KindNoGame).Message})
 	}
-	result.Checked = true
-	result.Uncompared = history.Uncompared(present.State, replayed)
-	return result, compareStates(result, doubt+" differs", present.State, replayed)
+	return checkStates(comparison, result, doubt+" differs", present.State, replayed)
 }
 
 // stateAfterReplay plays past in a hidden process, and returns its state if it has one. The
@@ -146,15 +153,31 @@ func (r request) stateAfterReplay(ctx context.Context, past journal.Journal) ([]
 	return state, err
 }
 
-func compareStates(result rpc.Relaunched, problem string, was, now []byte) error {
+// compareStates returns the changes between two states, and tells result what else the comparison found.
+func compareStates(comparison *diff.Comparison, result *rpc.Relaunched, was, now []byte) ([]rpc.Change, error) {
+	changes := comparison.States(was, now)
+	result.Checked = true
+	result.Uncompared = comparison.Uncompared()
+	result.Noted = comparison.Noted()
+	if err := comparison.CheckScope(); err != nil {
+		return nil, rpc.Errorf(rpc.KindNotFound, "the game is at tick %d (pid %d), but %v", result.Tick, result.PID, err)
+	}
+	return changes, nil
+}
+
+// checkStates is compareStates for a rewind, which fails if there is a change.
+func checkStates(
+	comparison *diff.Comparison, result rpc.Relaunched, problem string, was, now []byte,
+) (rpc.Relaunched, error) {
+	changes, err := compareStates(comparison, &result, was, now)
+	if len(changes) == 0 {
+		return result, err
+	}
 	var lines []string
-	for _, change := range history.Changes(was, now) {
+	for _, change := range changes {
 		lines = append(lines, change.String())
 	}
-	if lines == nil {
-		return nil
-	}
-	return mismatch(result, problem, lines)
+	return result, mismatch(result, problem, lines)
 }
 
 func mismatch(result rpc.Relaunched, problem string, lines []string) error {

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ebipilot/ebipilot/internal/host/history"
+	"github.com/ebipilot/ebipilot/internal/host/history/diff"
 	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
@@ -26,12 +26,21 @@ type Verified struct {
 	rpc.Reply
 	Runs  int   `json:"runs"`
 	Ticks int64 `json:"ticks"`
-	// Uncompared names, by kind, the values whose contents could not be read.
+	// Uncompared names what was to be left out and, by kind, what could not be read.
 	Uncompared []string `json:"uncompared,omitempty"`
+	// Noted has the first few paths at which a library's internals differ, which is no failure.
+	Noted []string `json:"noted,omitempty"`
 }
+
+// Scope says which of a game's state is compared.
+type Scope = diff.Scope
 
 // String returns the result for people.
 func (v Verified) String() string {
+	if len(v.Noted) > 0 {
+		return fmt.Sprintf("OK: %d runs showed no difference in the game's own state or pixels on any of %s; %s",
+			v.Runs, words.Count(v.Ticks, "tick"), statetree.Caveats(v.Noted, v.Uncompared))
+	}
 	if len(v.Uncompared) > 0 {
 		return fmt.Sprintf("OK: %d runs showed no difference on any of %s; %s",
 			v.Runs, words.Count(v.Ticks, "tick"), statetree.NotCompared(v.Uncompared))
@@ -41,9 +50,13 @@ func (v Verified) String() string {
 
 // Verify plays a script in several fresh games, headless, paused and in sandboxes, and
 // compares their state and pictures after every tick. If they differ, the error says where.
-func (b Built) Verify(ctx context.Context, steps *script.Script, runs int) (Verified, error) {
+func (b Built) Verify(ctx context.Context, steps *script.Script, runs int, scope Scope) (Verified, error) {
 	if runs < MinVerifyRuns {
 		return Verified{}, rpc.Errorf(rpc.KindUsage, "runs must be at least %d, not %d", MinVerifyRuns, runs)
+	}
+	comparison, err := diff.NewComparison(scope)
+	if err != nil {
+		return Verified{}, err
 	}
 	scratch, remove, err := rundir.Scratch()
 	if err != nil {
@@ -64,19 +77,16 @@ func (b Built) Verify(ctx context.Context, steps *script.Script, runs int) (Veri
 		return Verified{}, err
 	}
 	result := Verified{Reply: first.outcome.Reply, Runs: runs}
-	var unread []statetree.Unread
 	for run := 2; run <= runs; run++ {
 		other, err := b.playTraced(ctx, steps, filepath.Join(scratch, "other"))
 		if err != nil {
 			return Verified{}, err
 		}
 		// A step that fails in one run is most likely explained by where the runs differ.
-		agreed, err := history.CompareTraces(first.trace, other.trace, run)
+		result.Ticks, err = comparison.Traces(first.trace, other.trace, run)
 		if err != nil {
 			return Verified{}, err
 		}
-		result.Ticks = agreed.Ticks
-		unread = statetree.MergeUnread(unread, agreed.Unread)
 		if first.failure != nil {
 			return Verified{}, first.failure
 		}
@@ -84,7 +94,11 @@ func (b Built) Verify(ctx context.Context, steps *script.Script, runs int) (Veri
 			return Verified{}, other.failure
 		}
 	}
-	result.Uncompared = statetree.DescribeUnread(unread)
+	if err := comparison.CheckScope(); err != nil {
+		return Verified{}, rpc.AsError(err, rpc.KindNotFound)
+	}
+	result.Uncompared = comparison.Uncompared()
+	result.Noted = comparison.Noted()
 	return result, nil
 }
 
@@ -117,7 +131,7 @@ func (b Built) playTraced(ctx context.Context, steps *script.Script, trace strin
 
 // Verify is [Built.Verify] for the game's own input so far, on the program that it is
 // running. The game itself is left as it is.
-func (s *Session) Verify(ctx context.Context, runs int) (Verified, error) {
+func (s *Session) Verify(ctx context.Context, runs int, scope Scope) (Verified, error) {
 	recording, err := s.Recording(ctx)
 	if err != nil {
 		return Verified{}, err
@@ -135,5 +149,5 @@ func (s *Session) Verify(ctx context.Context, runs int) (Verified, error) {
 	built.home = process.Home{From: spec.Home.From}
 	built.files = spec.Files
 	built.Desktop = recording.Desktop()
-	return built.Verify(ctx, steps, runs)
+	return built.Verify(ctx, steps, runs, scope)
 }

@@ -91,3 +91,16 @@ func NotCompared(texts []string) string {
 	}
 	return clause
 }
+
+// Caveats says what a comparison that has passed did not find the same: the paths at which a library's
+// internals differ, and the texts for NotCompared. It is empty if there are none of either.
+func Caveats(noted, uncompared []string) string {
+	var clauses []string
+	if len(noted) > 0 {
+		clauses = append(clauses, "a library's internals differ under "+strings.Join(noted, ", "))
+	}
+	if len(uncompared) > 0 {
+		clauses = append(clauses, NotCompared(uncompared))
+	}
+	return strings.Join(clauses, "; ")
+}

@@ -1,4 +1,4 @@
-package history
+package diff
 
 import (
 	"bytes"
@@ -14,37 +14,29 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// Agreement is how far two runs were found to agree.
-type Agreement struct {
-	Ticks int64
-	// Unread is what either run's state lacked on any of those ticks.
-	Unread []statetree.Unread
-}
-
-// CompareTraces returns how far the trace files of two runs agree. If they
-// differ, the error is an *rpc.Error that says where. run is the second one's number; the
-// first one's is 1.
-func CompareTraces(firstPath, otherPath string, run int) (agreed Agreement, err error) {
+// Traces returns on how many ticks the trace files of two runs agree. If they differ, the error is
+// an *rpc.Error that says where. run is the second one's number; the first one's is 1.
+func (c *Comparison) Traces(firstPath, otherPath string, run int) (ticks int64, err error) {
 	first, err := os.Open(firstPath)
 	if err != nil {
-		return Agreement{}, rpc.AsError(err, rpc.KindIO)
+		return 0, rpc.AsError(err, rpc.KindIO)
 	}
 	defer func() { _ = first.Close() }()
 	other, err := os.Open(otherPath)
 	if err != nil {
-		return Agreement{}, rpc.AsError(err, rpc.KindIO)
+		return 0, rpc.AsError(err, rpc.KindIO)
 	}
 	defer func() { _ = other.Close() }()
 
-	agreed, err = compareTraces(trace.NewReader(first), trace.NewReader(other), run)
-	if err == nil && agreed.Ticks == 0 {
-		return Agreement{}, rpc.Errorf(rpc.KindMismatch,
+	ticks, err = c.traces(trace.NewReader(first), trace.NewReader(other), run)
+	if err == nil && ticks == 0 {
+		return 0, rpc.Errorf(rpc.KindMismatch,
 			`the game was built with a release of ebipilot that cannot be verified; update it, or run "ebipilot patch" again`)
 	}
-	return agreed, err
+	return ticks, err
 }
 
-func compareTraces(first, other *trace.Reader, run int) (agreed Agreement, err error) {
+func (c *Comparison) traces(first, other *trace.Reader, run int) (ticks int64, err error) {
 	const endedEarly = "run %d ended at tick %d, and the other went on"
 	lastTick := int64(0)
 	for {
@@ -52,24 +44,24 @@ func compareTraces(first, other *trace.Reader, run int) (agreed Agreement, err e
 		now, otherEnded, otherErr := nextFrame(other)
 		switch {
 		case firstErr != nil || otherErr != nil:
-			return agreed, rpc.AsError(errors.Join(firstErr, otherErr), rpc.KindIO)
+			return ticks, rpc.AsError(errors.Join(firstErr, otherErr), rpc.KindIO)
 		case firstEnded && otherEnded:
-			return agreed, nil
+			return ticks, nil
 		case firstEnded:
-			return agreed, divergence(run, lastTick+1, fmt.Sprintf(endedEarly, 1, lastTick))
+			return ticks, divergence(run, lastTick+1, fmt.Sprintf(endedEarly, 1, lastTick))
 		case otherEnded:
-			return agreed, divergence(run, lastTick+1, fmt.Sprintf(endedEarly, run, lastTick))
+			return ticks, divergence(run, lastTick+1, fmt.Sprintf(endedEarly, run, lastTick))
 		case was.Tick != now.Tick:
-			return agreed, divergence(run, lastTick+1, fmt.Sprintf(
+			return ticks, divergence(run, lastTick+1, fmt.Sprintf(
 				"after tick %d, run 1 went on at tick %d and run %d at tick %d", lastTick, was.Tick, run, now.Tick))
 		}
-		if err := compareFrames(was, now, run); err != nil {
-			return agreed, err
+		if err := c.frames(was, now, run); err != nil {
+			return ticks, err
 		}
 		lastTick = was.Tick
-		agreed.Ticks++
-		agreed.Unread = statetree.MergeUnread(agreed.Unread, was.Unread)
-		agreed.Unread = statetree.MergeUnread(agreed.Unread, now.Unread)
+		ticks++
+		c.unread = statetree.MergeUnread(c.unread, was.Unread)
+		c.unread = statetree.MergeUnread(c.unread, now.Unread)
 	}
 }
 
@@ -82,14 +74,15 @@ func nextFrame(reader *trace.Reader) (frame trace.Frame, ended bool, err error) 
 	return frame, false, err
 }
 
-func compareFrames(was, now trace.Frame, run int) error {
-	changes, err := stateChanges(was, now)
+func (c *Comparison) frames(was, now trace.Frame, run int) error {
+	changes, err := c.stateChanges(was, now)
 	if err != nil {
 		return rpc.AsError(err, rpc.KindIO)
 	}
 	var lines []string
-	for _, c := range changes {
-		lines = append(lines, fmt.Sprintf("%s is %s in run 1 and %s in run %d", c.Path, c.Was, c.Now, run))
+	for _, change := range changes {
+		line := fmt.Sprintf("%s is %s in run 1 and %s in run %d", change.Path, change.Was, change.Now, run)
+		lines = append(lines, line)
 	}
 	if line := pictureChange(was, now, run); line != "" {
 		lines = append(lines, line)
@@ -106,8 +99,8 @@ func compareFrames(was, now trace.Frame, run int) error {
 	return e
 }
 
-func stateChanges(was, now trace.Frame) ([]rpc.Change, error) {
-	if bytes.Equal(was.Packed, now.Packed) {
+func (c *Comparison) stateChanges(was, now trace.Frame) ([]rpc.Change, error) {
+	if bytes.Equal(was.Packed, now.Packed) && c.CheckScope() == nil {
 		return nil, nil
 	}
 	oldState, err := was.State()
@@ -118,7 +111,7 @@ func stateChanges(was, now trace.Frame) ([]rpc.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Changes(oldState, newState), nil
+	return c.changes(oldState, newState), nil
 }
 
 // pictureChange says how two frames' pictures differ, or returns "" if they do not.

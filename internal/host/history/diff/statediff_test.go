@@ -1,4 +1,4 @@
-package history
+package diff
 
 import (
 	"fmt"
@@ -40,7 +40,7 @@ func game(w *world) *state.Game {
 }
 
 func paths(a, b *world) (list []string) {
-	for _, c := range Changes(game(a).Whole(), game(b).Whole()) {
+	for _, c := range new(Comparison).States(game(a).Whole(), game(b).Whole()) {
 		list = append(list, c.Path)
 	}
 	return list
@@ -89,7 +89,7 @@ func TestKindsOfChange(t *testing.T) {
 			t.Errorf("got %v, want %s", paths(a, b), want)
 		}
 	}
-	if got := fmt.Sprint(Changes([]byte(`{"":"<"}`), []byte(`{"":"\u003c"}`))); got != "[]" {
+	if got := fmt.Sprint(new(Comparison).States([]byte(`{"":"<"}`), []byte(`{"":"\u003c"}`))); got != "[]" {
 		t.Errorf("two spellings of a string differ: %s", got)
 	}
 }
@@ -98,11 +98,12 @@ func TestWhatWasNotReadIsNamedAndIsNoChange(t *testing.T) {
 	was := []byte(`{"":{"$unread":1},"$unread":[{"kind":"channel","path":"jobs","count":1}]}`)
 	now := []byte(`{"":{"$unread":1},"$unread":[{"kind":"channel","path":"jobs","count":3},` +
 		`{"kind":"closure","path":"scene","count":1}]}`)
-	if changes := Changes(was, now); changes != nil {
+	var c Comparison
+	if changes := c.States(was, now); changes != nil {
 		t.Errorf("got the changes %v", changes)
 	}
 	want := []string{"scene (closure)", "jobs and 2 more (channel)"}
-	if got := Uncompared(was, now); !slices.Equal(got, want) {
+	if got := c.Uncompared(); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
