@@ -19,20 +19,41 @@ type Launch = launch.Options
 
 // launchBlock reads a script's launch block.
 func (p *parser) launchBlock(block hujson.Value) *Launch {
-	options := &Launch{}
+	options, fields := p.launchOptions(block)
+	if target, ok := p.require(fields, "target"); ok && string(raw(target)) == `""` {
+		p.fault(target.StartOffset, `target is empty; "." is the script's own folder`)
+	}
+	return &options
+}
+
+// launchOptions reads an object of launch options, none of which it must have.
+func (p *parser) launchOptions(block hujson.Value) (Launch, object) {
+	var options Launch
 	fields := p.fields(block, "launch", launch.Names()...)
 	for _, option := range launch.Fields() {
-		if value, ok := fields.values[option.Name]; ok {
-			p.option(option, value, options)
+		value, ok := fields.values[option.Name]
+		if !ok {
+			continue
+		}
+		p.option(option, value, &options)
+		if !option.IsGiven(options) {
+			// A false or an empty list is there to turn a default off.
+			launch.Pin(&options, option.Name)
 		}
 	}
 	if options.NoSeed && (options.Seed != nil || options.SeedCrypto) {
 		p.fault(fields.values["no_seed"].StartOffset, "no_seed does not go with seed or seed_crypto")
 	}
-	if target, ok := p.require(fields, "target"); ok && string(raw(target)) == `""` {
-		p.fault(target.StartOffset, `target is empty; "." is the script's own folder`)
+	return options, fields
+}
+
+// pinRecorded keeps a project's defaults from changing a recording, which has every option of its run.
+func pinRecorded(options *Launch) {
+	for _, option := range launch.Fields() {
+		if option.Recorded {
+			launch.Pin(options, option.Name)
+		}
 	}
-	return options
 }
 
 // option reads one launch option, by its type.

@@ -35,6 +35,9 @@ func (p *parser) script(root hujson.Value, s *Script) {
 	}
 	if block, ok := fields.values["recorded"]; ok {
 		s.recorded = p.recordedBlock(block)
+		if s.Launch != nil {
+			pinRecorded(s.Launch)
+		}
 	}
 	if commands, ok := p.require(fields, "commands"); ok {
 		s.steps = p.commands(commands)
@@ -57,8 +60,8 @@ func (p *parser) checkVersion(root hujson.Value) bool {
 		}
 		if n, err := strconv.ParseFloat(strings.Trim(text, `"`), 64); err != nil || n != 1 {
 			p.fault(member.Value.StartOffset,
-				"this ebipilot reads scripts of version %q, not %.40s; a later version needs a later ebipilot",
-				formatVersion, text)
+				"this ebipilot reads %ss of version %q, not %.40s; a later version needs a later ebipilot",
+				p.format.noun, p.format.version, text)
 			return false
 		}
 	}

@@ -88,8 +88,12 @@ func eventSchema() *jsonschema.Schema {
 }
 
 func launchSchema() *jsonschema.Schema {
-	block := fieldschema.Object("The game to start. Without this, the script plays one that is running. "+
+	return optionsSchema("The game to start. Without this, the script plays one that is running. "+
 		"Paths are relative to the script, and by default the game runs in its module's root", "target")
+}
+
+func optionsSchema(description string, required ...string) *jsonschema.Schema {
+	block := fieldschema.Object(description, required...)
 	for _, option := range launch.Fields() {
 		block.Properties.Set(option.Name, fieldschema.OfOption(option))
 	}

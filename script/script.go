@@ -19,6 +19,8 @@ import (
 // formatVersion is the version of the script format.
 const formatVersion = "1.0"
 
+var scriptFormat = format{noun: "script", version: formatVersion, least: `{"commands": []}`}
+
 // maxSize is the size in bytes of the largest script.
 const maxSize = wire.MaxRequest
 
@@ -80,7 +82,7 @@ func unreadable(name string, err error) error {
 // what messages call it. The error, an [*rpc.Error], lists the faults, each as
 // name:line:column and its cause. With an empty name it lists the causes alone.
 func Parse(name string, data []byte) (*Script, error) {
-	p := parser{source: source{name: name}}
+	p := parser{source: source{name: name, format: scriptFormat}}
 	s := &Script{name: name, Dir: "."}
 	if root, ok := p.read(data); ok {
 		p.script(root, s)

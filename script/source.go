@@ -24,10 +24,18 @@ const (
 	faultRunes = 1000
 )
 
-// source is a script's text, and the faults found in it.
+// format has what messages say of one kind of file.
+type format struct {
+	noun, version string
+	// least is the shortest valid file.
+	least string
+}
+
+// source is the text of a script or a config file, and the faults found in it.
 type source struct {
-	name string
-	text []byte
+	format format
+	name   string
+	text   []byte
 	// lineStarts has the offset of each line.
 	lineStarts []int
 
@@ -44,12 +52,12 @@ var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func (s *source) read(data []byte) (root hujson.Value, ok bool) {
 	s.lineStarts = []int{0}
 	if len(data) > maxSize {
-		s.fault(0, "the script is over the limit of %d MiB", maxSize>>20)
+		s.fault(0, "the %s is over the limit of %d MiB", s.format.noun, maxSize>>20)
 		return root, false
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
-		s.fault(0, "cannot decode the script: %v", err)
+		s.fault(0, "cannot decode the %s: %v", s.format.noun, err)
 		return root, false
 	}
 	s.text = []byte(lineEndings.Replace(string(decoded)))
@@ -75,23 +83,24 @@ func (s *source) read(data []byte) (root hujson.Value, ok bool) {
 // checkText refuses what the parser would misread, recurse too far into, or need too much memory for.
 func (s *source) checkText() bool {
 	if len(bytes.TrimSpace(s.text)) == 0 {
-		s.fault(0, `the script is empty; the least it needs is {"commands": []}`)
+		s.fault(0, "the %s is empty; the least it needs is %s", s.format.noun, s.format.least)
 		return false
 	}
 	var scan sizeScanner
 	for offset := 0; offset < len(s.text); {
 		r, size := utf8.DecodeRune(s.text[offset:])
 		if r == 0 || (r == utf8.RuneError && size == 1) {
-			s.fault(offset, "this is not UTF-8 text; save the script as UTF-8")
+			s.fault(offset, "this is not UTF-8 text; save the %s as UTF-8", s.format.noun)
 			return false
 		}
 		used := scan.next(s.text[offset:])
 		if scan.depth > maxNesting {
-			s.fault(offset, "the script is nested more than %d levels deep", maxNesting)
+			s.fault(offset, "the %s is nested more than %d levels deep", s.format.noun, maxNesting)
 			return false
 		}
 		if scan.values > wire.MaxValues {
-			s.fault(offset, "the script has more than the limit of %d million values", wire.MaxValues/1_000_000)
+			s.fault(offset, "the %s has more than the limit of %d million values",
+				s.format.noun, wire.MaxValues/1_000_000)
 			return false
 		}
 		offset += max(size, used)
@@ -151,7 +160,7 @@ func (s *source) syntaxFault(err error) {
 	found, _ := utf8.DecodeRune(s.text[offset:])
 	switch {
 	case strings.Contains(cause, "unexpected EOF"):
-		cause = "the script ends too soon; a bracket, quote or comment is not closed"
+		cause = "the " + s.format.noun + " ends too soon; a bracket, quote or comment is not closed"
 	case strings.Contains(cause, "expecting ','") && strings.ContainsRune(`{["`, found):
 		cause += "; is a comma missing before it?"
 	case strings.ContainsRune("'“”‘’", found):

@@ -73,6 +73,16 @@ func WithLaunch(options script.Launch) Option {
 	return func(c *config) { c.game.Options = launch.Merge(c.game.Options, options) }
 }
 
+// Without keeps launch options, by names such as "sandbox" or "args", from being set by the
+// project's config file or a script's launch block.
+func Without(names ...string) Option {
+	return func(c *config) {
+		for _, name := range names {
+			launch.Pin(&c.game.Options, name)
+		}
+	}
+}
+
 // WithArgs adds to the game's command-line arguments.
 func WithArgs(args ...string) Option {
 	return func(c *config) { c.game.Args = append(slices.Clip(c.game.Args), args...) }

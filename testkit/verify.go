@@ -31,7 +31,7 @@ func VerifyScript(t testing.TB, path string, opts ...Option) error {
 	c := newConfig(opts)
 	steps.Results = folderFor(t, c.results)
 	options := c.game.ForScript(steps)
-	if options.Target == "" {
+	if !options.NamesGame() {
 		return rpc.Errorf(rpc.KindUsage, "%s has no launch block, so WithLaunch must give a Target", path)
 	}
 	built, err := session.Build(c.ctx, options)

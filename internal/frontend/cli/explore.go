@@ -86,8 +86,8 @@ func (f *exploreFlags) read(cmd *cobra.Command, args []string) (explore.Options,
 			return options, err
 		}
 	}
-	scriptNamesGame := options.From != nil && options.From.Launch != nil
-	if len(targets) > 1 || (len(targets) == 0 && !scriptNamesGame) {
+	hasDefault := options.From != nil && options.From.Launch != nil || f.game.options.NamesGame()
+	if len(targets) > 1 || (len(targets) == 0 && !hasDefault) {
 		return options, usage(cmd, `explore takes one target, such as "." or ./cmd/mygame`)
 	}
 	if options.Bounds, err = explore.ParseBounds(f.keys, f.skipKeys); err != nil {

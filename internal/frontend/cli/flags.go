@@ -78,6 +78,12 @@ func (f *gameFlags) read(gameArgs []string) (session.Options, error) {
 	options.Args = gameArgs
 	options.Calls = f.app.calls
 	options.Say = f.app.say
+	for _, option := range launch.Fields() {
+		value, isBool := option.Pointer(&options.Options).(*bool)
+		if isBool && !*value && f.cmd.Flags().Changed(option.FlagName()) {
+			launch.Pin(&options.Options, option.Name)
+		}
+	}
 	if err := launch.Check(options.Options); err != nil {
 		return options, usage(f.cmd, "%v", err)
 	}
@@ -193,9 +199,10 @@ func splitArgs(cmd *cobra.Command, args []string) (own, game []string) {
 }
 
 // splitTarget is splitArgs for a command whose target may also come first after "--", as in autoebiten.
+// A flag there is no target, so it is the game's.
 func splitTarget(cmd *cobra.Command, args []string) (targets, game []string) {
 	targets, game = splitArgs(cmd, args)
-	if len(targets) == 0 && len(game) > 0 {
+	if len(targets) == 0 && len(game) > 0 && !strings.HasPrefix(game[0], "-") {
 		return game[:1], game[1:]
 	}
 	return targets, game

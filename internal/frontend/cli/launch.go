@@ -21,9 +21,10 @@ func (a *app) launchCommand() *cobra.Command {
 		Summary: "Build a game against the fork and start it",
 		Help: "TARGET is a Go package (a folder, an import path, or import/path@version) or an executable built\n" +
 			"against the fork. Your module is not changed. The command returns once the first frame is drawn,\n" +
-			"and the game runs until \"ebipilot exit\". With no display it is headless by itself.",
+			"and the game runs until \"ebipilot exit\". With no display it is headless by itself.\n" +
+			"Without TARGET, the game is the one in ebipilot.config.json.",
 		Example: "ebipilot launch --headless --paused ./cmd/mygame\nebipilot launch --name level3 . -- -level 3",
-	}, "TARGET [-- ARGS...]")
+	}, "[TARGET] [-- ARGS...]")
 	flags := cmd.Flags()
 	headless := flags.Bool("headless", false, "open no window")
 	paused := flags.Bool("paused", false, "stop after the first tick")
@@ -33,9 +34,6 @@ func (a *app) launchCommand() *cobra.Command {
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		targets, gameArgs := splitTarget(cmd, args)
-		if len(targets) == 0 {
-			return usage(cmd, `launch needs a target, such as "." or ./cmd/mygame`)
-		}
 		if len(targets) > 1 {
 			return usage(cmd, `launch takes one target; the game's arguments, such as %q, go after "--"`, targets[1])
 		}
@@ -43,7 +41,12 @@ func (a *app) launchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		options.Target = targets[0]
+		if len(targets) == 1 {
+			options.Target = targets[0]
+		}
+		if len(targets) == 0 && !options.NamesGame() {
+			return usage(cmd, `launch needs a target, such as "." or ./cmd/mygame`)
+		}
 		options.Headed = !*headless
 		options.Realtime = !*paused
 		options.Shared = true

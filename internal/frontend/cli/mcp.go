@@ -47,8 +47,9 @@ func (a *app) initCommand() *cobra.Command {
 		Command: "init",
 		Group:   groupProject,
 		Summary: "Set this folder up for tests and AI agents",
-		Help: "It adds the MCP server to .mcp.json, and writes a starter script, its schema and a SKILL.md. What is\n" +
-			"there already is kept, but for an older schema. TARGET is the game; by default it is looked for.",
+		Help: "It adds the MCP server to .mcp.json, and writes ebipilot.config.json, a starter script, their schemas\n" +
+			"and a SKILL.md. What is there already is kept, but for an older schema. TARGET is the game; by default\n" +
+			"it is looked for.",
 		Example: "ebipilot init\nebipilot init ./cmd/mygame",
 	}, "[TARGET]")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

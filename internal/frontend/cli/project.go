@@ -41,16 +41,17 @@ func (a *app) buildCommand() *cobra.Command {
 		if err != nil {
 			return rpc.AsError(err, rpc.KindIO)
 		}
-		options.Target = "."
 		if len(args) == 1 {
 			options.Target = args[0]
+		} else if !options.NamesGame() {
+			options.Target = "."
 		}
 		built, err := session.Build(cmd.Context(), options)
 		if err != nil {
 			return err
 		}
 		if !built.Program.Built {
-			return usage(cmd, "%s is an executable, not a package to build", options.Target)
+			return usage(cmd, "%s is an executable, not a package to build", built.Target)
 		}
 		if err := built.Program.SaveAs(path); err != nil {
 			return err

@@ -118,8 +118,13 @@ func (a *app) schemaCommand() *cobra.Command {
 		Help:    `Name the saved file in a script's "$schema" and an editor completes and checks it.`,
 		Example: "ebipilot schema > ebipilot.schema.json",
 	}, "")
+	ofConfig := cmd.Flags().Bool("config", false, "print that of "+script.ConfigFile+" instead")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		schema, err := script.Schema()
+		generate := script.Schema
+		if *ofConfig {
+			generate = script.ConfigSchema
+		}
+		schema, err := generate()
 		if err != nil {
 			return rpc.AsError(err, rpc.KindIO)
 		}

@@ -34,7 +34,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if !flags.namesGame(s) {
+		if !flags.game.options.ForScript(s).NamesGame() {
 			return usage(cmd, "verify starts the game itself, so it needs a launch block or --launch")
 		}
 		built, err := flags.build(cmd.Context(), s, gameArgs)

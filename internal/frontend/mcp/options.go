@@ -16,7 +16,7 @@ func launchFields() []field {
 	var fields []field
 	for _, option := range launch.Fields() {
 		schema := compact(fieldschema.OfOption(option))
-		fields = append(fields, field{name: option.Name, schema: schema, required: option.Name == "target"})
+		fields = append(fields, field{name: option.Name, schema: schema})
 	}
 	return append(fields,
 		newField("race", "boolean", "build with the race detector"),
@@ -49,18 +49,29 @@ func parseParts(members ...catalog.Member) (*script.Script, error) {
 	return s, nil
 }
 
-// readLaunchBlock returns a script that has the launch options among some arguments, and no steps.
-func readLaunchBlock(args *arguments) (*script.Script, error) {
+// readLaunchBlock returns the launch options among some arguments.
+func readLaunchBlock(args *arguments) (script.Launch, error) {
 	var block []catalog.Member
 	for _, name := range launch.Names() {
 		if args.has(name) {
 			block = append(block, catalog.Member{Name: name, Value: args.own[name]})
 		}
 	}
-	return parseParts(
+	if !args.has("target") {
+		// A launch block must have one, so this stands in while it is checked.
+		block = append(block, catalog.Member{Name: "target", Value: json.RawMessage(`"."`)})
+	}
+	s, err := parseParts(
 		catalog.Member{Name: "launch", Value: objectOf(block)},
 		catalog.Member{Name: "commands", Value: json.RawMessage("[]")},
 	)
+	if err != nil {
+		return script.Launch{}, err
+	}
+	if !args.has("target") {
+		s.Launch.Target = ""
+	}
+	return *s.Launch, nil
 }
 
 // baseOptions are those of every game that the server launches.
@@ -80,7 +91,13 @@ func (c *call) flatOptions() (session.Options, error) {
 	if err != nil {
 		return session.Options{}, err
 	}
-	options := c.baseOptions().ForScript(block)
+	options, err := c.baseOptions().ForScript(&script.Script{Launch: &block, Dir: "."}).WithConfig()
+	if err != nil {
+		return session.Options{}, err
+	}
+	if options.Target == "" {
+		return session.Options{}, rpc.Errorf(rpc.KindUsage, `target is needed, as %s names none`, script.ConfigFile)
+	}
 	options.Race = take(&c.args, "race", false)
 	options.Timeout = c.args.duration("timeout", options.Timeout)
 	return options, c.args.err
@@ -93,18 +110,8 @@ func (c *call) nestedOptions(base session.Options) (session.Options, error) {
 	if err != nil {
 		return base, err
 	}
-	hasTarget := args.has("target")
-	if !hasTarget {
-		// A launch block must have one, so this stands in while it is checked.
-		args.own["target"] = json.RawMessage(`"."`)
-	}
-	block, err := readLaunchBlock(&args)
-	if err != nil {
+	if base.Options, err = readLaunchBlock(&args); err != nil {
 		return base, err
-	}
-	base.Options = *block.Launch
-	if !hasTarget {
-		base.Target = ""
 	}
 	base.Race = take(&args, "race", false)
 	base.Timeout = args.duration("timeout", base.Timeout)

@@ -10,7 +10,7 @@ import (
 func verifyTool() tool {
 	return tool{
 		name:        "verify",
-		description: "Check that the script at path, or else a game's input so far, repeats in fresh games",
+		description: "Check that the script at path, or a game's input so far, repeats in fresh games",
 		own: []field{
 			newField("path", "string", ""),
 			newField("runs", "integer", ""),
@@ -70,7 +70,7 @@ func (c *call) verifyScript(path string, runs int, scope session.Scope) (session
 		return session.Verified{}, err
 	}
 	options = options.ForScript(steps)
-	if options.Target == "" {
+	if !options.NamesGame() {
 		return session.Verified{}, rpc.Errorf(rpc.KindUsage, "%s has no launch block, so launch must give a target", path)
 	}
 	built, err := session.Build(c.ctx, options)

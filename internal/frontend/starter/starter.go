@@ -3,8 +3,8 @@ package starter
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,14 +12,17 @@ import (
 	"path/filepath"
 
 	"github.com/ebipilot/ebipilot/internal/frontend/mcp"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
 
 const (
-	scriptsDir = "playtests"
-	schemaFile = "ebipilot.schema.json"
+	scriptsDir       = "playtests"
+	schemaFile       = "ebipilot.schema.json"
+	configSchemaFile = "ebipilot.config.schema.json"
 )
 
 // starterScript is the format of the first playtest. It takes the target, as a JSON string.
@@ -37,6 +40,20 @@ const starterScript = `// "ebipilot test" plays this. It passes unless the game 
     // {"wait": {"condition": "score >= 1"}},
     // {"golden": {"name": "level1"}}
   ]
+}
+`
+
+// starterConfig is the format of the config file. It takes its schema's path and the target, as JSON strings.
+const starterConfig = `// These settings apply to every game that ebipilot launches from this module.
+{
+  "$schema": %s,
+  "version": 1,
+  // A flag or a script's launch block wins over these, as in "--sandbox=false".
+  "launch": {"target": %s, "sandbox": true},
+  // State paths that verify, rewind and reload do not compare, such as "stats.loadTime".
+  "ignore": [],
+  // Names for conditions, such as "dead": "player.hp <= 0".
+  "conditions": {}
 }
 `
 
@@ -67,8 +84,7 @@ func Write(ctx context.Context, target string, say func(string)) ([]File, error)
 	if target == "" {
 		target = findGame(ctx, say)
 	}
-	target, err := targetForScripts(target)
-	if err != nil {
+	if err := checkTarget(target); err != nil {
 		return nil, rpc.AsError(err, rpc.KindUsage)
 	}
 	edits, err := editsFor(target)
@@ -111,13 +127,38 @@ func editsFor(target string) ([]edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	quoted, _ := json.Marshal(target) // A string always encodes.
-	smokeTest := fmt.Sprintf(starterScript, quoted)
-	return []edit{
+	fromScripts, err := targetFrom(scriptsDir, target)
+	if err != nil {
+		return nil, err
+	}
+	smokeTest := fmt.Sprintf(starterScript, words.JSONOrNil(fromScripts))
+	config, err := configEdits(target)
+	if err != nil {
+		return nil, err
+	}
+	return append([]edit{
 		{path: ".mcp.json", apply: addServer},
 		{path: filepath.Join(scriptsDir, "smoke"+disk.ScriptSuffix), apply: createWith(smokeTest)},
 		{path: filepath.Join(scriptsDir, schemaFile), apply: replaceWith(string(schema) + "\n")},
 		{path: filepath.Join(".claude", "skills", "ebipilot", "SKILL.md"), apply: createWith(skillHeader + mcp.Guide)},
+	}, config...), nil
+}
+
+// configEdits returns the edits for the config file, which goes in the module's root, and for its schema.
+func configEdits(target string) ([]edit, error) {
+	root := build.ModuleOf("", "")
+	schemaPath := filepath.Join(scriptsDir, configSchemaFile)
+	schema, schemaErr := script.ConfigSchema()
+	configPath, configErr := pathFrom(".", filepath.Join(root, script.ConfigFile))
+	schemaFromRoot, pathErr := pathFrom(root, schemaPath)
+	targetFromRoot, targetErr := targetFrom(root, target)
+	if err := cmp.Or(schemaErr, configErr, pathErr, targetErr); err != nil {
+		return nil, err
+	}
+	config := fmt.Sprintf(starterConfig, words.JSONOrNil(schemaFromRoot), words.JSONOrNil(targetFromRoot))
+	return []edit{
+		{path: filepath.Clean(configPath), apply: createWith(config)},
+		{path: schemaPath, apply: replaceWith(string(schema) + "\n")},
 	}, nil
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ebipilot/ebipilot/script"
 )
 
 func check(t *testing.T, err error) {
@@ -31,17 +33,32 @@ func checkActions(t *testing.T, want ...string) {
 
 func TestASecondWriteRenewsOnlyTheSchema(t *testing.T) {
 	t.Chdir(t.TempDir())
-	checkActions(t, "wrote", "wrote", "wrote", "wrote")
+	checkActions(t, "wrote", "wrote", "wrote", "wrote", "wrote", "wrote")
 	smokePath := filepath.Join(scriptsDir, "smoke.pilot.json")
 	smoke, err := os.ReadFile(smokePath)
 	check(t, err)
-	if !strings.Contains(string(smoke), `{"target": ".."}`) {
+	if !strings.Contains(string(smoke), `{"target": "..",`) {
 		t.Errorf("the script does not name the game from its own folder:\n%s", smoke)
 	}
 
 	check(t, os.WriteFile(smokePath, []byte("edited"), 0o600))
 	check(t, os.WriteFile(filepath.Join(scriptsDir, schemaFile), []byte("stale"), 0o600))
-	checkActions(t, "kept", "kept", "updated", "kept")
+	checkActions(t, "kept", "kept", "updated", "kept", "kept", "kept")
+}
+
+func TestTheConfigFileGoesInTheModulesRoot(t *testing.T) {
+	root := t.TempDir()
+	game := filepath.Join(root, "cmd", "game")
+	check(t, os.MkdirAll(game, 0o700))
+	check(t, os.WriteFile(filepath.Join(root, "go.mod"), []byte("module game\n"), 0o600))
+	t.Chdir(game)
+	_, err := Write(t.Context(), ".", func(string) {})
+	check(t, err)
+	config, err := script.LoadConfig(root)
+	check(t, err)
+	if config.Launch.Target != "./cmd/game" || !config.Launch.Sandbox {
+		t.Errorf("got the launch options %+v", config.Launch)
+	}
 }
 
 func TestNothingIsWrittenIfAFileCannotBeRead(t *testing.T) {

@@ -14,23 +14,38 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
-// targetForScripts returns a target as a script in scriptsDir must name it.
-func targetForScripts(target string) (string, error) {
-	if _, err := os.Stat(target); err != nil {
-		if strings.HasPrefix(target, ".") || filepath.IsAbs(target) {
-			return "", fmt.Errorf("%s does not exist", target)
-		}
-		return target, nil // An import path is the same from every folder.
+// checkTarget refuses a path that leads nowhere. Any other name may be an import path.
+func checkTarget(target string) error {
+	_, err := os.Stat(target)
+	if err != nil && (strings.HasPrefix(target, ".") || filepath.IsAbs(target)) {
+		return fmt.Errorf("%s does not exist", target)
 	}
-	from, err := filepath.Abs(scriptsDir)
+	return nil
+}
+
+// targetFrom returns a target as a file in dir must name it.
+func targetFrom(dir, target string) (string, error) {
+	if _, err := os.Stat(target); err == nil {
+		return pathFrom(dir, target)
+	}
+	// An import path is the same from every folder.
+	return target, nil
+}
+
+// pathFrom returns a relative path from dir that starts with a dot, so that it is not taken for an import path.
+func pathFrom(dir, path string) (string, error) {
+	from, err := filepath.Abs(dir)
 	if err != nil {
 		return "", err
 	}
-	to, err := filepath.Abs(target)
+	to, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
 	}
 	relative, err := filepath.Rel(from, to)
+	if !strings.HasPrefix(relative, ".") {
+		relative = "./" + relative
+	}
 	return filepath.ToSlash(relative), err
 }
 
@@ -39,7 +54,7 @@ func targetForScripts(target string) (string, error) {
 func findGame(ctx context.Context, say func(string)) string {
 	games := listGames(ctx)
 	if len(games) == 0 {
-		say("no Ebitengine game was found here, so the script's target is this folder; change that in the script")
+		say("no Ebitengine game was found here, so the target is this folder; change that in the script and the config file")
 		return "."
 	}
 	if len(games) > 1 {

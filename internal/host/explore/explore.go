@@ -87,6 +87,10 @@ func Explore(ctx context.Context, o Options) (Result, error) {
 	if err := o.check(); err != nil {
 		return Result{}, rpc.AsError(err, rpc.KindUsage)
 	}
+	o, err := o.withNamesExpanded()
+	if err != nil {
+		return Result{}, err
+	}
 	coverDir, removeCoverDir, err := rundir.Scratch()
 	if err != nil {
 		return Result{}, rpc.AsError(err, rpc.KindIO)

@@ -53,12 +53,14 @@ func (l *launcher) say(note string) {
 
 // build builds the game twice: without coverage counters to confirm findings, and with them for the search.
 func (l *launcher) build(ctx context.Context, from *script.Script, coverDir string) error {
-	options := l.given.ForScript(from)
+	options, err := l.given.ForScript(from).WithConfig()
+	if err != nil {
+		return err
+	}
 	if options.NoSeed || options.RealClock {
 		return errors.New("explore needs runs that repeat, so the game must have a seed and game time")
 	}
 	options.Deadline = max(l.stallTimeout, rpc.DefaultDeadline)
-	var err error
 	if l.built, err = session.Build(ctx, options); err != nil {
 		return err
 	}

@@ -80,12 +80,26 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
+// withNamesExpanded writes out the config file's named conditions, so that a finding has no need of the file.
+func (o Options) withNamesExpanded() (Options, error) {
+	names, err := o.Game.ForScript(cmp.Or(o.From, &script.Script{})).Conditions()
+	if err != nil {
+		return o, err
+	}
+	o.Goal = names.Expand(o.Goal)
+	o.Invariants = slices.Clone(o.Invariants)
+	for i, invariant := range o.Invariants {
+		o.Invariants[i] = names.Expand(invariant)
+	}
+	return o, nil
+}
+
 // check refuses what would fail every run.
 func (o Options) check() error {
 	if o.Time < 0 || o.Runs < 0 || o.Stall < 0 {
 		return errors.New("time, runs and stall must not be negative")
 	}
-	if o.Game.Target == "" && (o.From == nil || o.From.Launch == nil) {
+	if !o.Game.NamesGame() && (o.From == nil || o.From.Launch == nil) {
 		return errors.New("explore needs a target, or a script to start from that has a launch block")
 	}
 	conditions := slices.Clone(o.Invariants)

@@ -26,6 +26,8 @@ const (
 type Spec struct {
 	launch.Options
 	Program build.Program
+	// Project is the folder in which the game's config file is looked for.
+	Project string `json:",omitempty"`
 
 	Name string
 	// Socket is where the game is to listen. It is empty for the default path.

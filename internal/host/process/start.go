@@ -128,6 +128,7 @@ func (p *Process) claimFiles(spec Spec, files OwnerFiles) (rundir.Claim, error) 
 		Name:        spec.Name,
 		Target:      spec.Program.Target,
 		Program:     spec.Program.Executable,
+		Project:     spec.Project,
 		Owner:       spec.Owner,
 		Started:     time.Now(),
 		OwnerSocket: claim.Socket,

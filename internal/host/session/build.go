@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -52,6 +51,11 @@ type Options struct {
 
 	// inModuleRoot runs a game that has no Dir in its module's root, not in the current folder.
 	inModuleRoot bool
+	// scriptDir is the folder of the script that the game is for, if it is for one.
+	scriptDir string
+	// project is the folder in which the config file was looked for, and config is what it held.
+	project string
+	config  script.Config
 }
 
 // Calls says how a session's calls are made.
@@ -66,28 +70,22 @@ func (c Calls) deadline() time.Duration { return cmp.Or(c.Deadline, rpc.DefaultD
 
 // ForScript returns the options with a script's launch block under them, if it has one.
 func (o Options) ForScript(s *script.Script) Options {
+	o.scriptDir = s.Dir
 	if s.Launch == nil {
 		return o
 	}
 	block := *s.Launch
-	block.Module = besideScript(s, block.Module)
+	block.Module = from(s.Dir, block.Module)
 	if o.Target != "" {
 		// Another target is not relative to the script.
 		block.Module = ""
 	}
 	if block.Dir != "" {
-		block.Dir = besideScript(s, block.Dir)
+		block.Dir = from(s.Dir, block.Dir)
 	}
 	o.Options = launch.Merge(block, o.Options)
 	o.inModuleRoot = true
 	return o
-}
-
-func besideScript(s *script.Script, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(s.Dir, path)
 }
 
 func (o Options) say(text string) {
@@ -114,6 +112,10 @@ type Built struct {
 
 // Build finds the target, and builds it against the fork if it is a package.
 func Build(ctx context.Context, o Options) (Built, error) {
+	o, err := o.WithConfig()
+	if err != nil {
+		return Built{}, err
+	}
 	if err := launch.Check(o.Options); err != nil {
 		return Built{}, rpc.AsError(err, rpc.KindUsage)
 	}

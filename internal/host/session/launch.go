@@ -93,6 +93,7 @@ func (b Built) spec() process.Spec {
 	spec := process.Spec{
 		Options:     b.Options.Options,
 		Program:     b.Program,
+		Project:     b.project,
 		Name:        b.Name,
 		Socket:      b.Socket,
 		Owner:       rundir.OwnerTest,

@@ -52,6 +52,10 @@ func Call[R any](ctx context.Context, s *Session, request rpc.Request[R]) (R, er
 // answers the verbs that make sense for a game whose process has ended, and waits for a
 // relaunch that is under way.
 func (s *Session) Do(ctx context.Context, params rpc.Params) (json.RawMessage, error) {
+	params, err := s.configured(params)
+	if err != nil {
+		return nil, err
+	}
 	if restart, ok := params.(rpc.Restart); ok {
 		return s.reset(ctx, restart)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/ebipilot/ebipilot/internal/host/history/diff"
 	"github.com/ebipilot/ebipilot/internal/host/process"
@@ -54,6 +55,7 @@ func (b Built) Verify(ctx context.Context, steps *script.Script, runs int, scope
 	if runs < MinVerifyRuns {
 		return Verified{}, rpc.Errorf(rpc.KindUsage, "runs must be at least %d, not %d", MinVerifyRuns, runs)
 	}
+	scope.Ignore = slices.Concat(scope.Ignore, b.config.Ignore)
 	comparison, err := diff.NewComparison(scope)
 	if err != nil {
 		return Verified{}, err
@@ -145,6 +147,10 @@ func (s *Session) Verify(ctx context.Context, runs int, scope Scope) (Verified, 
 		return Verified{}, err
 	}
 	options := Options{Options: spec.Options, Calls: s.calls, PrivateHome: spec.PrivateHome, Timeout: spec.Timeout}
+	options.project = spec.Project
+	if options.config, err = s.config(); err != nil {
+		return Verified{}, err
+	}
 	built := newBuilt(options, spec.Program)
 	built.home = process.Home{From: spec.Home.From}
 	built.files = spec.Files

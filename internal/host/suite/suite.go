@@ -174,7 +174,7 @@ func (r *runner) prepare(ctx context.Context, tests []report.Test) bool {
 
 func (r *runner) load(ctx context.Context, file string) *subject {
 	s, err := session.LoadScript(ctx, file)
-	if err == nil && s.Launch == nil && r.Game.Target == "" {
+	if err == nil && !r.Game.ForScript(s).NamesGame() {
 		err = rpc.Errorf(rpc.KindScript,
 			`%s has no launch block to name its game; add "launch": {"target": "."}, or give --launch`, file)
 	}

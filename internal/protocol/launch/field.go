@@ -32,6 +32,9 @@ type Field struct {
 var Fields = sync.OnceValue(func() []Field {
 	var fields []Field
 	for i, declared := range reflect.VisibleFields(reflect.TypeFor[Options]()) {
+		if !declared.IsExported() {
+			continue
+		}
 		field := Field{
 			Help:     declared.Tag.Get("help"),
 			HasFlag:  declared.Tag.Get("flag") != "-",
@@ -80,6 +83,8 @@ func (f Field) EnumError(text string) error {
 	return fmt.Errorf(`%s is "%s", not %.40q`, f.Name, strings.Join(f.Enum, `" or "`), text)
 }
 
+func (f Field) isPinned(o Options) bool { return slices.Contains(o.pinned, f.Name) }
+
 func (f Field) in(o *Options) reflect.Value { return reflect.ValueOf(o).Elem().Field(f.index) }
 
 func (f Field) checkEnum(o Options) error {
@@ -96,6 +101,10 @@ func (f Field) checkEnum(o Options) error {
 // merge puts over's value of this option into under. Sets and maps are joined into new
 // ones, since under's may be shared with a script that other games are launched from.
 func (f Field) merge(under *Options, over Options) {
+	if f.isPinned(over) {
+		f.in(under).Set(f.in(&over))
+		return
+	}
 	if !f.IsGiven(over) {
 		return
 	}

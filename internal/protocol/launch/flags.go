@@ -19,10 +19,16 @@ func (f Field) FlagName() string {
 func Flags(o Options) []string {
 	var flags []string
 	for _, field := range Fields() {
-		if !field.HasFlag || !field.IsGiven(o) {
+		if !field.HasFlag {
 			continue
 		}
 		flag := "--" + field.FlagName()
+		if !field.IsGiven(o) {
+			if field.isPinned(o) && field.in(&o).Kind() == reflect.Bool {
+				flags = append(flags, flag+"=false")
+			}
+			continue
+		}
 		value := reflect.Indirect(field.in(&o))
 		if value.Kind() == reflect.Bool {
 			flags = append(flags, flag)

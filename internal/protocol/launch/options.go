@@ -8,10 +8,12 @@ package launch
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -42,6 +44,9 @@ type Options struct {
 
 	// Desktop has only the fields that DesktopFields names.
 	Desktop rpc.Desktop `json:"desktop,omitzero" flag:"-" help:"what the game is told of its window and monitor from the start"`
+
+	// pinned has the names of the options that [Pin] was given.
+	pinned []string
 }
 
 // RenderAll is the value of Options.Render that renders every frame.
@@ -50,7 +55,11 @@ const RenderAll = "all"
 // DesktopFields are the fields of the verb desktop that a game can be launched with.
 var DesktopFields = []string{"size", "scale", "monitor"}
 
-// Merge returns under with every option that over sets. Flags go over a launch block in this way.
+// Pin makes an option of o replace the one that o is merged over, even if o leaves it open. That is
+// how a flag turns off what a launch block or the config file turns on.
+func Pin(o *Options, name string) { o.pinned = append(slices.Clip(o.pinned), name) }
+
+// Merge returns under with every option that over sets or pins. Flags go over a launch block in this way.
 func Merge(under, over Options) Options {
 	// A choice about the seed replaces the opposite choice, instead of contradicting it.
 	if over.NoSeed {
@@ -63,6 +72,7 @@ func Merge(under, over Options) Options {
 	for _, field := range Fields() {
 		field.merge(&under, over)
 	}
+	under.pinned = append(slices.Clip(under.pinned), over.pinned...)
 	return under
 }
 
@@ -74,6 +84,11 @@ func Check(o Options) error {
 	if o.Size != (rpc.Size{}) {
 		if _, err := rpc.ParseSize(o.Size.String()); err != nil {
 			return err
+		}
+	}
+	for _, name := range o.pinned {
+		if !slices.Contains(Names(), name) {
+			return fmt.Errorf("there is no launch option %q%s", name, words.DidYouMeanOrChoices(name, Names()))
 		}
 	}
 	for name := range o.Env {

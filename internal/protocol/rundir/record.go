@@ -45,6 +45,8 @@ type Record struct {
 
 	// Program is the executable, which a relaunch needs.
 	Program string `json:"program,omitempty"`
+	// Project is the folder in which a launched game's config file is looked for.
+	Project string `json:"project,omitempty"`
 
 	// Journal has the process's input. History has how the game was launched and
 	// its checkpoints; it and the Control socket last through a relaunch.

@@ -131,6 +131,17 @@ func (t target) fetch(ctx context.Context, say func(string)) (string, error) {
 	})
 }
 
+// ModuleOf returns the root of the module that a target is named in: that of a folder or a Go file,
+// and for any other target, or none, that of base.
+func ModuleOf(name, base string) string {
+	t, err := classify(name, base)
+	if err != nil {
+		// Resolve says what is wrong with the target.
+		t.dir, _ = filepath.Abs(base)
+	}
+	return moduleRoot(t.dir)
+}
+
 // moduleRoot returns the root of the module that holds dir, or dir itself if no module does.
 func moduleRoot(dir string) string {
 	candidate := dir
