@@ -8,7 +8,7 @@ import (
 	"image/png"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/internal/host/history"
+	"github.com/ebipilot/ebipilot/internal/host/history/diff"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -61,7 +61,7 @@ func outcomeOf(t *testing.T, c *rpc.Client) outcome {
 
 func (o outcome) wantSame(t *testing.T, what string, other outcome) {
 	t.Helper()
-	if changes := history.Changes(o.state, other.state); changes != nil {
+	if changes := new(diff.Comparison).States(o.state, other.state); changes != nil {
 		t.Errorf("%s: the state differs in %v", what, changes)
 	}
 	if o.picture != other.picture {

@@ -52,9 +52,10 @@ func (a *abridger) abridge(w *writer, v reflect.Value) bool {
 // What a library reached first is written again if the game holds it too, as it then counts.
 func (a *abridger) visit(id identity, v reflect.Value) (label statetree.Label, again bool) {
 	if a.inLibrary {
-		if label, again = a.other.visited.labels[id]; again {
-			return label, true
-		}
+		label, again = a.other.visited.labels[id]
+	}
+	if again {
+		return label, true
 	}
 	a.visited.next = a.label
 	return a.visited.visit(id, v)

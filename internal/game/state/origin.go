@@ -56,7 +56,7 @@ func packageOrigin(pkg string, modules []*debug.Module) origin {
 	// One module's path may lie under another's.
 	var nearest *debug.Module
 	for _, module := range modules {
-		holds := strings.HasPrefix(pkg+"/", module.Path+"/")
+		holds := protocol.Within(pkg, module.Path)
 		if holds && (nearest == nil || len(module.Path) > len(nearest.Path)) {
 			nearest = module
 		}

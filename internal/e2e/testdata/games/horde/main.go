@@ -26,6 +26,7 @@ type game struct {
 	column   reflect.Value
 	onWin    func() int
 	storage  unsafe.Pointer
+	cache    map[uint64]bool
 }
 
 func (g *game) Update() error              { return nil }
@@ -48,6 +49,8 @@ func newGame(place string) *game {
 		}
 	case "column":
 		g.column = reflect.ValueOf([]soldier{{rank: pid}})
+	case "address":
+		g.cache = map[uint64]bool{uint64(uintptr(unsafe.Pointer(g))): true}
 	case "hidden":
 		bonus := len(place)
 		g.onWin = func() int { return bonus }
