@@ -44,6 +44,27 @@ func BenchmarkFilter(b *testing.B) {
 	})
 }
 
+func BenchmarkOverviewOfAMillion(b *testing.B) {
+	const size = 1_000_000
+	list := worldWithEnemies(size).enemies
+	byID := map[int]*enemy{}
+	alive := map[*enemy]bool{}
+	for i, e := range list {
+		byID[i] = e
+		alive[e] = true
+	}
+	for name, entities := range map[string]any{"list": list, "by ID": byID, "by pointer": alive} {
+		b.Run(name, func(b *testing.B) {
+			root := struct{ entities any }{entities}
+			for b.Loop() {
+				if _, _, err := (Path{}).Snapshot(root, Limits{Depth: 3, Items: 20, Overview: true}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
 func BenchmarkWhole(b *testing.B) {
 	benchmarkBySize(b, func(w *world) error {
 		game := &Game{Value: w, Variables: func() (map[string][]Variable, error) { return nil, nil }}

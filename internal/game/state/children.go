@@ -73,7 +73,9 @@ type item struct {
 	// named is true if the segment is a name or a key of the game's. It is false for an
 	// index, and for the "key" and "value" of a pair.
 	named bool
-	value reflect.Value
+	// folded is that of a member.
+	folded bool
+	value  reflect.Value
 }
 
 // eachChild visits the fields, elements or entries of v in order, until visit returns false.
@@ -105,7 +107,7 @@ func eachField(v reflect.Value, visit func(item) bool) {
 	v = addressable(v)
 	named := v.Type() != pairType
 	for _, m := range s.members {
-		if !visit(item{segment: m.name, named: named, value: m.of(v)}) {
+		if !visit(item{segment: m.name, named: named, folded: m.folded, value: m.of(v)}) {
 			return
 		}
 	}

@@ -35,6 +35,7 @@
 //
 //   - writer.go: the writer, with its limits and its "$" markers.
 //   - snapshot.go: Snapshot and Sample, for one value.
+//   - fold.go: what an overview leaves closed.
 //   - whole.go: Whole, for comparing two runs.
 //   - abridge.go: the short forms of what is not written out.
 //   - internals.go: marking a library's internals in Whole.

@@ -1,11 +1,16 @@
 package state
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 )
+
+// buriedShare limits the matches in libraries' internals and embedded files that follow the game's
+// own, to one in so many of the limit.
+const buriedShare = 20
 
 // Match is a value that a search found.
 type Match = expr.Match
@@ -13,12 +18,17 @@ type Match = expr.Match
 // Find searches under p for names that contain text, strings that contain it
 // and other values that equal it, all ignoring case. From the root of a Game it
 // also searches the package variables and the exporters. It returns up to
-// limit matches, shortest paths first, and whether there may be more.
+// limit matches, the game's own and then the shortest paths first, and whether there may be more.
 func (p Path) Find(root any, text string, limit int) (matches []Match, cut bool, err error) {
 	f := finder{text: strings.ToLower(text), limit: limit}
 	f.number, f.isNumber = parseNumber(f.text)
 	cut, err = p.searchUnder(root, f.look)
-	return f.matches, cut, err
+	room := limit - len(f.matches)
+	if len(f.matches) > 0 {
+		room = min(room, max(limit/buriedShare, 1))
+	}
+	matches = slices.Concat(f.matches, f.buried[:min(room, len(f.buried))])
+	return matches, cut || len(f.buried) > room, err
 }
 
 // finder is what Find is after, and what it has found.
@@ -29,7 +39,8 @@ type finder struct {
 	number   number
 	isNumber bool
 	limit    int
-	matches  []Match
+	// matches has the game's own, and buried the others: one more than limit at most, to tell that there are more.
+	matches, buried []Match
 }
 
 // look checks one value, and returns false for a match that there is no room for.
@@ -37,13 +48,24 @@ func (f *finder) look(pl place, v value) bool {
 	if !f.matchesName(pl) && !f.matchesValue(v) {
 		return true
 	}
-	if len(f.matches) == f.limit {
+	switch {
+	case pl.buried && len(f.buried) > f.limit:
+		// One of the game's own values may still lie further in.
+	case pl.buried:
+		f.buried = append(f.buried, matchAt(pl))
+	case len(f.matches) == f.limit:
 		return false
+	default:
+		f.matches = append(f.matches, matchAt(pl))
 	}
-	preview := writer{limits: Limits{Depth: 1, Items: 8}, budget: 16}
-	preview.value(pl.value, 0)
-	f.matches = append(f.matches, Match{Path: pl.path().String(), Value: preview.out})
 	return true
+}
+
+func matchAt(pl place) Match {
+	// The match is written one level down, so that it is itself folded or cut if it is large.
+	preview := writer{limits: Limits{Depth: 2, Items: 8, Overview: true}, budget: 16}
+	preview.value(pl.value, 1)
+	return Match{Path: pl.path().String(), Value: preview.out}
 }
 
 func (f *finder) matchesName(pl place) bool {

@@ -96,6 +96,23 @@ func sortedEntries(m reflect.Value) []entry {
 	return entries
 }
 
+// leastEntries returns the count entries, of a map with named keys, that sortedEntries would put first.
+func leastEntries(entries []entry, count int) []entry {
+	least := make([]entry, 0, count+1)
+	for _, e := range entries {
+		if e.key.Kind() == reflect.String {
+			e.name = e.key.String()
+		}
+		if len(least) == count && compareEntries(e, least[count-1]) >= 0 {
+			continue
+		}
+		i, _ := slices.BinarySearchFunc(least, e, compareEntries)
+		least = slices.Insert(least, i, e)
+		least = least[:min(len(least), count)]
+	}
+	return least
+}
+
 // sortText renders enough of an entry to place it in a list. The limits are small, and
 // maps are skipped, because every entry is rendered for each sort. It leaves out heap's addresses.
 func (e entry) sortText(heap heapRange) string {

@@ -17,6 +17,8 @@ type place struct {
 	parent *place
 	// start is set, in place of parent, for a value at which the search began.
 	start *Path
+	// buried is true under a field that an overview folds, unless the value there is the game's.
+	buried bool
 }
 
 func (pl place) path() Path {
@@ -29,13 +31,17 @@ func (pl place) path() Path {
 // lookFunc is shown each place and its value. It returns false to end the search.
 type lookFunc func(pl place, v value) bool
 
-// search goes through values breadth first, so that shorter paths come first.
+// search goes through values breadth first, so that shorter paths come first. It leaves the buried
+// ones for last, and does not look into a blob unless it starts there.
 type search struct {
 	look lookFunc
 	// isClosed, if set, picks the values that are looked at but not into.
 	isClosed func(reflect.Value) bool
 	// queue has the places whose children have yet to be looked at.
 	queue []*place
+	// buried is queue for the buried places. They are not in queued until their turn comes, as one
+	// of the game's own paths may yet lead to them.
+	buried []*place
 	// queued has the values that have been in queue, so that none is opened twice.
 	queued map[identity]bool
 	// looked counts the values so far, against searchBudget.
@@ -93,14 +99,42 @@ func (s *search) startAt(root any, start Path) error {
 }
 
 func (s *search) run() {
-	for len(s.queue) > 0 && !s.cut {
-		parent := s.queue[0]
-		s.queue = s.queue[1:]
+	for parent := s.next(); parent != nil && !s.cut; parent = s.next() {
+		inPair := parent.value.Type() == pairType
 		eachChild(parent.value, func(next item) bool {
-			s.visit(place{item: next, parent: parent})
+			child := slot{value: next.value, internal: next.folded, inPair: inPair}
+			s.visit(place{item: next, parent: parent, buried: child.isInternal(parent.buried)})
 			return !s.cut
 		})
 	}
+}
+
+// next takes the next place to open off its queue. It returns nil if there is none.
+func (s *search) next() *place {
+	if len(s.queue) > 0 {
+		first := s.queue[0]
+		s.queue = s.queue[1:]
+		return first
+	}
+	for len(s.buried) > 0 {
+		first := s.buried[0]
+		s.buried = s.buried[1:]
+		if s.isNew(first.value) {
+			return first
+		}
+	}
+	return nil
+}
+
+// isNew reports whether a value has not been in queued, and puts it there.
+func (s *search) isNew(composite reflect.Value) bool {
+	id, ok := identify(composite)
+	if !ok {
+		return true
+	}
+	was := s.queued[id]
+	s.queued[id] = true
+	return !was
 }
 
 // visit looks at one place, and queues it if it may have children.
@@ -111,7 +145,7 @@ func (s *search) visit(pl place) {
 		s.cut = true
 		return
 	}
-	if v.kind == compositeKind {
+	if v.kind == compositeKind && (pl.start != nil || !isBlob(v.composite)) {
 		s.enqueue(pl, v.composite)
 	}
 }
@@ -124,14 +158,15 @@ func (s *search) enqueue(pl place, composite reflect.Value) {
 	if variables, ok := captured(composite); ok {
 		composite = variables
 	}
-	if id, ok := identify(composite); ok {
-		if s.queued[id] {
-			return
-		}
-		s.queued[id] = true
+	if !pl.buried && !s.isNew(composite) {
+		return
 	}
 	// Only this copy goes to the heap, so a value that was queued before costs nothing.
 	queued := pl
 	queued.value = composite
-	s.queue = append(s.queue, &queued)
+	if pl.buried {
+		s.buried = append(s.buried, &queued)
+	} else {
+		s.queue = append(s.queue, &queued)
+	}
 }

@@ -15,6 +15,8 @@ type shape struct {
 	atomic bool
 	// library is set for the world of an entity library.
 	library *library
+	// hasInternals is true if a member, or one of an inner struct, is internal.
+	hasInternals bool
 	// members has the fields that JSON shows, in order.
 	members []member
 	// reachable has every field that a path may name, promoted ones included: first under
@@ -33,6 +35,8 @@ type member struct {
 	compute func(v reflect.Value) reflect.Value
 	// internal is true for a field that leads to a library's internals.
 	internal bool
+	// folded is true for a field that an overview leaves out.
+	folded bool
 }
 
 // shapes maps a reflect.Type to its *shape.
@@ -59,6 +63,7 @@ func newShape(t reflect.Type) *shape {
 	for i, m := range s.members {
 		s.members[i].internal = leadsToInternals(t, m.index)
 	}
+	s.markFolded(t)
 	if t.PkgPath() == "sync/atomic" {
 		_, s.atomic = reflect.PointerTo(t).MethodByName("Load")
 	}

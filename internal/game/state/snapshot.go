@@ -12,6 +12,8 @@ type Limits struct {
 	// Items is how many elements of each list or map are shown. With 0, one
 	// of up to 1,000 is shown whole, and a longer one by its first 100.
 	Items int
+	// Overview folds blobs and libraries' internals, and cuts strings short.
+	Overview bool
 }
 
 // These apply where Limits has a 0.

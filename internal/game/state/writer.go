@@ -44,6 +44,9 @@ type writer struct {
 	// cut is true once a limit has left something out.
 	cut bool
 
+	// inLibrary is true inside a library's struct that an overview has opened.
+	inLibrary bool
+
 	// at is the path of the value that is being written.
 	at Path
 	// open maps each value that is being written to the length of its path, which is how
@@ -95,7 +98,7 @@ func (w *writer) value(v reflect.Value, depth int) {
 		if v.Type() == jsonNumberType && json.Valid([]byte(v.String())) {
 			w.raw(v.String())
 		} else {
-			w.text(v.String())
+			w.text(v.String(), depth)
 		}
 	case reflect.Complex64, reflect.Complex128:
 		w.marker("$complex", fmt.Sprint(v.Complex()))
@@ -115,8 +118,13 @@ func (w *writer) number(n number) {
 }
 
 // text writes a string, or the start and the length of a long one.
-func (w *writer) text(s string) {
+func (w *writer) text(s string, depth int) {
 	allowed := max(maxWholeString, w.limits.Items)
+	sample := sampleString
+	if w.limits.Overview && depth > 0 {
+		allowed = maxOpenString
+		sample = maxOpenString
+	}
 	if w.comparing && !utf8.ValidString(s) {
 		// JSON would make all invalid bytes one character.
 		w.marker("$bytes", strconv.Quote(s))
@@ -128,7 +136,7 @@ func (w *writer) text(s string) {
 	}
 	w.cut = true
 	w.raw(`{"$string":{"start":`)
-	w.quote(strings.ToValidUTF8(s[:sampleString], ""))
+	w.quote(strings.ToValidUTF8(s[:sample], ""))
 	w.raw(`,"length":` + strconv.Itoa(len(s)) + "}}")
 }
 
@@ -151,7 +159,7 @@ func (w *writer) reference(v reflect.Value, depth int) {
 // composite writes a struct, a list or a map, or the marker that says why it is not opened.
 func (w *writer) composite(v reflect.Value, depth int, behindInterface bool) {
 	if v.Type() == timeType {
-		w.text(formatTime(v))
+		w.quote(formatTime(v))
 		return
 	}
 	if isOpaque(v) {
@@ -166,6 +174,9 @@ func (w *writer) composite(v reflect.Value, depth int, behindInterface bool) {
 		}
 		w.open[id] = len(w.at.Segments)
 		defer delete(w.open, id)
+	}
+	if w.fold(v, depth) {
+		return
 	}
 
 	size := childCount(v)
@@ -229,6 +240,10 @@ func (w *writer) allFields(v reflect.Value, depth int, withType bool) {
 
 // entries writes a map, as an object or as a list of pairs.
 func (w *writer) entries(m reflect.Value, depth int) {
+	if w.abridger == nil && hasNamedKeys(m) && m.Len() > maxOpenPairs && w.limits.shown(m.Len()) <= maxWholeItems {
+		w.firstEntries(m, depth)
+		return
+	}
 	entries, byAddress := w.heap.entries(m)
 	size := len(entries)
 	if byAddress || !hasNamedKeys(m) {
@@ -237,6 +252,15 @@ func (w *writer) entries(m reflect.Value, depth int) {
 	}
 	w.object(size, w.limits.shown(size), depth, func(i int) (string, reflect.Value) {
 		return entries[i].name, entries[i].value
+	})
+}
+
+// firstEntries writes the start of a large map with named keys, without sorting the rest.
+func (w *writer) firstEntries(m reflect.Value, depth int) {
+	entries := mapEntries(m)
+	first := leastEntries(entries, w.limits.shown(len(entries)))
+	w.object(len(entries), len(first), depth, func(i int) (string, reflect.Value) {
+		return keyName(first[i].key), first[i].value
 	})
 }
 

@@ -92,7 +92,7 @@ func selectState(root *state.Game, path state.Path, p rpc.State) (rpc.StateResul
 }
 
 func snapshotState(root *state.Game, path state.Path, p rpc.State) (rpc.StateResult, error) {
-	limits := state.Limits{Depth: p.Depth, Items: p.Limit}
+	limits := state.Limits{Depth: p.Depth, Items: p.Limit, Overview: p.Tree}
 	value, truncated, err := path.Snapshot(root, limits)
 	if err != nil {
 		return rpc.StateResult{}, err

@@ -24,7 +24,7 @@ const (
 	moreName = "$more"
 )
 
-// Lines renders a value, followed by the variables of each package.
+// Lines renders a value, followed by the variables of each package, with main first.
 func Lines(value json.RawMessage, packages map[string]json.RawMessage) []string {
 	var t tree
 	if members, ok := childrenOf(value); ok {
@@ -38,6 +38,10 @@ func Lines(value json.RawMessage, packages map[string]json.RawMessage) []string 
 		names = append(names, name)
 	}
 	slices.Sort(names)
+	// Package main is the likeliest to have the game's state, and others, such as assets, can be long.
+	if i := slices.Index(names, "main"); i > 0 {
+		names = slices.Concat(names[i:i+1], names[:i], names[i+1:])
+	}
 	for _, name := range names {
 		variables, _ := childrenOf(packages[name])
 		t.addLine(name + " (package):")
@@ -155,6 +159,16 @@ func markerText(marker catalog.Member) string {
 		return "…"
 	case "$opaque", "$float", "$complex":
 		return "<" + text + ">"
+	case "$folded":
+		return "<" + text + " …>"
+	case "$string":
+		var long struct {
+			Start  json.RawMessage
+			Length int
+		}
+		if json.Unmarshal(marker.Value, &long) == nil {
+			return fmt.Sprintf("%s… (%d bytes)", long.Start, long.Length)
+		}
 	}
 	return "<" + strings.TrimPrefix(marker.Name, "$") + " " + text + ">"
 }

@@ -35,10 +35,10 @@ func TestATreeOpensOnlyWhatIsTooLongForALine(t *testing.T) {
 		"names:",
 		"  [0]: " + long,
 		"  … 3 more",
-		"audio (package):",
-		"  muted: true",
 		"main (package):",
 		"  score: 2",
+		"audio (package):",
+		"  muted: true",
 	}, "\n")
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
