@@ -11,8 +11,8 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
-// Entities is what SelectEntities has found.
-type Entities struct {
+// SelectedEntities is what SelectEntities has found.
+type SelectedEntities struct {
 	// Selected has the path of each entity as its key.
 	Selected
 	// Counts has, for each component, how many of the entities with the wanted components have it.
@@ -21,8 +21,8 @@ type Entities struct {
 
 // SelectEntities applies s to the entities that have all the named components, in every world that
 // paths reach.
-func SelectEntities(root any, with []string, s Selection) (Entities, error) {
-	var result Entities
+func SelectEntities(root any, with []string, s Selection) (SelectedEntities, error) {
+	var result SelectedEntities
 	err := guard(func() error {
 		found, err := queryEntities(root, findWorlds(root), with)
 		if err != nil {

@@ -98,6 +98,9 @@ func (s *Session) configured(params rpc.Params) (rpc.Params, error) {
 	case rpc.State:
 		p.Where = expand(p.Where)
 		params = p
+	case rpc.Entities:
+		p.Where = expand(p.Where)
+		params = p
 	}
 	return params, err
 }
