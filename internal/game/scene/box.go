@@ -46,13 +46,6 @@ func (b box) empty() bool {
 	return !hasArea
 }
 
-func (b box) area() float32 {
-	if b.empty() {
-		return 0
-	}
-	return b.width() * b.height()
-}
-
 func (b box) union(c box) box {
 	return box{
 		x0: fastMin(b.x0, c.x0),

@@ -10,8 +10,12 @@
 //
 //   - box.go: rectangles, and the transforms that move them.
 //   - layer.go, labels.go: what is known of one image, and its list of lines of text.
-//   - pen.go: how text first gets onto an image.
+//   - pen.go: how a string of the engine's text packages first gets onto an image.
+//   - sheet.go, font.go: images that are letters, and the fonts that a user declares.
+//   - layouts.go: the strings that a game has asked for the glyphs of.
+//   - typeset.go: a string that a library draws from such images.
 //   - draw.go, triangles.go: what a draw covers, and the text that it brings along.
 //   - frame.go: the list of a frame's draws.
-//   - text.go: reading the text that is on the screen.
+//   - text.go, join.go, spacing.go: reading the screen, and making lines of single letters and words.
+//   - search.go, wrap.go, fold.go: finding a text among those lines.
 package scene

@@ -47,6 +47,7 @@ type Draw struct {
 func (l *Layer) Draw(d *Draw) {
 	mu.Lock()
 	if !l.ignored && l.pens == 0 {
+		l.batch = 0
 		l.draw(d)
 	}
 	mu.Unlock()
@@ -87,6 +88,9 @@ func (l *Layer) draw(d *Draw) {
 			l.copyText(d, source, read)
 		}
 	}
+	if font := d.Sources[0].Layer; font != nil && len(font.sheets) > 0 {
+		l.readLetters(d, font.sheets)
+	}
 }
 
 // paintsOpaqueSource reports whether the draw reads only opaque pixels, and blends so that
@@ -119,7 +123,7 @@ func (l *Layer) copyText(d *Draw, source *Source, read box) {
 	source.Layer.labels.eachIn(toSource.apply(read).intersect(region), func(line *label) {
 		count := min(triangles, workLeft)
 		workLeft -= count
-		inFirst := label{text: line.text, box: toFirst.apply(line.box)}
+		inFirst := line.at(toFirst.apply(line.box))
 		readable := toFirst.apply(line.box.intersect(region))
 		l.copyLabel(d, count, inFirst, readable)
 	})
@@ -133,7 +137,7 @@ func (l *Layer) copyLabel(d *Draw, triangles int, line label, readable box) {
 	taken, placed := noBox, noBox
 	flush := func() {
 		if line.box.visibleIn(taken) {
-			l.labels.add(line.text, placed, boxOf(d.Clip))
+			l.labels.add(line.at(placed), boxOf(d.Clip))
 		}
 		taken, placed = noBox, noBox
 	}

@@ -16,6 +16,18 @@ type label struct {
 	// text is empty once the line has been painted over.
 	text string
 	box  box
+	// glyph is true for one letter of a font's, and false for a string that the game has passed whole.
+	glyph bool
+	// afterSpace is true if the game drew a space just before the label, or passed one around the strings.
+	afterSpace bool
+	// batch is the same for strings that were written on one image with nothing else drawn between them.
+	batch uint32
+}
+
+// at returns the label with another box.
+func (l label) at(b box) label {
+	l.box = b
+	return l
 }
 
 // labelList is the text on one image.
@@ -31,15 +43,15 @@ type labelList struct {
 func (l *labelList) empty() bool { return len(l.all) == 0 }
 
 // add puts down as much of a line as is within clip.
-func (l *labelList) add(text string, b, clip box) {
-	part := b.intersect(clip)
-	if !b.visibleIn(part) {
+func (l *labelList) add(line label, clip box) {
+	part := line.box.intersect(clip)
+	if !line.box.visibleIn(part) {
 		return
 	}
 	if len(l.all) >= max(l.compactAt, minCompactAt) {
 		l.compact()
 	}
-	l.push(label{text: text, box: part})
+	l.push(line.at(part))
 }
 
 func (l *labelList) push(added label) {
@@ -58,8 +70,9 @@ func (l *labelList) compact() {
 	var kept []label
 	for i := len(l.all) - 1; i >= 0 && len(kept) < maxLabels; i-- {
 		candidate := l.all[i]
-		if candidate.text != "" && !seen[candidate] {
-			seen[candidate] = true
+		key := label{text: candidate.text, box: candidate.box}
+		if candidate.text != "" && !seen[key] {
+			seen[key] = true
 			kept = append(kept, candidate)
 		}
 	}

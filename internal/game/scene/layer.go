@@ -15,6 +15,12 @@ var mu sync.Mutex
 type Layer struct {
 	size   image.Point
 	labels labelList
+	// sheets has the parts of the image that are letters of a font.
+	sheets []sheet
+	// batch is that of the last string's labels, or 0 if anything else has been drawn since.
+	batch uint32
+	// spaced is true if the last string ended with a space.
+	spaced bool
 	// opaque is true if every pixel is known to be opaque, so that drawing the image hides text.
 	opaque bool
 	// ignored is true for the window's images, which come after the game's screen.
@@ -59,6 +65,7 @@ func (l *Layer) Fill(region image.Rectangle, alpha float32) {
 	if l.ignored {
 		return
 	}
+	l.batch = 0
 	l.replace(boxOf(region), alpha >= 1)
 	if alpha > 0 {
 		frame.add(record{kind: Fill, target: l, box: boxOf(region)})
@@ -75,6 +82,7 @@ func (l *Layer) WritePixels(region image.Rectangle, pixels []byte) {
 	// The pixels are read only if the whole image could be opaque afterwards.
 	couldBeOpaque := l.opaque || region.Size() == l.size
 	l.replace(boxOf(region), couldBeOpaque && allOpaque(pixels))
+	l.recognizeFonts(region, pixels)
 	frame.add(record{kind: Pixels, target: l, box: boxOf(region)})
 }
 

@@ -25,6 +25,7 @@ type Pen struct {
 func (l *Layer) Write(text string, m Affine, clip image.Rectangle) Pen {
 	mu.Lock()
 	l.pens++
+	l.spaced = l.spaced || strings.HasPrefix(text, " ")
 	mu.Unlock()
 	return Pen{
 		layer:   l,
@@ -56,6 +57,7 @@ func (p *Pen) End() {
 	}
 	mu.Lock()
 	p.endLine()
+	p.layer.spaced = strings.HasSuffix(p.text, " ")
 	p.layer.pens--
 	mu.Unlock()
 }
@@ -68,10 +70,22 @@ func (p *Pen) endLine() {
 	if text == "" || glyphs.empty() || p.layer.ignored {
 		return
 	}
-	placed := p.toLayer.apply(glyphs)
-	p.layer.labels.add(text, placed, p.clip)
-	if !placed.intersect(p.clip).empty() {
-		frame.add(record{kind: Text, target: p.layer, box: placed, text: text})
+	p.layer.writeLine(text, p.toLayer.apply(glyphs), p.clip)
+}
+
+// lastBatch numbers the batches of all images, as their labels may end up side by side.
+var lastBatch uint32
+
+// writeLine puts a line of a string on l, and among the frame's draws.
+func (l *Layer) writeLine(text string, placed, clip box) {
+	if l.batch == 0 {
+		lastBatch++
+		l.batch = lastBatch
+	}
+	l.labels.add(label{text: text, box: placed, afterSpace: l.spaced, batch: l.batch}, clip)
+	l.spaced = false
+	if !placed.intersect(clip).empty() {
+		frame.add(record{kind: Text, target: l, box: placed, text: text})
 	}
 }
 
