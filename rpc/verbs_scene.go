@@ -8,8 +8,8 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
-// Text reads the text that the engine's text packages and DebugPrint drew in the last frame. It
-// cannot read a game's own bitmap font, and may list text that a later draw has covered.
+// Text reads the text that the engine's text packages, DebugPrint, etxt and the fonts of the
+// launch options drew in the last frame. It may list text that a later draw has covered.
 type Text struct {
 	returns[TextResult]
 	Find   string `json:"find" arg:"rest" help:"only the lines that are this, or if none is, that contain it"`
@@ -20,6 +20,8 @@ type Text struct {
 type TextResult struct {
 	Reply
 	Texts []Label `json:"texts"`
+	// Warning is set if the image of a font in the launch options has not been found.
+	Warning string `json:"warning,omitempty"`
 }
 
 // Label is a line of text, with the box of its glyphs on the screen.
@@ -84,8 +86,8 @@ func init() {
 			Name:    "text",
 			Group:   catalog.GroupPictures,
 			Summary: "List the text on the screen, with its boxes",
-			Help: "It has each line that text/v2, text or DebugPrint drew, also by way of other images. It cannot read\n" +
-				"a game's own bitmap font, and may list text that a later draw has covered.",
+			Help: "It has each line that text/v2, text, DebugPrint or etxt drew, also by way of other images. It needs\n" +
+				"a sprite-sheet font declared, and may list text that a later draw covers.",
 			Example: "ebipilot text\n" +
 				"ebipilot text Score --json",
 		},
@@ -126,7 +128,7 @@ func labelsText(_ Text, r TextResult) string {
 	for _, l := range r.Texts {
 		lines = append(lines, l.String())
 	}
-	return strings.Join(lines, "\n")
+	return withWarning(strings.Join(lines, "\n"), Ack{Warning: r.Warning})
 }
 
 func sceneText(p Scene, r SceneResult) string {

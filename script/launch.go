@@ -75,6 +75,8 @@ func (p *parser) option(option launch.Field, value hujson.Value, options *Launch
 		p.checkVariableNames(value)
 	case *rpc.Size:
 		*into = p.size(value)
+	case *[]Font:
+		*into = p.fonts(value)
 	case *rpc.Desktop:
 		*into = p.desktop(value)
 	default:

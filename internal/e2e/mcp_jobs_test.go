@@ -12,7 +12,13 @@ import (
 func TestMCPTakesEveryLaunchOption(t *testing.T) {
 	t.Parallel()
 	c := newMCPClient(t)
-	c.callFailing("launch", `{"oops": 1}`, launch.Names()...)
+	var names []string
+	for _, option := range launch.Fields() {
+		if option.InMCP {
+			names = append(names, option.Name)
+		}
+	}
+	c.callFailing("launch", `{"oops": 1}`, names...)
 	c.callFailing("launch", `{"target": ".", "seed": 1, "no_seed": true}`, "Error: no_seed does not go with seed")
 
 	c.launch("chance", `"no_seed": true, "real_clock": true, "render": "all", "skip_draw": true, "desktop": {"scale": 2}`)

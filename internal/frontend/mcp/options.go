@@ -11,10 +11,13 @@ import (
 	"github.com/ebipilot/ebipilot/script"
 )
 
-// launchFields returns every launch option, and those that a script's launch block does not have.
+// launchFields returns the launch options that MCP has, and those that a script's launch block does not have.
 func launchFields() []field {
 	var fields []field
 	for _, option := range launch.Fields() {
+		if !option.InMCP {
+			continue
+		}
 		schema := compact(fieldschema.OfOption(option))
 		fields = append(fields, field{name: option.Name, schema: schema})
 	}

@@ -65,8 +65,12 @@ func numbered(lines []scene.Line) string {
 	return list.String()
 }
 
-// DescribeScreen lists the lines of text on a screen, for an error.
+// DescribeScreen lists the lines of text on a screen, and any font that is not read, for an error.
 func DescribeScreen(lines []scene.Line) string {
+	return strings.Join(append([]string{listLines(lines)}, scene.UnreadFonts()...), "; ")
+}
+
+func listLines(lines []scene.Line) string {
 	if len(lines) == 0 {
 		return "the screen has no text that can be read"
 	}

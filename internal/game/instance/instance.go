@@ -16,6 +16,7 @@ import (
 	"runtime"
 
 	"github.com/ebipilot/ebipilot/internal/game/feedback"
+	"github.com/ebipilot/ebipilot/internal/game/fonts"
 	"github.com/ebipilot/ebipilot/internal/game/gameproc"
 	"github.com/ebipilot/ebipilot/internal/game/gestures"
 	"github.com/ebipilot/ebipilot/internal/game/globals"
@@ -51,7 +52,7 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	}
 	in := &Instance{game: game}
 	game.Exit = in.exit
-	game.Loop = loop.New(loop.Options{
+	options := loop.Options{
 		Engine:    engine,
 		Hooks:     &hooks{game: game},
 		Runtime:   process.Runtime,
@@ -62,7 +63,11 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 		Paused:    config.Paused,
 		SkipDraw:  config.SkipDraw,
 		NeedsGPU:  config.GPU,
-	})
+	}
+	if fonts.InState() {
+		options.BeforeDrawing = func() { fonts.Locate(game.Root) }
+	}
+	game.Loop = loop.New(options)
 	if config.Width > 0 {
 		engine.Resize(config.Width, config.Height)
 	}

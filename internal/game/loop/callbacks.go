@@ -26,6 +26,9 @@ func (l *Loop) Run(callback Callback, method func() error) error {
 	if callback == Update {
 		l.startTick()
 	}
+	if callback != Layout && l.options.BeforeDrawing != nil {
+		l.Watch("the reading of the state", l.options.BeforeDrawing)
+	}
 	if err := l.call(callback, method); err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ type Options struct {
 	Hooks     Hooks
 	Runtime   determinism.Runtime
 	Questions *feedback.Questions
+	// BeforeDrawing, if set, is called before each Update and Draw, either of which may draw.
+	BeforeDrawing func()
 	// Stderr gets the report of a panic.
 	Stderr io.Writer
 

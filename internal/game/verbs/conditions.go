@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/game/gestures"
@@ -99,6 +100,9 @@ func expect(g *Game, r request, p rpc.Expect) (rpc.Ack, error) {
 
 // expectWarning says what an expect that has passed did not check, or returns "".
 func (c *checker) expectWarning(verdict state.Verdict) string {
+	if unread := scene.UnreadFonts(); c.condition.ReadsScreen() && len(unread) > 0 {
+		return strings.Join(unread, "; ")
+	}
 	if !c.condition.WatchesChange() {
 		return ""
 	}

@@ -37,6 +37,7 @@ func listText(g *Game, r request, p rpc.Text) (rpc.TextResult, error) {
 			}
 		}
 		result := rpc.TextResult{Reply: g.reply(), Texts: []rpc.Label{}}
+		result.Warning = strings.Join(scene.UnreadFonts(), "; ")
 		for _, line := range scene.Find(lines, p.Find) {
 			result.Texts = append(result.Texts, labelOf(line))
 		}

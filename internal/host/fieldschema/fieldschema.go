@@ -79,11 +79,22 @@ func OfOption(option launch.Field) *jsonschema.Schema {
 	case *rpc.Size:
 		s.Type = "string"
 		s.Pattern = sizePattern
+	case *[]launch.Font:
+		s.Type = "array"
+		s.Items = font()
 	case *rpc.Desktop:
 		s = desktop(option.Help)
 	default:
 		panic(fmt.Sprintf("fieldschema: the launch option %s is a %T, which has no schema", option.Name, value))
 	}
+	return s
+}
+
+func font() *jsonschema.Schema {
+	s := Object("An image that is a grid of letters", "image", "letters", "cell")
+	s.Properties.Set("image", &jsonschema.Schema{Type: "string", Description: "its state path, or its file"})
+	s.Properties.Set("letters", &jsonschema.Schema{Type: "string", Description: "the character of each cell, row by row"})
+	s.Properties.Set("cell", &jsonschema.Schema{Type: "string", Pattern: sizePattern, Description: "such as 8x16"})
 	return s
 }
 

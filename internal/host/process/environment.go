@@ -55,6 +55,10 @@ func (p *Process) config(spec Spec) (handoff.Config, error) {
 	if err != nil {
 		return handoff.Config{}, err
 	}
+	fontFiles, err := readFontFiles(spec.Fonts)
+	if err != nil {
+		return handoff.Config{}, err
+	}
 	options := spec.Options
 	options.Args = nil
 	options.Env = nil
@@ -68,6 +72,7 @@ func (p *Process) config(spec Spec) (handoff.Config, error) {
 		Height:      spec.Size.Height,
 		RenderAll:   spec.Render == launch.RenderAll,
 		Desktop:     view,
+		FontFiles:   fontFiles,
 		Name:        spec.Name,
 		Paused:      spec.Paused,
 		Headless:    p.Headless,

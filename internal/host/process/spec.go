@@ -62,6 +62,7 @@ func (s Spec) Pinned() (Spec, error) {
 	if s.Seed == nil && !s.NoSeed {
 		s.Seed = new(pickSeed(s.Paused))
 	}
+	s.Fonts = launch.MoveFonts(s.Fonts, absoluteIfPossible)
 	var err error
 	s.Dir, err = filepath.Abs(s.Dir)
 	return s, err

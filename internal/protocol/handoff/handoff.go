@@ -37,6 +37,9 @@ type Config struct {
 	RenderAll bool         `json:"render_all,omitempty"`
 	Desktop   virtual.View `json:"desktop"`
 
+	// FontFiles has the pixels of each of the option fonts' images that is a file, by its path.
+	FontFiles map[string]Pixels `json:"font_files,omitempty"`
+
 	Name     string `json:"name,omitempty"`
 	Paused   bool   `json:"paused,omitempty"`
 	Headless bool   `json:"headless,omitempty"`
@@ -56,6 +59,14 @@ type Config struct {
 	Trace string `json:"trace,omitempty"`
 	// History is the file in which the owner keeps checkpoints.
 	History string `json:"history,omitempty"`
+}
+
+// Pixels identifies a picture.
+type Pixels struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+	// Checksum is the IEEE CRC-32 of the picture as premultiplied RGBA.
+	Checksum uint32 `json:"checksum"`
 }
 
 // Stage is a point in a game's life.

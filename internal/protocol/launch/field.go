@@ -19,6 +19,8 @@ type Field struct {
 	Enum []string
 	// HasFlag is false (flag:"-") for an option that a command takes in another way, or not at all.
 	HasFlag bool
+	// InMCP is false (mcp:"-") for an option that MCP's tools leave out, to keep their list short.
+	InMCP bool
 	// Recorded is false (record:"-") for an option that cannot change a run, which recordings leave out.
 	Recorded bool
 	// IsSet (set:"true") marks a list of words that a flag adds to instead of replacing.
@@ -38,6 +40,7 @@ var Fields = sync.OnceValue(func() []Field {
 		field := Field{
 			Help:     declared.Tag.Get("help"),
 			HasFlag:  declared.Tag.Get("flag") != "-",
+			InMCP:    declared.Tag.Get("mcp") != "-",
 			Recorded: declared.Tag.Get("record") != "-",
 			IsSet:    declared.Tag.Get("set") == "true",
 			index:    i,

@@ -42,6 +42,8 @@ type Options struct {
 	GPU      bool     `json:"gpu,omitempty" help:"render on a GPU, or fail; a headless game otherwise renders in software"`
 	Render   string   `json:"render,omitempty" enum:"observed,all" record:"-" help:"observed, to render only what is looked at, or all"`
 
+	Fonts []Font `json:"fonts,omitempty" flag:"-" mcp:"-" help:"sprite-sheet fonts, whose text is then read"`
+
 	// Desktop has only the fields that DesktopFields names.
 	Desktop rpc.Desktop `json:"desktop,omitzero" flag:"-" help:"what the game is told of its window and monitor from the start"`
 
@@ -94,6 +96,11 @@ func Check(o Options) error {
 	for name := range o.Env {
 		if !IsVariableName(name) {
 			return fmt.Errorf("%q cannot name a variable", name)
+		}
+	}
+	for _, font := range o.Fonts {
+		if err := CheckFont(font); err != nil {
+			return err
 		}
 	}
 	for _, field := range Fields() {

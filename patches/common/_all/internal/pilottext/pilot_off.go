@@ -23,3 +23,21 @@ func (p *Pen) Glyph(index int, glyph *ebiten.Image, x, y float64) {
 // End does nothing in a build without the agent.
 func (p *Pen) End() {
 }
+
+// Letters does nothing in a build without the agent.
+type Letters struct{}
+
+// LettersOf returns Letters that do nothing.
+func LettersOf(text string) Letters {
+	return Letters{}
+}
+
+// Next returns "" in a build without the agent.
+func (l *Letters) Next(start, end int) string {
+	return ""
+}
+
+// Mark only returns the image in a build without the agent.
+func Mark(glyph *ebiten.Image, letter string) *ebiten.Image {
+	return glyph
+}
