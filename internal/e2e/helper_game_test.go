@@ -32,7 +32,12 @@ func gamesModule(t testing.TB, engine string) string {
 	files := must(fork.Read(os.DirFS("testdata/games")))(t)
 	files["go.mod"] = fmt.Appendf(nil, gamesGoMod, protocol.EngineModule, engine)
 	delete(files, "go.sum")
+	return tidyModule(t, files)
+}
 
+// tidyModule puts a module's files in the cache, tidies it, and returns its folder.
+func tidyModule(t testing.TB, files fork.Files) string {
+	t.Helper()
 	create := func(dir string) error {
 		if err := files.Write(dir); err != nil {
 			return err

@@ -22,6 +22,7 @@ type Kind string
 // The kinds of entry. The key of each ends with a hash of 16 hexadecimal digits.
 const (
 	Engine  Kind = "engine"  // A fork.
+	Library Kind = "library" // A library's files with hooks in them.
 	Agent   Kind = "agent"   // The code that is linked into games.
 	Mod     Kind = "mod"     // A copy of go.mod or go.work, or an overlay's list.
 	Std     Kind = "std"     // The changed files of a standard library.
@@ -30,7 +31,7 @@ const (
 	Game    Kind = "game"    // One version of a program.
 )
 
-var kinds = []Kind{Engine, Agent, Mod, Std, GoRoot, Fetched, Game}
+var kinds = []Kind{Engine, Library, Agent, Mod, Std, GoRoot, Fetched, Game}
 
 // An entry is a folder. These suffixes, added to its path, name the files that go with it.
 const (

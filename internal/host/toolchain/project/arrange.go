@@ -99,6 +99,9 @@ func (p *Project) Arrange(ctx context.Context, foreign string, say func(string))
 		if err != nil {
 			return Arrangement{}, err
 		}
+		if err := p.planEtxt(ctx, &changes, say); err != nil {
+			return Arrangement{}, err
+		}
 	}
 	if !p.Agent.Required() {
 		dir, err := cacheAgent(ctx)
