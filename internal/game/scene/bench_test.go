@@ -2,6 +2,7 @@ package scene
 
 import (
 	"image"
+	"strconv"
 	"testing"
 )
 
@@ -28,4 +29,16 @@ func BenchmarkDrawOpaqueImageWithText(b *testing.B) {
 	card.Fill(image.Rect(0, 0, 10, 10), 1)
 	write(card, "Play", image.Rect(1, 1, 9, 9))
 	benchmarkDraws(b, card)
+}
+
+// BenchmarkWaitForText measures a tick of a wait for a text that is absent, though all of its letters are there.
+func BenchmarkWaitForText(b *testing.B) {
+	screen := newTestLayer(1000, 1000)
+	SetScreen(screen)
+	for row := range 20 {
+		writeAt(screen, "Game options and over "+strconv.Itoa(row), 0, 15*row)
+	}
+	for b.Loop() {
+		Shows("Game over")
+	}
 }
