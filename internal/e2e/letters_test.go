@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
 	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -56,5 +57,18 @@ func TestTextDrawnLetterByLetter(t *testing.T) {
 		if clicked := readState[image.Point](t, g, "clicked"); clicked != image.Pt(30, 114) {
 			t.Errorf("the click was at %v", clicked)
 		}
+		checkRecordedFonts(t, g, filepath.Join(dir, "font.png"))
 	})
+}
+
+// checkRecordedFonts checks that a recording of the letters game has its fonts, and can find the one that is a file.
+func checkRecordedFonts(t *testing.T, g *testkit.Game, file string) {
+	t.Helper()
+	dir := t.TempDir()
+	path := filepath.Join(dir, "letters.pilot.json")
+	noError(t, g.SaveRecording(path))
+	fonts := must(script.Parse(path, must(os.ReadFile(path))(t)))(t).Launch.Fonts
+	if len(fonts) != 3 || fonts[0].Image != "sheet" || gocmd.AbsPath(dir, fonts[1].Image) != file {
+		t.Errorf("the recording has the fonts %+v", fonts)
+	}
 }

@@ -69,7 +69,7 @@ func (g *game) Draw(screen *ebiten.Image) {
 	for _, glyph := range text.AppendGlyphs(nil, "Press Start to play", g.face, nil) {
 		drawAt(screen, glyph.Image, 10+glyph.X, 40+glyph.Y)
 	}
-	for _, glyph := range oldtext.AppendGlyphs(nil, basicfont.Face7x13, "Old glyphs") { //nolint:staticcheck // As above.
+	for _, glyph := range oldtext.AppendGlyphs(nil, basicfont.Face7x13, "Old glyphs") {
 		drawAt(screen, glyph.Image, 10+glyph.X, 90+glyph.Y)
 	}
 	for i, letter := range "LIVES 3" {
@@ -94,7 +94,7 @@ func (g *game) Draw(screen *ebiten.Image) {
 // drawWave draws each letter by itself, over a shadow.
 func (g *game) drawWave(screen *ebiten.Image, line string) {
 	for i, letter := range line {
-		x := 10 + text.Advance(line[:i], g.face)
+		x := 10 + text.Advance(line[:i], g.face) //nolint:staticcheck // v2.8 has no other.
 		y := 10 + 3*math.Sin(float64(g.ticks+3*i)/5)
 		for _, shadow := range []float64{1, 0} {
 			var op text.DrawOptions
