@@ -20,7 +20,7 @@ const ConfigFile = "ebipilot.config.json"
 
 // Config is a project's config file that has passed its checks.
 type Config struct {
-	// Launch has the default target and launch options. Its paths start from the file's folder.
+	// Launch has the default target and launch options, and the fonts. Its paths start from the file's folder.
 	Launch Launch
 	// Ignore has the state paths that verify, rewind and reload do not compare.
 	Ignore []string
@@ -55,9 +55,12 @@ var configFormat = format{noun: "config file", version: "1", least: `{"version":
 
 func (p *parser) config(root hujson.Value) Config {
 	var config Config
-	fields := p.fields(root, "the config file", "version", "launch", "ignore", "conditions", "$schema")
+	fields := p.fields(root, "the config file", "version", "launch", "fonts", "ignore", "conditions", "$schema")
 	if block, ok := fields.values["launch"]; ok {
 		config.Launch, _ = p.launchOptions(block)
+	}
+	if list, ok := fields.values["fonts"]; ok {
+		config.Launch.Fonts = append(config.Launch.Fonts, p.fonts(list)...)
 	}
 	if list, ok := fields.values["ignore"]; ok {
 		config.Ignore = p.ignoredPaths(list)
@@ -125,8 +128,10 @@ func ConfigSchema() ([]byte, error) {
 	root.Title = "ebipilot config file"
 	root.Properties.Set("$schema", &jsonschema.Schema{Type: "string"})
 	root.Properties.Set("version", &jsonschema.Schema{Description: "The version of the format", Enum: []any{1}})
-	root.Properties.Set("launch", optionsSchema(
-		"The default target and launch options, under any flag or launch block. Paths are relative to this file"))
+	options := optionsSchema(
+		"The default target and launch options, under any flag or launch block. Paths are relative to this file")
+	root.Properties.Set("launch", options)
+	root.Properties.Set("fonts", options.Properties.Value("fonts"))
 	root.Properties.Set("ignore", &jsonschema.Schema{
 		Description: "State paths that verify, rewind and reload do not compare, such as enemies[*].sprite",
 		Type:        "array",

@@ -22,7 +22,7 @@ func lettersModule(t *testing.T, engine string) string {
 	t.Helper()
 	files := must(fork.Read(os.DirFS("testdata/letters")))(t)
 	files["go.mod"] = fmt.Appendf(nil, gamesGoMod+"require %s v0.0.9-alpha.5\n",
-		protocol.EngineModule, engine, fork.EtxtModule)
+		protocol.EngineModule, engine, protocol.EtxtModule)
 	delete(files, "go.sum")
 	return tidyModule(t, files)
 }

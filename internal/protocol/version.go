@@ -15,6 +15,9 @@ const (
 
 	// EngineModule is Ebitengine's module path.
 	EngineModule = "github.com/hajimehoshi/ebiten/v2"
+	// EtxtModule is a text library that draws each glyph as an image, so that the engine sees no string.
+	// A game is built with a copy that has hooks.
+	EtxtModule = "github.com/tinne26/etxt"
 )
 
 // VersionText is what the verb version prints. game is empty if there is none.

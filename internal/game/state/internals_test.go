@@ -236,6 +236,7 @@ func TestALibraryIsAModuleWithAVersion(t *testing.T) {
 		{Path: "example.com/shared", Version: "(devel)"},
 		{Path: "example.com/mine", Version: "v1.0.0", Replace: &debug.Module{Path: "../mine", Version: "(devel)"}},
 		{Path: "example.com/ui", Version: "v1.0.0", Replace: &debug.Module{Path: "/src/vendor/example.com/ui"}},
+		{Path: "github.com/tinne26/etxt", Version: "v0.0.9", Replace: &debug.Module{Path: "/cache/library/1f"}},
 	}
 	for pkg, want := range map[string]origin{
 		"main":                             fromGame,
@@ -244,6 +245,7 @@ func TestALibraryIsAModuleWithAVersion(t *testing.T) {
 		"example.com/mine":                 fromGame,
 		"example.com/game/physics/body":    fromLibrary,
 		"example.com/ui":                   fromLibrary,
+		"github.com/tinne26/etxt/cache":    fromLibrary,
 		"container/list":                   fromPlatform,
 		"github.com/hajimehoshi/ebiten/v2": fromPlatform,
 	} {

@@ -68,8 +68,11 @@ func packageOrigin(pkg string, modules []*debug.Module) origin {
 }
 
 // isLocal reports whether a module comes from a folder that the game's author edits. A vendored
-// module is replaced by a folder too, but only for the build.
+// module and etxt are replaced by folders too, but only for the build.
 func isLocal(module *debug.Module) bool {
+	if module.Path == protocol.EtxtModule {
+		return false
+	}
 	if module.Replace != nil {
 		module = module.Replace
 	}

@@ -83,7 +83,7 @@ func (o Options) ForScript(s *script.Script) Options {
 	if block.Dir != "" {
 		block.Dir = from(s.Dir, block.Dir)
 	}
-	block.Fonts = launch.MoveFonts(block.Fonts, func(path string) string { return besideScript(s, path) })
+	block.Fonts = launch.MoveFonts(block.Fonts, func(path string) string { return from(s.Dir, path) })
 	o.Options = launch.Merge(block, o.Options)
 	o.inModuleRoot = true
 	return o

@@ -85,3 +85,18 @@ func TestTheConfigFileIsThatOfTheTargetsModule(t *testing.T) {
 		t.Error("a folder without a config file names a game")
 	}
 }
+
+func TestTheConfigFilesFontsAreRelativeToIt(t *testing.T) {
+	root := newProject(t)
+	const config = `{"fonts": [{"image": "art/font.png", "letters": "AB", "cell": "8x8"}]}`
+	if err := os.WriteFile(filepath.Join(root, script.ConfigFile), []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var given Options
+	given.Target = filepath.Join(root, "game")
+	got, err := given.WithConfig()
+	want := []launch.Font{{Image: filepath.Join(root, "art", "font.png"), Letters: "AB", Cell: "8x8"}}
+	if err != nil || !slices.Equal(got.Fonts, want) {
+		t.Errorf("got %v, %v", got.Fonts, err)
+	}
+}

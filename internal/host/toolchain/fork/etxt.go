@@ -13,9 +13,6 @@ import (
 	"strings"
 )
 
-// EtxtModule is a text library that draws each glyph as an image, so that the engine sees no string.
-const EtxtModule = "github.com/tinne26/etxt"
-
 // etxtFiles is the folder under patches with the files that are added to it.
 const etxtFiles = "etxt/_files"
 

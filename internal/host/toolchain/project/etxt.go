@@ -11,14 +11,15 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
 // planEtxt adds to a plan the hooks that make etxt's text readable, if the project uses that library.
 // Its version and its requirements stay as they are. A game must run whether or not its text can
 // be read, so if the hooks do not fit, say is told and the plan is left alone.
 func (p *Project) planEtxt(ctx context.Context, changes *plan, say func(string)) error {
-	etxt := p.dependency(fork.EtxtModule)
-	if !etxt.Required() || p.mainModule(fork.EtxtModule) != nil {
+	etxt := p.dependency(protocol.EtxtModule)
+	if !etxt.Required() || p.mainModule(protocol.EtxtModule) != nil {
 		return nil
 	}
 	dir, patches, err := p.etxtSource(ctx, etxt)
@@ -44,7 +45,7 @@ func (p *Project) planEtxt(ctx context.Context, changes *plan, say func(string))
 	if err != nil {
 		return err
 	}
-	changes.redirects = append(changes.redirects, Redirect{Path: fork.EtxtModule, Dir: copied})
+	changes.redirects = append(changes.redirects, Redirect{Path: protocol.EtxtModule, Dir: copied})
 	return nil
 }
 
@@ -52,13 +53,13 @@ func (p *Project) planEtxt(ctx context.Context, changes *plan, say func(string))
 func (p *Project) etxtSource(ctx context.Context, etxt Dependency) (dir string, patches fs.FS, err error) {
 	if p.Vendor != "" {
 		agent, err := p.readVendoredAgent()
-		return filepath.Join(p.Vendor, filepath.FromSlash(fork.EtxtModule)), agent.patches(), err
+		return filepath.Join(p.Vendor, filepath.FromSlash(protocol.EtxtModule)), agent.patches(), err
 	}
 	patches, err = p.Patches(ctx)
 	if err != nil {
 		return "", nil, err
 	}
-	dir, err = p.sourceDir(ctx, fork.EtxtModule, etxt)
+	dir, err = p.sourceDir(ctx, protocol.EtxtModule, etxt)
 	return dir, patches, err
 }
 

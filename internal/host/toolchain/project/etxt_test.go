@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
+	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
 const etxtRenderer = `package etxt
@@ -16,13 +16,13 @@ func (r *Renderer) getGlyphIndex(codePoint rune) int { return 1 }
 func (r *Renderer) loadGlyphMask(index int, origin point) any { return nil }
 `
 
-const gameWithEtxt = "module game\ngo 1.22\nrequire " + fork.EtxtModule + " v0.0.9\n"
+const gameWithEtxt = "module game\ngo 1.22\nrequire " + protocol.EtxtModule + " v0.0.9\n"
 
 func TestAnEtxtInTheProjectIsHookedByAnOverlay(t *testing.T) {
-	const vendored = "vendor/" + fork.EtxtModule + "/renderer.go"
+	const vendored = "vendor/" + protocol.EtxtModule + "/renderer.go"
 	for source, files := range map[string]map[string]string{
-		"etxt/renderer.go": {"go.mod": gameWithEtxt + "replace " + fork.EtxtModule + " => ./etxt\n"},
-		vendored:           {"go.mod": gameWithEtxt, "vendor/modules.txt": "# " + fork.EtxtModule + " v0.0.9\n"},
+		"etxt/renderer.go": {"go.mod": gameWithEtxt + "replace " + protocol.EtxtModule + " => ./etxt\n"},
+		vendored:           {"go.mod": gameWithEtxt, "vendor/modules.txt": "# " + protocol.EtxtModule + " v0.0.9\n"},
 	} {
 		files[source] = etxtRenderer
 		p := inspect(t, newFolder(t, files), "")
@@ -39,7 +39,7 @@ func TestAnEtxtInTheProjectIsHookedByAnOverlay(t *testing.T) {
 
 func TestAnEtxtThatTheHooksDoNotFitIsBuiltAsItIs(t *testing.T) {
 	dir := newFolder(t, map[string]string{
-		"go.mod":           gameWithEtxt + "replace " + fork.EtxtModule + " => ./etxt\n",
+		"go.mod":           gameWithEtxt + "replace " + protocol.EtxtModule + " => ./etxt\n",
 		"etxt/renderer.go": strings.ReplaceAll(etxtRenderer, "fractDraw", "DrawFract"),
 	})
 	var changes plan
