@@ -28,6 +28,11 @@ type Mouse struct {
 	Nth           int            `json:"nth" min:"0" help:"which of several matches, from 1 in reading order"`
 	Timeout       *time.Duration `json:"timeout" help:"the game time to wait for the text; 10s by default"`
 	Hover         bool           `json:"hover" help:"move a tick before pressing, as a real mouse does"`
+
+	// XExpr and YExpr, such as "player.x + 8", stand in for X and Y. They are evaluated as the input
+	// starts, and rounded down. In JSON and on a command line they are the values of x and y.
+	XExpr string `json:"-" expression:"x"`
+	YExpr string `json:"-" expression:"y"`
 }
 
 // MouseResult has the last cursor position injected.
@@ -47,6 +52,10 @@ type Drag struct {
 	Button string `json:"button" short:"b" complete:"mouse_buttons" default:"left" help:"the button to hold"`
 	Async  bool   `json:"async" help:"run no tick: the input starts on the next one"`
 	Hover  bool   `json:"hover" help:"move to from a tick before pressing, as a real mouse does"`
+
+	// FromExpr and ToExpr, such as "card.x, card.y", stand in for From and To, as [Mouse.XExpr] does for X.
+	FromExpr string `json:"-" expression:"from"`
+	ToExpr   string `json:"-" expression:"to"`
 }
 
 // Wheel turns the mouse wheel for one tick.
@@ -91,6 +100,7 @@ func init() {
 			Example: "ebipilot mouse -x 40 -y 30\n" +
 				"ebipilot mouse -x 40 -y 30 --hover --button left\n" +
 				"ebipilot mouse -x 40 -y 30 --hover --action double_click\n" +
+				"ebipilot mouse -x 'player.x + 8' -y player.y\n" +
 				"ebipilot mouse --dx 25\n" +
 				`ebipilot mouse --text "New game"`,
 		},
@@ -111,7 +121,9 @@ func init() {
 		Traits: catalog.Traits{RunsTicks: true},
 		Check:  checkDrag,
 		Text: func(p Drag, r Ack) string {
-			return withWarning(fmt.Sprintf("OK: drag from %v to %v", p.From, p.To), r)
+			from := cmp.Or(p.FromExpr, fmt.Sprint(p.From))
+			to := cmp.Or(p.ToExpr, fmt.Sprint(p.To))
+			return withWarning(fmt.Sprintf("OK: drag from %s to %s", from, to), r)
 		},
 	})
 	catalog.Declare(catalog.Spec[Wheel, Ack]{

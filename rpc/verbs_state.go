@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // A tree shows this much unless told otherwise.
@@ -47,6 +48,10 @@ type StateResult struct {
 	Truncated bool `json:"truncated,omitempty"`
 	// Packages has the package variables, in a tree of everything.
 	Packages map[string]json.RawMessage `json:"packages,omitempty"`
+	// Types and Constants are set for a tree. They have, by path, the type of each value that an
+	// interface holds, and the name of each number that is one of the game's constants.
+	Types     map[string]string `json:"types,omitempty"`
+	Constants map[string]string `json:"constants,omitempty"`
 	// Total, Matched and Keys are set for a selection. They are the size of the list or map, how
 	// many of its elements matched, and the index or key of each element shown.
 	Total   *int     `json:"total,omitempty"`
@@ -55,7 +60,9 @@ type StateResult struct {
 }
 
 // Set changes one of the game's values, between ticks. The result has what is then at the path
-// or, after Delete, the list or map that held it.
+// or, after Delete, the list or map that held it. For a path with [*] it has a list of those, and
+// Matched is how many values were changed. A string that is to become a number or a boolean is an
+// expression, in which "it" is the old value.
 type Set struct {
 	returns[StateResult]
 	Path   string          `json:"path" arg:"word" help:"where to write, such as player.hp"`
@@ -75,6 +82,7 @@ func init() {
 				"fields, pointers, interfaces, slices and maps. What JSON cannot hold is an object with one $ key.",
 			Example: "ebipilot state\n" +
 				"ebipilot state --path player.x\n" +
+				"ebipilot state 'enemies[kind == \"boss\"]' --tree\n" +
 				"ebipilot state --find hp\n" +
 				"ebipilot state enemies --where 'hp < 5' --fields kind,pos.x\n" +
 				"ebipilot state enemies --stats",
@@ -91,6 +99,7 @@ func init() {
 			Help: "A value of the wrong type, or one that overflows, changes nothing. The result is what is then at the\n" +
 				"path, or for delete in the list or map. The picture changes with the next tick.",
 			Example: "ebipilot set --path player.hp --value 1\n" +
+				"ebipilot set 'enemies[*].hp' 'it - 1'\n" +
 				"ebipilot set enemies '{\"hp\": 3}' --append\n" +
 				"ebipilot set 'enemies[0]' --delete",
 		},
@@ -128,7 +137,7 @@ func checkState(p *State) error {
 func splitFields(items []string) []string {
 	var fields []string
 	for _, item := range items {
-		for _, field := range strings.Split(item, ",") {
+		for _, field := range expr.SplitPaths(item) {
 			fields = append(fields, strings.TrimSpace(field))
 		}
 	}
@@ -140,7 +149,7 @@ func stateText(p State, r StateResult) string {
 		return matchesText(p.Find, r)
 	}
 	if p.Tree {
-		return treeText(r)
+		return treeText(p, r)
 	}
 	text := "OK: " + string(r.Value)
 	isCutSelection := r.Matched != nil && r.Truncated && !p.Stats
@@ -175,18 +184,26 @@ func checkSet(p *Set) error {
 }
 
 func setText(p Set, r StateResult) string {
+	count := ""
+	if r.Matched != nil {
+		count = " (" + words.Count(*r.Matched, "value") + ")"
+	}
 	switch {
 	case p.Delete:
-		return "OK: deleted " + p.Path
+		return "OK: deleted " + p.Path + count
 	case p.Append:
-		return "OK: appended to " + p.Path
+		return "OK: appended to " + p.Path + count
+	case r.Matched != nil:
+		return "OK: set " + p.Path + count
 	}
 	return fmt.Sprintf("OK: %s = %s", cmp.Or(p.Path, "."), r.Value)
 }
 
-func treeText(r StateResult) string {
+func treeText(p State, r StateResult) string {
+	path, _ := expr.ParsePath(p.Path) // The verb has checked the path.
+	labels := statetree.Labels{Types: r.Types, Constants: r.Constants, At: path.In(p.Name), Keys: r.Keys}
 	lines := []string{fmt.Sprintf("OK: state at tick %d", r.Tick)}
-	lines = append(lines, statetree.Lines(r.Value, r.Packages)...)
+	lines = append(lines, labels.Lines(r.Value, r.Packages)...)
 	if r.Truncated {
 		lines = append(lines, "(… marks a cut; --path opens a part, and --depth and --limit show more)")
 	}

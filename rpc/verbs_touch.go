@@ -3,6 +3,7 @@ package rpc
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
@@ -24,6 +25,12 @@ type Touch struct {
 	Text          string         `json:"text" short:"t" help:"the text on the screen to touch, in place of a position; an exact match wins over a part"`
 	Nth           int            `json:"nth" min:"0" help:"which of several matches, from 1 in reading order"`
 	Timeout       *time.Duration `json:"timeout" help:"the game time to wait for the text; 10s by default"`
+
+	// These stand in for X, Y, From and To, as [Mouse.XExpr] and [Drag.FromExpr] do.
+	XExpr    string `json:"-" expression:"x"`
+	YExpr    string `json:"-" expression:"y"`
+	FromExpr string `json:"-" expression:"from"`
+	ToExpr   string `json:"-" expression:"to"`
 }
 
 func init() {
@@ -55,7 +62,12 @@ func checkTouch(p *Touch) error {
 			return catalog.Errorf("x", "touch takes both x and y, or else from")
 		}
 		p.From = &Point{X: *p.X, Y: *p.Y}
+		if p.XExpr != "" || p.YExpr != "" {
+			p.FromExpr = cmp.Or(p.XExpr, strconv.Itoa(*p.X)) + "," + cmp.Or(p.YExpr, strconv.Itoa(*p.Y))
+			p.From = &Point{}
+		}
 		p.X, p.Y = nil, nil
+		p.XExpr, p.YExpr = "", ""
 	}
 	if err := checkAim(&p.Text, p.Nth, p.Timeout, p.From != nil); err != nil {
 		return err

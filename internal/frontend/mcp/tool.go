@@ -144,10 +144,10 @@ func compact(s *jsonschema.Schema) *jsonschema.Schema {
 	if s.AnyOf == nil {
 		return s
 	}
-	// The choice is between a string and either a list of strings or a number.
+	// The first choice is the usual one, except that a list is preferred to its one string.
 	other := s.AnyOf[1]
+	s.Type = s.AnyOf[0].Type
 	s.AnyOf = nil
-	s.Type = "string"
 	if other.Type == "array" {
 		s.Type = other.Type
 		s.Items = other.Items
@@ -190,7 +190,7 @@ func (t tool) outputSchema() *jsonschema.Schema {
 }
 
 // omittedResults are the fields of results that tell an agent nothing, or nothing that the text does not.
-var omittedResults = []string{"success", "data", "socket", "owner_socket", "warning"}
+var omittedResults = []string{"success", "data", "socket", "owner_socket", "warning", "types", "constants"}
 
 func schemaOf(t reflect.Type) *jsonschema.Schema {
 	if t.Kind() == reflect.Pointer {

@@ -109,7 +109,8 @@ func Defined(verb *catalog.Verb) bool {
 
 // Build returns the gesture for a verb's parameters. Any goroutine may call it.
 func Build(player *Player, params rpc.Gesture) *Gesture {
-	return definitions[catalog.Of(params)].build(player, params)
+	g := definitions[catalog.Of(params)].build(player, params)
+	return computeAtStart(player, g, params)
 }
 
 // IsAsync reports whether the parameters ask for an answer before any tick has run.

@@ -23,6 +23,9 @@ type Recording interface {
 
 // Player carries on the gestures that are under way. It belongs to the game loop.
 type Player struct {
+	// Root is where the paths start in a coordinate that is an expression.
+	Root any
+
 	devices   *virtual.Devices
 	recording Recording
 	// screenText returns the lines of text on the screen, for inputs that aim at one.

@@ -1,11 +1,12 @@
-// Package globals finds the package variables of a game's own module.
+// Package globals finds the package variables and constants of a game's own module.
 //
 // It reads their names, addresses and types from the running program's DWARF
 // data. That asks nothing of the build, so it works as well for a plain go
 // build of a patched module, and beside overlays and coverage.
 //
 // executable.go opens that data, symbols.go finds the variables in it, and types.go
-// gives each its reflect.Type. closures.go finds in it what a closure has captured.
+// gives each its reflect.Type. constants.go finds the constants, and closures.go what a
+// closure has captured.
 package globals
 
 import (
@@ -34,18 +35,41 @@ type anchorType struct{ _ int }
 
 // Packages returns the variables of each package that has any, by the package's name,
 // each list sorted by name. The first call takes a moment. Any goroutine may call it.
-var Packages = sync.OnceValues(loadPackages)
+func Packages() (map[string][]state.Variable, error) {
+	found, err := loadOnce()
+	return found.packages, err
+}
 
-func loadPackages() (map[string][]state.Variable, error) {
+// Constants returns the integer constants of the game's packages, or none if Packages fails. Any
+// goroutine may call it.
+func Constants() []state.Constant {
+	found, _ := loadOnce()
+	return found.constants
+}
+
+// declarations is what the game's packages declare.
+type declarations struct {
+	packages  map[string][]state.Variable
+	constants []state.Constant
+}
+
+var loadOnce = sync.OnceValues(load)
+
+func load() (declarations, error) {
 	data, err := executableDWARF(openRunning)
 	if err != nil {
-		return nil, fmt.Errorf("package variables cannot be read, as %w", err)
+		return declarations{}, fmt.Errorf("package variables cannot be read, as %w", err)
 	}
 	root := ""
 	if info, ok := debug.ReadBuildInfo(); ok {
 		root = gameRoot(info)
 	}
-	return readPackages(data, root)
+	packages, err := readPackages(data, root)
+	if err != nil {
+		return declarations{}, err
+	}
+	constants, err := readConstants(data, root)
+	return declarations{packages: packages, constants: constants}, err
 }
 
 // gameRoot returns the import path at or below which the game's own packages lie.
@@ -82,7 +106,11 @@ func readPackages(data *dwarf.Data, root string) (map[string][]state.Variable, e
 			continue
 		}
 		address := relocate(unsafe.Pointer(&anchor), s.address-anchorSymbol.address)
-		variable := state.Variable{Name: s.name, Pointer: reflect.NewAt(t, address).Interface()}
+		variable := state.Variable{
+			Name:     s.name,
+			Pointer:  reflect.NewAt(t, address).Interface(),
+			LostType: types.lostIntegerType(s.typ, t),
+		}
 		packages[s.packageName] = append(packages[s.packageName], variable)
 	}
 	return packages, nil

@@ -46,7 +46,7 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 		Engine:   engine,
 		Process:  process,
 		Socket:   &gameproc.Socket{},
-		Root:     &state.Game{Value: engine.Root, Variables: globals.Packages},
+		Root:     &state.Game{Value: engine.Root, Variables: globals.Packages, Constants: globals.Constants},
 		Frames:   &verbs.FrameBuffer{},
 		Coverage: &feedback.Counters{},
 	}
@@ -77,6 +77,7 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	devices.SetView(config.Desktop)
 	game.Recorder = newRecorder(process, game.Loop, devices)
 	game.Gestures = gestures.NewPlayer(devices, game.Recorder, scene.Lines)
+	game.Gestures.Root = game.Root
 
 	process.SetTickSource(game.Loop.Tick)
 	process.Runtime.Begin()

@@ -45,11 +45,34 @@ func (e *editor) assign(dst, src reflect.Value, at Path) error {
 	case src.Kind() == reflect.Slice && isList(dst):
 		return e.assignList(dst, src, at)
 	}
+	return e.assignScalar(dst, src, at)
+}
+
+// assignScalar writes a boolean, a string or a number, or else the value of the expression that a string spells.
+func (e *editor) assignScalar(dst, src reflect.Value, at Path) error {
 	scalar := newValue(dst.Type())
-	if err := setScalar(scalar, valueOf(src)); err != nil {
-		return assignError(dst, src, at, err)
+	given := valueOf(src)
+	reason := setScalar(scalar, given)
+	if reason != nil && isExpressionFor(dst, given) {
+		reason = e.setComputed(scalar, dst, given.text, reason)
+	}
+	if reason != nil {
+		return assignError(dst, src, at, reason)
 	}
 	e.store(dst, scalar)
+	return nil
+}
+
+// setComputed is setScalar for the value that an expression has for dst. asString is why the text itself does not fit.
+func (e *editor) setComputed(scalar, dst reflect.Value, text string, asString error) error {
+	result, err := e.evaluateFor(dst, text)
+	if err != nil {
+		// The cause is not wrapped, as a path that is missing here is not the path to set.
+		return fmt.Errorf("%w; as an expression: %s", asString, err.Error())
+	}
+	if reason := setScalar(scalar, result); reason != nil {
+		return fmt.Errorf("is %s, which %w", result, reason)
+	}
 	return nil
 }
 
@@ -159,7 +182,7 @@ func (e *editor) mergeMember(dst reflect.Value, member entry, at Path) error {
 	memberPath := at.child(member.name)
 	assignMember := func(v reflect.Value) error { return e.assign(v, member.value, memberPath) }
 	if dst.Kind() == reflect.Map {
-		if key, ok := mapKey(dst, member.name); ok {
+		if key, ok := e.mapKey(dst, member.name); ok {
 			return e.mapValue(dst, key, assignMember)
 		}
 	} else if field, found := child(dst, member.name); found && field.IsValid() {

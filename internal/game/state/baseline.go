@@ -46,10 +46,15 @@ func (e *evaluator) baselineKey(call *node) string {
 	return strings.Join(parts, "\n")
 }
 
-// usesElement reports whether there is a path that starts with "it" in n.
+// usesElement reports whether there is a path that starts with "it" in n. In a filter, "it" is another element.
 func usesElement(n *node) bool {
-	if n.kind == expr.PathNode {
-		return n.path.Exporter == "" && n.path.Segments[0] == "it"
+	if n.kind != expr.PathNode {
+		return slices.ContainsFunc(n.args, usesElement)
 	}
-	return slices.ContainsFunc(n.args, usesElement)
+	for i, selector := range n.path.Selectors {
+		if n.path.hasSelector(i, expr.IndexSelector) && usesElement(compile(selector.Node)) {
+			return true
+		}
+	}
+	return n.path.Exporter == "" && n.path.Segments[0] == "it"
 }

@@ -61,9 +61,13 @@ func mapChild(m reflect.Value, segment string) (reflect.Value, bool) {
 	return v, v.IsValid()
 }
 
-// parseIndex reads a path's segment as an index into a list of the given length.
+// parseIndex reads a path's segment as an index into a list of the given length. A negative
+// one counts from the end.
 func parseIndex(segment string, length int) (index int, ok bool) {
 	i, err := strconv.Atoi(segment)
+	if i < 0 {
+		i += length
+	}
 	return i, err == nil && i >= 0 && i < length
 }
 

@@ -53,7 +53,7 @@ func (c *Condition) WatchesChange() bool { return c.parsed.Calls("changed") }
 // and is reported by Missing; one that it can never have is an error.
 func (c *Condition) Check(source Source) (Verdict, error) {
 	e := evaluator{source: source}
-	var verdict Verdict
+	verdict := Verdict{game: gameOf(source.Root)}
 	err := guard(func() error {
 		holds, err := e.truth(c.root)
 		if isTransient(err) {
@@ -74,6 +74,8 @@ type Verdict struct {
 	// Holds reports whether the condition is true.
 	Holds bool
 
+	// game names the constants among the values. It may be nil.
+	game      *Game
 	missing   error
 	observed  []observation
 	unchanged []located
@@ -89,6 +91,8 @@ type located struct {
 type observation struct {
 	text  string
 	value value
+	// source is the game's own value, if the part is a path.
+	source reflect.Value
 }
 
 // Missing returns the error for the absent path that made the condition false, or nil.
@@ -119,6 +123,9 @@ func (v Verdict) Actual() string {
 	var parts []string
 	for _, o := range v.observed {
 		part := o.text + " was " + o.value.String()
+		if name := v.game.constantName(unwrap(o.source)); name != "" {
+			part += " (" + name + ")"
+		}
 		if !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}

@@ -29,12 +29,16 @@
 //   - path.go: Path.
 //   - game.go, exporter.go: where a path can start: the game, a package or an exporter.
 //   - resolve.go: from there to the value, and Query.
+//   - selector.go: computed indexes, filters and [*].
+//   - constants.go: the game's constants, by name and by value.
+//   - suggest.go: the package variable or the constant that a wrong path may have meant.
 //   - patherror.go: the error for a path that leads nowhere, and whether it may yet.
 //
 // Writing JSON:
 //
 //   - writer.go: the writer, with its limits and its "$" markers.
 //   - snapshot.go: Snapshot and Sample, for one value.
+//   - labels.go: the types and the constants' names that go beside the JSON.
 //   - fold.go: what an overview leaves closed.
 //   - whole.go: Whole, for comparing two runs.
 //   - abridge.go: the short forms of what is not written out.
@@ -49,6 +53,8 @@
 //   - node.go: the tree that is evaluated.
 //   - eval.go: paths, operators and custom commands.
 //   - functions.go: len, any, event and the other functions.
+//   - typename.go: the function type, and the ways to spell a type.
+//   - expression.go: expressions in place of a coordinate or of a value to set.
 //
 // Searching:
 //
@@ -60,5 +66,6 @@
 //
 //   - edit.go: Set, Append and Delete.
 //   - editor.go: reaching the place to change, and putting off the writes.
+//   - editeach.go: reaching each of the places that a computed path names.
 //   - assign.go, scalar.go: fitting a JSON value into a Go value.
 package state

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"unsafe"
 )
 
 // editor makes one edit. It plans the edit in full, as a list of writes that cannot fail,
@@ -18,6 +19,16 @@ type editor struct {
 	mayAddKey bool
 	// writes is the plan so far.
 	writes []func()
+
+	// scope evaluates what is computed in path and in the value, and expressions has the latter by their text.
+	scope       evaluator
+	expressions map[string]*node
+	// sortedMaps has the entries of each map without named keys that the edit has been in.
+	sortedMaps map[unsafe.Pointer][]entry
+	// targets counts the values that are to be set, appended to or deleted.
+	targets int
+	// noneChosen is the error for the first [*] that picked nothing.
+	noneChosen *pathError
 }
 
 // planFunc plans the writes that change a value. It must not change the game itself.
@@ -33,12 +44,18 @@ func (e *editor) store(dst, v reflect.Value) {
 
 // edit has plan work out a change of the value at e.path, and then makes it.
 func (e *editor) edit(root any, plan planFunc) error {
+	e.scope.source.Root = root
+	e.expressions = map[string]*node{}
+	e.sortedMaps = map[unsafe.Pointer][]entry{}
 	return guard(func() error {
 		start, first, err := e.origin(root)
 		if err != nil {
 			return err
 		}
 		if err := e.descend(start, first, plan); err != nil {
+			return err
+		}
+		if err := e.checkTargets(); err != nil {
 			return err
 		}
 		for _, write := range e.writes {
@@ -123,20 +140,30 @@ func (e *editor) descend(v reflect.Value, i int, plan planFunc) error {
 		if err := e.refuseEntities(parent, i); err != nil {
 			return err
 		}
-		if parent.Kind() == reflect.Map {
-			return e.descendMap(parent, i, plan)
+		if e.path.selector(i) != nil {
+			return e.descendEach(parent, i, plan)
 		}
-		next, found := child(parent, e.path.Segments[i])
-		if !found || !next.IsValid() {
-			return e.path.missAt(parent, i)
-		}
-		return e.descend(next, i+1, plan)
+		return e.descendInto(parent, i, plan)
 	})
+}
+
+// descendInto is descend for an unwrapped parent and a segment that is not computed.
+func (e *editor) descendInto(parent reflect.Value, i int, plan planFunc) error {
+	if parent.Kind() == reflect.Map {
+		return e.descendMap(parent, i, plan)
+	}
+	next, found := child(parent, e.path.Segments[i])
+	if !found || !next.IsValid() {
+		miss := e.path.missAt(parent, i)
+		gameOf(e.scope.source.Root).explainFromPackages(miss)
+		return miss
+	}
+	return e.descend(next, i+1, plan)
 }
 
 // descendMap is descend for a map, whose key is the segment at index i.
 func (e *editor) descendMap(m reflect.Value, i int, plan planFunc) error {
-	key, ok := mapKey(m, e.path.Segments[i])
+	key, ok := e.mapKey(m, e.path.Segments[i])
 	if !ok {
 		return e.path.missAt(m, i)
 	}

@@ -44,26 +44,28 @@ func (e *evaluator) eval(n *node) (value, error) {
 
 // observe evaluates a node that reads the game, and notes its value for the Verdict.
 func (e *evaluator) observe(n *node) (value, error) {
-	v, err := e.read(n)
+	v, source, err := e.read(n)
 	if err != nil {
 		return value{}, err
 	}
 	if !e.inLoop {
-		e.observed = append(e.observed, observation{text: n.text, value: v})
+		e.observed = append(e.observed, observation{text: n.text, value: v, source: source})
 	}
 	return v, nil
 }
 
-func (e *evaluator) read(n *node) (value, error) {
+// read also returns, for a path, the game's value that it leads to.
+func (e *evaluator) read(n *node) (v value, source reflect.Value, err error) {
 	switch n.kind {
 	case expr.CallNode:
-		return e.call(n)
+		v, err = e.call(n)
 	case expr.CustomNode:
-		return e.custom(n)
+		v, err = e.custom(n)
 	default:
-		v, err := e.lookUp(n.path)
-		return valueOf(v), err
+		source, err = e.lookUp(n.path)
+		v = valueOf(source)
 	}
+	return v, source, err
 }
 
 // evalAs evaluates n, which must give a value of a kind. noun names that kind in the error.
@@ -71,6 +73,9 @@ func (e *evaluator) evalAs(n *node, kind valueKind, noun string) (value, error) 
 	v, err := e.eval(n)
 	if err != nil {
 		return value{}, err
+	}
+	if kind == numberKind {
+		v = e.orConstant(n, v)
 	}
 	if v.kind != kind {
 		return value{}, wrongKindError(n, v, noun)
@@ -102,28 +107,28 @@ func cannotCompareError(n *node, a, b value) error {
 func (e *evaluator) lookUp(p Path) (reflect.Value, error) {
 	switch {
 	case p.Exporter != "":
-		return p.resolve(e.source.Root)
-	case e.inLoop && p.Segments[0] == "it":
-		return p.walk(e.element, 1, nil)
+		return e.resolve(p, nil)
+	case e.inLoop && p.Segments[0] == "it" && p.selector(0) == nil:
+		return e.walk(p, e.element, 1, nil)
 	case e.bareFields:
 		return e.lookUpBare(p)
 	}
-	return p.resolve(e.source.Root)
+	return e.resolve(p, nil)
 }
 
-// lookUpBare follows a path from the element. It starts at the root only if the root has
-// the first segment and the element, not being nil, lacks it.
+// lookUpBare follows a path from the element. It starts at the root only if the element, not
+// being nil, lacks the first segment, and that is the root's or the path names a constant.
 func (e *evaluator) lookUpBare(p Path) (reflect.Value, error) {
-	v, elementErr := p.within(e.element)
-	if elementErr == nil {
-		return v, nil
+	v, elementErr := e.walk(p, e.element, 0, nil)
+	miss := asPathError(elementErr)
+	if miss == nil || miss.inBrackets || miss.at > 0 || p.selector(0) != nil || !unwrap(e.element).IsValid() {
+		return v, elementErr
 	}
-	element := unwrap(e.element)
-	_, rootErr := p.prefix(1).resolve(e.source.Root)
-	if rootErr != nil || !element.IsValid() || hasChild(element, p.Segments[0]) {
+	v, rootErr := e.resolve(p, nil)
+	if miss := asPathError(rootErr); miss != nil && !miss.inBrackets && miss.at == 0 {
 		return reflect.Value{}, elementErr
 	}
-	return p.resolve(e.source.Root)
+	return v, rootErr
 }
 
 // custom runs the command of a "custom:" condition. A response that is not JSON is a string.
@@ -177,6 +182,10 @@ func (e *evaluator) binary(n *node) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
+	if a.kind == numberKind || b.kind == numberKind {
+		a = e.orConstant(n.args[0], a)
+		b = e.orConstant(n.args[1], b)
+	}
 	switch n.name {
 	case "==", "!=":
 		return equality(n, a, b)
@@ -216,7 +225,10 @@ func (e *evaluator) or(left, right *node) (value, error) {
 
 // equality applies n's == or != to a and b, the values of its arguments.
 func equality(n *node, a, b value) (value, error) {
-	equal, ok := a.equals(b)
+	equal, ok := sameType(n, a, b)
+	if !ok {
+		equal, ok = a.equals(b)
+	}
 	if !ok {
 		return value{}, cannotCompareError(n, a, b)
 	}

@@ -38,6 +38,8 @@ func (e *evaluator) call(n *node) (value, error) {
 		return e.callLen(n)
 	case "text":
 		return e.callText(n)
+	case "type":
+		return e.callType(n)
 	}
 	return value{}, fmt.Errorf("the function %q is not implemented", n.name)
 }
@@ -176,6 +178,9 @@ func (e *evaluator) callContains(n *node) (value, error) {
 	if list.Kind() == reflect.Map {
 		list = keyList(list)
 	}
+	if _, holdsNumbers := numberOf(reflect.Zero(list.Type().Elem())); holdsNumbers {
+		want = e.orConstant(n.args[1], want)
+	}
 	return listContains(n, list, want)
 }
 
@@ -268,10 +273,15 @@ func (e *evaluator) checkLoop(call *node, v value) error {
 	if !v.isCollection() {
 		return wrongKindError(call.args[0], v, "a list or a map")
 	}
-	e.visits += v.composite.Len()
+	return e.countVisits(call.text, v.composite.Len())
+}
+
+// countVisits counts against maxVisits the elements that a part of a condition goes through.
+func (e *evaluator) countVisits(text string, elements int) error {
+	e.visits += elements
 	if e.visits > maxVisits {
 		const millions = maxVisits / 1_000_000
-		return fmt.Errorf("one check of %s goes through more than the limit of %d million elements", call.text, millions)
+		return fmt.Errorf("one check of %s goes through more than the limit of %d million elements", text, millions)
 	}
 	return nil
 }

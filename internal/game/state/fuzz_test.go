@@ -17,6 +17,9 @@ func FuzzPath(f *testing.F) {
 	f.Add("a['x'][ -1.5 ]")
 	f.Add("[`]`]")
 	f.Add("é.0")
+	f.Add(`enemies[hp > grid[-1][len(empty)]].kind`)
+	f.Add(`enemies[* where it != nil].hp`)
+	f.Add(`type(scene)`)
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := ParsePath(text)
 		if err != nil || len(p.String()) > expr.MaxLength {

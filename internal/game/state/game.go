@@ -14,18 +14,34 @@ type Game struct {
 	// Variables lists the variables of each package, by the package's name, each list
 	// sorted by name. It is slow, so it is called once, when a package is first needed.
 	Variables func() (map[string][]Variable, error)
+	// Constants lists the constants of all the packages. It is called once too, and may be nil.
+	Constants func() []Constant
 
 	loadOnce sync.Once
 	// packages has a struct for each package, as packageStruct makes it.
 	packages map[string]reflect.Value
 	// loadErr is the error that Variables returned.
 	loadErr error
+	// variableTypes has each Variable.LostType by the variable's address.
+	variableTypes map[uintptr]string
+
+	constantsOnce sync.Once
+	constants     constantTable
+}
+
+// gameOf returns root as a Game, or nil if it is a plain value.
+func gameOf(root any) *Game {
+	game, _ := root.(*Game)
+	return game
 }
 
 // Variable is a package variable.
 type Variable struct {
 	Name    string
 	Pointer any
+	// LostType names the variable's type as Constant.Type does, if the linker has dropped that and
+	// Pointer is to a plain integer.
+	LostType string
 }
 
 // Packages returns the names of the packages that paths can reach, sorted.
@@ -61,8 +77,14 @@ func (g *Game) load() {
 		variables, err := g.Variables()
 		g.loadErr = err
 		g.packages = map[string]reflect.Value{}
+		g.variableTypes = map[uintptr]string{}
 		for name, list := range variables {
 			g.packages[name] = packageStruct(list)
+			for _, v := range list {
+				if v.LostType != "" {
+					g.variableTypes[reflect.ValueOf(v.Pointer).Pointer()] = v.LostType
+				}
+			}
 		}
 	})
 }

@@ -45,20 +45,6 @@ func keyName(key reflect.Value) string {
 	return n.String()
 }
 
-// mapKey returns the key that a path's segment names in a map. If the map has named keys,
-// it need not have that one.
-func mapKey(m reflect.Value, segment string) (key reflect.Value, ok bool) {
-	if hasNamedKeys(m) {
-		return parseKey(segment, m.Type().Key())
-	}
-	entries := sortedEntries(m)
-	i, ok := parseIndex(segment, len(entries))
-	if !ok {
-		return reflect.Value{}, false
-	}
-	return entries[i].key, true
-}
-
 // parseKey turns a path's segment into a key of type t, which is a string or a number.
 func parseKey(segment string, t reflect.Type) (key reflect.Value, ok bool) {
 	key = newValue(t)

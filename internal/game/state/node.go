@@ -45,6 +45,8 @@ func compile(parsed *expr.Node) *node {
 	return n
 }
 
+func (n *node) isCallOf(function string) bool { return n.kind == expr.CallNode && n.name == function }
+
 // literalValue converts the Value of an expr.Node.
 func literalValue(literal any) value {
 	if parsed, ok := literal.(expr.Number); ok {

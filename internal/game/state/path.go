@@ -27,3 +27,27 @@ func (p Path) Parent() Path { return p.prefix(max(0, len(p.Segments)-1)) }
 func (p Path) prefix(n int) Path { return Path(expr.Path(p).Prefix(n)) }
 
 func (p Path) child(segment string) Path { return Path(expr.Path(p).Child(segment)) }
+
+func (p Path) selector(i int) *expr.Selector { return expr.Path(p).Selector(i) }
+
+func (p Path) withSegment(i int, segment string) Path {
+	return Path(expr.Path(p).WithSegment(i, segment))
+}
+
+// PicksMany reports whether p has a [*], and so names any number of values.
+func (p Path) PicksMany() bool { return p.picksManyFrom(0) }
+
+// picksManyFrom is PicksMany for the segments from index first on.
+func (p Path) picksManyFrom(first int) bool {
+	for i := first; i < len(p.Selectors); i++ {
+		if p.hasSelector(i, expr.AllSelector) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p Path) hasSelector(i int, kind expr.SelectorKind) bool {
+	selector := p.selector(i)
+	return selector != nil && selector.Kind == kind
+}

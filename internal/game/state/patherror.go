@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -14,6 +15,12 @@ type pathError struct {
 	// cause words the reason. It is called only when the message is needed, because a wait
 	// meets the same miss on every tick, and listing a map's keys is costly.
 	cause func() string
+	// hint, if set, words a suggestion to end the message with.
+	hint func() string
+	// at is the index of the segment that was missing.
+	at int
+	// inBrackets is true if path is part of an index or a filter in another path.
+	inBrackets bool
 	// transient is true if a later tick might have the path: the miss was a nil, a short
 	// list or a map's key, or it lay behind an interface.
 	transient bool
@@ -21,7 +28,26 @@ type pathError struct {
 	noField bool
 }
 
-func (e *pathError) Error() string { return fmt.Sprintf("cannot read %s: %s", e.path, e.cause()) }
+func (e *pathError) Error() string { return fmt.Sprintf("cannot read %s: %s", e.path, e.explain()) }
+
+func (e *pathError) explain() string {
+	if e.hint == nil {
+		return e.cause()
+	}
+	return e.cause() + e.hint()
+}
+
+// suggestInstead adds the suggestion that other gives, if it is sure or the error has none.
+func (e *pathError) suggestInstead(other func() (hint string, sure bool)) {
+	own := e.hint
+	e.hint = func() string {
+		hint, sure := other()
+		if sure || own == nil {
+			return hint
+		}
+		return cmp.Or(own(), hint)
+	}
+}
 
 func (e *pathError) Is(target error) bool { return target == ErrPathNotFound }
 
@@ -51,7 +77,8 @@ func freezeMessage(err error) {
 	if miss == nil {
 		return
 	}
-	cause := miss.cause()
+	cause := miss.explain()
+	miss.hint = nil
 	miss.cause = func() string { return cause }
 }
 
@@ -63,17 +90,25 @@ func (p Path) missAt(parent reflect.Value, i int) *pathError {
 		miss.transient = true
 		return miss
 	}
+	miss := p.missBecause(parent, i, func() string { return explainMiss(parent, p.Segments[i]) })
+	miss.hint = func() string { return fieldHint(parent, p.Segments[i]) }
+	return miss
+}
+
+// missBecause is missAt with the words that follow the parent's path.
+func (p Path) missBecause(parent reflect.Value, i int, explain func() string) *pathError {
 	cause := func() string {
 		where := p.prefix(i).String()
 		if where == "." {
 			where = "the root"
 		}
-		return where + " " + explainMiss(parent, p.Segments[i])
+		return where + " " + explain()
 	}
 	kind := parent.Kind()
 	return &pathError{
 		path:      p,
 		cause:     cause,
+		at:        i,
 		transient: kind == reflect.Invalid || kind == reflect.Slice || kind == reflect.Map,
 		noField:   kind == reflect.Struct,
 	}
@@ -97,10 +132,8 @@ func explainMiss(v reflect.Value, segment string) string {
 }
 
 func explainMissingField(t reflect.Type, segment string) string {
-	s := shapeOf(t)
-	fields := listNames("fields", memberNames(s.members))
-	hint := words.DidYouMean(segment, memberNames(s.reachable))
-	return fmt.Sprintf("(%s) has no field %q; %s%s", typeName(t), segment, fields, hint)
+	fields := listNames("fields", memberNames(shapeOf(t).members))
+	return fmt.Sprintf("(%s) has no field %q; %s", typeName(t), segment, fields)
 }
 
 func explainMissingKey(m reflect.Value, segment string) string {

@@ -71,6 +71,9 @@ func setNumber(dst reflect.Value, n number) error {
 }
 
 func setFloat(dst reflect.Value, f float64) error {
+	if math.IsNaN(f) {
+		return errDoesNotFit
+	}
 	if math.IsInf(f, 0) || dst.OverflowFloat(f) {
 		return errOverflow
 	}

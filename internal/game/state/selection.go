@@ -61,11 +61,12 @@ func (s Selection) applyTo(root any, p Path, collection reflect.Value) (Selected
 	if err != nil {
 		return Selected{}, err
 	}
-	if err := s.checkFields(elements); err != nil {
+	if err := s.checkFields(root, elements); err != nil {
 		return Selected{}, err
 	}
 
-	w := writerAt(p, Limits{Depth: s.Limits.Depth}, maxBudget)
+	w := writerAt(p, Limits{Depth: s.Limits.Depth, Labels: s.Limits.Labels}, maxBudget)
+	w.root = root
 	// The path has just been followed, so only the values on the way are of interest.
 	_, _ = p.resolveVisiting(root, w.addAncestor)
 	selected := Selected{Total: collection.Len(), Matched: len(elements)}
@@ -85,30 +86,25 @@ func (s Selection) applyTo(root any, p Path, collection reflect.Value) (Selected
 
 // filter returns the elements of a collection that meet s.Where, and the key of each.
 func (s Selection) filter(root any, collection reflect.Value) (keys []string, elements []reflect.Value, err error) {
-	e := evaluator{source: Source{Root: root}, inLoop: true, bareFields: true}
-	misses := missFilter{elements: collection.Len()}
-	eachChild(collection, func(next item) bool {
-		if s.Where != nil {
-			e.element = next.value
-			holds, whereErr := e.truth(s.Where.root)
-			err = misses.filter(whereErr)
-			if !holds {
-				return err == nil
-			}
-		}
+	var test *node
+	if s.Where != nil {
+		test = s.Where.root
+	}
+	e := evaluator{source: Source{Root: root}}
+	passed, err := e.matching(collection, test)
+	for _, next := range passed {
 		keys = append(keys, next.segment)
 		elements = append(elements, next.value)
-		return true
-	})
+	}
 	return keys, elements, err
 }
 
 // checkFields returns the error for one of s.Fields that the elements cannot have.
-func (s Selection) checkFields(elements []reflect.Value) error {
+func (s Selection) checkFields(root any, elements []reflect.Value) error {
 	for _, field := range s.Fields {
 		misses := missFilter{elements: len(elements)}
 		for _, element := range elements {
-			_, err := field.within(element)
+			_, err := field.withinGame(root, element)
 			if err == nil {
 				break
 			}
@@ -144,9 +140,11 @@ func (w *writer) row(key string, element reflect.Value, fields []Path) {
 		return
 	}
 	w.enter(key)
+	held, behindInterface := unwrapNotingInterface(element)
+	w.limits.Labels.note(w.at, held, behindInterface)
 	w.object(len(fields), len(fields), 0, func(i int) (string, reflect.Value) {
 		// An element that lacks the field shows null for it.
-		v, _ := fields[i].within(element)
+		v, _ := fields[i].withinGame(w.root, element)
 		return fields[i].String(), v
 	})
 	w.leave()

@@ -12,6 +12,8 @@ type Limits struct {
 	// Items is how many elements of each list or map are shown. With 0, one
 	// of up to 1,000 is shown whole, and a longer one by its first 100.
 	Items int
+	// Labels, if set, collects the labels of the values that are within the limits.
+	Labels *Labels
 	// Overview folds blobs and libraries' internals, and cuts strings short.
 	Overview bool
 }
@@ -56,10 +58,9 @@ func (p Path) Snapshot(root any, limits Limits) (data json.RawMessage, cut bool,
 		if err != nil {
 			return err
 		}
-		v = unwrap(v)
 		// A path may lead back to one of its own ancestors. That value was asked for, so it
 		// is written out and not marked as a cycle.
-		if id, ok := identify(v); ok {
+		if id, ok := identify(unwrap(v)); ok {
 			delete(w.open, id)
 		}
 		w.value(v, 0)

@@ -21,27 +21,38 @@ func (w *writer) summary(elements []reflect.Value, fields []Path) {
 		fields = plainFields(elements)
 	}
 	if fields == nil {
-		w.statistics(gatherStatistics(elements, Path{}))
+		w.statistics(gatherStatistics(w.root, elements, Path{}))
 		return
 	}
 	w.raw("{")
 	for i, field := range fields {
 		w.commaBefore(i)
 		w.key(field.String())
-		w.statistics(gatherStatistics(elements, field))
+		w.statistics(gatherStatistics(w.root, elements, field))
 	}
 	w.raw("}")
 }
 
-// plainFields returns the paths of the numbers, strings and booleans in the first struct
+// plainFields returns the paths of the numbers, strings and booleans in the first struct of each type
 // among elements, with those of the structs that it holds by value.
 func plainFields(elements []reflect.Value) []Path {
+	var fields []Path
+	seenTypes := map[reflect.Type]bool{}
+	seenFields := map[string]bool{}
 	for _, element := range elements {
-		if v := valueOf(element); v.isStruct() {
-			return plainFieldsOf(v.composite, Path{})
+		v := valueOf(element)
+		if !v.isStruct() || seenTypes[v.composite.Type()] {
+			continue
+		}
+		seenTypes[v.composite.Type()] = true
+		for _, field := range plainFieldsOf(v.composite, Path{}) {
+			if !seenFields[field.String()] {
+				seenFields[field.String()] = true
+				fields = append(fields, field)
+			}
 		}
 	}
-	return nil
+	return fields
 }
 
 // plainFieldsOf lists the plain fields of one struct, which is at a path within an element.
@@ -75,10 +86,10 @@ type statistics struct {
 	sum             float64
 }
 
-func gatherStatistics(elements []reflect.Value, field Path) statistics {
+func gatherStatistics(root any, elements []reflect.Value, field Path) statistics {
 	s := statistics{occurrences: map[string]int{}}
 	for _, element := range elements {
-		v, err := field.within(element)
+		v, err := field.withinGame(root, element)
 		if err != nil {
 			continue
 		}

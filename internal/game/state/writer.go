@@ -40,6 +40,9 @@ type writer struct {
 	// heap has the integers that are left out as addresses.
 	heap heapRange
 
+	// root is set for a Selection, as the brackets in its fields may name what the root has.
+	root any
+
 	out []byte
 	// cut is true once a limit has left something out.
 	cut bool
@@ -78,6 +81,7 @@ func (w *writer) addAncestor(v reflect.Value, segments int) {
 func (w *writer) value(v reflect.Value, depth int) {
 	w.budget--
 	v, behindInterface := unwrapNotingInterface(v)
+	w.limits.Labels.note(w.at, v, behindInterface)
 	if w.abridger != nil && w.abridger.abridge(w, v) {
 		return
 	}

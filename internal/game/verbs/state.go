@@ -6,10 +6,14 @@ import (
 	"errors"
 
 	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
 const defaultMatches = 100
+
+// maxShownChanges is how many values the result of a set with [*] has.
+const maxShownChanges = 20
 
 var setChange = changeOf(applySet)
 
@@ -71,7 +75,7 @@ func selectState(root *state.Game, path state.Path, p rpc.State) (rpc.StateResul
 	selection := state.Selection{
 		Fields: parsePaths(p.Fields),
 		Offset: p.Offset,
-		Limits: state.Limits{Depth: p.Depth, Items: p.Limit},
+		Limits: limitsOf(root, p),
 		Stats:  p.Stats,
 	}
 	if p.Where != "" {
@@ -82,22 +86,41 @@ func selectState(root *state.Game, path state.Path, p rpc.State) (rpc.StateResul
 	if err != nil {
 		return rpc.StateResult{}, err
 	}
-	return rpc.StateResult{
+	result := rpc.StateResult{
 		Value:     selected.Value,
 		Truncated: selected.Cut,
 		Total:     &selected.Total,
 		Matched:   &selected.Matched,
 		Keys:      selected.Keys,
-	}, nil
+	}
+	return withLabels(result, selection.Limits.Labels), nil
+}
+
+// limitsOf asks for labels only in a tree, as a program that reads a large value would pay for them in vain.
+func limitsOf(root *state.Game, p rpc.State) state.Limits {
+	limits := state.Limits{Depth: p.Depth, Items: p.Limit, Overview: p.Tree}
+	if p.Tree {
+		limits.Labels = state.NewLabels(root)
+	}
+	return limits
+}
+
+// withLabels gives a result the maps of labels, which may be nil. It also gets the labels that are added later.
+func withLabels(result rpc.StateResult, labels *state.Labels) rpc.StateResult {
+	if labels != nil {
+		result.Types = labels.Types
+		result.Constants = labels.Constants
+	}
+	return result
 }
 
 func snapshotState(root *state.Game, path state.Path, p rpc.State) (rpc.StateResult, error) {
-	limits := state.Limits{Depth: p.Depth, Items: p.Limit, Overview: p.Tree}
+	limits := limitsOf(root, p)
 	value, truncated, err := path.Snapshot(root, limits)
 	if err != nil {
 		return rpc.StateResult{}, err
 	}
-	result := rpc.StateResult{Value: value, Truncated: truncated}
+	result := withLabels(rpc.StateResult{Value: value, Truncated: truncated}, limits.Labels)
 	wholeTree := p.Tree && p.Path == "" && p.Name == ""
 	if !wholeTree {
 		return result, nil
@@ -127,19 +150,50 @@ func applySet(g *Game, p rpc.Set) error {
 }
 
 func set(g *Game, r request, p rpc.Set) (rpc.StateResult, error) {
-	shown := parsePath(p.Path).In(p.Name)
+	path := parsePath(p.Path).In(p.Name)
+	shown := path
 	if p.Delete {
-		shown = shown.Parent()
+		shown = path.Parent()
 	}
 	return read(g, r, func() (rpc.StateResult, error) {
+		// Both are worked out first, as the change may alter what a filter matches. If either fails,
+		// so does the change, which says why.
+		changed, _ := path.Targets(g.Root)
+		targets, _ := shown.Targets(g.Root)
 		if _, err := setChange.commit(g, r, p); err != nil {
 			return rpc.StateResult{}, stateError(err)
 		}
-		value, truncated, err := shown.Snapshot(g.Root, state.Limits{})
+		result := valuesAt(g.Root, targets, shown.PicksMany())
+		result.Reply = g.reply()
+		if path.PicksMany() {
+			count := len(changed)
+			result.Matched = &count
+		}
+		return result, nil
+	})
+}
+
+// valuesAt returns the values at the first few of some paths as a list, or else the value at the only one.
+func valuesAt(root *state.Game, paths []state.Path, asList bool) rpc.StateResult {
+	result := rpc.StateResult{Value: json.RawMessage("null")}
+	var values []json.RawMessage
+	for _, path := range paths[:min(len(paths), maxShownChanges)] {
+		value, truncated, err := path.Snapshot(root, state.Limits{})
 		if err != nil {
 			// The write may have moved the entry in a map's order, or out of reach.
 			value = json.RawMessage("null")
 		}
-		return rpc.StateResult{Reply: g.reply(), Value: value, Truncated: truncated}, nil
-	})
+		values = append(values, value)
+		result.Value = value
+		result.Truncated = result.Truncated || truncated
+	}
+	if !asList {
+		return result
+	}
+	if more := len(paths) - len(values); more > 0 {
+		values = append(values, words.JSONOrNil(map[string]int{"$more": more}))
+		result.Truncated = true
+	}
+	result.Value = words.JSONOrNil(values)
+	return result
 }

@@ -137,7 +137,8 @@ func stateOf(ctx context.Context, client *rpc.Client) string {
 	if err != nil {
 		return ""
 	}
-	return words.Clip(strings.Join(statetree.Lines(state.Value, state.Packages), "\n"), stateRunes)
+	labels := statetree.Labels{Types: state.Types, Constants: state.Constants}
+	return words.Clip(strings.Join(labels.Lines(state.Value, state.Packages), "\n"), stateRunes)
 }
 
 // Save writes the screen, the state, the log and a script of the input to a folder.

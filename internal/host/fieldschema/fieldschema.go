@@ -45,6 +45,8 @@ func Of(field catalog.Field) *jsonschema.Schema {
 		s.Pattern = durationPattern
 	case field.Type == catalog.List:
 		s.AnyOf = []*jsonschema.Schema{text(), {Type: "array", Items: text()}}
+	case field.TakesExpression && field.Type == catalog.Integer:
+		s.AnyOf = []*jsonschema.Schema{{Type: "integer"}, text()}
 	case field.Type != catalog.JSON:
 		s.Type = string(field.Type)
 	}

@@ -50,6 +50,9 @@ func (v *Verb) Encode(p Params) (map[string]json.RawMessage, error) {
 	members := map[string]json.RawMessage{}
 	for _, f := range v.Fields {
 		value := params.Field(f.index)
+		if text := f.expression(params); text != "" {
+			value = reflect.ValueOf(text)
+		}
 		// A zero is sent only where leaving it out would select the default.
 		if value.IsZero() && f.Default == "" {
 			continue
@@ -90,7 +93,9 @@ func (v *Verb) setMembers(params reflect.Value, members []Member) error {
 		if string(m.Value) == "null" && field.Type != JSON {
 			continue
 		}
-		if err := field.set(params, m.Value); err != nil {
+		// What can be read as a value of the field's own type is never an expression.
+		err := field.set(params, m.Value)
+		if err != nil && !field.setExpression(params, m.Value) {
 			return err
 		}
 	}
@@ -112,6 +117,9 @@ func (v *Verb) unknownField(name string) error {
 // validate applies the rules in each field's tags, and then the verb's Check.
 func (v *Verb) validate(params reflect.Value) error {
 	for _, f := range v.Fields {
+		if err := f.checkExpression(params); err != nil {
+			return err
+		}
 		if err := f.check(params); err != nil {
 			return err
 		}

@@ -58,9 +58,13 @@ type Field struct {
 	NoTool bool
 	// Type follows from the struct field's Go type.
 	Type Type
+	// TakesExpression is set for a coordinate or a point that may be given as an expression.
+	TakesExpression bool
 
 	// index is the struct field's position in its struct.
 	index int
+	// expressionIndex is the position of the struct field that holds the expression.
+	expressionIndex int
 }
 
 // Is reports whether name is a spelling of the field's name.
@@ -76,7 +80,10 @@ func sameName(a, b string) bool {
 func FieldsOf(t reflect.Type) []Field {
 	var fields []Field
 	for i := range t.NumField() {
-		if !t.Field(i).Anonymous {
+		switch {
+		case t.Field(i).Tag.Get("expression") != "":
+			linkExpression(fields, t.Field(i))
+		case !t.Field(i).Anonymous:
 			fields = append(fields, readField(t.Field(i), i))
 		}
 	}

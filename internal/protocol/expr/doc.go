@@ -6,6 +6,8 @@
 //
 //   - path.go: Path, and how it is printed.
 //   - scan.go: reading the names, indexes and quoted strings of a path.
+//   - selector.go: the segments that are computed: indexes, filters and [*].
+//   - expression.go: expressions that stand in place of a number.
 //   - condition.go: Condition, and the tree of Nodes that it is parsed into.
 //   - parser.go: conditions that are Go expressions, with their operators and functions.
 //   - prefixed.go: conditions that start with "state:" or "custom:".

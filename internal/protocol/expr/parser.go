@@ -46,6 +46,7 @@ var functions = map[string]arity{
 	"events":   {required: 1},
 	"len":      {required: 1},
 	"text":     {required: 1},
+	"type":     {required: 1},
 }
 
 // FunctionNames returns the functions that a condition may call, sorted.
@@ -73,11 +74,13 @@ func parseExpression(text string) (*Node, error) {
 	}
 	p := parser{rest: text}
 	root, err := p.expression()
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case strings.HasPrefix(p.rest, "="):
-		return nil, fmt.Errorf(`unexpected %q; equality is written "=="`, p.rest)
+	}
+	if err := p.refuseAssignment(); err != nil {
+		return nil, err
+	}
+	switch {
 	case p.rest != "":
 		return nil, fmt.Errorf("unexpected %q", p.rest)
 	case !mayBeBoolean(root):

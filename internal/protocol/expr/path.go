@@ -22,6 +22,9 @@ type Path struct {
 	Exporter string
 	// Segments has the field names, indexes and map keys that lead to the value.
 	Segments []string
+	// Selectors has, at the index of each segment that is computed, how that is done. The segment is
+	// then its text. Selectors ends with the last such segment, so most paths have none.
+	Selectors []*Selector
 }
 
 // Match is a value that a search of a game's state found, as a reply carries it.
@@ -31,7 +34,8 @@ type Match struct {
 }
 
 // ParsePath reads a path such as player.pos.x, items.0.name, items[0].name,
-// skills["fire ball"] or @stats.score. A backslash makes the next character
+// skills["fire ball"], items[len(items)-1], items[name == "key"], items[*].name,
+// type(scene) or @stats.score. A backslash makes the next character
 // part of a name. The empty path and "." are the root.
 func ParsePath(text string) (Path, error) {
 	if err := checkLength("path", text); err != nil {
@@ -40,6 +44,9 @@ func ParsePath(text string) (Path, error) {
 	trimmed := strings.TrimSpace(text)
 	if trimmed == "" || trimmed == "." {
 		return Path{}, nil
+	}
+	if path, ok := parseCallPath(trimmed); ok {
+		return path, nil
 	}
 	path, rest, err := scanPath(trimmed, isAnyRune)
 	if err != nil {
@@ -69,6 +76,46 @@ func (p Path) In(exporter string) Path {
 // Prefix returns the path of p's first n segments.
 func (p Path) Prefix(n int) Path {
 	p.Segments = p.Segments[:n]
+	p.Selectors = trimSelectors(p.Selectors[:min(n, len(p.Selectors))])
+	return p
+}
+
+// Selector returns how the segment at index i is computed, or nil if it is not.
+func (p Path) Selector(i int) *Selector {
+	if i >= len(p.Selectors) {
+		return nil
+	}
+	return p.Selectors[i]
+}
+
+// WithSegment returns a copy of p whose segment at index i is the one given, and is not computed.
+func (p Path) WithSegment(i int, segment string) Path {
+	p.Segments = slices.Clone(p.Segments)
+	p.Segments[i] = segment
+	if p.Selector(i) != nil {
+		p.Selectors = slices.Clone(p.Selectors)
+		p.Selectors[i] = nil
+		p.Selectors = trimSelectors(p.Selectors)
+	}
+	return p
+}
+
+func trimSelectors(selectors []*Selector) []*Selector {
+	for i := len(selectors) - 1; i >= 0; i-- {
+		if selectors[i] != nil {
+			return selectors[:i+1]
+		}
+	}
+	return nil
+}
+
+// with adds a segment to a path that is being parsed. selector may be nil.
+func (p Path) with(segment string, selector *Selector) Path {
+	if selector != nil {
+		p.Selectors = append(p.Selectors, make([]*Selector, len(p.Segments)-len(p.Selectors))...)
+		p.Selectors = append(p.Selectors, selector)
+	}
+	p.Segments = append(p.Segments, segment)
 	return p
 }
 
@@ -85,12 +132,14 @@ func (p Path) String() string {
 	if p.Exporter != "" {
 		b.WriteString("@" + escapeName(p.Exporter))
 	}
-	for _, segment := range p.Segments {
+	for i, segment := range p.Segments {
+		selector := p.Selector(i)
+		isCall := selector != nil && selector.Kind == CallSelector
 		switch {
-		case !isPlainName(segment):
-			b.WriteString("[" + strconv.Quote(segment) + "]")
-		case isIndex(segment):
+		case (selector != nil && !isCall) || isIndex(segment):
 			b.WriteString("[" + segment + "]")
+		case !isCall && !isPlainName(segment):
+			b.WriteString("[" + strconv.Quote(segment) + "]")
 		case b.Len() > 0:
 			b.WriteString("." + segment)
 		default:
@@ -121,5 +170,6 @@ func isPlainName(segment string) bool {
 }
 
 func isIndex(segment string) bool {
-	return strings.Trim(segment, "0123456789") == ""
+	digits := strings.TrimPrefix(segment, "-")
+	return digits != "" && strings.Trim(digits, "0123456789") == ""
 }

@@ -17,7 +17,11 @@ func TestPathsArePrintedInOneForm(t *testing.T) {
 		"skills.fire ball":   `skills["fire ball"]`,
 		"skills['a\\b']":     `skills["a\\b"]`,
 		`a\.b`:               `["a.b"]`,
-		"byID[-1]":           `byID["-1"]`,
+		"byID[-1]":           `byID[-1]`,
+		"a[ len(a) - 1].0":   `a[len(a) - 1][0]`,
+		`a["]" == b].*[*]`:   `a["]" == b]["*"][*]`,
+		"type(a.b)":          `type(a.b)`,
+		"size(a)":            `["size(a)"]`,
 		"@my stats.score[1]": `@my\ stats.score[1]`,
 	}
 	for text, want := range printed {
@@ -29,7 +33,10 @@ func TestPathsArePrintedInOneForm(t *testing.T) {
 }
 
 func TestMalformedPaths(t *testing.T) {
-	malformed := []string{"a..b", "a.", ".a", "a[", "a[]", "a[b]", `a["b]`, `a["b"`, "a[0]b", `a\`, "@"}
+	malformed := []string{
+		"a..b", "a.", ".a", "a[", "a[]", `a["b]`, `a["b"`, "a[0]b", `a\`, "@",
+		"a[b", "a[b = 1]", "a[b c]", "a[* b]", "a[* where ]", "a[changed(b)]", `a[text("b") && c]`,
+	}
 	for _, text := range malformed {
 		if path, err := ParsePath(text); err == nil {
 			t.Errorf("%s was read as %v", text, path)
@@ -65,5 +72,25 @@ func TestChildLeavesOtherPathsAlone(t *testing.T) {
 	sibling := whole.Prefix(1).Child("c")
 	if whole.String() != "a.b" || sibling.String() != "a.c" {
 		t.Errorf("got %s and %s, want a.b and a.c", whole, sibling)
+	}
+}
+
+func TestSplitPathsKeepsBracketsWhole(t *testing.T) {
+	got := SplitPaths(`a["x,y"],b[any(c, it)].d,don't,e[`)
+	want := []string{`a["x,y"]`, "b[any(c, it)].d", "don't", "e["}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPatternsTakeNoComputedSegmentButTheStar(t *testing.T) {
+	patterns, err := ParsePatterns([]string{"a[ * ].b"})
+	if err != nil || !reflect.DeepEqual(patterns[0].Segments, []string{"a", AnySegment, "b"}) {
+		t.Errorf("got %v, %v", patterns, err)
+	}
+	for _, text := range []string{"a[b]", "a[b == 1]", "a[* where b]", "len(a)"} {
+		if _, err := ParsePatterns([]string{text}); err == nil {
+			t.Errorf("%s was accepted", text)
+		}
 	}
 }

@@ -1,9 +1,6 @@
 package expr
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // AnySegment is the segment of a Pattern that stands for every field, element or key.
 const AnySegment = "*"
@@ -21,12 +18,22 @@ type Pattern struct {
 func ParsePatterns(texts []string) ([]Pattern, error) {
 	var patterns []Pattern
 	for _, text := range texts {
-		path, err := ParsePath(strings.ReplaceAll(text, "[*]", `["*"]`))
+		path, err := ParsePath(text)
 		if err != nil {
 			return nil, err
 		}
 		if path.Exporter == "" && len(path.Segments) == 0 {
 			return nil, fmt.Errorf("the path %q names no part of the state", text)
+		}
+		for i, selector := range path.Selectors {
+			if selector == nil {
+				continue
+			}
+			// Runs are compared after they have ended, when there is no game to evaluate anything in.
+			if selector.Node != nil {
+				return nil, fmt.Errorf("the path %q is computed; a comparison takes only names, indexes and [*]", text)
+			}
+			path.Segments[i] = AnySegment
 		}
 		patterns = append(patterns, Pattern{Text: text, Exporter: path.Exporter, Segments: path.Segments})
 	}

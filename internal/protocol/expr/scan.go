@@ -35,18 +35,19 @@ func scanPath(text string, inName func(rune) bool) (path Path, rest string, err 
 	}
 	for {
 		var segment string
+		var selector *Selector
 		switch {
 		case strings.HasPrefix(rest, "."):
 			segment, rest, err = scanName(rest[1:], inName)
 		case strings.HasPrefix(rest, "["):
-			segment, rest, err = scanIndex(rest[1:])
+			segment, selector, rest, err = scanIndex(rest[1:])
 		default:
 			return path, rest, nil
 		}
 		if err != nil {
 			return Path{}, "", err
 		}
-		path.Segments = append(path.Segments, segment)
+		path = path.with(segment, selector)
 	}
 }
 
@@ -78,35 +79,33 @@ func scanName(text string, inName func(rune) bool) (name, rest string, err error
 	return b.String(), rest, nil
 }
 
-// scanIndex reads what follows "[", up to and including the "]".
-func scanIndex(text string) (index, rest string, err error) {
-	text = strings.TrimLeft(text, " ")
-	if startsQuoted(text) {
-		return scanQuotedIndex(text)
+// scanIndex reads what follows "[", up to and including the "]". selector is nil for a plain number or string.
+func scanIndex(text string) (segment string, selector *Selector, rest string, err error) {
+	text = strings.TrimLeftFunc(text, unicode.IsSpace)
+	if segment, rest, ok := scanPlainIndex(text); ok {
+		return segment, nil, rest, nil
 	}
-	index, rest, closed := strings.Cut(text, "]")
-	if !closed {
-		return "", "", errors.New(`a "]" is missing`)
+	if !strings.Contains(text, "]") {
+		return "", nil, "", errors.New(`a "]" is missing`)
 	}
-	index = strings.TrimSpace(index)
-	if _, err := strconv.ParseFloat(index, 64); err != nil {
-		return "", "", fmt.Errorf("[%s] must hold a number or a quoted key, as in [%q]", index, index)
+	selector, rest, err = scanSelector(text)
+	if err != nil {
+		return "", nil, "", err
 	}
-	return index, rest, nil
+	return text[:len(text)-len(rest)-len("]")], selector, rest, nil
 }
 
-// scanQuotedIndex reads a quoted key and the "]" after it.
-func scanQuotedIndex(text string) (key, rest string, err error) {
-	key, rest, err = scanQuoted(text)
-	if err != nil {
-		return "", "", err
+// scanPlainIndex reads a number or a quoted key, if a "]" comes right after it.
+func scanPlainIndex(text string) (segment, rest string, ok bool) {
+	if startsQuoted(text) {
+		key, rest, err := scanQuoted(text)
+		rest, closed := strings.CutPrefix(strings.TrimLeftFunc(rest, unicode.IsSpace), "]")
+		return key, rest, err == nil && closed
 	}
-	rest = strings.TrimLeft(rest, " ")
-	rest, closed := strings.CutPrefix(rest, "]")
-	if !closed {
-		return "", "", fmt.Errorf(`a "]" is missing after %q`, key)
-	}
-	return key, rest, nil
+	index, rest, closed := strings.Cut(text, "]")
+	index = strings.TrimSpace(index)
+	_, err := strconv.ParseFloat(index, 64)
+	return index, rest, err == nil && closed
 }
 
 func startsQuoted(text string) bool {

@@ -65,7 +65,7 @@ func (t *tree) addMembers(indent string, members []catalog.Member) {
 		case m.Name == moreName:
 			t.addLine(indent + "… " + text + " more")
 		case hasChildren && len(text) > treeWidth:
-			t.addLine(indent + m.Name + ":")
+			t.addLine(strings.TrimSuffix(indent+m.Name+": "+typeOf(m.Value), " "))
 			t.addMembers(indent+treeIndent, children)
 		default:
 			t.addLine(indent + m.Name + ": " + text)
@@ -76,6 +76,7 @@ func (t *tree) addMembers(indent string, members []catalog.Member) {
 // childrenOf returns the members of an object, or the elements of a list. The last of them may
 // be a count named moreName. ok is false for a marker and for any other kind of value.
 func childrenOf(value json.RawMessage) (members []catalog.Member, ok bool) {
+	value = unlabel(value).Value
 	switch value[0] {
 	case '[':
 		return elementsOf(value)
@@ -101,7 +102,7 @@ func elementsOf(list json.RawMessage) (members []catalog.Member, ok bool) {
 	// A last element that is a "$more" marker counts the rest of the list. But if it is alone, or
 	// the one before it is such a marker too, it is taken for an element that was not opened.
 	last := len(elements) - 1
-	if last > 0 && isMoreMarker(elements[last]) && !isMoreMarker(elements[last-1]) {
+	if last > 0 && isMoreMarker(elements[last]) && !isMoreMarker(unlabel(elements[last-1]).Value) {
 		members[last], _ = parseMarker(elements[last])
 	}
 	return members, true
@@ -157,6 +158,8 @@ func markerText(marker catalog.Member) string {
 	switch marker.Name {
 	case moreName:
 		return "…"
+	case labelName:
+		return labelsIn(marker).text()
 	case "$opaque", "$float", "$complex":
 		return "<" + text + ">"
 	case "$folded":
