@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
@@ -60,25 +59,6 @@ func checkRects(region *Rect, masks ...Rect) error {
 		if r.Width < 1 || r.Height < 1 {
 			return fmt.Errorf("the region %v is empty", r)
 		}
-	}
-	return nil
-}
-
-// checkAim checks the fields "text", "nth" and "timeout", with which an input finds its
-// position on the screen, and trims the text. hasPosition is whether other fields give one.
-func checkAim(text *string, nth int, timeout *time.Duration, hasPosition bool) error {
-	if *text == "" {
-		if nth != 0 || timeout != nil {
-			return catalog.Errorf("text", "nth and timeout go with text")
-		}
-		return nil
-	}
-	if hasPosition {
-		return catalog.Errorf("text", "text gives the position, so it does not go with another")
-	}
-	*text = strings.TrimSpace(*text)
-	if *text == "" || strings.ContainsAny(*text, "\r\n") {
-		return catalog.Errorf("text", "text must be all or part of one line")
 	}
 	return nil
 }

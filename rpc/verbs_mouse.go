@@ -14,19 +14,23 @@ import (
 // of [Input] are. An injected position lasts until the action [Reset].
 type Mouse struct {
 	gesture[MouseResult]
-	Action        Action         `json:"action" short:"a" enum:"position,press,release,hold,double_click,reset" help:"what to do; hold if there is a button or text, else position"`
+	Action        Action         `json:"action" short:"a" enum:"position,press,release,hold,double_click,reset" help:"what to do; hold with a button or target, else position"`
 	X             *int           `json:"x" short:"x" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only y is given"`
 	Y             *int           `json:"y" short:"y" min:"-1000000000" max:"1000000000" help:"where to put the cursor, in the game's logical pixels; 0 if only x is given"`
 	SubX          float64        `json:"sub_x" tool:"-" help:"a fraction of a pixel to add to x, for CursorPositionF"`
 	SubY          float64        `json:"sub_y" tool:"-" help:"a fraction of a pixel to add to y"`
-	DX            int            `json:"dx" tool:"-" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of x, as for a captured cursor"`
-	DY            int            `json:"dy" tool:"-" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, in place of y"`
+	DX            int            `json:"dx" tool:"-" min:"-1000000000" max:"1000000000" help:"how far to move the cursor from where it is, as for a captured cursor, or from the middle of a target"`
+	DY            int            `json:"dy" tool:"-" min:"-1000000000" max:"1000000000" help:"the same, downwards"`
 	Button        string         `json:"button" short:"b" complete:"mouse_buttons" help:"a button's name, such as left or MouseButtonRight"`
 	DurationTicks int64          `json:"duration_ticks" short:"d" min:"0" max:"1000000000" default:"6" help:"how many ticks a hold lasts; 0 means the default"`
 	Async         bool           `json:"async" tool:"-" help:"run no tick: the input starts on the next one"`
-	Text          string         `json:"text" short:"t" help:"the text on the screen to click, in place of a position; an exact match wins over a part"`
+	Text          string         `json:"text" short:"t" help:"the text to click; an exact match wins over a part"`
+	Sprite        string         `json:"sprite" help:"the sprite to click, by its state path or file"`
+	Image         string         `json:"image" tool:"-" help:"a PNG file of what to click"`
 	Nth           int            `json:"nth" min:"0" help:"which of several matches, from 1 in reading order"`
-	Timeout       *time.Duration `json:"timeout" help:"the game time to wait for the text; 10s by default"`
+	Timeout       *time.Duration `json:"timeout" help:"the game time to wait for the target; 10s by default"`
+	Scroll        bool           `json:"scroll" tool:"-" help:"turn the wheel until the target shows"`
+	Force         bool           `json:"force" tool:"-" help:"aim at the target even if it is covered or moving"`
 	Hover         bool           `json:"hover" help:"move a tick before pressing, as a real mouse does"`
 
 	// XExpr and YExpr, such as "player.x + 8", stand in for X and Y. They are evaluated as the input
@@ -96,16 +100,19 @@ func init() {
 			Summary: "Move the cursor, or work a mouse button",
 			Help: "Buttons are timed as keys are. With x or y the cursor moves on the same tick, or with hover a tick\n" +
 				"before. An injected position lasts until the action reset hands the cursor back to the real mouse.\n" +
-				"With text, ticks run until that is on the screen; the cursor then moves there, and clicks a tick later.",
+				"With a target (text, sprite or image), ticks run until that is on the screen, still and uncovered; the\n" +
+				"cursor then moves there, and clicks a tick later.",
 			Example: "ebipilot mouse -x 40 -y 30\n" +
 				"ebipilot mouse -x 40 -y 30 --hover --button left\n" +
 				"ebipilot mouse -x 40 -y 30 --hover --action double_click\n" +
 				"ebipilot mouse -x 'player.x + 8' -y player.y\n" +
 				"ebipilot mouse --dx 25\n" +
-				`ebipilot mouse --text "New game"`,
+				"ebipilot mouse --sprite gear\n" +
+				`ebipilot mouse --text "Level 33" --scroll`,
 		},
-		Traits: catalog.Traits{RunsTicks: true, Tool: true},
-		Check:  checkMouse,
+		Traits:  catalog.Traits{RunsTicks: true, Tool: true},
+		Check:   checkMouse,
+		Prepare: func(p *Mouse) error { return makeAbsolute(&p.Image) },
 		Text: func(p Mouse, r MouseResult) string {
 			return withWarning(fmt.Sprintf("OK: mouse %s at (%d, %d)", p.Action, r.X, r.Y), r.Ack)
 		},
@@ -179,22 +186,23 @@ func checkMouse(p *Mouse) error {
 	}
 	absolute := p.X != nil
 	relative := p.DX != 0 || p.DY != 0
-	if err := checkAim(&p.Text, p.Nth, p.Timeout, absolute || relative); err != nil {
+	aim := p.aim()
+	if err := aim.check(absolute); err != nil {
 		return err
 	}
-	hasPosition := absolute || relative || p.Text != ""
+	hasPosition := absolute || relative || aim.hasTarget()
 	fraction := max(math.Abs(p.SubX), math.Abs(p.SubY))
 	switch {
 	case needsButton(p.Action) && p.Button == "":
 		return catalog.Errorf("action", "mouse %s needs a button, such as left", p.Action)
 	case !needsButton(p.Action) && p.Button != "":
 		return catalog.Errorf("button", "mouse %s takes no button; leave out the action to click", p.Action)
-	case fraction >= 1 || (fraction > 0 && !absolute):
+	case fraction >= 1 || (fraction > 0 && !absolute && !aim.hasTarget()):
 		return catalog.Errorf("sub_x", "sub_x and sub_y go with x and y, and must be between -1 and 1")
 	case absolute && relative:
 		return catalog.Errorf("dx", "mouse takes x and y, or dx and dy, but not both")
 	case p.Action == Position && !hasPosition:
-		return catalog.Errorf("x", "mouse needs x and y, or a button, or text")
+		return catalog.Errorf("x", "mouse needs x and y, or a button, or text, a sprite or an image")
 	case p.Action == Reset && hasPosition:
 		return catalog.Errorf("x", "mouse reset takes no position")
 	}
@@ -204,9 +212,9 @@ func checkMouse(p *Mouse) error {
 // setMouseDefaults fills in the fields that follow from others, and gives the button its proper
 // name. Afterwards X and Y are both set or both nil.
 func setMouseDefaults(p *Mouse) error {
-	// An absent action counts as needing a button here, so that text alone means a click.
-	clicksText := p.Text != "" && needsButton(p.Action)
-	if p.Action == DoubleClick || clicksText {
+	// An absent action counts as needing a button here, so that a target alone means a click.
+	clicksTarget := p.aim().hasTarget() && needsButton(p.Action)
+	if p.Action == DoubleClick || clicksTarget {
 		p.Button = cmp.Or(p.Button, "left")
 	}
 	if p.Button != "" {

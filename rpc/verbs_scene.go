@@ -38,7 +38,7 @@ func (l Label) String() string { return fmt.Sprintf("%q %v", l.Text, l.Box) }
 type Scene struct {
 	returns[SceneResult]
 	Source string `json:"source" arg:"word" help:"only the draws of images whose name contains this"`
-	Region *Rect  `json:"region" help:"only those that reach into this part of their target, as X,Y,WIDTH,HEIGHT"`
+	Region *Rect  `json:"region" help:"only those that reach into this part of the screen, as X,Y,WIDTH,HEIGHT"`
 	Limit  int    `json:"limit" min:"0" help:"how many to show; 0 means 100"`
 	Offset int    `json:"offset" min:"0" help:"how many to skip, for paging"`
 }
@@ -54,18 +54,24 @@ type SceneResult struct {
 }
 
 // Draw is one draw, and the box that it covers on its target. An image is named by a state path
-// that leads to it, or else by a number and its size.
+// that leads to it, or else by the file that it was decoded from, or else by a number and its size.
 type Draw struct {
 	// Kind is "image", "triangles", "shader", "text", "fill" or "pixels".
 	Kind string `json:"kind"`
 	Box
-	// Source is the image that was drawn.
+	// Source is the image that was drawn. A sub-image that has no path is named as its whole image.
 	Source string `json:"source,omitempty"`
+	// File is the file that the source was decoded from, if that is known.
+	File string `json:"file,omitempty"`
+	// Extra has the other images that a shader read.
+	Extra []string `json:"extra,omitempty"`
 	// Region is the part of the source that was read.
 	Region *Box   `json:"region,omitempty"`
 	Text   string `json:"text,omitempty"`
 	// Target is the image that was drawn on, unless that is the screen.
 	Target string `json:"target,omitempty"`
+	// Screen is the part of the screen that shows the draw. It is nil if none does.
+	Screen *Box `json:"screen,omitempty"`
 }
 
 // Image saves one of the game's images, found by its state path, as a PNG.
@@ -99,7 +105,8 @@ func init() {
 			Name:    "scene",
 			Group:   catalog.GroupPictures,
 			Summary: "List the last frame's draws",
-			Help:    "These are the draws onto the screen, and those onto images that were then drawn there.",
+			Help: "These are the draws onto the screen, and those onto images that were then drawn there. An image\n" +
+				"is named by its state path or its file, either of which mouse --sprite and sprite() take.",
 			Example: "ebipilot scene\n" +
 				"ebipilot scene --source gopher\n" +
 				"ebipilot scene --region 100,80",
@@ -134,18 +141,7 @@ func labelsText(_ Text, r TextResult) string {
 func sceneText(p Scene, r SceneResult) string {
 	lines := []string{"OK: " + words.Count(r.Total, "draw")}
 	for _, d := range r.Draws {
-		line := d.Kind
-		switch {
-		case d.Text != "":
-			line += fmt.Sprintf(" %q", d.Text)
-		case d.Region != nil:
-			line += fmt.Sprintf(" %s [%v]", d.Source, d.Region)
-		}
-		line += " -> " + d.String()
-		if d.Target != "" {
-			line += " on " + d.Target
-		}
-		lines = append(lines, line)
+		lines = append(lines, drawText(d))
 	}
 	if next := p.Offset + len(r.Draws); next < r.Total {
 		lines = append(lines, fmt.Sprintf("… %d more; --offset %d has the next", r.Total-next, next))
@@ -154,6 +150,30 @@ func sceneText(p Scene, r SceneResult) string {
 		lines = append(lines, fmt.Sprintf("(the frame's last %d draws were not kept)", r.Lost))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func drawText(d Draw) string {
+	line := d.Kind
+	switch {
+	case d.Text != "":
+		line += fmt.Sprintf(" %q", d.Text)
+	case d.File != "" && d.File != d.Source:
+		line += fmt.Sprintf(" %s (%s) [%v]", d.Source, d.File, d.Region)
+	case d.Region != nil:
+		line += fmt.Sprintf(" %s [%v]", d.Source, d.Region)
+	}
+	if len(d.Extra) > 0 {
+		line += " with " + strings.Join(d.Extra, ", ")
+	}
+	line += " -> " + d.String()
+	if d.Target == "" {
+		return line
+	}
+	line += " on " + d.Target
+	if d.Screen != nil {
+		line += " -> " + d.Screen.String()
+	}
+	return line
 }
 
 func checkImage(p *Image) error {

@@ -10,7 +10,7 @@ import (
 )
 
 // Touch taps, presses, moves, releases or swipes one finger. The position is given by X and Y,
-// by From, or by Text that is on the screen.
+// by From, or by a target on the screen: Text, a Sprite or an Image.
 type Touch struct {
 	gesture[Ack]
 	Action        Action         `json:"action" short:"a" enum:"tap,press,move,release,swipe" help:"what to do; swipe if there is a to, else tap"`
@@ -22,9 +22,13 @@ type Touch struct {
 	Ticks         int64          `json:"ticks" tool:"-" short:"n" min:"0" max:"1000000000" help:"how many ticks a swipe's move takes; 0 means 10"`
 	DurationTicks int64          `json:"duration_ticks" short:"d" min:"0" max:"1000000000" help:"how many ticks a tap lasts; 0 means 6"`
 	Async         bool           `json:"async" tool:"-" help:"run no tick: the input starts on the next one"`
-	Text          string         `json:"text" short:"t" help:"the text on the screen to touch, in place of a position; an exact match wins over a part"`
+	Text          string         `json:"text" short:"t" help:"the text to touch; an exact match wins over a part"`
+	Sprite        string         `json:"sprite" tool:"-" help:"the sprite to touch, by its state path or file"`
+	Image         string         `json:"image" tool:"-" help:"a PNG file of what to touch"`
 	Nth           int            `json:"nth" min:"0" help:"which of several matches, from 1 in reading order"`
-	Timeout       *time.Duration `json:"timeout" help:"the game time to wait for the text; 10s by default"`
+	Timeout       *time.Duration `json:"timeout" help:"the game time to wait for the target; 10s by default"`
+	Scroll        bool           `json:"scroll" tool:"-" help:"turn the wheel until the target shows"`
+	Force         bool           `json:"force" tool:"-" help:"aim at the target even if it is covered or moving"`
 
 	// These stand in for X, Y, From and To, as [Mouse.XExpr] and [Drag.FromExpr] do.
 	XExpr    string `json:"-" expression:"x"`
@@ -46,8 +50,9 @@ func init() {
 				"ebipilot touch --id 1 --from 100,100 --to 50,100 --async\n" +
 				"ebipilot touch --id 2 --from 120,100 --to 170,100",
 		},
-		Traits: catalog.Traits{RunsTicks: true, Tool: true},
-		Check:  checkTouch,
+		Traits:  catalog.Traits{RunsTicks: true, Tool: true},
+		Check:   checkTouch,
+		Prepare: func(p *Touch) error { return makeAbsolute(&p.Image) },
 		Text: func(p Touch, r Ack) string {
 			return withWarning(fmt.Sprintf("OK: touch %s with finger %d", p.Action, p.ID), r)
 		},
@@ -69,7 +74,7 @@ func checkTouch(p *Touch) error {
 		p.X, p.Y = nil, nil
 		p.XExpr, p.YExpr = "", ""
 	}
-	if err := checkAim(&p.Text, p.Nth, p.Timeout, p.From != nil); err != nil {
+	if err := p.aim().check(p.From != nil); err != nil {
 		return err
 	}
 	if p.Action == "" {
@@ -81,8 +86,8 @@ func checkTouch(p *Touch) error {
 	if (p.Action == Swipe) != (p.To != nil) {
 		return catalog.Errorf("to", "a swipe, and nothing else, needs to, as in 200,120")
 	}
-	if p.From == nil && p.Text == "" && p.Action != Release {
-		return catalog.Errorf("action", "touch %s needs x and y, or text", p.Action)
+	if p.From == nil && !p.aim().hasTarget() && p.Action != Release {
+		return catalog.Errorf("action", "touch %s needs x and y, or text, a sprite or an image", p.Action)
 	}
 	// A swipe and a tap each accept the other's field for their length.
 	if p.Action == Swipe {

@@ -205,6 +205,16 @@ func (s *Script) anchored(params rpc.Params) rpc.Params {
 			p.Path[i] = s.beside(path)
 		}
 		return p
+	case rpc.Mouse:
+		if p.Image != "" {
+			p.Image = s.beside(p.Image)
+		}
+		return p
+	case rpc.Touch:
+		if p.Image != "" {
+			p.Image = s.beside(p.Image)
+		}
+		return p
 	case rpc.Timeline:
 		p.Events = slices.Clone(p.Events)
 		for i, event := range p.Events {

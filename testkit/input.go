@@ -52,10 +52,13 @@ func (g *Game) DoubleClick(x, y int) error {
 	return do(g, rpc.Mouse{Action: rpc.DoubleClick, X: &x, Y: &y})
 }
 
-// ClickText runs ticks until text is on the screen, for up to 10 seconds of game
-// time, and clicks it. An exact match wins over a line that contains it. If there
-// are none or several, the error lists the candidates.
+// ClickText runs ticks until text is on the screen, still and uncovered, for up to
+// 10 seconds of game time, and clicks it. An exact match wins over a line that
+// contains it. If there are none or several, the error lists the candidates.
 func (g *Game) ClickText(text string) error { return do(g, rpc.Mouse{Text: text}) }
+
+// ClickSprite is [Game.ClickText] for a sprite, named by its state path or its file.
+func (g *Game) ClickSprite(name string) error { return do(g, rpc.Mouse{Sprite: name}) }
 
 // TapText is [Game.ClickText] with a finger.
 func (g *Game) TapText(text string) error { return g.Touch(rpc.Touch{Text: text}) }

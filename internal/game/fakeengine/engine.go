@@ -35,6 +35,9 @@ type Engine struct {
 	// FilterInput, if set, is the agent's turn at that input.
 	FilterInput func(*virtual.Snapshot)
 
+	// Screen, if set, is the image that Draw draws on.
+	Screen *Image
+
 	// TickCost is the real time that a tick takes. With 0, a game that runs ticks without
 	// a break would stop a test's clock.
 	TickCost time.Duration
@@ -77,7 +80,8 @@ func (e *Engine) Adapter() loop.Engine {
 		Present:     e.present,
 		InFrame:     inFrame,
 		Screen:      e.screen,
-		LayerOf:     func(any) *scene.Layer { return nil },
+		SourceOf:    sourceOf,
+		ReadSource:  readSource,
 		Resize:      e.resize,
 		Window:      e.windowState,
 		DrawCounts:  e.drawCounts,
@@ -159,6 +163,10 @@ func (e *Engine) draw() error {
 
 func (e *Engine) callDraw() error {
 	e.Draws++
+	if e.Screen != nil {
+		scene.SetScreen(e.Screen.layer)
+		e.Screen.Clear()
+	}
 	if e.Draw != nil {
 		e.Draw()
 	}
@@ -175,9 +183,12 @@ func inFrame(f func()) error {
 	return nil
 }
 
-// screen returns an opaque picture whose red is the count of Draws, so that a test can
-// tell which Draw it sees.
+// screen returns the picture on Screen. Without one it returns an opaque picture whose red
+// is the count of Draws, so that a test can tell which Draw it sees.
 func (e *Engine) screen(bool) *image.RGBA {
+	if e.Screen != nil {
+		return e.Screen.picture()
+	}
 	picture := image.NewRGBA(image.Rectangle{Max: e.describe().Screen})
 	for i := 0; i < len(picture.Pix); i += 4 {
 		picture.Pix[i] = uint8(e.Draws)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/keys"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -29,7 +30,7 @@ type fixture struct {
 func newFixture(t *testing.T) *fixture {
 	f := &fixture{t: t}
 	devices := &virtual.Devices{Log: func(virtual.Op) { f.unrecordedOps = append(f.unrecordedOps, f.unrecorded) }}
-	f.player = NewPlayer(devices, f, func() []scene.Line { return f.screen })
+	f.player = NewPlayer(devices, f, &Screen{Lines: func() []scene.Line { return f.screen }})
 	return f
 }
 
@@ -38,6 +39,8 @@ func (f *fixture) SetUnrecorded(unrecorded bool) bool {
 	f.unrecorded = unrecorded
 	return former
 }
+
+func (f *fixture) AddAim(journal.Aim) {}
 
 func (f *fixture) schedule(events string) rpc.Schedule {
 	f.t.Helper()

@@ -15,8 +15,8 @@ func init() {
 }
 
 func mouse(player *Player, p rpc.Mouse) *Gesture {
-	if p.Text != "" {
-		return mouseOnText(player, p)
+	if target := TargetOf(p); target != nil {
+		return mouseOnTarget(player, p, target)
 	}
 	moves := p.X != nil || p.DX != 0 || p.DY != 0
 	if p.Hover && moves && p.Button != "" {
@@ -32,15 +32,13 @@ func mouse(player *Player, p rpc.Mouse) *Gesture {
 	return g
 }
 
-// mouseOnText moves the cursor a tick before it works the button, as many interfaces
+// mouseOnTarget moves the cursor a tick before it works the button, as many interfaces
 // take a click only on what is hovered.
-func mouseOnText(player *Player, p rpc.Mouse) *Gesture {
-	target := Target{Text: p.Text, Nth: p.Nth}
+func mouseOnTarget(player *Player, p rpc.Mouse, target *Target) *Gesture {
 	var at rpc.Point
-	g := mouse(player, rpc.Mouse{Action: rpc.Position, X: &at.X, Y: &at.Y})
+	g := mouse(player, rpc.Mouse{Action: rpc.Position, X: &at.X, Y: &at.Y, SubX: p.SubX, SubY: p.SubY})
 	if p.Button != "" {
-		p.Text = ""
-		g = sequence(g, mouse(player, p))
+		g = sequence(g, mouseButton(player.devices, p))
 	}
 	return aim(player, g, target, &at)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/ebipilot/ebipilot/inputmode"
-	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -19,6 +19,8 @@ var errReleased = rpc.Errorf(rpc.KindRefused, "release_all cut this input short"
 type Recording interface {
 	// SetUnrecorded says whether what follows is left out, and returns the former setting.
 	SetUnrecorded(unrecorded bool) (former bool)
+	// AddAim notes what an input landed on.
+	AddAim(journal.Aim)
 }
 
 // Player carries on the gestures that are under way. It belongs to the game loop.
@@ -28,23 +30,24 @@ type Player struct {
 
 	devices   *virtual.Devices
 	recording Recording
-	// screenText returns the lines of text on the screen, for inputs that aim at one.
-	screenText func() []scene.Line
+	screen    *Screen
 
 	playing []*Gesture
 	// unawaitedFailure is the failure, in this tick, of a timeline that nobody waits for.
 	unawaitedFailure error
 	lastInput        *virtual.Snapshot
-	lastWheel        rpc.XY
+	// personClicks is true if a real left button went down in lastInput.
+	personClicks bool
+	lastWheel    rpc.XY
 }
 
 // NewPlayer returns a player with no gesture under way.
-func NewPlayer(devices *virtual.Devices, recording Recording, screenText func() []scene.Line) *Player {
+func NewPlayer(devices *virtual.Devices, recording Recording, screen *Screen) *Player {
 	return &Player{
-		devices:    devices,
-		recording:  recording,
-		screenText: screenText,
-		lastInput:  &virtual.Snapshot{},
+		devices:   devices,
+		recording: recording,
+		screen:    screen,
+		lastInput: &virtual.Snapshot{},
 	}
 }
 
@@ -94,7 +97,10 @@ func (p *Player) Input(s *virtual.Snapshot, mode inputmode.Mode) {
 		p.advance(p.playing[i], mode)
 	}
 	p.playing = slices.DeleteFunc(p.playing, (*Gesture).isOver)
+	// An engine may give only the real button's level, and leave its edges to Merge.
+	isReal := s.Buttons[leftButton]&(virtual.Down|virtual.Pressed) != 0
 	p.devices.Merge(s, mode)
+	p.personClicks = isReal && s.Buttons[leftButton]&virtual.Pressed != 0
 	p.lastInput = s
 }
 

@@ -1,12 +1,17 @@
 package gestures
 
 import (
+	"errors"
 	"fmt"
+	"image"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/game/sprites"
 	"github.com/ebipilot/ebipilot/internal/protocol/golden"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -18,38 +23,73 @@ const (
 	maxLineLength = 80
 )
 
-// Target is the text that an input is to land on.
+// Target is what a mouse or a touch is to land on.
 type Target struct {
-	Text string
-	// Nth picks one of several matches, counting from 1. With 0 there must be just one.
-	Nth int
+	journal.Locator
+	// Timeout is how long to wait for it, in game time, or nil for the default.
+	Timeout *time.Duration
+	scroll  bool
+	// offset is how far from its middle the input lands.
+	offset image.Point
+	// button is the mouse button that is worked, if any, and finger is set for a touch.
+	button string
+	finger *int
+	// pattern is Image, once that has been read.
+	pattern *sprites.Pattern
 }
 
-// Find returns the middle of the target among the lines on a screen. The error is of
-// kind rpc.KindNotFound if the target is not there yet, and of no kind if it is ambiguous.
-func (t Target) Find(lines []scene.Line) (rpc.Point, error) {
-	found := scene.Find(lines, t.Text)
+// TargetOf returns the target of an input, or nil if it has none.
+func TargetOf(input rpc.Gesture) *Target {
+	var t Target
+	switch p := input.(type) {
+	case rpc.Mouse:
+		t = Target{
+			Locator: journal.Locator{Text: p.Text, Sprite: p.Sprite, Image: p.Image, Nth: p.Nth, Force: p.Force},
+			Timeout: p.Timeout,
+			scroll:  p.Scroll,
+			offset:  image.Pt(p.DX, p.DY),
+			button:  p.Button,
+		}
+	case rpc.Touch:
+		t = Target{
+			Locator: journal.Locator{Text: p.Text, Sprite: p.Sprite, Image: p.Image, Nth: p.Nth, Force: p.Force},
+			Timeout: p.Timeout,
+			scroll:  p.Scroll,
+			finger:  &p.ID,
+		}
+	}
+	if t.Text == "" && t.Sprite == "" && t.Image == "" {
+		return nil
+	}
+	return &t
+}
+
+// String names the target for a message.
+func (t *Target) String() string {
 	switch {
-	case len(found) == 0:
-		return rpc.Point{}, t.noMatch(lines)
-	case len(found) < t.Nth:
-		return rpc.Point{}, rpc.Errorf(rpc.KindNotFound, "nth is %d, but %q matches only:%s", t.Nth, t.Text, numbered(found))
-	case len(found) > 1 && t.Nth == 0:
-		const advice = "give more of the text, or pick one with nth"
-		return rpc.Point{}, fmt.Errorf("%q is ambiguous; %s:%s", t.Text, advice, numbered(found))
+	case t.Sprite != "":
+		return fmt.Sprintf("the sprite %q", t.Sprite)
+	case t.Image != "":
+		return "the image " + t.Image
 	}
-	box := found[max(t.Nth, 1)-1].Box
-	middle := box.Min.Add(box.Size().Div(2))
-	return rpc.Point{X: middle.X, Y: middle.Y}, nil
+	return strconv.Quote(t.Text)
 }
 
-func (t Target) noMatch(lines []scene.Line) error {
-	var texts []string
-	for _, line := range lines {
-		texts = append(texts, line.Text)
+// pointOn returns where the input lands on a match.
+func (t *Target) pointOn(m *match) image.Point { return scene.Middle(m.Box).Add(t.offset) }
+
+// aimAt returns the note that the input landed on a match.
+func (t *Target) aimAt(m *match) journal.Aim {
+	at := t.pointOn(m)
+	return journal.Aim{
+		Locator: t.Locator,
+		X:       at.X,
+		Y:       at.Y,
+		DX:      t.offset.X,
+		DY:      t.offset.Y,
+		Button:  t.button,
+		Finger:  t.finger,
 	}
-	hint := words.DidYouMean(t.Text, texts)
-	return rpc.Errorf(rpc.KindNotFound, "no text has %q; %s%s", t.Text, DescribeScreen(lines), hint)
 }
 
 // numbered lists lines with their boxes, one to a line, for an error.
@@ -74,27 +114,54 @@ func listLines(lines []scene.Line) string {
 	if len(lines) == 0 {
 		return "the screen has no text that can be read"
 	}
-	var quoted []string
-	for _, line := range lines[:min(len(lines), maxListedLines)] {
-		quoted = append(quoted, strconv.Quote(words.Clip(line.Text, maxLineLength)))
-	}
-	if len(lines) > maxListedLines {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(lines)-maxListedLines))
-	}
-	return "the screen shows " + strings.Join(quoted, ", ")
+	return "the screen shows " + quoteSome(textsOf(lines))
 }
 
-// aim makes g look for the target as it begins. g must read its position from at, and
-// not before then.
-func aim(player *Player, g *Gesture, target Target, at *rpc.Point) *Gesture {
+// DescribeSprites lists the names of the sprites on a screen, for an error.
+func DescribeSprites(names []string) string {
+	if len(names) == 0 {
+		return "the screen has no sprite with a name"
+	}
+	return "the screen has the sprites " + quoteSome(names)
+}
+
+func textsOf(lines []scene.Line) []string {
+	var texts []string
+	for _, line := range lines {
+		texts = append(texts, line.Text)
+	}
+	return texts
+}
+
+func quoteSome(texts []string) string {
+	var quoted []string
+	for _, text := range texts[:min(len(texts), maxListedLines)] {
+		quoted = append(quoted, strconv.Quote(words.Clip(text, maxLineLength)))
+	}
+	if len(texts) > maxListedLines {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(texts)-maxListedLines))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// aim makes g look for the target as it begins, and fail unless that is there and uncovered.
+// g must read its position from at, and not before then.
+func aim(player *Player, g *Gesture, target *Target, at *rpc.Point) *Gesture {
 	begin := g.Begin
 	g.Looks = true
 	g.Begin = func() error {
-		found, err := target.Find(player.screenText())
+		if target.scroll {
+			return errors.New("scroll waits for its target, which an input in a timeline cannot")
+		}
+		found, err := player.screen.find(target)
 		if err != nil {
 			return err
 		}
-		*at = found
+		if found == nil || player.isCovered(target, found) {
+			return rpc.Errorf(rpc.KindNotFound, "%s", player.explain(target, found))
+		}
+		*at = rpc.Point(target.pointOn(found))
+		player.recording.AddAim(target.aimAt(found))
 		return begin()
 	}
 	return g

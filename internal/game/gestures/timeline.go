@@ -38,21 +38,13 @@ func Timeline(player *Player, ticks int64, events rpc.Schedule) *Gesture {
 		Begin:      t.begin,
 		Continue:   t.startDue,
 		Undo:       t.undo,
-		Looks:      slices.ContainsFunc(events, aimsAtText),
+		Looks:      slices.ContainsFunc(events, hasTarget),
 		isTimeline: true,
 	}
 	return t.gesture
 }
 
-func aimsAtText(event rpc.Scheduled) bool {
-	switch input := event.Input.(type) {
-	case rpc.Mouse:
-		return input.Text != ""
-	case rpc.Touch:
-		return input.Text != ""
-	}
-	return false
-}
+func hasTarget(event rpc.Scheduled) bool { return TargetOf(event.Input) != nil }
 
 func (t *timeline) begin() error {
 	err := t.startDue(0)

@@ -27,12 +27,14 @@ func (f finger) isDown() bool {
 }
 
 func touch(player *Player, p rpc.Touch) *Gesture {
-	if p.Text != "" {
-		target := Target{Text: p.Text, Nth: p.Nth}
-		p.Text = ""
+	if target := TargetOf(p); target != nil {
 		p.From = &rpc.Point{}
-		return aim(player, touch(player, p), target, p.From)
+		return aim(player, touchAtPoint(player, p), target, p.From)
 	}
+	return touchAtPoint(player, p)
+}
+
+func touchAtPoint(player *Player, p rpc.Touch) *Gesture {
 	f := finger{devices: player.devices, id: p.ID}
 	switch p.Action {
 	case rpc.Release:

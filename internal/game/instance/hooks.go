@@ -20,7 +20,17 @@ type hooks struct {
 
 func (h *hooks) StartTick(tick int64, backToBack bool) {
 	h.markLog(tick-1, backToBack)
+	h.noteClick()
 	h.game.Recorder.StartTick(tick)
+}
+
+// noteClick journals what a person has clicked on. It is not done as the input is read, since
+// the engine then holds a lock that the window's thread may want.
+func (h *hooks) noteClick() {
+	game := h.game
+	if game.Gestures.PersonClicks() && game.Recorder.Live() {
+		game.Gestures.NoteClick(game.Engine.Window().CursorMode != "visible")
+	}
 }
 
 // markLog puts what has been printed down to the last tick. That takes a system call, so

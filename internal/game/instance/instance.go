@@ -12,6 +12,7 @@ package instance
 import (
 	"encoding/json"
 	"fmt"
+	"image"
 	"os"
 	"runtime"
 
@@ -23,6 +24,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/loop"
 	"github.com/ebipilot/ebipilot/internal/game/replay"
 	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/game/sprites"
 	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/game/verbs"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
@@ -76,13 +78,27 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	devices := &virtual.Devices{}
 	devices.SetView(config.Desktop)
 	game.Recorder = newRecorder(process, game.Loop, devices)
-	game.Gestures = gestures.NewPlayer(devices, game.Recorder, scene.Lines)
+	game.Screen = newScreen(game)
+	game.Root.ShowsSprite = game.Screen.Sprites.Shows
+	game.Gestures = gestures.NewPlayer(devices, game.Recorder, game.Screen)
 	game.Gestures.Root = game.Root
 
 	process.SetTickSource(game.Loop.Tick)
 	process.Runtime.Begin()
 	game.Recorder.CatchUp(game.CallAgain)
 	return in
+}
+
+func newScreen(game *verbs.Game) *gestures.Screen {
+	engine := game.Engine
+	return &gestures.Screen{
+		Lines:   scene.Lines,
+		Sprites: sprites.NewNames(game.Root, engine.SourceOf, game.Loop.Tick),
+		Pixels: scene.Reader{
+			Screen: func() *image.RGBA { return engine.Screen(false) },
+			Source: engine.ReadSource,
+		},
+	}
 }
 
 func newRecorder(process *gameproc.Process, gameLoop *loop.Loop, devices *virtual.Devices) *replay.Recorder {

@@ -20,11 +20,12 @@ type drawState struct {
 
 // Run calls one of the game's methods, whoever paces the game.
 func (l *Loop) Run(callback Callback, method func() error) error {
-	if l.startsPicture(callback) {
-		scene.BeginFrame()
-	}
+	// This comes first, as its hook may look at the last picture.
 	if callback == Update {
 		l.startTick()
+	}
+	if l.startsPicture(callback) {
+		scene.BeginFrame()
 	}
 	if callback != Layout && l.options.BeforeDrawing != nil {
 		l.Watch("the reading of the state", l.options.BeforeDrawing)

@@ -26,8 +26,10 @@ type Engine struct {
 	// Screen returns the last picture drawn: what Draw drew, or with final set
 	// what DrawFinalScreen made of it. It is called in a frame.
 	Screen func(final bool) *image.RGBA
-	// LayerOf returns the Layer of a value that is a whole *ebiten.Image, or else nil.
-	LayerOf func(value any) *scene.Layer
+	// SourceOf returns the part of a Layer that an *ebiten.Image is, and zero for any other value.
+	SourceOf func(value any) scene.Source
+	// ReadSource returns the pixels of a region, which must lie within its Layer. It is called in a frame.
+	ReadSource func(scene.Source) *image.RGBA
 	// Resize leaves fullscreen and sets the window's size. It may also be called before
 	// the first frame.
 	Resize func(width, height int)

@@ -69,7 +69,7 @@ func (r *Recorder) Records() bool { return r.options.Journal != nil }
 
 // add journals an entry, unless it comes from the journal itself.
 func (r *Recorder) add(entry journal.Entry) {
-	if r.Records() && r.playback == nil {
+	if r.Live() {
 		entry.Tick = r.options.Tick()
 		r.options.Journal.Add(entry)
 	}

@@ -152,3 +152,30 @@ func (m Affine) apply(b box) box {
 		y1: fastMax(cx0, cx1) + fastMax(dy0, dy1) + m.Y,
 	}
 }
+
+// then returns the transform that is m, followed by next.
+func (m Affine) then(next Affine) Affine {
+	return Affine{
+		A: next.A*m.A + next.B*m.C,
+		B: next.A*m.B + next.B*m.D,
+		C: next.C*m.A + next.D*m.C,
+		D: next.C*m.B + next.D*m.D,
+		X: next.A*m.X + next.B*m.Y + next.X,
+		Y: next.C*m.X + next.D*m.Y + next.Y,
+	}
+}
+
+// origin returns the point that m takes to x, y. It is not a number if m flattens the plane.
+func (m Affine) origin(x, y float32) (fromX, fromY float32) {
+	determinant := m.A*m.D - m.B*m.C
+	x -= m.X
+	y -= m.Y
+	return (m.D*x - m.B*y) / determinant, (m.A*y - m.C*x) / determinant
+}
+
+// stretch returns the transform that takes one box to another, without turning it.
+func stretch(from, to box) Affine {
+	scaleX := to.width() / from.width()
+	scaleY := to.height() / from.height()
+	return Affine{A: scaleX, D: scaleY, X: to.x0 - scaleX*from.x0, Y: to.y0 - scaleY*from.y0}
+}

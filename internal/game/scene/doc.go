@@ -18,4 +18,6 @@
 //   - frame.go: the list of a frame's draws.
 //   - text.go, join.go, spacing.go: reading the screen, and making lines of single letters and words.
 //   - search.go, wrap.go, fold.go: finding a text among those lines.
+//   - view.go, cover.go: where on the screen each draw ends up, and what hides it there.
+//   - origin.go: recognising the picture that an image was made from.
 package scene

@@ -60,14 +60,6 @@ func (l *Layer) draw(d *Draw) {
 	if area.empty() || changesNothing {
 		return
 	}
-	frame.add(record{
-		kind:   d.Kind,
-		target: l,
-		source: d.Sources[0].Layer,
-		box:    target,
-		region: read,
-	})
-
 	opaque := keepsOpaque && d.paintsOpaqueSource(read)
 	replaces := opaque || d.Blend == Copy || d.Blend == Clear
 	// Replacing an area matters only if that hides text, or decides whether l is opaque.
@@ -78,6 +70,7 @@ func (l *Layer) draw(d *Draw) {
 	if !opaque && d.Blend != Over {
 		l.opaque = false
 	}
+	frame.addDraw(l, d, target, read)
 
 	if transparent || d.Blend == Clear || d.Blend == Mask {
 		return

@@ -27,6 +27,9 @@ type Layer struct {
 	ignored bool
 	// pens counts the Pens at work on the image. Their glyphs do not count as draws.
 	pens int
+	// painted and origin are kept by frame.go and origin.go.
+	painted painted
+	origin  origin
 }
 
 // NewLayer returns the layer of a transparent image.
@@ -51,6 +54,7 @@ func (l *Layer) replace(area box, opaque bool) {
 	}
 	if area.contains(l.bounds()) {
 		l.labels.reset()
+		frame.wipe(l)
 		l.opaque = opaque
 		return
 	}
@@ -68,7 +72,7 @@ func (l *Layer) Fill(region image.Rectangle, alpha float32) {
 	l.batch = 0
 	l.replace(boxOf(region), alpha >= 1)
 	if alpha > 0 {
-		frame.add(record{kind: Fill, target: l, box: boxOf(region)})
+		frame.add(record{kind: Fill, target: l, box: boxOf(region), tint: [4]float32{3: alpha}})
 	}
 }
 
@@ -79,6 +83,7 @@ func (l *Layer) WritePixels(region image.Rectangle, pixels []byte) {
 	if l.ignored {
 		return
 	}
+	l.origin.noteWrite(region.Size() == l.size, pixels)
 	// The pixels are read only if the whole image could be opaque afterwards.
 	couldBeOpaque := l.opaque || region.Size() == l.size
 	l.replace(boxOf(region), couldBeOpaque && allOpaque(pixels))

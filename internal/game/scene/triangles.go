@@ -123,3 +123,14 @@ func (d *Draw) mapping(triangle int) (read box, toTarget Affine, ok bool) {
 	read = read.including(c[srcX], c[srcY])
 	return read, m, determinant != 0
 }
+
+// overallMapping returns one transform from the first source to the target. It is exact for a
+// quad. A mesh has no such transform, and is taken to stretch the box it reads over the box it covers.
+func (d *Draw) overallMapping(read, covered box) Affine {
+	if count := d.triangleCount(); count == 1 || count == 2 {
+		if _, toTarget, ok := d.mapping(0); ok {
+			return toTarget
+		}
+	}
+	return stretch(read, covered)
+}

@@ -42,8 +42,8 @@ func ParseCondition(text string) (*Condition, error) {
 // String returns the condition as it was written.
 func (c *Condition) String() string { return c.parsed.Text }
 
-// ReadsScreen reports whether the condition asks for the text on the screen.
-func (c *Condition) ReadsScreen() bool { return c.parsed.Calls("text") }
+// ReadsScreen reports whether the condition asks for the text or the sprites on the screen.
+func (c *Condition) ReadsScreen() bool { return c.ReadsText() || c.ReadsSprites() }
 
 // WatchesChange reports whether the condition calls changed, which finds no change at the first check.
 func (c *Condition) WatchesChange() bool { return c.parsed.Calls("changed") }

@@ -86,14 +86,17 @@ func (f *finder) matchesValue(v value) bool {
 }
 
 // EachOpaque shows visit a pointer to each struct that is not looked into, such as the
-// engine's images, under all of a game's roots. Shorter paths come first.
-func EachOpaque(root any, visit func(path Path, pointer any)) {
+// engine's images, and to each embed.FS, under all of a game's roots. Shorter paths come
+// first. It returns how many values it went through.
+func EachOpaque(root any, visit func(path Path, pointer any)) (looked int) {
 	look := func(pl place, v value) bool {
-		if isOpaque(v.composite) && v.composite.CanAddr() {
+		looked++
+		if (isOpaque(v.composite) || isEmbeddedFiles(v.composite)) && v.composite.CanAddr() {
 			visit(pl.path(), v.composite.Addr().Interface())
 		}
 		return true
 	}
 	// What cannot be read, or lies beyond the budget, simply gets no path.
 	_, _ = Path{}.searchUnder(root, look)
+	return looked
 }

@@ -36,6 +36,8 @@ func (e *evaluator) call(n *node) (value, error) {
 		return e.callEvents(n)
 	case "len":
 		return e.callLen(n)
+	case "sprite":
+		return e.callSprite(n)
 	case "text":
 		return e.callText(n)
 	case "type":

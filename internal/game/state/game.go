@@ -16,6 +16,8 @@ type Game struct {
 	Variables func() (map[string][]Variable, error)
 	// Constants lists the constants of all the packages. It is called once too, and may be nil.
 	Constants func() []Constant
+	// ShowsSprite reports whether the last frame drew a sprite of this name on the screen.
+	ShowsSprite func(name string) bool
 
 	loadOnce sync.Once
 	// packages has a struct for each package, as packageStruct makes it.

@@ -40,7 +40,7 @@ func adaptCompat(verb *catalog.Verb, members []catalog.Member) []catalog.Member 
 // adaptMouse reads 0,0 with a button as "leave the cursor". autoebiten's client cannot
 // tell zero from absent, so without a button absent is 0.
 func adaptMouse(members []catalog.Member) []catalog.Member {
-	if slices.ContainsFunc(members, isNonzeroCoordinate) || slices.ContainsFunc(members, isOffset) {
+	if slices.ContainsFunc(members, isNonzeroCoordinate) || slices.ContainsFunc(members, isOtherPosition) {
 		return members
 	}
 	action := lowerText(members, "action")
@@ -55,7 +55,10 @@ func adaptMouse(members []catalog.Member) []catalog.Member {
 
 func isCoordinate(m catalog.Member) bool { return m.Name == "x" || m.Name == "y" }
 
-func isOffset(m catalog.Member) bool { return m.Name == "dx" || m.Name == "dy" }
+// isOtherPosition is true of the members that give a position in a way that autoebiten lacks.
+func isOtherPosition(m catalog.Member) bool {
+	return slices.Contains([]string{"dx", "dy", "text", "sprite", "image"}, m.Name)
+}
 
 func isNonzeroCoordinate(m catalog.Member) bool {
 	if !isCoordinate(m) {

@@ -56,8 +56,11 @@ func (c *checker) check() (state.Verdict, error) {
 
 // unmet returns the error for a condition that did not hold.
 func (c *checker) unmet(kind rpc.Kind, actual, when string) error {
-	if c.condition.ReadsScreen() {
+	if c.condition.ReadsText() {
 		when += "; " + gestures.DescribeScreen(scene.Lines())
+	}
+	if c.condition.ReadsSprites() {
+		when += "; " + gestures.DescribeSprites(c.game.Screen.Sprites.OnScreen(scene.Look()))
 	}
 	return &rpc.Error{
 		Kind:     kind,

@@ -34,6 +34,7 @@ type Game struct {
 	Socket   *gameproc.Socket
 	Loop     *loop.Loop
 	Gestures *gestures.Player
+	Screen   *gestures.Screen
 	Recorder *replay.Recorder
 	Root     *state.Game
 	Frames   *FrameBuffer

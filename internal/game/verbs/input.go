@@ -1,18 +1,15 @@
 package verbs
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"image"
-	"time"
 
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/game/gestures"
 	"github.com/ebipilot/ebipilot/internal/game/loop"
-	"github.com/ebipilot/ebipilot/internal/game/scene"
 	"github.com/ebipilot/ebipilot/internal/game/tasks"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
-	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -66,21 +63,16 @@ func startGesture(g *Game, gesture *gestures.Gesture) error {
 }
 
 func mouse(g *Game, r request, p rpc.Mouse) (rpc.MouseResult, error) {
-	if p.Text != "" && !p.Async {
-		target := gestures.Target{Text: p.Text, Nth: p.Nth}
-		if err := awaitTarget(g, r, target, p.Timeout); err != nil {
-			return rpc.MouseResult{}, err
-		}
-	}
-	result := func() rpc.MouseResult {
+	result := func(warning string) rpc.MouseResult {
 		cursor := cursorResult(g)
 		// A captured cursor has no bounds, and is moved by dx and dy.
 		if p.X != nil {
 			cursor.Ack = ackAt(g, &rpc.Point{X: *p.X, Y: *p.Y})
 		}
+		cursor.Warning = cmp.Or(warning, cursor.Warning)
 		return cursor
 	}
-	return inject(g, r, gestures.Build(g.Gestures, p), p.Async, result)
+	return point(g, r, p, result)
 }
 
 func cursorResult(g *Game) rpc.MouseResult {
@@ -108,48 +100,42 @@ func ackAt(g *Game, points ...*rpc.Point) rpc.Ack {
 }
 
 func touch(g *Game, r request, p rpc.Touch) (rpc.Ack, error) {
-	if p.Text != "" && !p.Async {
-		target := gestures.Target{Text: p.Text, Nth: p.Nth}
-		if err := awaitTarget(g, r, target, p.Timeout); err != nil {
-			return rpc.Ack{}, err
-		}
+	result := func(warning string) rpc.Ack {
+		ack := ackAt(g, p.From, p.To)
+		ack.Warning = cmp.Or(warning, ack.Warning)
+		return ack
 	}
-	result := func() rpc.Ack { return ackAt(g, p.From, p.To) }
-	return inject(g, r, gestures.Build(g.Gestures, p), p.Async, result)
+	return point(g, r, p, result)
 }
 
-// awaitTarget runs ticks until the text that an input aims at is on the screen. timeout is
-// in game time, and nil for the default.
-func awaitTarget(g *Game, r request, target gestures.Target, timeout *time.Duration) error {
+// point is inject for a mouse or a touch, which first runs ticks until its target, if it has one,
+// can be pressed. result is given a warning, or "".
+func point[R any](g *Game, r request, p rpc.Gesture, result func(warning string) R) (R, error) {
+	target := gestures.TargetOf(p)
+	async := gestures.IsAsync(p)
+	if target == nil || async {
+		return inject(g, r, gestures.Build(g.Gestures, p), async, func() R { return result("") })
+	}
 	limit := defaultWaitTimeout
-	if timeout != nil {
-		limit = *timeout
+	if target.Timeout != nil {
+		limit = *target.Timeout
 	}
+	start := func(gesture *gestures.Gesture) error {
+		gesture.Unrecorded = r.unrecorded
+		gesture.Awaited = true
+		return startGesture(g, gesture)
+	}
+	approach := gestures.NewApproach(g.Gestures, p, limit, start)
 	var clock loop.Stopwatch
-	poll := func(ticks int64) (bool, error) {
-		clock.Observe(g.Loop.TicksPerSecond())
-		inTime := clock.Elapsed() < limit
-		// Shows costs far less than Find, which sorts the lines and words an error.
-		if inTime && !scene.Shows(target.Text) {
-			return false, nil
-		}
-		_, err := target.Find(scene.Lines())
-		switch {
-		case !isNotFound(err):
-			return true, err
-		case inTime:
-			return false, nil
-		}
-		return false, rpc.Errorf(rpc.KindTimeout, "after %s, %v", words.Count(ticks, "tick"), err)
+	task := &tasks.Task{
+		Looks: true,
+		Undo:  approach.Cut,
+		Poll: func(ticks int64) (bool, error) {
+			clock.Observe(g.Loop.TicksPerSecond())
+			return approach.Poll(ticks, clock.Elapsed())
+		},
 	}
-	r.looks = true
-	_, err := await(g, r, poll, g.ack)
-	return err
-}
-
-func isNotFound(err error) bool {
-	var failure *rpc.Error
-	return errors.As(err, &failure) && failure.Kind == rpc.KindNotFound
+	return awaitTask(g, r, task, func() R { return result(approach.Warning()) })
 }
 
 func gamepad(g *Game, r request, p rpc.Gamepad) (rpc.GamepadResult, error) {

@@ -76,7 +76,7 @@ func checkGolden(g *Game, r request, p rpc.Golden) (rpc.GoldenResult, error) {
 	if err == nil {
 		noteGolden(g, r, p, screen.reply.Tick)
 	}
-	return result, err
+	return result, withChanges(g, r, p, screen, err)
 }
 
 func saveImage(g *Game, r request, p rpc.Image) (rpc.ScreenshotResult, error) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/game/scene"
-	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/game/sprites"
 	"github.com/ebipilot/ebipilot/internal/protocol/golden"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -50,12 +50,18 @@ func listDraws(g *Game, r request, p rpc.Scene) (rpc.SceneResult, error) {
 	wantedSource := strings.ToLower(p.Source)
 	return readPicture(g, r, func() (rpc.SceneResult, error) {
 		draws, lost := scene.Draws()
+		// A draw that reaches the screen in several places is given the front one.
+		onScreen := map[int]image.Rectangle{}
+		for _, placed := range scene.Look() {
+			onScreen[placed.Number] = placed.Screen
+		}
 		names := newImageNames(g)
 		result := rpc.SceneResult{Reply: g.reply(), Draws: []rpc.Draw{}, Lost: lost}
 		for _, draw := range draws {
 			// Every draw is described, so that a filter does not change the images' numbers.
-			listed := describeDraw(draw, names)
-			if !inRegion(draw.Box, p.Region) || !strings.Contains(strings.ToLower(listed.Source), wantedSource) {
+			listed := describeDraw(draw, onScreen[draw.Number], names)
+			sources := strings.Join(append([]string{listed.Source, listed.File}, listed.Extra...), "\n")
+			if !inRegion(onScreen[draw.Number], p.Region) || !strings.Contains(strings.ToLower(sources), wantedSource) {
 				continue
 			}
 			result.Total++
@@ -67,39 +73,46 @@ func listDraws(g *Game, r request, p rpc.Scene) (rpc.SceneResult, error) {
 	})
 }
 
-func describeDraw(draw scene.Drawn, names *imageNames) rpc.Draw {
+// describeDraw is given the part of the screen that shows the draw, which may be empty.
+func describeDraw(draw scene.Drawn, onScreen image.Rectangle, names *imageNames) rpc.Draw {
 	listed := rpc.Draw{Kind: draw.Kind.String(), Box: golden.BoxOf(draw.Box), Text: draw.Text}
-	listed.Target = names.of(draw.Target)
-	listed.Source = names.of(draw.Source)
+	if draw.Target != nil {
+		listed.Target = names.of(scene.Source{Layer: draw.Target})
+	}
 	if draw.Source != nil {
+		listed.Source = names.of(scene.Source{Layer: draw.Source, Region: draw.Region})
+		listed.File = names.sprites.FileOf(draw.Source)
 		region := golden.BoxOf(draw.Region)
 		listed.Region = &region
+	}
+	for _, source := range draw.Extra {
+		listed.Extra = append(listed.Extra, names.of(source))
+	}
+	if !onScreen.Empty() {
+		box := golden.BoxOf(onScreen)
+		listed.Screen = &box
 	}
 	return listed
 }
 
-// imageNames names an image by the shortest state path to it, or else by a number. The
-// path of a sub-image is not used, as it would say too little of the whole.
+// imageNames gives a number to each image that has no name.
 type imageNames struct {
-	names      map[*scene.Layer]string
-	lastNumber int
+	sprites *sprites.Names
+	numbers map[*scene.Layer]int
 }
 
 func newImageNames(g *Game) *imageNames {
-	names := map[*scene.Layer]string{nil: ""}
-	state.EachOpaque(g.Root, func(path state.Path, value any) {
-		if layer := g.Engine.LayerOf(value); layer != nil && names[layer] == "" {
-			names[layer] = path.String()
-		}
-	})
-	return &imageNames{names: names}
+	g.Screen.Sprites.Refresh()
+	return &imageNames{sprites: g.Screen.Sprites, numbers: map[*scene.Layer]int{}}
 }
 
-func (n *imageNames) of(layer *scene.Layer) string {
-	if _, named := n.names[layer]; !named {
-		n.lastNumber++
-		size := layer.Size()
-		n.names[layer] = fmt.Sprintf("#%d (%dx%d)", n.lastNumber, size.X, size.Y)
+func (n *imageNames) of(source scene.Source) string {
+	if name := n.sprites.Of(source); name != "" {
+		return name
 	}
-	return n.names[layer]
+	if n.numbers[source.Layer] == 0 {
+		n.numbers[source.Layer] = len(n.numbers) + 1
+	}
+	size := source.Layer.Size()
+	return fmt.Sprintf("#%d (%dx%d)", n.numbers[source.Layer], size.X, size.Y)
 }

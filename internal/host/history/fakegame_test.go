@@ -20,6 +20,9 @@ type fakeGame struct {
 	fineCursor bool
 	devices    virtual.Devices
 	frames     []frame
+	// hovering are the clicks on a locator that hover in the next tick, and hovered those that work
+	// their buttons as it starts.
+	hovering, hovered []rpc.Mouse
 }
 
 func keyNamed(t *testing.T, name string) virtual.Control {
@@ -33,6 +36,11 @@ func keyNamed(t *testing.T, name string) virtual.Control {
 
 func (g *fakeGame) run(ticks int64) {
 	for range ticks {
+		for _, click := range g.hovered {
+			g.mouse(rpc.Mouse{Action: click.Action, Button: click.Button, DurationTicks: click.DurationTicks})
+		}
+		g.hovered = g.hovering
+		g.hovering = nil
 		input := journal.Untouched()
 		g.devices.Merge(&input, inputmode.InjectionFallback)
 		g.frames = append(g.frames, frameOf(input, g.devices.View(), g.fineCursor))
@@ -58,6 +66,10 @@ func (g *fakeGame) do(step catalog.Params) {
 		}
 		g.finish(step.Async, step.DurationTicks)
 	case rpc.Mouse:
+		if step.Text != "" {
+			g.mouseOnText(step)
+			return
+		}
 		g.mouse(step)
 		g.finish(step.Async, step.DurationTicks)
 	case rpc.Wheel:
@@ -105,6 +117,10 @@ func (g *fakeGame) mouse(step rpc.Mouse) {
 	if step.X != nil {
 		g.devices.MoveCursor(float64(*step.X)+step.SubX, float64(*step.Y)+step.SubY)
 	}
+	if step.DX != 0 || step.DY != 0 {
+		x, y, _ := g.devices.Cursor()
+		g.devices.MoveCursor(x+float64(step.DX), y+float64(step.DY))
+	}
 	for button := range keys.Button(keys.ButtonCount) {
 		if step.Button == button.String() {
 			g.useSwitch(virtual.Button(button), step.Action, step.DurationTicks)
@@ -116,6 +132,9 @@ func (g *fakeGame) touch(step rpc.Touch) {
 	if step.Action == rpc.Release {
 		g.devices.LiftFinger(step.ID)
 		return
+	}
+	if step.Text != "" {
+		step.From = new(middleOf(g.t, step.Text))
 	}
 	g.devices.PutFinger(virtual.Touch{ID: step.ID, X: step.From.X, Y: step.From.Y})
 }

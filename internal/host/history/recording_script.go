@@ -165,11 +165,15 @@ func stepFields(params rpc.Params, dir string) (jsonObject, error) {
 		delete(members, "update")
 		delete(members, "results")
 	}
+	if file := imageOf(params); file != "" {
+		members["image"] = words.JSONOrNil(relative(dir, file))
+	}
 	action := string(members["action"])
 	if action != `"hold"` && action != `"tap"` {
 		delete(members, "duration_ticks")
 	}
-	if action == `"position"` {
+	// With a locator, the default is to click.
+	if move, ok := params.(rpc.Mouse); ok && action == `"position"` && !hasLocator(move) {
 		delete(members, "action")
 	}
 

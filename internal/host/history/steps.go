@@ -19,16 +19,17 @@ const (
 func (t *transcript) steps(speed float64) []catalog.Params {
 	var steps []catalog.Params
 	now := t.start
-	for i, e := range t.events {
+	events := t.eventsWithLocators()
+	for i, e := range events {
 		steps = appendWait(steps, e.tick-now, speed)
 		now = e.tick + e.runs
 
 		next := t.end
-		if i+1 < len(t.events) {
-			next = t.events[i+1].tick
+		if i+1 < len(events) {
+			next = events[i+1].tick
 		}
 		step := e.params
-		if ticks := ticksIfAwaited(step); ticks > 0 && now+ticks <= next {
+		if ticks := ticksIfAwaited(step); ticks > 0 && now+ticks <= next && !e.staysAsync {
 			step = withoutAsync(step)
 			now += ticks
 		}
@@ -56,6 +57,10 @@ func ticksIfAwaited(params catalog.Params) int64 {
 	case rpc.Input:
 		return 1 + verb.DurationTicks
 	case rpc.Mouse:
+		if verb.Button != "" && hasLocator(verb) {
+			// The cursor has a tick to get there.
+			return 2 + verb.DurationTicks
+		}
 		return 1 + verb.DurationTicks
 	case rpc.Gesture, rpc.Desktop:
 		return 1

@@ -26,6 +26,8 @@ type transcript struct {
 	cleared int64
 	// checks are the checks that passed, in order.
 	checks []passedCheck
+	// aims say what the inputs landed on, in order.
+	aims []aim
 }
 
 // event is a verb that comes once some ticks have run.
@@ -34,6 +36,8 @@ type event struct {
 	params catalog.Params
 	// runs is how many ticks the verb runs. Only a check runs any.
 	runs int64
+	// staysAsync is set for an input that might run more ticks if it were awaited.
+	staysAsync bool
 }
 
 // transcriber replays a journal on devices of its own, to work out what the game saw in each tick.
@@ -109,9 +113,12 @@ func (t *transcriber) readEntry(tick int64, entry journal.Entry) error {
 		t.result.start = tick
 		t.result.cleared = tick
 		t.result.checks = nil
+		t.result.aims = nil
 		t.differ = newDiffer(t.result.view, t.differ.fineCursor)
 	case entry.Call != nil:
 		return t.readCall(tick, *entry.Call)
+	case entry.Aim != nil:
+		t.result.aims = append(t.result.aims, aim{Aim: *entry.Aim, tick: tick - entry.Aim.Ago})
 	case entry.Check != nil:
 		return t.readCheck(tick, *entry.Check)
 	}

@@ -39,6 +39,8 @@ type Entry struct {
 	Call *Call `json:"call,omitempty"`
 	// Check is a check that has passed. A replay skips it.
 	Check *Check `json:"check,omitempty"`
+	// Aim says what an input landed on. A replay skips it.
+	Aim *Aim `json:"aim,omitempty"`
 	// FineCursor says that the game has read the cursor to a fraction of a pixel.
 	FineCursor bool `json:"fine_cursor,omitempty"`
 	// Clear starts the recording afresh.

@@ -98,10 +98,10 @@ func (g *pilotGame) Pixels(final bool) *image.RGBA {
 	return dst
 }
 
-func (g *pilotGame) LayerOf(value any) *agent.Layer {
+func (g *pilotGame) SourceOf(value any) agent.LayerSource {
 	img, _ := value.(*Image)
-	if img == nil || img.isDisposed() || img.isSubImage() {
-		return nil
+	if img == nil || img.isDisposed() {
+		return agent.LayerSource{}
 	}
-	return img.image.PilotLayer()
+	return img.pilotSource()
 }

@@ -6,6 +6,7 @@ package ui
 
 import (
 	"image"
+	"unsafe"
 
 	"github.com/ebipilot/ebipilot/rpc/agent"
 )
@@ -25,4 +26,16 @@ func newPilotLayer(width, height int) pilotLayer {
 // PilotLayer returns the image's layer.
 func (i *Image) PilotLayer() *agent.Layer {
 	return &i.pilot
+}
+
+// pilotReadSource returns the pixels of a part of an image. It is called in a frame.
+func pilotReadSource(source agent.LayerSource) *image.RGBA {
+	// Every layer is a field of its image. A pointer back to the image would be a cycle,
+	// which keeps a finalizer from running.
+	img := (*Image)(unsafe.Add(unsafe.Pointer(source.Layer), -int(unsafe.Offsetof(Image{}.pilot))))
+	pixels := image.NewRGBA(source.Region)
+	if img.mipmap != nil {
+		img.ReadPixels(pixels.Pix, source.Region)
+	}
+	return pixels
 }

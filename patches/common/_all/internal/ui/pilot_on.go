@@ -37,8 +37,8 @@ type PilotGame interface {
 	// Pixels reads the offscreen, or the image of ComposeFinal.
 	Pixels(final bool) *image.RGBA
 
-	// LayerOf returns the layer of a value that is a whole *ebiten.Image, or else nil.
-	LayerOf(value any) *agent.Layer
+	// SourceOf returns the part of a layer that an *ebiten.Image is, and zero for any other value.
+	SourceOf(value any) agent.LayerSource
 }
 
 // These are set before any code of the game's runs, and never change.
@@ -109,7 +109,8 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) error {
 		Present:     p.present,
 		InFrame:     p.inFrame,
 		Screen:      p.screen,
-		LayerOf:     game.LayerOf,
+		SourceOf:    game.SourceOf,
+		ReadSource:  pilotReadSource,
 		Resize:      p.resize,
 		Window:      p.window,
 		DrawCounts:  pilot.DrawCounts,
