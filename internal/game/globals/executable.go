@@ -11,8 +11,18 @@ import (
 	"runtime"
 )
 
-// opener opens a program's file. It may be called only once.
-type opener func() (*os.File, error)
+// opener opens a program's file.
+type opener func() (programFile, error)
+
+type programFile interface {
+	io.ReaderAt
+	io.Closer
+}
+
+// heldFile stays open when a reader is done with it, for the next.
+type heldFile struct{ io.ReaderAt }
+
+func (heldFile) Close() error { return nil }
 
 // openRunning opens the file that this process runs. It is worked out as the program starts, since a
 // build may put another file at the same path, whose addresses would be wrong for this process.
@@ -21,7 +31,7 @@ var openRunning = findRunning()
 func findRunning() opener {
 	if runtime.GOOS == "linux" {
 		// This is still the running program after a rebuild has replaced its file.
-		return func() (*os.File, error) { return os.Open("/proc/self/exe") }
+		return func() (programFile, error) { return os.Open("/proc/self/exe") }
 	}
 	path, err := os.Executable()
 	if err != nil {
@@ -35,13 +45,13 @@ func findRunning() opener {
 }
 
 func failingOpener(err error) opener {
-	return func() (*os.File, error) { return nil, err }
+	return func() (programFile, error) { return nil, err }
 }
 
 // holdFile opens the file at path now, so that it can be read even after it has been replaced or removed.
 func holdFile(path string) opener {
 	file, err := os.Open(path)
-	return func() (*os.File, error) { return file, err }
+	return func() (programFile, error) { return heldFile{ReaderAt: file}, err }
 }
 
 // rememberFile notes which file is at path now. Its opener fails if another is there by then.
@@ -51,7 +61,7 @@ func rememberFile(path string) opener {
 		return failingOpener(err)
 	}
 	_ = file.Close()
-	return func() (*os.File, error) {
+	return func() (programFile, error) {
 		file, now, err := openWithInfo(path)
 		if err != nil {
 			return nil, err

@@ -26,7 +26,7 @@ func wantToRead(t *testing.T, open opener, want string) {
 		t.Fatal(err)
 	}
 	defer func() { _ = file.Close() }()
-	if got, err := io.ReadAll(file); string(got) != want {
+	if got, err := io.ReadAll(io.NewSectionReader(file, 0, 100)); string(got) != want {
 		t.Errorf("got %q and %v, want %q", got, err, want)
 	}
 }
@@ -36,6 +36,8 @@ func TestAHeldProgramIsReadAfterItIsReplaced(t *testing.T) {
 	putFile(t, path, "old")
 	open := holdFile(path)
 	putFile(t, path, "new")
+	wantToRead(t, open, "old")
+	// Variables and closures each read it.
 	wantToRead(t, open, "old")
 }
 

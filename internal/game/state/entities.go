@@ -143,7 +143,8 @@ func checkComponentNames(wanted []string, known []component) error {
 		slices.Sort(names)
 		names = slices.Compact(names)
 		hint := words.DidYouMean(name, names)
-		return noEntitiesError(fmt.Sprintf("the game has no component %q yet; %s%s", name, listNames("components", names), hint))
+		choices := listNames("components", names)
+		return noEntitiesError(fmt.Sprintf("the game has no component %q yet; %s%s", name, choices, hint))
 	}
 	return nil
 }

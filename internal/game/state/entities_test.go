@@ -50,6 +50,8 @@ func donburiShapedWorld() any {
 	healths := [][]unsafe.Pointer{nil, {unsafe.Pointer(&Health{Points: 7}), unsafe.Pointer(&Health{Points: 4})}}
 	buses := [][]unsafe.Pointer{3: {nil}}
 	return &world{
+		index:      nil,
+		destroyed:  nil,
 		components: &components{storages: []*storage{1: {storages: places}, 2: {storages: healths}, 4: {storages: buses}}},
 		archetypes: []*archetype{
 			{index: 0, entities: []uint64{1<<32 + 5}, layout: &layout{componentTypes: []any{place}}},
@@ -60,7 +62,7 @@ func donburiShapedWorld() any {
 	}
 }
 
-type shapedEntity struct{ id, gen uint32 }
+type shapedEntity struct{ id uint32 }
 
 type shapedRegistry struct{ Types []reflect.Type }
 
@@ -91,7 +93,7 @@ func arkShapedWorld() any {
 		resources []any
 		storage   storage
 	}
-	return World{storage: storage{registry: newShapedRegistry(), tables: []table{
+	return World{resources: nil, storage: storage{registry: newShapedRegistry(), tables: []table{
 		{},
 		{len: 1, entities: column{data: arrayOf(shapedEntity{id: 1})}, columns: []column{{data: arrayOf(Place{X: 10})}}},
 		{len: 2, entities: column{data: arrayOf(shapedEntity{id: 7}, shapedEntity{id: 4})}, columns: []column{
@@ -125,7 +127,7 @@ func archeShapedWorld() any {
 		buffers:      []reflect.Value{arrayOf(Place{X: 70}, Place{X: 40}), arrayOf(Health{Points: 7}, Health{Points: 4})},
 	}}
 	entities := []entityIndex{1: {arch: placed}, 4: {arch: living}, 7: {arch: living}}
-	return &World{registry: newShapedRegistry(), entities: entities}
+	return &World{nodes: nil, entityPool: nil, registry: newShapedRegistry(), entities: entities}
 }
 
 type entityGame struct{ scene any }

@@ -155,7 +155,7 @@ func (e *editor) refuseEntities(parent reflect.Value, i int) error {
 	}
 	isTable := isWorld(parent) && strings.EqualFold(e.path.Segments[i], entityField)
 	if isTable || parent.Type() == entityTableType {
-		return fmt.Errorf("cannot change %s: an entity cannot be added, replaced or removed; set one of its components", e.path)
+		return fmt.Errorf("cannot change %s: an entity cannot be added, replaced or removed; set a component", e.path)
 	}
 	return nil
 }
