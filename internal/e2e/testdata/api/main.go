@@ -18,7 +18,16 @@ type stats struct {
 	Name  string
 }
 
+type registry struct{ Types []any }
+
+// World has the shape of an empty world of the entity library arche.
+type World struct {
+	nodes, entityPool, entities []int
+	registry                    registry
+}
+
 type game struct {
+	world   World
 	stats   stats
 	updates int
 	sprite  *ebiten.Image
@@ -57,6 +66,7 @@ func (*game) Layout(int, int) (int, int) { return 64, 48 }
 
 func main() {
 	g := &game{stats: stats{Name: "hero"}, sprite: ebiten.NewImage(2, 2)}
+	g.world = World{nodes: nil, entityPool: nil, entities: nil, registry: registry{Types: nil}}
 	g.sprite.Fill(color.RGBA{R: 1, G: 2, B: 3, A: 255})
 	ebipilot.RegisterStateExporter("stats", &g.stats)
 	ebipilot.RegisterStateExporter("view", func() map[string]int {
