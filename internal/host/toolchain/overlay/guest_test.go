@@ -3,6 +3,8 @@ package overlay
 import (
 	"bytes"
 	"context"
+	"debug/buildinfo"
+	"go/version"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -161,11 +163,15 @@ func (g guest) testKnownValues(t *testing.T) {
 start 1753335528045401970
 v1 8315559356158551909
 v2 4170387544780763055
-select aaabbbababaaaabaaabbababbababbbaaabbabbaaabaababbaaabbaaababaaba
 workers [18437606449364853042 18380570057396118324 7012661746295613624 87113177719726524 12367277988563361222 15850026837150260170 15920002335159261621 11579245963097555201]
 `
+	// Select shares its stream with ranges over maps, whose use of it depends on the compiler.
+	selects := "select aaabbbababaaaabaaabbababbababbbaaabbabbaaabaababbaaabbaaababaaba\n"
+	if info, err := buildinfo.ReadFile(string(g)); err == nil && version.Compare(info.GoVersion, "go1.27") >= 0 {
+		selects = "select bbabaababbaabbbababaaaaaaabbbbabbbbbaabaababbbaaabbaaabbbaaaaaaa\n"
+	}
 	got := g.play(t, "random", seeded(1))
-	for line := range strings.Lines(known) {
+	for line := range strings.Lines(known + selects) {
 		if !strings.Contains(got, line) {
 			t.Errorf("the line %q is not in\n%s", line, got)
 		}
