@@ -122,6 +122,12 @@ func (g *Game) Resize(width, height int) error {
 	return do(g, rpc.Resize{Width: width, Height: height})
 }
 
+// SetClipboard sets the text that the game will paste. It runs no tick and presses no key.
+func (g *Game) SetClipboard(text string) error { return do(g, rpc.Clipboard{Text: &text}) }
+
+// Clipboard returns what the game last copied or [Game.SetClipboard] last set.
+func (g *Game) Clipboard() (rpc.ClipboardResult, error) { return call(g, rpc.Clipboard{}) }
+
 func (g *Game) key(key Key, action rpc.Action, ticks int64) error {
 	name, err := nameOf(key, "Key")
 	if err != nil {

@@ -16,9 +16,15 @@ const (
 	// EngineModule is Ebitengine's module path.
 	EngineModule = "github.com/hajimehoshi/ebiten/v2"
 	// EtxtModule is a text library that draws each glyph as an image, so that the engine sees no string.
-	// A game is built with a copy that has hooks.
 	EtxtModule = "github.com/tinne26/etxt"
+	// DesignClipboardModule is a library that reaches the clipboard through the system's own API.
+	DesignClipboardModule = "golang.design/x/clipboard"
+	// AtottoClipboardModule is a library that reaches the clipboard mostly through programs such as xclip.
+	AtottoClipboardModule = "github.com/atotto/clipboard"
 )
+
+// HookedModules lists the libraries of which a game is built with a copy that has hooks.
+var HookedModules = []string{EtxtModule, DesignClipboardModule, AtottoClipboardModule}
 
 // VersionText is what the verb version prints. game is empty if there is none.
 func VersionText(command, game string) string {

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/game/clipboard"
 	"github.com/ebipilot/ebipilot/internal/game/determinism"
 	"github.com/ebipilot/ebipilot/internal/game/feedback"
 	"github.com/ebipilot/ebipilot/internal/game/replay"
@@ -41,6 +42,9 @@ type Process struct {
 	// Journal and Trace are nil unless the owner has named their files. They belong to the game loop.
 	Journal *journal.Writer
 	Trace   *trace.Writer
+
+	// Clipboard is virtual from the start in a headless game.
+	Clipboard clipboard.Board
 
 	// These stand for what is global in a real process.
 	Runtime   determinism.Runtime

@@ -36,8 +36,8 @@ const (
 
 var errOwnerGone = errors.New("it is gone")
 
-// This returns the running process. It is first called while the engine initialises, so
-// a launched game is tied to its owner before its own code runs.
+// This returns the running process. It is first called while the engine or a clipboard library
+// initialises, so a launched game is tied to its owner before its own code runs.
 func This() *Process { return this() }
 
 var this = sync.OnceValue(func() *Process {
@@ -57,6 +57,9 @@ var this = sync.OnceValue(func() *Process {
 		p.joinOrExit(config)
 	} else {
 		p.startByHand()
+	}
+	if p.Config.Headless {
+		p.Clipboard.MakeVirtual()
 	}
 	if p.Log != nil {
 		go p.trimLog()

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -68,9 +69,9 @@ func packageOrigin(pkg string, modules []*debug.Module) origin {
 }
 
 // isLocal reports whether a module comes from a folder that the game's author edits. A vendored
-// module and etxt are replaced by folders too, but only for the build.
+// module and a library with hooks are replaced by folders too, but only for the build.
 func isLocal(module *debug.Module) bool {
-	if module.Path == protocol.EtxtModule {
+	if slices.Contains(protocol.HookedModules, module.Path) {
 		return false
 	}
 	if module.Replace != nil {

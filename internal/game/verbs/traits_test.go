@@ -28,15 +28,16 @@ func allVerbs() []*catalog.Verb {
 // sampleParams has parameters for the verbs that need some. A verb that is missing is
 // called with none.
 var sampleParams = map[string]string{
-	"custom":  `{"name": "noop"}`,
-	"expect":  `{"condition": "X == 0"}`,
-	"golden":  `{"name": "sample", "dir": ".", "update": true}`,
-	"image":   `{"path": "X"}`,
-	"resize":  `{"width": 40, "height": 30}`,
-	"rewind":  `{"to": "1"}`,
-	"set":     `{"path": "X", "value": 0}`,
-	"speed":   `{"tps": 30}`,
-	"profile": `{"kind": "heap", "output": "heap.prof"}`,
+	"clipboard": `{"text": "a"}`,
+	"custom":    `{"name": "noop"}`,
+	"expect":    `{"condition": "X == 0"}`,
+	"golden":    `{"name": "sample", "dir": ".", "update": true}`,
+	"image":     `{"path": "X"}`,
+	"resize":    `{"width": 40, "height": 30}`,
+	"rewind":    `{"to": "1"}`,
+	"set":       `{"path": "X", "value": 0}`,
+	"speed":     `{"tps": 30}`,
+	"profile":   `{"kind": "heap", "output": "heap.prof"}`,
 }
 
 func sampleOf(verb *catalog.Verb) string {
@@ -101,6 +102,7 @@ func TestARecordedVerbIsJournalledAndRefusedDuringAReplay(t *testing.T) {
 		request := verb.Name + " " + sampleOf(verb)
 		withFixture(t, func(f *fixture) {
 			f.register("noop", func(c registry.CommandContext) { c.Respond("") })
+			f.process.Clipboard.Connect(nil)
 			f.past.Tick = 3
 			f.start()
 			f.fails(request, rpc.KindRefused, "the game is being replayed to tick 3")
@@ -130,6 +132,7 @@ func TestOnlyRecordedVerbsCanBeReplayed(t *testing.T) {
 		}
 		withFixture(t, func(f *fixture) {
 			f.register("noop", func(registry.CommandContext) {})
+			f.process.Clipboard.Connect(nil)
 			f.past = journal.Journal{Tick: 1, Entries: []journal.Entry{{Tick: 1, Call: &call}}}
 			f.start()
 			result, _ := f.call("ebipilot.mark")

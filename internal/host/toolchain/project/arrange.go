@@ -99,7 +99,7 @@ func (p *Project) Arrange(ctx context.Context, foreign string, say func(string))
 		if err != nil {
 			return Arrangement{}, err
 		}
-		if err := p.planEtxt(ctx, &changes, say); err != nil {
+		if err := p.planLibraries(ctx, &changes, say); err != nil {
 			return Arrangement{}, err
 		}
 	}

@@ -27,7 +27,7 @@ func TestAnEtxtInTheProjectIsHookedByAnOverlay(t *testing.T) {
 		files[source] = etxtRenderer
 		p := inspect(t, newFolder(t, files), "")
 		var changes plan
-		check(t, p.planEtxt(t.Context(), &changes, func(said string) { t.Error(said) }))
+		check(t, p.planLibraries(t.Context(), &changes, func(said string) { t.Error(said) }))
 
 		hooked, err := os.ReadFile(changes.overlay[filepath.Join(p.Root, source)])
 		check(t, err)
@@ -44,7 +44,7 @@ func TestAnEtxtThatTheHooksDoNotFitIsBuiltAsItIs(t *testing.T) {
 	})
 	var changes plan
 	var said string
-	check(t, inspect(t, dir, "").planEtxt(t.Context(), &changes, func(text string) { said = text }))
+	check(t, inspect(t, dir, "").planLibraries(t.Context(), &changes, func(text string) { said = text }))
 	const want = "text drawn with etxt v0.0.9 cannot be read: it has no method Renderer.fractDraw"
 	if said != want || len(changes.overlay) > 0 {
 		t.Errorf("it said %q, and made the overlay %v", said, changes.overlay)

@@ -11,28 +11,37 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
-	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
-// planEtxt adds to a plan the hooks that make etxt's text readable, if the project uses that library.
-// Its version and its requirements stay as they are. A game must run whether or not its text can
-// be read, so if the hooks do not fit, say is told and the plan is left alone.
-func (p *Project) planEtxt(ctx context.Context, changes *plan, say func(string)) error {
-	etxt := p.dependency(protocol.EtxtModule)
-	if !etxt.Required() || p.mainModule(protocol.EtxtModule) != nil {
+// planLibraries adds to a plan the hooks of each library that the project uses.
+func (p *Project) planLibraries(ctx context.Context, changes *plan, say func(string)) error {
+	for _, library := range fork.Libraries {
+		if err := p.planLibrary(ctx, library, changes, say); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// planLibrary adds a library's hooks to a plan, if the project uses it. Its version and its requirements stay
+// as they are. A game must build with or without the hooks, so if they do not fit, say is told and the plan
+// is left alone.
+func (p *Project) planLibrary(ctx context.Context, library fork.Library, changes *plan, say func(string)) error {
+	dependency := p.dependency(library.Module)
+	if !dependency.Required() || p.mainModule(library.Module) != nil {
 		return nil
 	}
-	dir, patches, err := p.etxtSource(ctx, etxt)
+	dir, patches, err := p.librarySource(ctx, library.Module, dependency)
 	if err != nil || !hasPackage(os.DirFS(dir), ".") {
 		// The game may not import it. If it does, the go command will say what is wrong.
 		return nil //nolint:nilerr // As the comment says.
 	}
-	hooked, err := fork.EtxtChanges(patches, os.DirFS(dir))
+	hooked, err := library.Changes(patches, os.DirFS(dir))
 	if err != nil {
-		say(fmt.Sprintf("text drawn with etxt %s cannot be read: %v", etxt.Version, err))
+		say(fmt.Sprintf(library.Loss, dependency.Version) + ": " + err.Error())
 		return nil
 	}
-	if p.Vendor != "" || etxt.Dir != "" {
+	if p.Vendor != "" || dependency.Dir != "" {
 		return overlayFiles(ctx, changes, dir, hooked)
 	}
 
@@ -45,21 +54,21 @@ func (p *Project) planEtxt(ctx context.Context, changes *plan, say func(string))
 	if err != nil {
 		return err
 	}
-	changes.redirects = append(changes.redirects, Redirect{Path: protocol.EtxtModule, Dir: copied})
+	changes.redirects = append(changes.redirects, Redirect{Path: library.Module, Dir: copied})
 	return nil
 }
 
-// etxtSource returns the folder that the project gets etxt from, and the patches that go with its agent.
-func (p *Project) etxtSource(ctx context.Context, etxt Dependency) (dir string, patches fs.FS, err error) {
+// librarySource returns the folder that the project gets a module from, and the patches that go with its agent.
+func (p *Project) librarySource(ctx context.Context, path string, d Dependency) (dir string, patches fs.FS, err error) {
 	if p.Vendor != "" {
 		agent, err := p.readVendoredAgent()
-		return filepath.Join(p.Vendor, filepath.FromSlash(protocol.EtxtModule)), agent.patches(), err
+		return filepath.Join(p.Vendor, filepath.FromSlash(path)), agent.patches(), err
 	}
 	patches, err = p.Patches(ctx)
 	if err != nil {
 		return "", nil, err
 	}
-	dir, err = p.sourceDir(ctx, protocol.EtxtModule, etxt)
+	dir, err = p.sourceDir(ctx, path, d)
 	return dir, patches, err
 }
 
