@@ -19,9 +19,9 @@ var verbsOutsideTheLoop = []string{"events", "keys", "logs", "mouse_buttons", "s
 
 // verbsAfterAPanic are the further verbs that work on a game that a panic has frozen.
 var verbsAfterAPanic = []string{
-	"audio", "clear_recording", "custom", "delay", "expect", "frames", "get_mouse_position", "get_wheel_position",
-	"golden", "image", "input_state", "list_custom", "mode", "pause", "perf", "pixels", "scene", "screenshot", "set",
-	"speed", "state", "text", "entities",
+	"audio", "clear_recording", "clipboard", "custom", "delay", "expect", "frames", "get_mouse_position",
+	"get_wheel_position", "golden", "image", "input_state", "list_custom", "mode", "pause", "perf", "pixels", "scene",
+	"screenshot", "set", "speed", "state", "text", "entities",
 }
 
 // brokenGame is a way to break the game in testdata/api, and what the verbs must then do.
