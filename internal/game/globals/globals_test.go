@@ -39,6 +39,7 @@ func TestProgramReadsItsOwnVariablesAfterItsFileIsReplaced(t *testing.T) {
 	const want = `{"chain":{"id":1,"next":null},"funcs":[` +
 		`{"$func":"main.counter.func1","count":1,"name":"Ann"},` +
 		`{"$func":"main.(*bell).ring-fm","receiver":{"rings":1}},` +
+		`{"$func":"main.sender.func1"},` +
 		`{"$func":"main.constant[...].func1"}],"level":3,` +
 		`"player":{"Name":"Ann","hp":1,"items":[4,5],"rest":1000000000,"pet":"cat"},` +
 		`"scores":{"Ann":1}}`

@@ -16,7 +16,7 @@ type Capture struct {
 	Name   string
 	Offset uintptr
 	Type   reflect.Type
-	// ByReference is set if the closure holds a pointer to the variable. Type is then the pointer's.
+	// ByReference is set if the function reaches the variable through a pointer. Type is then the pointer's.
 	ByReference bool
 }
 
@@ -38,8 +38,11 @@ func captured(v reflect.Value) (variables reflect.Value, ok bool) {
 	if t.Type == nil {
 		return reflect.Value{}, false
 	}
-	block := *(*unsafe.Pointer)(addressable(v).Addr().UnsafePointer())
-	return reflect.NewAt(t.Type, block).Elem(), true
+	return reflect.NewAt(t.Type, blockOf(v)).Elem(), true
+}
+
+func blockOf(v reflect.Value) unsafe.Pointer {
+	return *(*unsafe.Pointer)(addressable(v).Addr().UnsafePointer())
 }
 
 // describeClosure leaves the closures of the engine and the standard library shut, as it does their structs.
@@ -48,7 +51,57 @@ func (p *knownProgram) describeClosure(v reflect.Value) closureType {
 	if !isClosureName(name) || !protocol.IsGameCode(name) {
 		return closureType{}
 	}
-	return closureOf(packageOfFunction(name), p.Captures(v.Pointer()))
+	return closureOf(packageOfFunction(name), withoutDoubtful(p.Captures(v.Pointer()), blockOf(v)))
+}
+
+// withoutDoubtful drops each capture by reference whose pointer may not be in the block. The compiler
+// describes a small variable in the same way when it lies in the block itself, and only the function's
+// own pointer leads to it.
+func withoutDoubtful(captures []Capture, block unsafe.Pointer) []Capture {
+	// maxInBlock is the size of the largest variable that the compiler copies into a block.
+	const maxInBlock = 128
+
+	heap := currentHeap()
+	var certain []Capture
+	for i, capture := range captures {
+		if !capture.ByReference {
+			certain = append(certain, capture)
+			continue
+		}
+		variable := capture.Type.Elem()
+		room := uintptr(maxInBlock)
+		if i+1 < len(captures) {
+			room = min(room, captures[i+1].Offset-capture.Offset)
+		}
+		if variable.Size() > room || startsWithHeapAddress(block, capture.Offset, variable, heap) {
+			certain = append(certain, capture)
+		}
+	}
+	return certain
+}
+
+// startsWithHeapAddress reports whether the word at an offset is an address that a variable of this
+// type could not start with.
+func startsWithHeapAddress(block unsafe.Pointer, offset uintptr, variable reflect.Type, heap heapRange) bool {
+	const word = unsafe.Sizeof(uintptr(0))
+	if offset%word != 0 || variable.Size() == 0 || mayStartWithPointer(variable) {
+		return false
+	}
+	return heap.has(reflect.ValueOf(*(*uintptr)(unsafe.Add(block, offset))))
+}
+
+// mayStartWithPointer is false for an interface, whose first word leads to the program's own tables.
+func mayStartWithPointer(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Struct:
+		return t.NumField() == 0 || mayStartWithPointer(t.Field(0).Type)
+	case reflect.Array:
+		return t.Len() == 0 || mayStartWithPointer(t.Elem())
+	case reflect.Interface, reflect.Complex64, reflect.Complex128:
+		return false
+	default:
+		return !isNumberOrBool(t.Kind())
+	}
 }
 
 func closureOf(pkg string, captures []Capture) closureType {

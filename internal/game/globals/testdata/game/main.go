@@ -48,6 +48,16 @@ func counter(count int, name string) func() string {
 	}
 }
 
+// sender holds its arguments themselves, which the debug information describes as pointers to them.
+//
+//go:noinline
+func sender(pet struct{ kind any }, name string) func(chan struct{ kind any }, chan string) {
+	return func(pets chan struct{ kind any }, names chan string) {
+		pets <- pet
+		names <- name
+	}
+}
+
 //go:noinline
 func constant[T any](value T) func() T { return func() T { return value } }
 
@@ -58,7 +68,12 @@ func main() {
 	player = hero{Name: "Ann", hp: int8(one), items: [2]uint16{4, 5}, rest: time.Second, pet: "cat"}
 	chain.id = one
 	scores = map[string]int{"Ann": one}
-	funcs = []any{counter(one, "Ann"), (&bell{rings: one}).ring, constant(&player)}
+	funcs = []any{
+		counter(one, "Ann"),
+		(&bell{rings: one}).ring,
+		sender(struct{ kind any }{kind: "cat"}, os.Args[0]),
+		constant(&player),
+	}
 	state.UseProgram(state.Program{Variables: globals.Packages, Captures: globals.Captures})
 
 	// The test may replace this program's file before it closes the input.
