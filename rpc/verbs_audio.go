@@ -42,6 +42,10 @@ type AudioPlayer struct {
 	// StartedTick is the tick in which Play last started the player, or 0 if that was before the
 	// first Update.
 	StartedTick int64 `json:"started_tick"`
+	// Name is the shortest state path of the player or of what it plays, if there is one.
+	Name string `json:"name,omitempty"`
+	// File is the file that it plays, if that is known.
+	File string `json:"file,omitempty"`
 }
 
 func init() {
@@ -82,5 +86,12 @@ func playerText(p AudioPlayer) string {
 		state = "playing"
 	}
 	const format = "player %d: %s at %.3fs, volume %.2f, started at tick %d"
-	return fmt.Sprintf(format, p.ID, state, p.Position, p.Volume, p.StartedTick)
+	text := fmt.Sprintf(format, p.ID, state, p.Position, p.Volume, p.StartedTick)
+	if p.Name != "" {
+		text += ", " + p.Name
+	}
+	if p.File != "" {
+		text += " (" + p.File + ")"
+	}
+	return text
 }

@@ -55,6 +55,13 @@ func (g *Game) Entities(components ...string) ([]string, error) {
 	return r.Paths, err
 }
 
+// Widgets returns the widgets of the game's ebitenui and debugui interfaces that are not hidden, each
+// before those inside it.
+func (g *Game) Widgets() ([]rpc.Widget, error) {
+	r, err := call(g, rpc.Widgets{Limit: math.MaxInt32})
+	return r.Widgets, err
+}
+
 // Set writes a value, by way of JSON, at a path in the game. A struct or a map
 // merges into what is there. If it does not fit, nothing changes.
 func (g *Game) Set(path string, value any) error {

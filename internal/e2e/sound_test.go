@@ -21,13 +21,15 @@ func TestSoundPlaysByTicks(t *testing.T) {
 		noError(t, g.Step(59))
 
 		// While the game is paused, the position holds.
-		want := []rpc.AudioPlayer{{ID: 1, Playing: true, Position: 1, Volume: 0.5}}
+		want := []rpc.AudioPlayer{{ID: 1, Playing: true, Position: 1, Volume: 0.5, Name: "music"}}
 		for range 20 {
 			got := must(g.Audio())(t)
 			if !slices.Equal(got.Players, want) || got.Seconds != 1 {
 				t.Fatalf("after 60 ticks: %+v", got)
 			}
 		}
+
+		noError(t, g.Expect(`sound("music") && !sound("beep")`))
 
 		noError(t, g.HoldKey("M", 1)) // The game pauses its music.
 		if got := readState[time.Duration](t, g, "position"); got != time.Second {
@@ -51,8 +53,8 @@ func checkBeep(t *testing.T, g *testkit.Game) {
 	got := call(t, g.Client(), rpc.Audio{Since: start})
 
 	want := []rpc.AudioPlayer{
-		{ID: 1, Position: 1, Volume: 0.5},
-		{ID: 2, Position: 0.5, Volume: 1, StartedTick: start},
+		{ID: 1, Position: 1, Volume: 0.5, Name: "music"},
+		{ID: 2, Position: 0.5, Volume: 1, StartedTick: start, Name: "beep"},
 	}
 	if !slices.Equal(got.Players, want) {
 		t.Errorf("the players are %+v, want %+v", got.Players, want)

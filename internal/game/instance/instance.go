@@ -24,6 +24,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/loop"
 	"github.com/ebipilot/ebipilot/internal/game/replay"
 	"github.com/ebipilot/ebipilot/internal/game/scene"
+	"github.com/ebipilot/ebipilot/internal/game/sound"
 	"github.com/ebipilot/ebipilot/internal/game/sprites"
 	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/game/verbs"
@@ -80,6 +81,10 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	game.Recorder = newRecorder(process, game.Loop, devices)
 	game.Screen = newScreen(game)
 	game.Root.ShowsSprite = game.Screen.Sprites.Shows
+	game.Sounds = sound.NewNames(game.Root, process.SoundDevice)
+	if process.HasSoundDevice() {
+		game.Root.Listen = func() func(string) bool { return game.Sounds.Listen().Hears }
+	}
 	game.Gestures = gestures.NewPlayer(devices, game.Recorder, game.Screen)
 	game.Gestures.Root = game.Root
 

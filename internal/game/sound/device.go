@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ebipilot/ebipilot/internal/game/determinism"
 )
@@ -28,6 +29,8 @@ type Device struct {
 	tick func() int64
 	// currentCall is determinism.CurrentCall, except in tests.
 	currentCall func() (determinism.Call, bool)
+	// starts counts the times that a voice has been started.
+	starts atomic.Int64
 
 	// mu guards the four fields below. It is taken before any voice's lock.
 	mu sync.Mutex
@@ -70,9 +73,12 @@ func (d *Device) NewVoice(source io.Reader, offset int64) *Voice {
 }
 
 // register notes a voice that is about to play, and gives it an ID if it has none.
-func (d *Device) register(v *Voice) {
+func (d *Device) register(v *Voice, started bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if started {
+		v.serial = d.starts.Add(1)
+	}
 	d.mayBePlaying = true
 	if v.id == 0 {
 		d.lastID++

@@ -13,6 +13,8 @@ type Voice struct {
 	device *Device
 	// id is 0 until the voice is first played. The device's lock guards it.
 	id int
+	// serial is the device's count of starts as of the voice's last. The device's lock guards it.
+	serial int64
 
 	// sourceMu is held while source or chunk is in use. It is taken before mu.
 	sourceMu sync.Mutex
@@ -51,6 +53,9 @@ type Player struct {
 	Volume   float64
 	// Started is the tick in which the voice was last started.
 	Started int64
+
+	serial int64
+	voice  *Voice
 }
 
 // describe must be called with the device's lock held.
@@ -64,6 +69,8 @@ func (v *Voice) describe() Player {
 		Position: position,
 		Volume:   v.volume,
 		Started:  v.started,
+		serial:   v.serial,
+		voice:    v,
 	}
 }
 
@@ -75,12 +82,13 @@ func (v *Voice) usedUp() bool {
 // Play starts the voice, unless its source is used up.
 func (v *Voice) Play() {
 	v.mu.Lock()
-	if !v.playing && !v.usedUp() {
+	starts := !v.playing && !v.usedUp()
+	if starts {
 		v.playing = true
 		v.started = v.device.tick()
 	}
 	v.mu.Unlock()
-	v.device.register(v)
+	v.device.register(v, starts)
 }
 
 // Pause stops the voice where it is.

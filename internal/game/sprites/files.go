@@ -6,15 +6,10 @@ import (
 	"image/draw"
 	"io/fs"
 	"os"
-	"path"
-	"slices"
-	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/game/assets"
 	"github.com/ebipilot/ebipilot/internal/game/scene"
 )
-
-// maxEntries is how many files and folders of one tree are looked at.
-const maxEntries = 20_000
 
 var pictureExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp"}
 
@@ -71,24 +66,12 @@ func (f *files) nameOf(wanted scene.Fingerprint) string {
 
 // list notes the size of each picture in a tree. What cannot be read simply names no image.
 func (f *files) list(tree fs.FS) {
-	entries := 0
-	_ = fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
-		entries++
-		switch {
-		case entries > maxEntries:
-			return fs.SkipAll
-		case err != nil:
-			return fs.SkipDir
-		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
-			return fs.SkipDir
-		case entry.Type().IsRegular() && slices.Contains(pictureExtensions, strings.ToLower(path.Ext(name))):
-			found := file{tree: tree, name: name}
-			if size, ok := found.size(); ok {
-				f.undecoded[size] = append(f.undecoded[size], found)
-			}
+	for _, name := range assets.Files(tree, pictureExtensions) {
+		found := file{tree: tree, name: name}
+		if size, ok := found.size(); ok {
+			f.undecoded[size] = append(f.undecoded[size], found)
 		}
-		return nil
-	})
+	}
 }
 
 func (f file) size() (_ image.Point, ok bool) {

@@ -7,10 +7,10 @@ import (
 	"cmp"
 	"embed"
 	"image"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/game/assets"
 	"github.com/ebipilot/ebipilot/internal/game/scene"
 	"github.com/ebipilot/ebipilot/internal/game/state"
 )
@@ -146,12 +146,12 @@ func (n *Names) Find(view scene.View, name string) []int {
 		return drawsOf(view, selection{sources: map[scene.Source]bool{source: true}}.has)
 	}
 	n.keepUp()
-	exact := n.selectBy(name, hasSegments, isFileNamed)
+	exact := n.selectBy(name, assets.HasSegments, assets.IsFileNamed)
 	found := drawsOf(view, exact.has)
 	if len(found) > 0 || len(exact.sources) > 0 {
 		return found
 	}
-	return drawsOf(view, n.selectBy(name, containsFold, containsFold).has)
+	return drawsOf(view, n.selectBy(name, assets.ContainsFold, assets.ContainsFold).has)
 }
 
 // Identify returns a name by which Find gives just the draw at an index, or "". It is asked on a
@@ -216,20 +216,4 @@ func (n *Names) selectBy(name string, matchesPath, matchesFile func(text, name s
 		}
 	}
 	return s
-}
-
-// separators makes every boundary between a path's segments a dot.
-var separators = strings.NewReplacer(`["`, ".", `"]`, "", "[", ".", "]", "")
-
-func hasSegments(text, name string) bool {
-	return strings.Contains("."+separators.Replace(text)+".", "."+separators.Replace(name)+".")
-}
-
-func isFileNamed(file, name string) bool {
-	stem := strings.TrimSuffix(file, path.Ext(file))
-	return strings.HasSuffix("/"+file, "/"+name) || strings.HasSuffix("/"+stem, "/"+name)
-}
-
-func containsFold(text, name string) bool {
-	return strings.Contains(strings.ToLower(text), strings.ToLower(name))
 }

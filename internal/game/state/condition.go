@@ -28,6 +28,9 @@ type Source struct {
 type Condition struct {
 	parsed *expr.Condition
 	root   *node
+	// checked is true after the first check, which sets hears if the condition calls sound.
+	checked bool
+	hears   func(name string) bool
 }
 
 // ParseCondition reads a condition, as expr.ParseCondition does.
@@ -52,7 +55,8 @@ func (c *Condition) WatchesChange() bool { return c.parsed.Calls("changed") }
 // might later, such as an element of an empty list, makes the condition false
 // and is reported by Missing; one that it can never have is an error.
 func (c *Condition) Check(source Source) (Verdict, error) {
-	e := evaluator{source: source}
+	c.listen(gameOf(source.Root))
+	e := evaluator{source: source, hears: c.hears}
 	verdict := Verdict{game: gameOf(source.Root)}
 	err := guard(func() error {
 		holds, err := e.truth(c.root)

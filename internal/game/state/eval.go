@@ -10,6 +10,8 @@ import (
 
 // evaluator runs one check of a condition, or one filtering of a collection.
 type evaluator struct {
+	// hears answers sound. It is nil outside a condition, and for a game whose sound cannot be read.
+	hears  func(name string) bool
 	source Source
 
 	// inLoop is true while a condition is being applied to each element of a collection.

@@ -36,6 +36,8 @@ func (e *evaluator) call(n *node) (value, error) {
 		return e.callEvents(n)
 	case "len":
 		return e.callLen(n)
+	case "sound":
+		return e.callSound(n)
 	case "sprite":
 		return e.callSprite(n)
 	case "text":

@@ -18,6 +18,9 @@ type Game struct {
 	Constants func() []Constant
 	// ShowsSprite reports whether the last frame drew a sprite of this name on the screen.
 	ShowsSprite func(name string) bool
+	// Listen, which may be nil, returns a function that reports whether a sound of some name is playing
+	// or has started since.
+	Listen func() (hears func(name string) bool)
 
 	loadOnce sync.Once
 	// packages has a struct for each package, as packageStruct makes it.

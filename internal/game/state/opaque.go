@@ -35,9 +35,10 @@ func isOpaqueType(t reflect.Type) bool {
 }
 
 // isAgentPackage reports whether a package's types are the agent's, which a game may hold
-// through a custom command's context. This package's own types never reach a game.
+// through a custom command's context. This package's own types never reach a game, and those of
+// an external test stand for a game's.
 func isAgentPackage(pkg string) bool {
-	if pkg == reflect.TypeFor[Game]().PkgPath() {
+	if pkg == reflect.TypeFor[Game]().PkgPath() || strings.HasSuffix(pkg, "_test") {
 		return false
 	}
 	return protocol.Within(pkg, protocol.GameSide) || pkg == protocol.Module+"/rpc/agent"

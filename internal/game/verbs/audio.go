@@ -1,7 +1,11 @@
 package verbs
 
 import (
+	"cmp"
 	"errors"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/game/replay"
 	"github.com/ebipilot/ebipilot/internal/game/sound"
@@ -20,7 +24,7 @@ func init() { on(audio) }
 // soundSnapshot is read on the game loop, so that the rest can be done off it.
 type soundSnapshot struct {
 	reply     rpc.Reply
-	players   []sound.Player
+	players   []sound.Named
 	recording sound.Recording
 }
 
@@ -31,7 +35,7 @@ func audio(g *Game, r request, p rpc.Audio) (rpc.AudioResult, error) {
 	snapshot, err := read(g, r, func() (soundSnapshot, error) {
 		s := soundSnapshot{reply: g.reply()}
 		if device := g.Process.SoundDevice(); device != nil {
-			s.players = device.Players()
+			s.players = g.Sounds.Players()
 			s.recording = device.Recording(p.Since)
 		}
 		return s, nil
@@ -62,10 +66,29 @@ func (s soundSnapshot) describe() rpc.AudioResult {
 			Position:    player.Position.Seconds(),
 			Volume:      replay.Finite(player.Volume),
 			StartedTick: player.Started,
+			Name:        player.Path(),
+			File:        player.File,
 		})
 	}
 	result.FromTick = s.recording.FirstTick()
 	result.Seconds = s.recording.Length().Seconds()
 	result.Peak, result.RMS = s.recording.Levels()
 	return result
+}
+
+// describeSounds names the latest sounds, for a condition that did not hold.
+func describeSounds(players []sound.Named) string {
+	const shown = 10
+	slices.SortStableFunc(players, func(a, b sound.Named) int { return cmp.Compare(b.Started, a.Started) })
+	var names []string
+	for _, player := range players {
+		name := cmp.Or(player.File, player.Path())
+		if quoted := strconv.Quote(name); name != "" && len(names) < shown && !slices.Contains(names, quoted) {
+			names = append(names, quoted)
+		}
+	}
+	if len(names) == 0 {
+		return "no sound with a name has been played"
+	}
+	return "the latest sounds were " + strings.Join(names, ", ")
 }

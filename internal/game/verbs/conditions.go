@@ -62,6 +62,9 @@ func (c *checker) unmet(kind rpc.Kind, actual, when string) error {
 	if c.condition.ReadsSprites() {
 		when += "; " + gestures.DescribeSprites(c.game.Screen.Sprites.OnScreen(scene.Look()))
 	}
+	if c.condition.ReadsSounds() {
+		when += "; " + describeSounds(c.game.Sounds.Players())
+	}
 	return &rpc.Error{
 		Kind:     kind,
 		Message:  fmt.Sprintf("expected %s; %s %s", c.text, actual, when),

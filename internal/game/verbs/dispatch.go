@@ -18,6 +18,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/gestures"
 	"github.com/ebipilot/ebipilot/internal/game/loop"
 	"github.com/ebipilot/ebipilot/internal/game/replay"
+	"github.com/ebipilot/ebipilot/internal/game/sound"
 	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/game/tasks"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
@@ -35,6 +36,7 @@ type Game struct {
 	Loop     *loop.Loop
 	Gestures *gestures.Player
 	Screen   *gestures.Screen
+	Sounds   *sound.Names
 	Recorder *replay.Recorder
 	Root     *state.Game
 	Frames   *FrameBuffer

@@ -10,7 +10,7 @@ import (
 
 // conditionOnly lists the functions that need what only a check of a condition has: an earlier
 // value, or a screen that has been drawn.
-var conditionOnly = []string{"changed", "sprite", "text"}
+var conditionOnly = []string{"changed", "sound", "sprite", "text"}
 
 // ParseExpressions reads count expressions with commas between them, such as the two of
 // "player.x + 8, player.y".

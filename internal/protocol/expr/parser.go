@@ -45,6 +45,7 @@ var functions = map[string]arity{
 	"event":    {required: 1, optional: 1},
 	"events":   {required: 1},
 	"len":      {required: 1},
+	"sound":    {required: 1},
 	"sprite":   {required: 1},
 	"text":     {required: 1},
 	"type":     {required: 1},
