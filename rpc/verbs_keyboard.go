@@ -26,13 +26,17 @@ type Input struct {
 	Async         bool   `json:"async" help:"run no tick: the input starts on the next one"`
 }
 
-// Type types text. Each character takes two ticks, one with its key down and one with it
-// released. A character that a US keyboard lacks arrives with no key.
+// Type types text. Each keystroke takes two ticks, one with its keys down and one with them
+// released. A character that the keyboard's layout lacks arrives with no key. See [Desktop].
+//
+// With Compose, Text replaces the input method's uncommitted text in one tick, and an empty Text
+// cancels that. The next text that is typed is committed in its place.
 type Type struct {
 	gesture[Ack]
-	Text   string `json:"text" short:"t" arg:"rest" required:"true" help:"the text; a newline, tab or backspace in it presses that key"`
-	AtOnce bool   `json:"at_once" help:"give all of it in one tick and press no key, as an input method does"`
-	Async  bool   `json:"async" tool:"-" help:"run no tick: the input starts on the next one"`
+	Text    string `json:"text" short:"t" arg:"rest" help:"the text; a newline, tab or backspace presses that key"`
+	AtOnce  bool   `json:"at_once" help:"all in one tick, with no keys, as an input method does"`
+	Compose bool   `json:"compose" tool:"-" help:"show it in the focused field of exp/textinput as an input method's uncommitted text; no text cancels that"`
+	Async   bool   `json:"async" tool:"-" help:"run no tick: the input starts on the next one"`
 }
 
 // Keys asks for the names of the keys that [Input] can press.
@@ -52,7 +56,7 @@ func init() {
 			Summary: "Press, release or hold a key or a chord",
 			Help: "A press or a release takes one tick. A hold keeps the key down for exactly duration_ticks\n" +
 				"ticks and takes one more to release it. Pressing a key that is down, or releasing one that is\n" +
-				"up, changes nothing. A printable key also types its character, as on a US keyboard.",
+				"up, changes nothing. A printable key also types its character, in the desktop's layout.",
 			Example: "ebipilot input --key KeyD --action hold --duration_ticks 10\n" +
 				"ebipilot input space\n" +
 				"ebipilot input --key Ctrl+S",
@@ -67,12 +71,14 @@ func init() {
 			Group:   catalog.GroupInput,
 			Summary: "Type text",
 			Help: "Each character takes two ticks: one with its key down, and Shift if it needs it, and one released.\n" +
-				"A character that a US keyboard lacks arrives with no key. Fields of exp/textinput get the text too.",
-			Example: `ebipilot type --text "Héllo, 世界"`,
+				"A character that the layout lacks arrives with no key. Fields of exp/textinput get the text too.",
+			Example: `ebipilot type --text "Héllo, 世界"` + "\n" +
+				"ebipilot type --compose にほん\n" +
+				"ebipilot type --at_once 日本",
 		},
 		Traits: catalog.Traits{RunsTicks: true, Tool: true},
 		Check:  checkType,
-		Text:   func(p Type, _ Ack) string { return fmt.Sprintf("OK: typed %q", p.Text) },
+		Text:   typeText,
 	})
 	catalog.Declare(catalog.Spec[Keys, KeysResult]{
 		Doc: catalog.Doc{
@@ -98,15 +104,29 @@ func checkInput(p *Input) error {
 	return nil
 }
 
+func typeText(p Type, r Ack) string {
+	switch {
+	case !p.Compose:
+		return fmt.Sprintf("OK: typed %q", p.Text)
+	case p.Text == "":
+		return withWarning("OK: composition cancelled", r)
+	}
+	return withWarning(fmt.Sprintf("OK: composing %q", p.Text), r)
+}
+
 func checkType(p *Type) error {
+	if p.Text == "" && !p.Compose {
+		return catalog.Errorf("text", "text is required, except with compose")
+	}
+	if p.Compose && p.AtOnce {
+		return catalog.Errorf("compose", "compose leaves the text uncommitted and at_once commits it; give only one")
+	}
 	p.Text = strings.ReplaceAll(p.Text, "\r\n", "\n")
 	if n := utf8.RuneCountInString(p.Text); n > maxTyped {
 		return catalog.Errorf("text", "text has %d characters, which is over the limit of %d", n, maxTyped)
 	}
 	for _, char := range p.Text {
-		// A newline, a tab or a backspace is not printable, but can be typed as its key.
-		_, _, hasKey := keys.ForChar(char)
-		typedAsKey := hasKey && !p.AtOnce
+		typedAsKey := keys.IsControlChar(char) && !p.AtOnce && !p.Compose
 		if !unicode.IsPrint(char) && !typedAsKey {
 			return catalog.Errorf("text", "%U cannot be typed: the engine passes on only printable characters", char)
 		}

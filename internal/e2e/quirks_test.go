@@ -61,6 +61,9 @@ func testNoQuirks(t *testing.T, c *rpc.Client) {
 
 	call(t, c, rpc.Expect{Condition: `window.focused && window.scale == 1 && window.keyName == "q"`})
 	call(t, c, rpc.Expect{Condition: `window.size.X == 200 && window.position.Y == 40`})
+
+	call(t, c, rpc.Desktop{Layout: "azerty"})
+	call(t, c, rpc.Expect{Condition: `window.keyName == "a"`})
 }
 
 func testEveryTickIsDrawn(t *testing.T, c *rpc.Client) {

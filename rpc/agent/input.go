@@ -16,6 +16,8 @@ type (
 	Snapshot = virtual.Snapshot
 	// Switch is what one key or button did in a tick.
 	Switch = virtual.Switch
+	// Composition is a change to the text that the input method has not committed yet.
+	Composition = virtual.Composition
 	// Touch is a finger on the screen.
 	Touch = virtual.Touch
 	// Pad is a gamepad as the game is to see it.
@@ -39,9 +41,9 @@ const (
 	Blurred   = virtual.Blurred
 )
 
-// KeyLabel returns what KeyName gives for a key on the US keyboard that a
-// headless game has.
-func KeyLabel(key int) string { return keys.Key(key).Label() }
+// KeyLabel returns what KeyName gives for a key in the layout that has been set, or else
+// on the US keyboard that a headless game has. Any goroutine may call it.
+func KeyLabel(key int) string { return Pinned().Layout.Label(keys.Key(key)) }
 
 // ReadFineCursor notes that the game has asked where within a pixel the cursor
 // is. Any goroutine may call it.

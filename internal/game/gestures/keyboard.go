@@ -6,8 +6,8 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// ticksPerChar is one tick with a character's key down, and one with it up.
-const ticksPerChar = 2
+// ticksPerKeystroke is one tick with the keys down, and one with them up.
+const ticksPerKeystroke = 2
 
 func init() {
 	Define(key, func(p rpc.Input) bool { return p.Async })
@@ -67,6 +67,9 @@ func key(player *Player, p rpc.Input) *Gesture {
 }
 
 func typeText(player *Player, p rpc.Type) *Gesture {
+	if p.Compose {
+		return instant(func() { player.devices.Compose(p.Text) })
+	}
 	text := []rune(p.Text)
 	if p.AtOnce {
 		return instant(func() {
@@ -75,26 +78,28 @@ func typeText(player *Player, p rpc.Type) *Gesture {
 			}
 		})
 	}
-	g := instant(func() { typeWithKeys(player.devices, text[0]) })
-	g.Ticks = ticksPerChar * int64(len(text))
+	return typeWithKeys(player.devices, text)
+}
+
+// typeWithKeys returns the gesture that types each character with its keys, in the layout that the
+// keyboard has when the gesture begins.
+func typeWithKeys(devices *virtual.Devices, text []rune) *Gesture {
+	var keystrokes []keys.Keystroke
+	g := &Gesture{Ticks: ticksPerKeystroke * int64(len(text))}
 	g.Continue = func(elapsed int64) error {
-		if elapsed%ticksPerChar == 0 {
-			typeWithKeys(player.devices, text[elapsed/ticksPerChar])
+		if elapsed%ticksPerKeystroke == 0 {
+			keystroke := keystrokes[elapsed/ticksPerKeystroke]
+			devices.Type(keystroke.Char, keystroke.Keys...)
 		}
 		return nil
 	}
-	return g
-}
-
-// typeWithKeys types a character, with the keys that give it if the keyboard has any.
-func typeWithKeys(devices *virtual.Devices, char rune) {
-	k, needsShift, hasKey := keys.ForChar(char)
-	switch {
-	case needsShift:
-		devices.Type(char, keys.ShiftLeft, k)
-	case hasKey:
-		devices.Type(char, k)
-	default:
-		devices.Type(char)
+	g.Begin = func() error {
+		for _, char := range text {
+			keystrokes = append(keystrokes, devices.View().Layout.Keystrokes(char)...)
+		}
+		// A character with a dead key takes two keystrokes.
+		g.Ticks = ticksPerKeystroke * int64(len(keystrokes))
+		return g.Continue(0)
 	}
+	return g
 }

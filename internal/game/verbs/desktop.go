@@ -21,7 +21,7 @@ func desktop(g *Game, r request, p rpc.Desktop) (rpc.Ack, error) {
 func setDesktop(g *Game, p rpc.Desktop) error {
 	devices := g.Gestures.Devices()
 	// The verb has checked these fields.
-	view, _ := virtual.ParseView(p.Size, p.Scale, p.Monitor)
+	view, _ := virtual.ParseView(p.Size, p.Scale, p.Monitor, p.Layout)
 	if view != (virtual.View{}) {
 		if !g.Loop.Drives() {
 			return errors.New("this game was started by hand and the engine sets its pace; pause it first")

@@ -15,6 +15,7 @@ import (
 
 // These are the input verbs that need more than playGesture.
 func init() {
+	on(typeText)
 	on(mouse)
 	on(drag)
 	on(touch)
@@ -60,6 +61,18 @@ func startGesture(g *Game, gesture *gestures.Gesture) error {
 		return err
 	}
 	return g.Gestures.Start(gesture)
+}
+
+func typeText(g *Game, r request, p rpc.Type) (rpc.Ack, error) {
+	result := func() rpc.Ack {
+		ack := g.ack()
+		composition := g.Gestures.LastInput().Composition
+		if p.Compose && !p.Async && (composition == nil || !composition.Delivered) {
+			ack.Warning = "the game did not see it: no field of exp/textinput is taking input"
+		}
+		return ack
+	}
+	return inject(g, r, gestures.Build(g.Gestures, p), p.Async, result)
 }
 
 func mouse(g *Game, r request, p rpc.Mouse) (rpc.MouseResult, error) {

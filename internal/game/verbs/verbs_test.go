@@ -45,6 +45,15 @@ func TestAnInputIsAnsweredOnceTheGameHasSeenIt(t *testing.T) {
 	})
 }
 
+func TestComposingWarnsIfNoFieldTakesIt(t *testing.T) {
+	withGame(t, func(f *fixture) {
+		f.ok(`type {"text": "に", "compose": true}`, `"tick":2`, "no field of exp/textinput is taking input")
+		f.fails(`type {}`, rpc.KindUsage, "text is required")
+		f.fails(`type {"text": "a", "compose": true, "at_once": true}`, rpc.KindUsage, "give only one")
+		f.fails(`type {"text": "\n", "compose": true}`, rpc.KindUsage, "U+000A cannot be typed")
+	})
+}
+
 func TestAutoebitensMouse(t *testing.T) {
 	withGame(t, func(f *fixture) {
 		f.ok(`mouse {"x": 4, "y": 5}`)

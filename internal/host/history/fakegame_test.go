@@ -76,9 +76,7 @@ func (g *fakeGame) do(step catalog.Params) {
 		g.devices.Scroll(step.X, step.Y)
 		g.finish(step.Async, 0)
 	case rpc.Type:
-		for _, char := range step.Text {
-			g.devices.Type(char)
-		}
+		g.typeText(step)
 		g.finish(step.Async, 0)
 	case rpc.Touch:
 		g.touch(step)
@@ -110,6 +108,16 @@ func (g *fakeGame) useSwitch(c virtual.Control, action rpc.Action, holdTicks int
 		g.devices.Hold(c, holdTicks)
 	default:
 		g.t.Fatalf("unexpected action %q", action)
+	}
+}
+
+func (g *fakeGame) typeText(step rpc.Type) {
+	if step.Compose {
+		g.devices.Compose(step.Text)
+		return
+	}
+	for _, char := range step.Text {
+		g.devices.Type(char)
 	}
 }
 
@@ -178,7 +186,7 @@ func padControlIn(step rpc.Gamepad) virtual.PadControl {
 }
 
 func (g *fakeGame) desktop(step rpc.Desktop) {
-	view, err := virtual.ParseView(step.Size, step.Scale, step.Monitor)
+	view, err := virtual.ParseView(step.Size, step.Scale, step.Monitor, step.Layout)
 	if err != nil {
 		g.t.Fatal(err)
 	}

@@ -67,7 +67,11 @@ func (d *differ) advance(tick int64, want *virtual.Snapshot, view virtual.View) 
 	d.diffMouse(want)
 
 	desktop := desktopOf(changedParts(d.lastView, view))
+	d.keyboard.SetView(virtual.View{Layout: view.Layout})
 	desktop.CapsLock, desktop.NumLock = d.diffKeyboard(want)
+	if want.Composition != nil {
+		d.add(rpc.Type{Text: want.Composition.Text, Compose: true, Async: true})
+	}
 	if want.Focus != d.last.Focus {
 		desktop.Focused = new(want.Focus == virtual.Focused)
 	}
@@ -98,12 +102,15 @@ func changedParts(before, after virtual.View) virtual.View {
 		changed.MonitorWidth = after.MonitorWidth
 		changed.MonitorHeight = after.MonitorHeight
 	}
+	if after.Layout != before.Layout {
+		changed.Layout = after.Layout
+	}
 	return changed
 }
 
 // desktopOf returns the verb that sets the parts of a view which are not zero.
 func desktopOf(view virtual.View) rpc.Desktop {
-	desktop := rpc.Desktop{Scale: view.Scale}
+	desktop := rpc.Desktop{Scale: view.Scale, Layout: string(view.Layout)}
 	if view.Width > 0 {
 		width := strconv.FormatFloat(view.Width, 'f', -1, 64)
 		height := strconv.FormatFloat(view.Height, 'f', -1, 64)

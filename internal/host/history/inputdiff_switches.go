@@ -125,8 +125,8 @@ var keyOrder = func() []keys.Key {
 // diffKeyboard adds the keys' edges and the typed text.
 // It returns the states that the locks must be set to afterwards, or nil for a lock that the keys leave right.
 //
-// The key presses do the typing if a US keyboard gives what the game saw. For any other layout the presses are silent,
-// and the text is typed apart from them.
+// The key presses do the typing if the virtual keyboard's layout gives what the game saw. Otherwise the presses are
+// silent, and the text is typed apart from them.
 func (d *differ) diffKeyboard(want *virtual.Snapshot) (capsLock, numLock *bool) {
 	if !d.keyboardChanges(want) {
 		return nil, nil

@@ -43,7 +43,10 @@ func randomControl(t *testing.T, random *rand.Rand) virtual.Control {
 	if random.IntN(4) == 0 {
 		return virtual.Button(keys.Button(random.IntN(3)))
 	}
-	name := pick(random, "A", "Z", "Digit1", "Numpad1", "Enter", "ShiftLeft", "ControlLeft", "CapsLock", "NumLock")
+	name := pick(random,
+		"A", "E", "Z", "Digit1", "Numpad1", "Enter", "BracketLeft",
+		"ShiftLeft", "ControlLeft", "AltRight", "CapsLock", "NumLock",
+	)
 	return keyNamed(t, name)
 }
 
@@ -72,10 +75,10 @@ func useDevices(t *testing.T, random *rand.Rand, d *virtual.Devices) {
 	}
 }
 
-// useInjectedDevices does one random thing with fingers, pads or the desktop.
+// useInjectedDevices does one random thing with fingers, pads, the desktop or the input method.
 func useInjectedDevices(random *rand.Rand, d *virtual.Devices) {
 	id := random.IntN(3)
-	switch random.IntN(10) {
+	switch random.IntN(11) {
 	case 0, 1:
 		d.PutFinger(virtual.Touch{ID: id, X: random.IntN(99), Y: random.IntN(99)})
 	case 2:
@@ -103,7 +106,10 @@ func useInjectedDevices(random *rand.Rand, d *virtual.Devices) {
 			Scale:         pick(random, 1.0, 2),
 			MonitorWidth:  pick(random, 1920, 800),
 			MonitorHeight: 600,
+			Layout:        pick[keys.Layout](random, "", "us", "azerty", "spanish"),
 		}.Over(d.View()))
+	case 10:
+		d.Compose(pick(random, "", "に", "にほ"))
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package keys names the keyboard's keys, the mouse's buttons and a gamepad's controls, and
-// knows what a US keyboard types.
+// knows what each keyboard layout types.
 package keys
 
 import (

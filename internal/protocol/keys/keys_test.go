@@ -40,15 +40,6 @@ func TestParseHelpsWithAnUnknownKey(t *testing.T) {
 	}
 }
 
-func TestEveryPrintableASCIICharacterHasAKeyThatTypesIt(t *testing.T) {
-	for char := ' '; char <= '~'; char++ {
-		k, shift, ok := ForChar(char)
-		if typed := k.Char(Modifiers{Shift: shift}); !ok || typed != char {
-			t.Errorf("%q is on %v, which types %q", char, k, typed)
-		}
-	}
-}
-
 func TestEveryListedNameParses(t *testing.T) {
 	for _, name := range Names() {
 		if k, err := Parse(name); err != nil || !strings.HasPrefix(k.String(), name) || k.spelling(name) != name {

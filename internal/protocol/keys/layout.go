@@ -1,9 +1,13 @@
 package keys
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // The keys that change what others type.
@@ -18,110 +22,184 @@ var (
 	NumLock      = named("NumLock")
 )
 
+// Layout names a keyboard layout. The zero value types as a US keyboard does.
+type Layout string
+
 // Modifiers is the part of the keyboard's state that picks a key's character.
 type Modifiers struct {
-	Shift, CapsLock, NumLock bool
+	Shift, AltRight, CapsLock, NumLock bool
 }
 
-// keycap is what a key types alone and with Shift. Both are 0 for a key that types nothing.
-type keycap struct{ plain, shifted rune }
-
-// symbolKeys gives the two characters of each key that types neither a letter nor a digit.
-var symbolKeys = map[string]string{
-	"Backquote":      "`~",
-	"Backslash":      `\|`,
-	"BracketLeft":    "[{",
-	"BracketRight":   "]}",
-	"Comma":          ",<",
-	"Equal":          "=+",
-	"IntlBackslash":  "<>",
-	"Minus":          "-_",
-	"Period":         ".>",
-	"Quote":          `'"`,
-	"Semicolon":      ";:",
-	"Slash":          "/?",
-	"Space":          "  ",
-	"NumpadAdd":      "++",
-	"NumpadDecimal":  "..",
-	"NumpadDivide":   "//",
-	"NumpadEqual":    "==",
-	"NumpadMultiply": "**",
-	"NumpadSubtract": "--",
+// Keystroke is some keys that go down together, and the character that they type, or 0 for none.
+type Keystroke struct {
+	Keys []Key
+	Char rune
 }
 
-// shiftedDigits has what the keys 0 to 9 type with Shift.
-const shiftedDigits = ")!@#$%^&*("
+// keycap is what a key types alone, with Shift and with AltGr. Each is 0 if that is nothing.
+type keycap struct{ plain, shifted, altGr rune }
 
-// controlCharKeys names the keys that ForChar gives for control characters.
+// keymap is a chart in the form that is quick to look up.
+type keymap struct {
+	keycaps [Count]keycap
+	// chords has the keys that give each character, or dead key, of the main block.
+	chords map[rune][]Key
+}
+
+// numpadSymbols gives the character of each key of the number pad that is not a digit.
+var numpadSymbols = map[string]rune{
+	"NumpadAdd":      '+',
+	"NumpadDecimal":  '.',
+	"NumpadDivide":   '/',
+	"NumpadEqual":    '=',
+	"NumpadMultiply": '*',
+	"NumpadSubtract": '-',
+}
+
+// controlCharKeys names the keys that stand for control characters.
 var controlCharKeys = map[rune]string{'\n': "Enter", '\t': "Tab", '\b': "Backspace"}
 
-// usLayout returns the keycaps of a US keyboard.
-var usLayout = sync.OnceValue(func() [Count]keycap {
-	var layout [Count]keycap
-	for name, pair := range symbolKeys {
-		layout[named(name)] = keycap{plain: rune(pair[0]), shifted: rune(pair[1])}
+var (
+	numpad0       = named("Numpad0")
+	numpadDecimal = named("NumpadDecimal")
+)
+
+// keymaps returns the keymap of each layout.
+var keymaps = sync.OnceValue(func() map[Layout]*keymap {
+	all := map[Layout]*keymap{}
+	for _, c := range charts {
+		all[c.name] = newKeymap(c)
 	}
-	for i := range rune(26) {
-		layout[named("A")+Key(i)] = keycap{plain: 'a' + i, shifted: 'A' + i}
-	}
-	for i, symbol := range shiftedDigits {
-		digit := '0' + rune(i)
-		layout[named("Digit0")+Key(i)] = keycap{plain: digit, shifted: symbol}
-		layout[named("Numpad0")+Key(i)] = keycap{plain: digit, shifted: digit}
-	}
-	return layout
+	return all
 })
 
-func (k Key) onNumpad() bool { return strings.HasPrefix(names[k], "Numpad") }
+func newKeymap(c chart) *keymap {
+	m := &keymap{chords: map[rune][]Key{}}
+	for row, rowNames := range mainBlock {
+		plain := []rune(c.plain[row])
+		shifted := []rune(c.shifted[row])
+		for i, name := range strings.Fields(rowNames) {
+			m.addKey(named(name), keycap{plain: plain[i], shifted: shifted[i], altGr: c.altGr[name]})
+		}
+	}
+	m.addKey(named("Space"), keycap{plain: ' ', shifted: ' '})
+	for char, name := range controlCharKeys {
+		m.addChord(char, named(name))
+	}
 
-// Char returns the character that k types on a US keyboard, or 0 for none.
-func (k Key) Char(m Modifiers) rune {
-	chars := usLayout()[k]
+	for name, char := range numpadSymbols {
+		m.keycaps[named(name)] = keycap{plain: char, shifted: char}
+	}
+	for i := range rune(10) {
+		m.keycaps[numpad0+Key(i)] = keycap{plain: '0' + i, shifted: '0' + i}
+	}
+	if c.decimalComma {
+		m.keycaps[numpadDecimal] = keycap{plain: ',', shifted: ','}
+	}
+	return m
+}
+
+func (m *keymap) addKey(k Key, chars keycap) {
+	m.keycaps[k] = chars
+	m.addChord(chars.plain, k)
+	m.addChord(chars.shifted, ShiftLeft, k)
+	m.addChord(chars.altGr, AltRight, k)
+}
+
+// addChord notes a way to type char, unless there is one already.
+func (m *keymap) addChord(char rune, chord ...Key) {
+	if char != 0 && m.chords[char] == nil {
+		m.chords[char] = chord
+	}
+}
+
+// LayoutNames returns the names that ParseLayout accepts.
+func LayoutNames() []string {
+	all := make([]string, len(charts))
+	for i, c := range charts {
+		all[i] = string(c.name)
+	}
+	return all
+}
+
+// ParseLayout finds a layout by name, ignoring case. No name gives the zero Layout.
+func ParseLayout(name string) (Layout, error) {
+	bare := normalize(name)
+	if name != "" && !slices.Contains(LayoutNames(), bare) {
+		return "", fmt.Errorf("unknown keyboard layout %q%s", name, words.DidYouMeanOrChoices(bare, LayoutNames()))
+	}
+	return Layout(bare), nil
+}
+
+func (l Layout) keymap() *keymap {
+	if m, ok := keymaps()[l]; ok {
+		return m
+	}
+	return keymaps()[charts[0].name]
+}
+
+// Char returns the character that k types, or 0 for none. That of a dead key is for Accents to apply.
+func (l Layout) Char(k Key, m Modifiers) rune {
+	chars := l.keymap().keycaps[k]
+	if m.AltRight {
+		if m.Shift {
+			return 0
+		}
+		return chars.altGr
+	}
 	// The number pad's digits and point type while exactly one of Num Lock and Shift is on.
 	// Otherwise they are the arrows, Home, Delete and so on.
-	needsNumLock := k.onNumpad() && (chars.plain == '.' || unicode.IsDigit(chars.plain))
+	needsNumLock := k == numpadDecimal || (k >= numpad0 && k <= numpad0+9)
 	if needsNumLock && m.NumLock == m.Shift {
 		return 0
 	}
-	shifted := m.Shift
-	if m.CapsLock && unicode.IsLetter(chars.plain) {
-		shifted = !shifted
-	}
-	if shifted {
+	capital := unicode.ToUpper(chars.plain)
+	switch {
+	case m.CapsLock && m.Shift && capital == chars.shifted:
+		return chars.plain
+	case m.Shift:
 		return chars.shifted
+	case m.CapsLock:
+		return capital
 	}
 	return chars.plain
 }
 
-// Label returns what the engine's KeyName gives for k on a US keyboard.
-func (k Key) Label() string {
+// Label returns what the engine's KeyName gives for k.
+func (l Layout) Label(k Key) string {
 	if k < 0 || k >= Count {
 		return ""
 	}
-	char := usLayout()[k].plain
+	if k == numpadDecimal {
+		// A name is what the key does with no lock on, so a layout with a decimal comma does not change it.
+		return "."
+	}
+	char := l.keymap().keycaps[k].plain
+	if a := accentOf(char); a != nil {
+		return a.label
+	}
 	if char <= ' ' {
 		return ""
 	}
 	return string(char)
 }
 
-// ForChar returns the key of the main block that types char on a US keyboard,
-// and whether it takes Shift. Enter, Tab and Backspace count as typing their characters.
-func ForChar(char rune) (k Key, shift, ok bool) {
-	if name, ok := controlCharKeys[char]; ok {
-		return named(name), false, true
+// Keystrokes returns how char is typed on the main block: with one keystroke, or with a dead key and then
+// another. Enter, Tab and Backspace count as typing their characters. A character that the layout lacks has
+// one keystroke with no keys.
+func (l Layout) Keystrokes(char rune) []Keystroke {
+	chords := l.keymap().chords
+	if chord := chords[char]; chord != nil && accentOf(char) == nil {
+		return []Keystroke{{Keys: chord, Char: char}}
 	}
-	if char == 0 {
-		return 0, false, false
-	}
-	for i, chars := range usLayout() {
-		k := Key(i)
-		if k.onNumpad() || names[k] == "IntlBackslash" {
-			continue
-		}
-		if char == chars.plain || char == chars.shifted {
-			return k, char != chars.plain, true
+	for _, a := range accents {
+		dead := chords[[]rune(a.dead)[0]]
+		if i := slices.Index([]rune(a.results), char); i >= 0 && dead != nil {
+			return []Keystroke{{Keys: dead}, {Keys: chords[rune(accentBases[i])], Char: char}}
 		}
 	}
-	return 0, false, false
+	return []Keystroke{{Char: char}}
 }
+
+// IsControlChar reports whether char is one that is not printable, but can be typed as its key.
+func IsControlChar(char rune) bool { return controlCharKeys[char] != "" }

@@ -45,7 +45,7 @@ type Options struct {
 	Fonts []Font `json:"fonts,omitempty" flag:"-" mcp:"-" help:"sprite-sheet fonts, whose text is then read"`
 
 	// Desktop has only the fields that DesktopFields names.
-	Desktop rpc.Desktop `json:"desktop,omitzero" flag:"-" help:"what the game is told of its window and monitor from the start"`
+	Desktop rpc.Desktop `json:"desktop,omitzero" flag:"-" help:"the starting window, monitor and keyboard"`
 
 	// pinned has the names of the options that [Pin] was given.
 	pinned []string
@@ -55,7 +55,7 @@ type Options struct {
 const RenderAll = "all"
 
 // DesktopFields are the fields of the verb desktop that a game can be launched with.
-var DesktopFields = []string{"size", "scale", "monitor"}
+var DesktopFields = []string{"size", "scale", "monitor", "layout"}
 
 // Pin makes an option of o replace the one that o is merged over, even if o leaves it open. That is
 // how a flag turns off what a launch block or the config file turns on.
@@ -117,6 +117,6 @@ func IsVariableName(name string) bool { return name != "" && !strings.Contains(n
 
 // View returns what the option desktop tells the game.
 func View(o Options) (virtual.View, error) {
-	view, err := virtual.ParseView(o.Desktop.Size, o.Desktop.Scale, o.Desktop.Monitor)
+	view, err := virtual.ParseView(o.Desktop.Size, o.Desktop.Scale, o.Desktop.Monitor, o.Desktop.Layout)
 	return view, catalog.InField("desktop", err)
 }

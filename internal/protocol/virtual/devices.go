@@ -2,7 +2,10 @@
 // merge with the real ones.
 package virtual
 
-import "github.com/ebipilot/ebipilot/inputmode"
+import (
+	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
+)
 
 // Devices is a virtual keyboard, mouse, touch screen, window and set of gamepads.
 // What is done to it between two ticks reaches the game, in order, on the second.
@@ -27,6 +30,7 @@ type Devices struct {
 	// strokes lists the key presses since the last tick, which are to become characters.
 	strokes           []stroke
 	capsLock, numLock lock
+	accents           keys.Accents
 
 	fingers []finger
 	pads    []*pad

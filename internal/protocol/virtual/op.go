@@ -9,6 +9,7 @@ const (
 	opHold        = "hold"
 	opSilence     = "silence"
 	opType        = "type"
+	opCompose     = "compose"
 	opLocks       = "locks"
 	opReleaseAll  = "release_all"
 	opCursor      = "cursor"
@@ -37,6 +38,7 @@ type Op struct {
 	Control    Control     `json:"control,omitempty"`
 	Ticks      int64       `json:"ticks,omitempty"`
 	Char       rune        `json:"char,omitempty"`
+	Text       string      `json:"text,omitempty"`
 	With       []keys.Key  `json:"with,omitempty"`
 	X          float64     `json:"x,omitempty"`
 	Y          float64     `json:"y,omitempty"`
@@ -67,6 +69,8 @@ func (d *Devices) Do(op Op) {
 		d.silence(op.Control)
 	case opType:
 		d.typeChar(op.Char, op.With)
+	case opCompose:
+		d.strokes = append(d.strokes, stroke{composition: &Composition{Text: op.Text}})
 	case opLocks:
 		d.capsLock.request(op.CapsLock)
 		d.numLock.request(op.NumLock)
@@ -121,6 +125,10 @@ func (d *Devices) Silence(c Control) { d.Do(Op{Kind: opSilence, Control: c}) }
 // Type gives the game a character on the next tick. The keys in with are down
 // for that tick, and type nothing themselves.
 func (d *Devices) Type(char rune, with ...keys.Key) { d.Do(Op{Kind: opType, Char: char, With: with}) }
+
+// Compose has the input method report text as its composition on the next tick, or cancel the one that it
+// has if text is empty. The next character that is typed is committed in its place.
+func (d *Devices) Compose(text string) { d.Do(Op{Kind: opCompose, Text: text}) }
 
 // SetLocks turns Caps Lock and Num Lock on or off. A nil leaves that lock as it is.
 func (d *Devices) SetLocks(caps, num *bool) { d.Do(Op{Kind: opLocks, CapsLock: caps, NumLock: num}) }

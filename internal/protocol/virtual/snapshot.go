@@ -12,6 +12,14 @@ const (
 	Blurred
 )
 
+// Composition is a change to the text that the input method has not committed yet.
+type Composition struct {
+	// Text is all of that text. It is empty if the composition is cancelled.
+	Text string
+	// Delivered is set by the engine's adapter once a text field has been given the change.
+	Delivered bool
+}
+
 // Snapshot is one tick's input, in terms that hold for every engine version.
 // Keys and buttons are indexed by the engine's own constants.
 type Snapshot struct {
@@ -39,6 +47,8 @@ type Snapshot struct {
 
 	// Typed has those of Chars that were injected.
 	Typed []rune
+	// Composition is nil unless the virtual input method reports one, which comes after Chars.
+	Composition *Composition
 	// Touches has the virtual fingers.
 	Touches []Touch
 	// HideReal is true if the game is to have no gamepads or touches but those listed here.

@@ -7,14 +7,25 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/keys"
 )
 
-// stroke is either a character that is typed as it is, or a key press whose character is
-// worked out when the tick starts.
+// stroke is a change to the input method's composition, a character that is typed as it is, or a
+// key press whose character is worked out when the tick starts.
 type stroke struct {
+	// composition is nil for the other two kinds.
+	composition *Composition
 	// char is the character, or 0 for a key press.
 	char rune
 	key  keys.Key
-	// shift and shortcut describe the virtual modifiers that were down for the key press.
-	shift, shortcut bool
+	// held has the virtual modifiers that were down for the key press.
+	held modifiers
+}
+
+// modifiers says which of the keys that change a key press are down.
+type modifiers struct {
+	shift bool
+	// shortcut is set for Control or the left Alt, with which a key types nothing.
+	shortcut bool
+	// altRight is apart from shortcut because some layouts have it as AltGr.
+	altRight bool
 }
 
 // lock is the virtual side of Caps Lock or Num Lock.
@@ -45,13 +56,14 @@ func (l *lock) applyRequest(realState bool) {
 
 // addStroke notes a press of the virtual key k.
 func (d *Devices) addStroke(k keys.Key) {
-	shift, shortcut := modifiers(d.switches[:keys.Count])
-	d.strokes = append(d.strokes, stroke{key: k, shift: shift, shortcut: shortcut})
+	d.strokes = append(d.strokes, stroke{key: k, held: modifiersOf(d.switches[:keys.Count])})
 }
 
 // silence forgets the strokes of a key, which stays down.
 func (d *Devices) silence(c Control) {
-	d.strokes = slices.DeleteFunc(d.strokes, func(s stroke) bool { return s.char == 0 && Key(s.key) == c })
+	d.strokes = slices.DeleteFunc(d.strokes, func(s stroke) bool {
+		return s.composition == nil && s.char == 0 && Key(s.key) == c
+	})
 }
 
 // typeChar types char, and holds the keys in with for a tick. A character that cannot be
@@ -63,6 +75,10 @@ func (d *Devices) typeChar(char rune, with []keys.Key) {
 			d.hold(Key(k), 1)
 		}
 	}
+	if len(with) > 0 {
+		// These keys use up the accent of a dead key that was pressed before.
+		d.accents = keys.Accents{}
+	}
 	// The keys must type nothing themselves.
 	d.strokes = d.strokes[:earlier]
 	if unicode.IsPrint(char) {
@@ -70,13 +86,20 @@ func (d *Devices) typeChar(char rune, with []keys.Key) {
 	}
 }
 
-// mergeTyping adds the characters and lock changes of the virtual key presses to s, which
+// mergeTyping adds the characters, composition and lock changes of the strokes to s, which
 // must still hold the real keyboard's state.
 func (d *Devices) mergeTyping(s *Snapshot) {
 	realChars := len(s.Chars)
+	s.Composition = nil
 	for _, st := range d.strokes {
+		if st.composition != nil {
+			s.Composition = st.composition
+			continue
+		}
 		if char := d.playStroke(st, s); char != 0 {
 			s.Chars = append(s.Chars, char)
+			// The character is committed in place of what was being composed.
+			s.Composition = nil
 		}
 	}
 	d.strokes = d.strokes[:0]
@@ -103,22 +126,24 @@ func (d *Devices) playStroke(st stroke, actual *Snapshot) rune {
 	case keys.NumLock:
 		d.numLock.flipped = !d.numLock.flipped
 	}
-	realShift, realShortcut := modifiers(actual.Keys[:])
-	if st.shortcut || realShortcut {
+	actualHeld := modifiersOf(actual.Keys[:])
+	if st.held.shortcut || actualHeld.shortcut {
 		return 0
 	}
-	return st.key.Char(keys.Modifiers{
-		Shift:    st.shift || realShift,
+	char := d.view.Layout.Char(st.key, keys.Modifiers{
+		Shift:    st.held.shift || actualHeld.shift,
+		AltRight: st.held.altRight || actualHeld.altRight,
 		CapsLock: d.capsLock.isOn(actual.CapsLock),
 		NumLock:  d.numLock.isOn(actual.NumLock),
 	})
+	return d.accents.Next(char)
 }
 
-// modifiers reports whether Shift is down on a keyboard, and whether Control or Alt is,
-// which makes a key press a shortcut that types nothing.
-func modifiers(keyboard []Switch) (shift, shortcut bool) {
-	shift = keyboard[keys.ShiftLeft].isDown() || keyboard[keys.ShiftRight].isDown()
+func modifiersOf(keyboard []Switch) modifiers {
 	control := keyboard[keys.ControlLeft].isDown() || keyboard[keys.ControlRight].isDown()
-	alt := keyboard[keys.AltLeft].isDown() || keyboard[keys.AltRight].isDown()
-	return shift, control || alt
+	return modifiers{
+		shift:    keyboard[keys.ShiftLeft].isDown() || keyboard[keys.ShiftRight].isDown(),
+		shortcut: control || keyboard[keys.AltLeft].isDown(),
+		altRight: keyboard[keys.AltRight].isDown(),
+	}
 }

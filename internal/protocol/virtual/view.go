@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 	maxMonitorSide = 1 << 16
 )
 
-// View is what a game is told of its window and its monitor, in
+// View is what a game is told of its window, its monitor and its keyboard. Sizes are in
 // device-independent pixels. A part that is zero is left as it is.
 type View struct {
 	// Width and Height are what the game's Layout is given.
@@ -23,6 +24,8 @@ type View struct {
 	// Scale is the monitor's device scale factor.
 	Scale                       float64
 	MonitorWidth, MonitorHeight int
+	// Layout is the keyboard's. The real window's view has none.
+	Layout keys.Layout `json:",omitempty"`
 }
 
 // Over returns under, with the parts that are set in v in place of its own.
@@ -36,11 +39,14 @@ func (v View) Over(under View) View {
 	if v.MonitorWidth > 0 {
 		under.MonitorWidth, under.MonitorHeight = v.MonitorWidth, v.MonitorHeight
 	}
+	if v.Layout != "" {
+		under.Layout = v.Layout
+	}
 	return under
 }
 
 // ParseView reads the fields of the verb desktop. The error is a *catalog.FieldError.
-func ParseView(size string, scale float64, monitor string) (View, error) {
+func ParseView(size string, scale float64, monitor, layoutName string) (View, error) {
 	if scale != 0 && (scale < minScale || scale > maxScale) {
 		return View{}, catalog.Errorf("scale", "scale must be from %v to %v, but is %v", minScale, maxScale, scale)
 	}
@@ -52,12 +58,17 @@ func ParseView(size string, scale float64, monitor string) (View, error) {
 	if err != nil {
 		return View{}, catalog.InField("monitor", err)
 	}
+	layout, err := keys.ParseLayout(layoutName)
+	if err != nil {
+		return View{}, catalog.InField("layout", err)
+	}
 	return View{
 		Width:         width,
 		Height:        height,
 		Scale:         scale,
 		MonitorWidth:  int(monitorWidth),
 		MonitorHeight: int(monitorHeight),
+		Layout:        layout,
 	}, nil
 }
 

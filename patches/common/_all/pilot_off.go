@@ -27,6 +27,10 @@ func pilotMonitorSize(width, height int) (int, int) {
 	return width, height
 }
 
+func pilotKeyLabel(key Key, actual string) string {
+	return actual
+}
+
 func pilotVibrate(options *VibrateOptions) {
 }
 

@@ -53,6 +53,15 @@ func pilotMonitorSize(width, height int) (int, int) {
 	return width, height
 }
 
+// pilotKeyLabel returns what KeyName reports: the key's name in the layout that has been set, if any.
+// A key without an actual name is not printable, or the game is not running, so it has none in any layout.
+func pilotKeyLabel(key Key, actual string) string {
+	if actual == "" || agent.Pinned().Layout == "" {
+		return actual
+	}
+	return agent.KeyLabel(int(key))
+}
+
 // pilotVibrate notes a vibration of the device itself.
 func pilotVibrate(options *VibrateOptions) {
 	const noGamepad = -1

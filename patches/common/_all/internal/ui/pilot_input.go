@@ -125,6 +125,16 @@ func PilotTyped() []rune {
 	return p.input.Typed
 }
 
+// PilotComposition returns what the virtual input method reports in this tick, or nil. Only the game loop's
+// goroutine may call it.
+func PilotComposition() *agent.Composition {
+	p := thePilot.Load()
+	if p == nil {
+		return nil
+	}
+	return p.input.Composition
+}
+
 // PilotFocused returns the focus that this tick has been given, or else actual. Any goroutine may call it.
 func PilotFocused(actual bool) bool {
 	p := thePilot.Load()

@@ -10,25 +10,38 @@ import (
 )
 
 func init() {
-	hook.AppendHookOnBeforeUpdate(pilotCommitTyped)
+	hook.AppendHookOnBeforeUpdate(pilotDeliver)
 }
 
-// pilotCommitTyped commits a tick's injected text to the open session, if there is one. That is
-// how real text reaches a session: from the input method, not through AppendInputChars.
-func pilotCommitTyped() error {
+// pilotDeliver gives a tick's injected text and composition to the open session, if there is one. That
+// is how real text reaches a session: from the input method, not through AppendInputChars.
+func pilotDeliver() error {
 	typed := ui.PilotTyped()
+	composition := ui.PilotComposition()
 	events := &theTextInput.events
-	if len(typed) == 0 || !events.isOpen() {
+	if (len(typed) == 0 && composition == nil) || !events.isOpen() {
 		return nil
 	}
-	sent := events.send(textInputState{
-		Text:                    string(typed),
-		ReplacementStartInBytes: noReplacement,
-		ReplacementEndInBytes:   noReplacement,
-		CommitKind:              commitRegular,
-	})
-	if sent {
+	if len(typed) > 0 && events.send(pilotState(string(typed), commitRegular)) {
 		events.end()
 	}
+	if composition != nil {
+		// If a commit has just ended the session, the engine keeps this for the next.
+		state := pilotState(composition.Text, commitNone)
+		state.CompositionSelectionStartInBytes = len(state.Text)
+		state.CompositionSelectionEndInBytes = len(state.Text)
+		events.send(state)
+		composition.Delivered = true
+	}
 	return nil
+}
+
+// pilotState returns the report of some text at the caret.
+func pilotState(text string, kind commitKind) textInputState {
+	return textInputState{
+		Text:                    text,
+		ReplacementStartInBytes: noReplacement,
+		ReplacementEndInBytes:   noReplacement,
+		CommitKind:              kind,
+	}
 }

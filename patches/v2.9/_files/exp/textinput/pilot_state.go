@@ -1,0 +1,9 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+package textinput
+
+// These name the types that differ between versions.
+type (
+	pilotState  = textInputState
+	pilotStates = <-chan textInputState
+)
