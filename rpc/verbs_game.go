@@ -6,6 +6,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // Ping checks that the game is listening and able to run ticks.
@@ -94,12 +95,24 @@ type StatusResult struct {
 	// "sound".
 	Controlled   []string `json:"controlled"`
 	Uncontrolled []string `json:"uncontrolled"`
+	// Used is nil if it is not known, as for a game that was built without the overlay.
+	Used *Used `json:"used,omitempty"`
 	// FreeGoroutines counts the goroutines that stayed busy for so long that ticks no longer wait
 	// for them.
 	FreeGoroutines int `json:"free_goroutines,omitempty"`
 	// OwnerSocket is where the owner of a launched game answers reset, checkpoint, rewind and
 	// reload.
 	OwnerSocket string `json:"owner_socket,omitempty"`
+}
+
+// Used is what the game and its libraries have used so far of the world outside the process. Each
+// list has the first 100 names, as the game spelt them, whether or not the use succeeded.
+type Used struct {
+	CryptoRand   bool     `json:"crypto_rand,omitempty"`
+	FilesRead    []string `json:"files_read,omitempty"`
+	FilesWritten []string `json:"files_written,omitempty"`
+	// Network has the addresses that were dialled or listened on.
+	Network []string `json:"network,omitempty"`
 }
 
 // Exit ends the game. RunGame returns nil, so the game's own clean-up runs. A game that is
@@ -216,6 +229,28 @@ func statusRows(r StatusResult) []statusRow {
 		{label: "files", value: files},
 		{label: "repeats", value: strings.Join(r.Controlled, ", ")},
 		{label: "varies", value: strings.Join(varies, ", ")},
+		{label: "used", value: usedText(r.Used)},
 		{label: "problem", value: r.Problem},
 	}
+}
+
+// usedText returns what a game has used, on one line. Of a long list it gives the first few names.
+func usedText(used *Used) string {
+	const maxNamed = 3
+	if used == nil {
+		return ""
+	}
+	var parts []string
+	if used.CryptoRand {
+		parts = append(parts, "crypto/rand")
+	}
+	add := func(label string, names []string) {
+		if len(names) > 0 {
+			parts = append(parts, label+" "+words.PrintableLine(words.JoinFirst(names, maxNamed)))
+		}
+	}
+	add("read", used.FilesRead)
+	add("wrote", used.FilesWritten)
+	add("network", used.Network)
+	return strings.Join(parts, "; ")
 }

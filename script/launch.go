@@ -44,6 +44,12 @@ func (p *parser) launchOptions(block hujson.Value) (Launch, object) {
 	if options.NoSeed && (options.Seed != nil || options.SeedCrypto) {
 		p.fault(fields.values["no_seed"].StartOffset, "no_seed does not go with seed or seed_crypto")
 	}
+	if err := launch.CheckTime(options); err != nil {
+		p.fault(fields.values["time"].StartOffset, "%v", err)
+	}
+	if err := launch.CheckZone(options); err != nil {
+		p.fault(fields.values["zone"].StartOffset, "%v", err)
+	}
 	return options, fields
 }
 

@@ -50,7 +50,7 @@ func (g *Game) GoldenImage(name string, img image.Image, opts ...GoldenOption) e
 		return rpc.AsError(err, rpc.KindUsage)
 	}
 	p, _ := params.(rpc.Golden) // It keeps its type.
-	r, err := golden.Check(p, picture.Of(img), "")
+	r, err := golden.Check(p, picture.Of(img), golden.Origin{})
 	g.noteUpdate(r)
 	g.noteCall(p, 0, err)
 	return err

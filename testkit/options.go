@@ -138,3 +138,11 @@ func WithSeedCrypto() Option { return func(c *config) { c.game.SeedCrypto = true
 
 // WithRealClock gives the game the real time, in place of that of its ticks.
 func WithRealClock() Option { return func(c *config) { c.game.RealClock = true } }
+
+// WithTime starts the game's clock at a time. [WithZone] sets the zone that the game sees it in.
+func WithTime(start time.Time) Option {
+	return func(c *config) { c.game.Time = start.UTC().Format(time.RFC3339Nano) }
+}
+
+// WithZone puts the game in a time zone, such as "Europe/Berlin".
+func WithZone(name string) Option { return func(c *config) { c.game.Zone = name } }

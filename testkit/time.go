@@ -17,6 +17,9 @@ const defaultTPS = 60
 // Step pauses the game if it is running, and runs exactly ticks ticks.
 func (g *Game) Step(ticks int64) error { return do(g, rpc.Step{Ticks: ticks}) }
 
+// AdvanceClock moves the game's clock on without running a tick, as a machine finds it on waking from sleep.
+func (g *Game) AdvanceClock(d time.Duration) error { return do(g, rpc.Clock{Advance: d}) }
+
 // WaitUntil runs ticks until a condition such as "score >= 1" holds, and stops
 // on the first that meets it. timeout is game time.
 func (g *Game) WaitUntil(condition string, timeout time.Duration) error {

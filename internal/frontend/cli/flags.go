@@ -29,7 +29,8 @@ type gameFlags struct {
 func (a *app) newGameFlags(cmd *cobra.Command) *gameFlags {
 	f := &gameFlags{app: a, cmd: cmd}
 	for _, option := range launch.Fields() {
-		if option.HasFlag {
+		// A flag of the command's own keeps its name, as explore's --time does.
+		if option.HasFlag && cmd.Flags().Lookup(option.FlagName()) == nil {
 			declareOption(cmd.Flags(), option, &f.options.Options)
 			f.names = append(f.names, option.FlagName())
 		}

@@ -26,7 +26,7 @@ func scriptTool() tool {
 		name: "script",
 		description: "Play several steps, or save the input and passed checks as a test. " +
 			"Steps are the other tools, and drag, wheel, timeline, resize, expect, watch, custom, golden, pixels, " +
-			"image, video, perf, reset, resume and more: see ebipilot://guide",
+			"image, video, perf, clock, reset, resume and more: see ebipilot://guide",
 		own: []field{
 			newListField("commands", "object", `steps, as {"drag": {"from": "0,0", "to": "9,9"}}`),
 			newField("path", "string",

@@ -55,12 +55,14 @@ func Current() handoff.Determinism {
 	}
 	seed, random, crypto, clock := overlay.Settings()
 	files, hasFiles := overlay.(fileControl)
+	_, hasDate := overlay.(dateControl)
 	return handoff.Determinism{
 		Seed:   int64(seed),
 		Random: random,
 		Crypto: crypto,
 		Clock:  clock,
 		Files:  hasFiles && files.ControlsFiles(),
+		Date:   hasDate && clock,
 	}
 }
 

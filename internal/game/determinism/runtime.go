@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // Runtime has this package's functions as methods. The agent's parts call them through
@@ -19,6 +20,10 @@ type Runtime interface {
 	EndReplay()
 	Freed() int
 	Prints() (n uint32, ok bool)
+	Date() (now time.Time, elapsed time.Duration, ok bool)
+	Jump(d time.Duration)
+	Used() *rpc.Used
+	Drawn() (n uint64, ok bool)
 }
 
 // RealRuntime returns the Runtime of this process.
@@ -35,3 +40,8 @@ func (realRuntime) SetPaced(paced bool)          { SetPaced(paced) }
 func (realRuntime) EndReplay()                   { EndReplay() }
 func (realRuntime) Freed() int                   { return Freed() }
 func (realRuntime) Prints() (uint32, bool)       { return Prints() }
+func (realRuntime) Jump(d time.Duration)         { Jump(d) }
+func (realRuntime) Used() *rpc.Used              { return Used() }
+func (realRuntime) Drawn() (uint64, bool)        { return Drawn() }
+
+func (realRuntime) Date() (time.Time, time.Duration, bool) { return Date() }

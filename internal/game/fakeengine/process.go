@@ -12,6 +12,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/feedback"
 	"github.com/ebipilot/ebipilot/internal/game/gameproc"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // Process is a gameproc.Process that shares nothing with the real one.
@@ -82,10 +83,12 @@ func (m *Mode) Get() inputmode.Mode { return inputmode.Mode(m.mode.Load()) }
 // Set changes the mode.
 func (m *Mode) Set(mode inputmode.Mode) { m.mode.Store(int32(mode)) }
 
-// Runtime is a determinism.Runtime that controls nothing.
+// Runtime is a determinism.Runtime that controls nothing but a date, which only Jump moves.
 type Runtime struct {
 	// Trace, if set, is given the name of each call that would move a seeded runtime.
 	Trace func(call string)
+
+	jumped time.Duration
 }
 
 func (r *Runtime) trace(call string) {
@@ -126,3 +129,20 @@ func (*Runtime) Freed() int { return 0 }
 
 // Prints says that prints are not counted.
 func (*Runtime) Prints() (uint32, bool) { return 0, false }
+
+// Date is the start of 2025, plus the jumps so far.
+func (r *Runtime) Date() (now time.Time, elapsed time.Duration, ok bool) {
+	return time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC).Add(r.jumped), r.jumped, true
+}
+
+// Jump is traced as "Jump".
+func (r *Runtime) Jump(d time.Duration) {
+	r.jumped += d
+	r.trace("Jump")
+}
+
+// Used says that uses are not kept.
+func (*Runtime) Used() *rpc.Used { return nil }
+
+// Drawn says that random numbers are not counted.
+func (*Runtime) Drawn() (uint64, bool) { return 0, false }

@@ -50,7 +50,8 @@ var this = sync.OnceValue(func() *Process {
 	}
 	registry.EnableEvents(p.Tick)
 
-	// The runtime has read this variable, and what the game starts is not the game.
+	// The runtime has read these variables, and what the game starts is not the game.
+	_ = os.Unsetenv(handoff.EnvStart)
 	_ = os.Unsetenv(handoff.EnvDeterminism)
 	if config := os.Getenv(handoff.Env); config != "" {
 		_ = os.Unsetenv(handoff.Env)
@@ -120,6 +121,10 @@ func (p *Process) join(config string) error {
 	if p.Config.Sandbox && !seeded.Files {
 		// The owner says why. The game's own code must not get to run meanwhile.
 		return errors.New("it has asked for a sandbox, which this build lacks")
+	}
+	if err := enterZone(p.Config.Zone); err != nil {
+		p.Report(handoff.Event{Stage: handoff.Failed, Message: err.Error()})
+		return err
 	}
 	go p.exitWithOwner(owner)
 	return p.OpenFiles()

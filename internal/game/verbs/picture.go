@@ -21,6 +21,8 @@ func init() {
 type capture struct {
 	reply  rpc.Reply
 	pixels *image.RGBA
+	// stream is nil unless the pixels are the screen's and the game has a seed.
+	stream *golden.Stream
 }
 
 // screenAt returns the last picture at the stage that a request names. It belongs to the game loop.
@@ -28,8 +30,17 @@ func screenAt(g *Game, stage string) *image.RGBA { return g.Engine.Screen(stage 
 
 func captureScreen(g *Game, r request, stage string) (capture, error) {
 	return readPicture(g, r, func() (capture, error) {
-		return capture{reply: g.reply(), pixels: screenAt(g, stage)}, nil
+		return capture{reply: g.reply(), pixels: screenAt(g, stage), stream: streamOf(g)}, nil
 	})
+}
+
+// streamOf returns how far the game has come in its random numbers, or nil. It belongs to the game loop.
+func streamOf(g *Game) *golden.Stream {
+	drawn, known := g.Process.Runtime.Drawn()
+	if !known {
+		return nil
+	}
+	return &golden.Stream{Seed: g.Process.Runtime.Current().Seed, Drawn: drawn}
 }
 
 func screenshot(g *Game, r request, p rpc.Screenshot) (rpc.ScreenshotResult, error) {
@@ -71,7 +82,8 @@ func checkGolden(g *Game, r request, p rpc.Golden) (rpc.GoldenResult, error) {
 	if err != nil {
 		return rpc.GoldenResult{}, err
 	}
-	result, err := golden.Check(p, screen.pixels, g.Engine.Describe().Renderer)
+	origin := golden.Origin{Renderer: g.Engine.Describe().Renderer, Stream: screen.stream}
+	result, err := golden.Check(p, screen.pixels, origin)
 	result.Reply = screen.reply
 	if err == nil {
 		noteGolden(g, r, p, screen.reply.Tick)

@@ -74,6 +74,7 @@ func status(g *Game, r request, _ rpc.Status) (rpc.StatusResult, error) {
 		Arch:           runtime.GOARCH,
 		Go:             runtime.Version(),
 		FreeGoroutines: process.Runtime.Freed(),
+		Used:           process.Runtime.Used(),
 		OwnerSocket:    process.Config.Control,
 	}
 	if process.DefersRendering() {

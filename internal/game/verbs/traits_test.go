@@ -29,6 +29,7 @@ func allVerbs() []*catalog.Verb {
 // called with none.
 var sampleParams = map[string]string{
 	"clipboard": `{"text": "a"}`,
+	"clock":     `{"advance": "1h"}`,
 	"custom":    `{"name": "noop"}`,
 	"expect":    `{"condition": "X == 0"}`,
 	"golden":    `{"name": "sample", "dir": ".", "update": true}`,

@@ -27,7 +27,7 @@ func (r request) reset(ctx context.Context, p rpc.Restart) (rpc.Relaunched, erro
 	if spec.Program, err = r.programForReset(ctx, spec.Program); err != nil {
 		return rpc.Relaunched{}, err
 	}
-	paused := spec.Paused || r.isPaused(ctx)
+	paused := spec.Paused || r.status(ctx).Phase == rpc.Paused
 	// The files can be copied only once no process is writing to them.
 	if err := r.process().Retire(journal.Journal{}); err != nil {
 		return rpc.Relaunched{}, err
@@ -48,16 +48,6 @@ func (r request) programForReset(ctx context.Context, program build.Program) (bu
 		return program, program.CheckUnchanged()
 	}
 	return r.rebuild(ctx, program)
-}
-
-// isPaused is false for a game that does not answer.
-func (r request) isPaused(ctx context.Context) bool {
-	var status rpc.StatusResult
-	_ = r.withClient(func(client *rpc.Client) error {
-		status, _ = rpc.Call(ctx, client, rpc.Status{})
-		return nil
-	})
-	return status.Phase == rpc.Paused
 }
 
 // reload builds the game again, and replays its input to the new code.

@@ -17,6 +17,8 @@ type request struct {
 	deadline time.Duration
 	// callerGone reports whether the caller has hung up.
 	callerGone func() bool
+	// former is the status of the process that a rewind replaces, which may have used more than the new one.
+	former rpc.StatusResult
 }
 
 // run answers a verb, after any that is under way. The result is of that verb's type.
@@ -56,6 +58,16 @@ func (r request) withClient(use func(*rpc.Client) error) error {
 	}
 	defer func() { _ = client.Close() }()
 	return use(client)
+}
+
+// status is zero for a game that does not answer.
+func (r request) status(ctx context.Context) rpc.StatusResult {
+	var status rpc.StatusResult
+	_ = r.withClient(func(client *rpc.Client) error {
+		status, _ = rpc.Call(ctx, client, rpc.Status{})
+		return nil
+	})
+	return status
 }
 
 // look finds the moment that the game is at, whatever has become of it.

@@ -44,6 +44,7 @@ func (r request) rewind(ctx context.Context, p rpc.Rewind) (rpc.Relaunched, erro
 	if err != nil {
 		return rpc.Relaunched{}, err
 	}
+	r.former = r.status(ctx)
 	if tick, isTick := catalog.ParseInteger([]byte(strings.TrimSpace(p.To))); isTick {
 		return r.rewindToTick(ctx, tick, !p.Unchecked, comparison)
 	}
@@ -86,11 +87,11 @@ func (r request) goBack(
 	case err != nil:
 		return result, err
 	case len(mark.Failures) > 0:
-		return result, mismatch(result, "not all of its input could be repeated", mark.Failures)
+		return result, r.mismatch(ctx, result, "not all of its input could be repeated", mark.Failures)
 	case target.State == nil:
 		return result, nil
 	}
-	return checkStates(comparison, result, "its state is not what it was", target.State, mark.State)
+	return r.checkStates(ctx, comparison, result, "its state is not what it was", target.State, mark.State)
 }
 
 // rewindToTick has no state on record for the tick. Keeping every tick's state would
@@ -132,9 +133,10 @@ func (r request) goBackAndCheckPresent(
 	}
 	doubt := fmt.Sprintf("its state may not be what it was, as a replay to tick %d", present.Past.Tick)
 	if replayed == nil {
-		return result, mismatch(result, doubt+" stopped", []string{rpc.AsError(replayErr, rpc.KindNoGame).Message})
+		why := rpc.AsError(replayErr, rpc.KindNoGame).Message
+		return result, r.mismatch(ctx, result, doubt+" stopped", []string{why})
 	}
-	return checkStates(comparison, result, doubt+" differs", present.State, replayed)
+	return r.checkStates(ctx, comparison, result, doubt+" differs", present.State, replayed)
 }
 
 // stateAfterReplay plays past in a hidden process, and returns its state if it has one. The
@@ -166,8 +168,8 @@ func compareStates(comparison *diff.Comparison, result *rpc.Relaunched, was, now
 }
 
 // checkStates is compareStates for a rewind, which fails if there is a change.
-func checkStates(
-	comparison *diff.Comparison, result rpc.Relaunched, problem string, was, now []byte,
+func (r request) checkStates(
+	ctx context.Context, comparison *diff.Comparison, result rpc.Relaunched, problem string, was, now []byte,
 ) (rpc.Relaunched, error) {
 	changes, err := compareStates(comparison, &result, was, now)
 	if len(changes) == 0 {
@@ -177,12 +179,11 @@ func checkStates(
 	for _, change := range changes {
 		lines = append(lines, change.String())
 	}
-	return result, mismatch(result, problem, lines)
+	return result, r.mismatch(ctx, result, problem, lines)
 }
 
-func mismatch(result rpc.Relaunched, problem string, lines []string) error {
-	const advice = "Something in it does not repeat: a file that it wrote, the network, a goroutine, " +
-		`or what "ebipilot status" lists under "varies".`
+func (r request) mismatch(ctx context.Context, result rpc.Relaunched, problem string, lines []string) error {
+	advice := diff.Advice(r.former, r.status(ctx))
 	e := rpc.Errorf(rpc.KindExpectation, "the game is back at tick %d (pid %d), but %s:\n  %s\n%s",
 		result.Tick, result.PID, problem, strings.Join(lines, "\n  "), advice)
 	e.Tick = result.Tick

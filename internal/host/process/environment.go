@@ -23,6 +23,13 @@ func (p *Process) environment(spec Spec, inherited []string) ([]string, error) {
 	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
 		env = append(env, name+"="+spec.Env[name])
 	}
+	if spec.Zone != "" {
+		env = append(env, "TZ="+spec.Zone)
+	}
+	start, err := spec.startVariable()
+	if err != nil {
+		return nil, err
+	}
 	config, err := p.config(spec)
 	if err != nil {
 		return nil, err
@@ -35,6 +42,7 @@ func (p *Process) environment(spec Spec, inherited []string) ([]string, error) {
 		haltOnRace(cmp.Or(spec.Env["GORACE"], os.Getenv("GORACE"))),
 		handoff.Env+"="+string(encoded),
 		handoff.EnvDeterminism+"="+spec.determinism().Variable(!spec.Paused),
+		handoff.EnvStart+"="+start,
 	), nil
 }
 

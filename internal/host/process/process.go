@@ -31,7 +31,9 @@ type Process struct {
 	covered bool
 	// needsSandbox is set if the process must not run without one.
 	needsSandbox bool
-	dir          rundir.Dir
+	// needsDate is set if the process must start at the time that it is given.
+	needsDate bool
+	dir       rundir.Dir
 	// cmd and listener are nil for a process that had ended before it was adopted.
 	cmd      *exec.Cmd
 	listener net.Listener

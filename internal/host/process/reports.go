@@ -131,6 +131,9 @@ func (p *Process) handle(event handoff.Event) {
 		if p.needsSandbox && !p.ControlsFiles() {
 			p.finishStart(noSandboxError(p.Record.Target))
 		}
+		if p.needsDate && (event.Seeded == nil || !event.Seeded.Date) {
+			p.finishStart(noDateError(p.Record.Target))
+		}
 	case event.Stage == handoff.Ready && starting:
 		p.Record.Socket = event.Socket
 		if err := p.dir.Save(p.Record); err != nil {
@@ -151,6 +154,11 @@ func (p *Process) handle(event handoff.Event) {
 			p.end.RunGame = causeFromRelease030(event.Message)
 		}
 	}
+}
+
+func noDateError(target string) *rpc.Error {
+	return rpc.Errorf(rpc.KindRefused, "%s cannot be given a time, as it lacks this release's agent or overlay; "+
+		`let ebipilot build it, after "ebipilot patch" if an older release patched it`, target)
 }
 
 // finishStart ends the wait for the first frame, if nothing has yet.

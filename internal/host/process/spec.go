@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
@@ -85,6 +86,15 @@ func (s Spec) determinism() handoff.Determinism {
 		d.Seed = *s.Seed
 	}
 	return d
+}
+
+// startVariable returns the value of handoff.EnvStart.
+func (s Spec) startVariable() (string, error) {
+	if s.Time == "" {
+		return "", nil
+	}
+	start, err := launch.ParseTime(s.Time)
+	return strconv.FormatInt(start.UnixNano(), 10), err
 }
 
 // socket returns the absolute path that was asked for, directly or in the game's own

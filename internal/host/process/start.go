@@ -35,6 +35,7 @@ func Start(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journa
 		Headless:     spec.Headless || !handoff.HasDisplay(),
 		covered:      spec.CoverDir != "",
 		needsSandbox: spec.Sandbox,
+		needsDate:    spec.Time != "",
 		started:      make(chan *rpc.Error, 1),
 		done:         make(chan struct{}),
 	}

@@ -87,7 +87,7 @@ func (b Built) Verify(ctx context.Context, steps *script.Script, runs int, scope
 		// A step that fails in one run is most likely explained by where the runs differ.
 		result.Ticks, err = comparison.Traces(first.trace, other.trace, run)
 		if err != nil {
-			return Verified{}, err
+			return Verified{}, withAdvice(err, first, other)
 		}
 		if first.failure != nil {
 			return Verified{}, first.failure
@@ -110,6 +110,17 @@ type tracedRun struct {
 	outcome script.Outcome
 	// failure is the error of the step that failed, if one did.
 	failure error
+	// status is the game's at the end of the run, or zero if the game had ended.
+	status rpc.StatusResult
+}
+
+// withAdvice adds to a difference between two runs what it may trace to.
+func withAdvice(err error, first, other tracedRun) error {
+	failure := *rpc.AsError(err, rpc.KindIO)
+	if failure.Kind == rpc.KindExpectation {
+		failure.Message += "\n" + diff.Advice(first.status, other.status)
+	}
+	return &failure
 }
 
 func (b Built) playTraced(ctx context.Context, steps *script.Script, trace string) (tracedRun, error) {
@@ -125,6 +136,7 @@ func (b Built) playTraced(ctx context.Context, steps *script.Script, trace strin
 	defer game.Close()
 	run := tracedRun{trace: trace}
 	run.outcome, run.failure = game.Play(ctx, steps, nil)
+	run.status, _ = Call(ctx, game, rpc.Status{})
 	if ctx.Err() != nil {
 		return tracedRun{}, rpc.Errorf(rpc.KindInterrupted, "interrupted")
 	}

@@ -28,14 +28,20 @@ var errNotPNG = errors.New("is not a PNG that can be read")
 
 // metadata is the JSON in a golden's tEXt chunk.
 type metadata struct {
-	Version  int    `json:"version"`
-	Renderer string `json:"renderer,omitempty"`
+	Version int `json:"version"`
+	Origin
 }
 
-// rendering is a picture with the name of the renderer that drew it, which is empty if unknown.
+// Origin is what a picture came from, as far as that is known.
+type Origin struct {
+	Renderer string  `json:"renderer,omitempty"`
+	Stream   *Stream `json:"random,omitempty"`
+}
+
+// rendering is a picture with its origin.
 type rendering struct {
-	picture  *image.RGBA
-	renderer string
+	picture *image.RGBA
+	origin  Origin
 }
 
 // Read returns the picture in a golden, or in any other PNG.
@@ -72,7 +78,7 @@ func readGolden(path string) (rendering, error) {
 	if err != nil {
 		return rendering{}, fmt.Errorf("%s %w (%w); %s replaces it", path, errNotPNG, err, updateHint)
 	}
-	return rendering{picture: decoded, renderer: meta.Renderer}, nil
+	return rendering{picture: decoded, origin: meta.Origin}, nil
 }
 
 // readFile refuses a file that is too large for any picture, or that may have no end, such
@@ -96,8 +102,8 @@ func writeGolden(path string, r rendering) error {
 	if err != nil {
 		return rpc.AsError(err, rpc.KindIO)
 	}
-	meta := metadata{Version: formatVersion, Renderer: r.renderer}
-	text, _ := json.Marshal(meta) // A number and a string always encode.
+	meta := metadata{Version: formatVersion, Origin: r.origin}
+	text, _ := json.Marshal(meta) // Numbers and strings always encode.
 	data = picture.WithText(data, metadataKeyword, string(text))
 	if err := disk.WriteAtomic(path, data, 0o644); err != nil {
 		return rpc.AsError(err, rpc.KindIO)

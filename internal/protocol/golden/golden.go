@@ -1,7 +1,7 @@
 // Package golden checks a picture against one on file.
 //
 // A golden is a PNG. Its tEXt chunk "ebipilot" has JSON with the format's version
-// and the renderer that drew it. A PNG without that chunk, as an optimiser or an editor
+// and the picture's Origin. A PNG without that chunk, as an optimiser or an editor
 // leaves it, is a golden too.
 package golden
 
@@ -22,9 +22,8 @@ import (
 const updateHint = "--update or EBIPILOT_UPDATE=1"
 
 // Check compares a screen with the golden that p names. With p.Update, it writes a golden
-// that is missing, damaged or different instead of failing. renderer names what drew the
-// screen, and may be empty. Every error is an *rpc.Error.
-func Check(p rpc.Golden, screen *image.RGBA, renderer string) (rpc.GoldenResult, error) {
+// that is missing, damaged or different instead of failing. Every error is an *rpc.Error.
+func Check(p rpc.Golden, screen *image.RGBA, origin Origin) (rpc.GoldenResult, error) {
 	rules := RulesOf(p)
 	cropped, err := picture.Crop(screen, rules.Region)
 	if err != nil {
@@ -39,7 +38,7 @@ func Check(p rpc.Golden, screen *image.RGBA, renderer string) (rpc.GoldenResult,
 		params: p,
 		rules:  rules,
 		path:   path,
-		actual: rendering{picture: picture.AsStored(cropped), renderer: renderer},
+		actual: rendering{picture: picture.AsStored(cropped), origin: origin},
 	}
 	return c.run()
 }
@@ -97,17 +96,20 @@ func (c checker) missingError() *rpc.Error {
 // mismatchError saves both pictures and their difference, and returns the error that lists them.
 func (c checker) mismatchError(expected rendering, verdict Verdict) *rpc.Error {
 	failure := rpc.Errorf(rpc.KindExpectation, "golden %q does not match: %s", c.params.Name, verdict.Text)
-	bothKnown := expected.renderer != "" && c.actual.renderer != ""
-	if bothKnown && expected.renderer != c.actual.renderer {
+	was := expected.origin
+	now := c.actual.origin
+	bothKnown := was.Renderer != "" && now.Renderer != ""
+	if bothKnown && was.Renderer != now.Renderer {
 		const format = "\nThe golden was rendered by %s and this by %s, and renderers differ in details."
-		failure.Message += fmt.Sprintf(format, expected.renderer, c.actual.renderer)
+		failure.Message += fmt.Sprintf(format, was.Renderer, now.Renderer)
 	}
+	failure.Message += streamNote(was.Stream, now.Stream)
 	failure.Message += "\nIf the change is meant, " + updateHint + " accepts it."
 
 	difference := verdict.Difference
 	difference.Golden = c.path
 	difference.Expected = c.saveEvidence(failure, "expected", rendering{picture: expected.picture})
-	// The actual picture names its renderer, so that it can be copied over the golden.
+	// The actual picture names its origin, so that it can be copied over the golden.
 	difference.Actual = c.saveEvidence(failure, "actual", c.actual)
 	if diff, err := c.rules.Show(expected.picture, c.actual.picture); err == nil {
 		difference.Diff = c.saveEvidence(failure, "diff", rendering{picture: diff})

@@ -56,18 +56,18 @@ func wantError(t *testing.T, err error, kind rpc.Kind, parts ...string) *rpc.Dif
 func TestAStoredGoldenOfVersion1(t *testing.T) {
 	params := rpc.Golden{Name: "version1", Results: t.TempDir()}
 	for _, same := range []*image.RGBA{screen(), changed(3, 2, green, 2), changed(3, 2, alpha, 2)} {
-		if _, err := Check(params, same, "other"); err != nil {
+		if _, err := Check(params, same, Origin{Renderer: "other"}); err != nil {
 			t.Error(err)
 		}
 	}
 
-	_, err := Check(params, changed(3, 2, alpha, 3), "first")
+	_, err := Check(params, changed(3, 2, alpha, 3), Origin{Renderer: "first"})
 	wantError(t, err, rpc.KindExpectation, "1 pixel differs: 3,2 is #")
 	if strings.Contains(err.Error(), "rendered by") {
 		t.Errorf("the renderer is the same, but: %v", err)
 	}
 
-	_, err = Check(params, changed(3, 2, green, 3), "other")
+	_, err = Check(params, changed(3, 2, green, 3), Origin{Renderer: "other"})
 	difference := wantError(t, err, rpc.KindExpectation,
 		"3,2 is #5f6132, not #5f6432", "rendered by first and this by other")
 	pixels := map[string]color.RGBA{
@@ -105,12 +105,12 @@ func TestWhatIsOptedIntoIsAllowed(t *testing.T) {
 			params.Dir = t.TempDir()
 			params.Results = t.TempDir()
 			params.Update = true
-			if result, err := Check(params, screen(), ""); err != nil || !result.Updated {
+			if result, err := Check(params, screen(), Origin{}); err != nil || !result.Updated {
 				t.Fatal(result, err)
 			}
 
 			params.Update = false
-			_, err := Check(params, changed(5, 4, green, 9), "")
+			_, err := Check(params, changed(5, 4, green, 9), Origin{})
 			if test.passes {
 				if err != nil {
 					t.Error(err)
@@ -128,23 +128,23 @@ func TestWhatIsOptedIntoIsAllowed(t *testing.T) {
 func TestOnlyAnUpdateThatIsNeededWrites(t *testing.T) {
 	params := rpc.Golden{Name: "menu/g", Dir: t.TempDir(), Results: t.TempDir(), MaxPixels: 1000}
 	path := filepath.Join(params.Dir, "menu", "g.png")
-	_, err := Check(params, screen(), "")
+	_, err := Check(params, screen(), Origin{})
 	wantError(t, err, rpc.KindExpectation, "is missing", "--update")
 	if _, err := os.Stat(path); !errors.Is(err, os.ErrNotExist) {
 		t.Fatal("a check wrote the golden")
 	}
 
 	params.Update = true
-	if _, err := Check(params, screen(), ""); err != nil {
+	if _, err := Check(params, screen(), Origin{}); err != nil {
 		t.Fatal(err)
 	}
 	before, _ := os.ReadFile(path)
-	if result, err := Check(params, changed(0, 0, green, 1), ""); result.Updated || err != nil {
+	if result, err := Check(params, changed(0, 0, green, 1), Origin{}); result.Updated || err != nil {
 		t.Errorf("got %+v, %v", result, err)
 	}
 
 	params.Update = false
-	_, err = Check(params, image.NewRGBA(image.Rect(0, 0, 8, 7)), "")
+	_, err = Check(params, image.NewRGBA(image.Rect(0, 0, 8, 7)), Origin{})
 	wantError(t, err, rpc.KindExpectation, "the picture is 8x7, not 8x6")
 	after, _ := os.ReadFile(path)
 	if len(before) == 0 || !bytes.Equal(before, after) {
@@ -178,7 +178,7 @@ func TestFilesThatAreNotOurs(t *testing.T) {
 			if err := os.WriteFile(filepath.Join(params.Dir, "g.png"), test.data, 0o600); err != nil {
 				t.Fatal(err)
 			}
-			_, err := Check(params, screen(), "")
+			_, err := Check(params, screen(), Origin{})
 			if test.wantError != "" {
 				wantError(t, err, rpc.KindIO, test.wantError)
 			} else if err != nil {
@@ -186,7 +186,7 @@ func TestFilesThatAreNotOurs(t *testing.T) {
 			}
 
 			params.Update = true
-			if result, _ := Check(params, screen(), ""); result.Updated != test.replaced {
+			if result, _ := Check(params, screen(), Origin{}); result.Updated != test.replaced {
 				t.Errorf("updated is %t", result.Updated)
 			}
 		})
@@ -202,7 +202,7 @@ func TestATranslucentPictureMatchesItselfExactly(t *testing.T) {
 	dir := t.TempDir()
 	for _, update := range []bool{true, false} {
 		params := rpc.Golden{Name: "g", Dir: dir, Results: dir, Tolerance: new(0), Update: update}
-		if _, err := Check(params, noise, ""); err != nil {
+		if _, err := Check(params, noise, Origin{}); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -8,6 +8,10 @@ import (
 // EnvDeterminism is the variable that the overlaid runtime reads as the process starts.
 const EnvDeterminism = "EBIPILOT_SEEDED"
 
+// EnvStart is the variable that has the date at which the game's clock starts, in Unix nanoseconds.
+// If it is empty, the seed chooses the date.
+const EnvStart = "EBIPILOT_START"
+
 // Determinism says which sources of variation are under control in a game.
 type Determinism struct {
 	Seed int64 `json:"seed"`
@@ -17,6 +21,8 @@ type Determinism struct {
 	Clock  bool `json:"clock"`
 	// Files is set if the game can have a sandbox, and its replays do.
 	Files bool `json:"files,omitempty"`
+	// Date is set if the game's clock obeys EnvStart.
+	Date bool `json:"date,omitempty"`
 }
 
 // Variable returns the value of EnvDeterminism that asks for d. paced is set for a

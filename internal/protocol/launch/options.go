@@ -29,6 +29,8 @@ type Options struct {
 	NoSeed     bool   `json:"no_seed,omitempty" help:"leave math/rand and map order random"`
 	SeedCrypto bool   `json:"seed_crypto,omitempty" help:"seed crypto/rand too, for a game that seeds from it"`
 	RealClock  bool   `json:"real_clock,omitempty" help:"give the game the real time, not that of its ticks"`
+	Time       string `json:"time,omitempty" help:"the game's start time, as 2026-03-29T00:59:00Z"`
+	Zone       string `json:"zone,omitempty" help:"the game's time zone, as Europe/Berlin"`
 
 	Args []string          `json:"args,omitempty" flag:"-" help:"the game's arguments"`
 	Env  map[string]string `json:"env,omitempty" help:"variables to add to the game's environment"`
@@ -71,6 +73,13 @@ func Merge(under, over Options) Options {
 	if over.Seed != nil || over.SeedCrypto {
 		under.NoSeed = false
 	}
+	// So does a choice about the clock.
+	if over.RealClock {
+		under.Time = ""
+	}
+	if over.Time != "" {
+		under.RealClock = false
+	}
 	for _, field := range Fields() {
 		field.merge(&under, over)
 	}
@@ -82,6 +91,12 @@ func Merge(under, over Options) Options {
 func Check(o Options) error {
 	if o.NoSeed && (o.Seed != nil || o.SeedCrypto) {
 		return errors.New("a game with no seed cannot be given one, for math/rand or for crypto/rand")
+	}
+	if err := CheckTime(o); err != nil {
+		return err
+	}
+	if err := CheckZone(o); err != nil {
+		return err
 	}
 	if o.Size != (rpc.Size{}) {
 		if _, err := rpc.ParseSize(o.Size.String()); err != nil {

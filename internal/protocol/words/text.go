@@ -22,11 +22,14 @@ func Count[N int | int64](n N, noun string) string {
 }
 
 // JoinNames joins names with commas. It ends a long list with a count, as in "and 5 more".
-func JoinNames(names []string) string {
-	if len(names) <= maxListed {
+func JoinNames(names []string) string { return JoinFirst(names, maxListed) }
+
+// JoinFirst is JoinNames that spells out at most limit names.
+func JoinFirst(names []string, limit int) string {
+	if len(names) <= limit {
 		return strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
 }
 
 // Clip returns the first limit characters of text, followed by "…" if there were more.

@@ -80,10 +80,6 @@ func Blames(output string) bool {
 
 // changesPackage reports whether the overlay changes a package of the standard library.
 func changesPackage(importPath string) bool {
-	// This is the only package that has an added file but no edit.
-	if importPath == "crypto/rand" {
-		return true
-	}
 	for _, e := range edits {
 		if path.Dir(e.files) == importPath {
 			return true

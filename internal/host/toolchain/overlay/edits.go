@@ -6,7 +6,7 @@ import "slices"
 // folder _added. Each has to fit on a line that is already there, which is why some are dense.
 var edits = slices.Concat(
 	goroutineEdits, randomEdits, mapEdits, printEdits, clockEdits, deadlineEdits, timerEdits, channelEdits,
-	raceEdits, pointerEdits, fileEdits, rootEdits,
+	raceEdits, pointerEdits, fileEdits, rootEdits, useEdits,
 )
 
 // callerPC is the expression for the address that the edited function returns to. The overlay

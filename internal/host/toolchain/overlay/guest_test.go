@@ -77,6 +77,8 @@ func TestGuest(t *testing.T) {
 			t.Run("seeds", g.testSeeds)
 			t.Run("known values", g.testKnownValues)
 			t.Run("crypto", g.testCrypto)
+			t.Run("jump", g.testJump)
+			t.Run("used", g.testUsed)
 			t.Run("maps", g.testMaps)
 			t.Run("pointers", g.testPointers)
 			t.Run("random file calls", g.testRandomFileCalls)
@@ -110,6 +112,34 @@ paused 1s 40
 				t.Errorf("got\n%s\nwant\n%s", got, want)
 			}
 		})
+	}
+}
+
+func (g guest) testJump(t *testing.T) {
+	const want = `start 2026-03-29T00:59:00.5Z
+10ms 10 10 0
+8760h0m0.01s 11 11 1
+8760h0m0.02s 21 21 1
+unread 8760h0m0.011s
+`
+	settings := handoff.EnvDeterminism + "=" + seeded(1).Variable(false)
+	if got := g.playIn(t, "", "jump", settings, handoff.EnvStart+"=1774745940500000000"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func (g guest) testUsed(t *testing.T) {
+	const want = `{CryptoRand:false FilesRead:[] FilesWritten:[] Network:[]}
+network true false []
+files [settings] [draft save] true
+drawn 7 true
+`
+	for _, crypto := range []bool{false, true} {
+		settings := handoff.Determinism{Random: true, Clock: true, Files: true, Crypto: crypto}
+		env := []string{handoff.EnvDeterminism + "=" + settings.Variable(false), handoff.EnvView + "=" + t.TempDir()}
+		if got := g.playIn(t, t.TempDir(), "used", env...); got != want {
+			t.Errorf("with %+v: got\n%s\nwant\n%s", settings, got, want)
+		}
 	}
 }
 

@@ -25,6 +25,8 @@ var scenes = map[string]func(){
 	"queue":     playQueue,
 	"tickers":   playTickers,
 	"abandoned": playAbandoned,
+	"jump":      playJump,
+	"used":      playUsed,
 	"maps":      playMaps,
 	"pointers":  playPointers,
 	"files":     playFiles,

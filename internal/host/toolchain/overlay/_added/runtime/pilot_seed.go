@@ -93,6 +93,17 @@ func pilotRand() uint64 {
 // Only other packages call pilotRand, by linkname, so without this line it would look unused.
 var _ = pilotRand
 
+// PilotDrawn returns how many numbers pilotRand has given the lead. It works that out from the
+// stream's state, so that drawing a number need not count it.
+func PilotDrawn() uint64 {
+	// This times pilotGamma is 1, modulo 2⁶⁴.
+	const inverseGamma = 0xf1de83e19937733d
+
+	var fresh pilotStreams
+	fresh.seed(pilotLeadStreams.key)
+	return (pilotLeadStreams.random.state - fresh.random.state) * inverseGamma
+}
+
 // PilotCrypto returns the next number for a seeded crypto/rand. ok is false on a goroutine that
 // is not the game's, where the real crypto/rand is to be used.
 func PilotCrypto() (n uint64, ok bool) {

@@ -21,6 +21,9 @@ type PilotSettings struct {
 	Paced bool
 	// Files is set if package os keeps the game's files under control.
 	Files bool
+	// Start is the date at which the game's clock starts, in Unix nanoseconds, if HasStart is set.
+	Start    int64
+	HasStart bool
 }
 
 var pilotSettings PilotSettings
@@ -42,7 +45,7 @@ func Pilot() PilotSettings {
 var pilotAgent uint8
 
 // pilotConfigure reads the settings. It runs on the main goroutine's thread, before any package
-// initialises. The variable has a letter for each setting, a colon, and the seed in decimal.
+// initialises. EBIPILOT_SEEDED has a letter for each setting, a colon, and the seed in decimal.
 func pilotConfigure() {
 	letters, digits, _ := stringslite.Cut(gogetenv("EBIPILOT_SEEDED"), ":")
 	for _, letter := range letters {
@@ -59,9 +62,18 @@ func pilotConfigure() {
 			pilotSettings.Paced = true
 		}
 	}
-	for _, digit := range digits {
-		pilotSettings.Seed = 10*pilotSettings.Seed + uint64(digit-'0')
-	}
+	pilotSettings.Seed = pilotDecimal(digits)
+	start := gogetenv("EBIPILOT_START")
+	pilotSettings.Start = int64(pilotDecimal(start))
+	pilotSettings.HasStart = start != ""
 	pilotOn = pilotSettings.Random || pilotSettings.Clock
 	pilotSeedStreams()
+}
+
+func pilotDecimal(digits string) uint64 {
+	var n uint64
+	for _, digit := range digits {
+		n = 10*n + uint64(digit-'0')
+	}
+	return n
 }

@@ -58,6 +58,10 @@ func init() {
 	}
 	settings := runtime.Pilot()
 	pilotClock.paced.Store(settings.Paced)
+	if settings.HasStart {
+		pilotClock.start = settings.Start
+		return
+	}
 	if settings.Random {
 		// The game starts at some moment of 2025, with every digit depending on the seed.
 		const (

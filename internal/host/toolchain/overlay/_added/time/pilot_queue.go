@@ -52,7 +52,9 @@ func (q *pilotQueue) fireNext(limit int64) (fired bool) {
 		return true
 	}
 	if t.period > 0 {
-		t.when += t.period
+		// Only a jump of the clock makes a ticker late. Like a real one, it drops the times that it has missed.
+		missed := (pilotClock.now.Load() - t.when) / t.period
+		t.when += (1 + missed) * t.period
 		q.place(t, 0)
 	} else {
 		q.remove(t)

@@ -19,6 +19,7 @@ type pilotReader struct {
 }
 
 func (r pilotReader) Read(p []byte) (int, error) {
+	runtime.PilotNoteCrypto()
 	for i := range p {
 		n, seeded := runtime.PilotCrypto()
 		if !seeded {
