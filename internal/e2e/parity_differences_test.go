@@ -84,7 +84,7 @@ var differences = []difference{
 	},
 	{
 		table:        repeatsTable,
-		quote:        "Start at a time in 2025",
+		quote:        "at a time in 2025 chosen by the seed",
 		observations: inEveryPlace("the date is that of a new file"),
 		stock:        "true",
 		headless:     "false",
