@@ -71,6 +71,8 @@ type StatusResult struct {
 	// Render is "observed" if only the frames that someone looks at are rendered, and otherwise
 	// "all".
 	Render string `json:"render"`
+	// Rendering is set while a look at the picture renders frames that had been put off.
+	Rendering *Progress `json:"rendering,omitempty"`
 	// SkipDraw is set if the game's Draw is skipped until someone looks.
 	SkipDraw bool `json:"skip_draw"`
 	// Sandbox is set if the game was launched so that it changes no real file.
@@ -103,6 +105,12 @@ type StatusResult struct {
 	// OwnerSocket is where the owner of a launched game answers reset, checkpoint, rewind and
 	// reload.
 	OwnerSocket string `json:"owner_socket,omitempty"`
+}
+
+// Progress is how far a long piece of work has come.
+type Progress struct {
+	Done  int64 `json:"done"`
+	Total int64 `json:"total"`
 }
 
 // Used is what the game and its libraries have used so far of the world outside the process. Each

@@ -19,6 +19,7 @@ type Screenshot struct {
 	Region  *Rect   `json:"region" help:"only this part, as X,Y,WIDTH,HEIGHT"`
 	Scale   float64 `json:"scale" help:"multiply the size by this, by nearest neighbour"`
 	MaxSize int     `json:"max_size" min:"0" help:"shrink it until no side is longer than this"`
+	Quick   bool    `json:"quick" help:"render only the latest frames, if each builds on the last"`
 }
 
 // ScreenshotResult has a PNG, or the path of the file that it was written to.
@@ -31,6 +32,8 @@ type ScreenshotResult struct {
 	Height int    `json:"height"`
 	// Scale is the number of the picture's pixels to one of the game's.
 	Scale float64 `json:"scale"`
+	// SkippedFrames is how many earlier frames Quick has left out. If it is 0, the picture is exact.
+	SkippedFrames int `json:"skipped_frames,omitempty"`
 }
 
 // Pixels reads colours from the last frame drawn, as text.
@@ -70,7 +73,9 @@ func init() {
 			Name:    "screenshot",
 			Group:   catalog.GroupPictures,
 			Summary: "Save the last frame as a PNG",
-			Help:    "The picture is what Draw drew, in the game's logical pixels, over the black that a window shows.",
+			Help:    "The picture is what Draw drew, in the game's logical pixels, over the black that a window shows.\n" +
+				"If each frame builds on the last, all frames since the last look are rendered now. With quick, only\n" +
+				"the first and the last 60 are, and the result says how many were left out.",
 			Example: "ebipilot screenshot --output shot.png\n" +
 				"ebipilot screenshot --region 40,30,16,16 --scale 8 --output sprite.png\n" +
 				"ebipilot screenshot --stage final --output window.png",
@@ -109,6 +114,10 @@ func pictureText(noun string, scaled bool, r ScreenshotResult) string {
 	}
 	if r.Data != "" {
 		lines = append(lines, fmt.Sprintf("OK: %s captured (base64)", noun), r.Data)
+	}
+	if r.SkippedFrames > 0 {
+		lines = append(lines, fmt.Sprintf("note: the picture is not exact, as quick has left out %s",
+			words.Count(r.SkippedFrames, "earlier frame")))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -7,12 +7,14 @@ package fakeengine
 
 import (
 	"errors"
+	"hash/crc32"
 	"image"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/game/loop"
+	"github.com/ebipilot/ebipilot/internal/game/renderqueue"
 	"github.com/ebipilot/ebipilot/internal/game/scene"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
@@ -37,6 +39,11 @@ type Engine struct {
 
 	// Screen, if set, is the image that Draw draws on.
 	Screen *Image
+
+	// Rendering, if set, stands for the figures of a render queue. Any goroutine may call it.
+	Rendering func() renderqueue.Stats
+	// Render, if set, stands for the rendering that a look at the screen sets off.
+	Render func(*renderqueue.Look)
 
 	// TickCost is the real time that a tick takes. With 0, a game that runs ticks without
 	// a break would stop a test's clock.
@@ -80,11 +87,14 @@ func (e *Engine) Adapter() loop.Engine {
 		Present:     e.present,
 		InFrame:     inFrame,
 		Screen:      e.screen,
+		Look:        e.look,
+		PictureHash: e.pictureHash,
 		SourceOf:    sourceOf,
 		ReadSource:  readSource,
 		Resize:      e.resize,
 		Window:      e.windowState,
 		DrawCounts:  e.drawCounts,
+		RenderStats: e.renderStats,
 		TPS:         e.TPS,
 		SetTPS:      e.SetTPS,
 		Describe:    e.describe,
@@ -195,6 +205,22 @@ func (e *Engine) screen(bool) *image.RGBA {
 		picture.Pix[i+3] = 0xff
 	}
 	return picture
+}
+
+func (e *Engine) look(final bool, look *renderqueue.Look) *image.RGBA {
+	if e.Render != nil {
+		e.Render(look)
+	}
+	return e.screen(final)
+}
+
+func (e *Engine) pictureHash() uint64 { return uint64(crc32.ChecksumIEEE(e.screen(false).Pix)) }
+
+func (e *Engine) renderStats() renderqueue.Stats {
+	if e.Rendering == nil {
+		return renderqueue.Stats{}
+	}
+	return e.Rendering()
 }
 
 func (e *Engine) resize(width, height int) {

@@ -14,6 +14,8 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/clipboard"
 	"github.com/ebipilot/ebipilot/internal/game/determinism"
 	"github.com/ebipilot/ebipilot/internal/game/feedback"
+	"github.com/ebipilot/ebipilot/internal/game/images"
+	"github.com/ebipilot/ebipilot/internal/game/renderqueue"
 	"github.com/ebipilot/ebipilot/internal/game/replay"
 	"github.com/ebipilot/ebipilot/internal/game/sound"
 	"github.com/ebipilot/ebipilot/internal/protocol"
@@ -46,6 +48,13 @@ type Process struct {
 	// Clipboard is virtual from the start in a headless game.
 	Clipboard clipboard.Board
 
+	// Rendering has the figures of the game's rendering.
+	Rendering renderqueue.Meter
+	// Churn follows the images that the game makes.
+	Churn images.Churn
+	// DropsAtDriver is set if a benchmark has asked for all rendering to be thrown away.
+	DropsAtDriver bool
+
 	// These stand for what is global in a real process.
 	Runtime   determinism.Runtime
 	Mode      replay.ModeSetting
@@ -69,9 +78,6 @@ type Process struct {
 
 // Launched reports whether the game has an owner.
 func (p *Process) Launched() bool { return p.Owner != nil }
-
-// DefersRendering reports whether rendering is put off until someone looks.
-func (p *Process) DefersRendering() bool { return p.Launched() && !p.Config.RenderAll }
 
 // Report tells the owner, if there is one, what has happened.
 func (p *Process) Report(event handoff.Event) {

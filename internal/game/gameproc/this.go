@@ -56,6 +56,7 @@ var this = sync.OnceValue(func() *Process {
 	if config := os.Getenv(handoff.Env); config != "" {
 		_ = os.Unsetenv(handoff.Env)
 		p.joinOrExit(config)
+		p.readEnvDrop()
 	} else {
 		p.startByHand()
 	}

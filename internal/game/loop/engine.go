@@ -4,6 +4,7 @@ import (
 	"image"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/game/renderqueue"
 	"github.com/ebipilot/ebipilot/internal/game/scene"
 )
 
@@ -26,6 +27,12 @@ type Engine struct {
 	// Screen returns the last picture drawn: what Draw drew, or with final set
 	// what DrawFinalScreen made of it. It is called in a frame.
 	Screen func(final bool) *image.RGBA
+	// Look is Screen with a say in how the work that has been put off is rendered. It costs
+	// one more copy of the picture.
+	Look func(final bool, look *renderqueue.Look) *image.RGBA
+	// PictureHash returns a hash of the commands that the last picture depends on, and renders
+	// nothing. It is kept only in a game that writes a trace.
+	PictureHash func() uint64
 	// SourceOf returns the part of a Layer that an *ebiten.Image is, and zero for any other value.
 	SourceOf func(value any) scene.Source
 	// ReadSource returns the pixels of a region, which must lie within its Layer. It is called in a frame.
@@ -39,6 +46,9 @@ type Engine struct {
 	// DrawCounts returns how many draws the engine has been given so far, and how
 	// many calls to the GPU it has batched them into.
 	DrawCounts func() (draws, calls int64)
+	// RenderStats returns the figures of the game's rendering. Without a render queue, it has
+	// only the time. Any goroutine may call it.
+	RenderStats func() renderqueue.Stats
 
 	// TPS returns the game's setting of ticks per second. Any goroutine may call it.
 	TPS func() int

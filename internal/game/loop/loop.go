@@ -7,7 +7,9 @@
 package loop
 
 import (
+	"cmp"
 	"io"
+	"math"
 	"sync/atomic"
 	"time"
 
@@ -91,6 +93,7 @@ type Loop struct {
 func New(options Options) *Loop {
 	l := &Loop{options: options, wake: make(chan struct{}, 1)}
 	l.tasks = tasks.NewQueue(l)
+	l.watchdog.LastProgress = l.LastRendered
 	l.paused.Store(options.Paused)
 	l.driven.Store(options.Launched || options.Headless)
 	l.pacer.setSpeed(1)
@@ -134,6 +137,12 @@ func (l *Loop) CanTick() error {
 func (l *Loop) TimeInCall() time.Duration {
 	_, lasted := l.watchdog.Current()
 	return lasted
+}
+
+// LastRendered returns when a long piece of rendering last got further, as a [realtime.Elapsed].
+// If there has been none, that is before any other time. Any goroutine may call it.
+func (l *Loop) LastRendered() time.Duration {
+	return cmp.Or(l.options.Engine.RenderStats().LastProgress, math.MinInt64)
 }
 
 // Stall describes a game that has made no progress for waited. Any goroutine may call it.

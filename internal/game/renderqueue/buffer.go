@@ -1,9 +1,12 @@
 package renderqueue
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 const (
-	// wordSize is the bytes of a float32 or a uint32.
+	// wordSize is the bytes of a float32, a uint32 or a pixel.
 	wordSize = 4
 	// maxSpare is how many bytes of buffers are kept for reuse.
 	maxSpare = 16 << 20
@@ -15,19 +18,21 @@ type buffer struct {
 	vertices []float32
 	indices  []uint32
 	uniforms []uint32
-	pixels   []byte
+	pixels   []uint32
 	// refs counts the jobs that use the buffer, and the queue if this is its current one.
 	refs int
+	// decoded is set for a buffer that was read from the backlog. Those come in all sizes, so they make poor spares.
+	decoded bool
 }
 
 // size returns the bytes in use, except for the uniforms, which count with their jobs.
 func (b *buffer) size() int {
-	return wordSize*(len(b.vertices)+len(b.indices)) + len(b.pixels)
+	return wordSize * (len(b.vertices) + len(b.indices) + len(b.pixels))
 }
 
 // capacity returns about how many bytes it takes to keep the buffer as a spare.
 func (b *buffer) capacity() int {
-	return jobSize + wordSize*(cap(b.vertices)+cap(b.indices)+cap(b.uniforms)) + cap(b.pixels)
+	return jobSize + wordSize*(cap(b.vertices)+cap(b.indices)+cap(b.uniforms)+cap(b.pixels))
 }
 
 // newBuffer returns an empty buffer that has one reference.
@@ -50,7 +55,7 @@ func (q *Queue) unrefBuffer(b *buffer) {
 		return
 	}
 	q.size -= b.size()
-	if q.spareSize+b.capacity() > maxSpare {
+	if b.decoded || q.spareSize+b.capacity() > maxSpare {
 		return
 	}
 	b.vertices = b.vertices[:0]
@@ -66,4 +71,13 @@ func (q *Queue) dropCurrent() {
 		q.unrefBuffer(q.current)
 		q.current = nil
 	}
+}
+
+// view returns the memory of a slice as one of another type. Neither type may have
+// pointers, and To must need no stricter alignment than From.
+func view[To, From any](from []From) []To {
+	var to To
+	var one From
+	length := uintptr(len(from)) * unsafe.Sizeof(one) / unsafe.Sizeof(to)
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(from))), length)
 }

@@ -9,8 +9,8 @@ import (
 const (
 	// side is the width and the height of every texture in these tests.
 	side = 8
-	// testStride is the size of a vertex that has only its position.
-	testStride = 2
+	// testStride is the size of a vertex that has only its two places.
+	testStride = 4
 )
 
 // fakeDevice is a Device on which each pixel is a hash of all that has led to it.
@@ -20,13 +20,13 @@ type fakeDevice struct {
 	indices  []uint32
 	// jobsDone counts the draws and the writes.
 	jobsDone int
-	// liveTextures counts the textures that have been used and not freed.
-	liveTextures int
+	// liveTextures counts the textures that have been used and not freed, and mostTextures is its peak.
+	liveTextures, mostTextures int
 }
 
 // fakeTexture is the Handle of a texture on a fakeDevice.
 type fakeTexture struct {
-	pixels [side][side]uint64
+	pixels [side][side]uint32
 	freed  bool
 }
 
@@ -35,6 +35,7 @@ func (f *fakeDevice) texture(t *Texture) *fakeTexture {
 	if t.Handle == nil {
 		t.Handle = &fakeTexture{}
 		f.liveTextures++
+		f.mostTextures = max(f.mostTextures, f.liveTextures)
 	}
 	handle := t.Handle.(*fakeTexture)
 	if handle.freed {
@@ -58,19 +59,24 @@ func (f *fakeDevice) SetVertices(vertices []float32, indices []uint32) error {
 	return nil
 }
 
-func hash(a, b uint64) uint64 { return (a^(b>>7)^b)*0x9e3779b97f4a7c15 + 1 }
+func hash(a, b uint32) uint32 { return (a^(b>>7)^b)*0x9e3779b9 + 1 }
 
-// colourOf returns the colour of a draw, which depends on its first uniform and on every pixel of its sources.
-func (f *fakeDevice) colourOf(d Draw) uint64 {
-	colour := uint64(d.Uniforms[0])
+// colourOf returns the colour of a quad, which depends on the draw's style and uniforms, and
+// on every pixel of its sources that its shader may read.
+func (f *fakeDevice) colourOf(d Draw, topLeft, bottomRight []float32) uint32 {
+	colour := hash(uint32(d.Style), uint32(d.Style>>32))
+	for _, uniform := range d.Uniforms {
+		colour = hash(colour, uniform)
+	}
+	read := whole
+	if d.Shader.ReadsAtVertices {
+		places := image.Rect(int(topLeft[2]), int(topLeft[3]), int(bottomRight[2]), int(bottomRight[3]))
+		read = places.Inset(-1).Intersect(whole)
+	}
 	for _, src := range d.Srcs {
-		if src == nil {
-			continue
-		}
-		for _, row := range f.texture(src).pixels {
-			for _, pixel := range row {
-				colour = hash(colour, pixel)
-			}
+		if src != nil {
+			pixels := &f.texture(src).pixels
+			forEachPixel(read, func(x, y int) { colour = hash(colour, pixels[y][x]) })
 		}
 	}
 	return colour
@@ -79,29 +85,43 @@ func (f *fakeDevice) colourOf(d Draw) uint64 {
 // Draw takes each pair of triangles for an upright rectangle, and paints the pixels whose centres are in it.
 func (f *fakeDevice) Draw(d Draw) error {
 	f.jobsDone++
-	colour := f.colourOf(d)
+	pixels := &f.texture(d.Dst).pixels
 	for first := d.First; first < d.First+d.Count; first += indicesPerQuad {
 		topLeft := f.vertices[testStride*f.indices[first]:]
 		bottomRight := f.vertices[testStride*f.indices[first+indicesPerQuad-1]:]
+		colour := f.colourOf(d, topLeft, bottomRight)
 		forEachPixel(d.Clip, func(x, y int) {
 			if !centreIsBetween(x, topLeft[0], bottomRight[0]) || !centreIsBetween(y, topLeft[1], bottomRight[1]) {
 				return
 			}
-			pixel := &f.texture(d.Dst).pixels[y][x]
 			if d.Replaces {
-				*pixel = colour
+				pixels[y][x] = colour
 			} else {
-				*pixel = hash(*pixel, colour)
+				pixels[y][x] = hash(pixels[y][x], colour)
 			}
 		})
 	}
 	return nil
 }
 
-// Write fills the region with the first byte of pixels.
 func (f *fakeDevice) Write(t *Texture, region image.Rectangle, pixels []byte) error {
 	f.jobsDone++
-	forEachPixel(region, func(x, y int) { f.texture(t).pixels[y][x] = uint64(pixels[0]) })
+	texture := f.texture(t)
+	words := view[uint32](pixels)
+	forEachPixel(region, func(x, y int) {
+		texture.pixels[y][x] = words[0]
+		words = words[1:]
+	})
+	return nil
+}
+
+func (f *fakeDevice) Read(t *Texture, region image.Rectangle, pixels []byte) error {
+	texture := f.texture(t)
+	words := view[uint32](pixels)
+	forEachPixel(region, func(x, y int) {
+		words[0] = texture.pixels[y][x]
+		words = words[1:]
+	})
 	return nil
 }
 

@@ -3,7 +3,6 @@ package renderqueue
 import (
 	"image"
 	"math"
-	"slices"
 )
 
 const (
@@ -13,7 +12,10 @@ const (
 	maxCoordinate = 1 << 15
 )
 
-// position is where a vertex is on its destination.
+// everywhere is a rectangle that has all of any texture.
+var everywhere = image.Rect(-maxCoordinate, -maxCoordinate, maxCoordinate, maxCoordinate)
+
+// position is where a vertex is on a texture.
 type position struct{ x, y float32 }
 
 // inRange reports whether p is within maxCoordinate. A coordinate that is not a number is out of range.
@@ -37,33 +39,73 @@ func (p position) ceil() image.Point {
 	return image.Pt(int(math.Ceil(float64(p.x))), int(math.Ceil(float64(p.y))))
 }
 
-// hasVertex reports whether an index names one of the vertices in b.
-func (q *Queue) hasVertex(b *buffer, index uint32) bool {
-	return int(index) < len(b.vertices)/q.stride
+// extent is where a draw's triangles lie.
+type extent struct {
+	// firstVertex and endVertex bound the vertices that the draw uses.
+	firstVertex, endVertex int
+	// writes is a rectangle outside which the draw changes nothing.
+	writes image.Rectangle
+	// places is a rectangle around the vertices' places in the first source.
+	places image.Rectangle
+}
+
+// extentOf measures a draw. That is slow, so it is done only when it can help, and once.
+func (q *Queue) extentOf(j *job) *extent {
+	if j.measured {
+		return &j.extent
+	}
+	j.measured = true
+	j.extent = extent{}
+	if j.Count == 0 {
+		return &j.extent
+	}
+	// The engine has checked that each index names a vertex.
+	indices := j.buffer.indices[j.First : j.First+j.Count]
+	first, last := indices[0], indices[0]
+	for _, index := range indices {
+		first = min(first, index)
+		last = max(last, index)
+	}
+	j.extent.firstVertex = int(first)
+	j.extent.endVertex = int(last) + 1
+
+	vertices := j.buffer.vertices[j.extent.firstVertex*q.stride : j.extent.endVertex*q.stride]
+	j.extent.writes = boundsOf(vertices, q.stride).Intersect(j.Clip)
+	j.extent.places = boundsOf(vertices[2:], q.stride)
+	return &j.extent
+}
+
+// boundsOf returns a rectangle around the positions that start at every stride floats.
+func boundsOf(floats []float32, stride int) image.Rectangle {
+	low := position{x: floats[0], y: floats[1]}
+	high := low
+	for i := 0; i+1 < len(floats); i += stride {
+		p := position{x: floats[i], y: floats[i+1]}
+		// Most positions are within the bounds so far. One that is not a number never is.
+		if p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y {
+			continue
+		}
+		low = low.min(p)
+		high = high.max(p)
+	}
+	if !low.inRange() || !high.inRange() {
+		return everywhere
+	}
+	return image.Rectangle{Min: low.floor(), Max: high.ceil()}
+}
+
+// readsOf returns a rectangle outside which a draw reads nothing of its sources.
+func (q *Queue) readsOf(j *job) image.Rectangle {
+	if !j.Shader.ReadsAtVertices {
+		return everywhere
+	}
+	// A linear filter reaches half a pixel further.
+	return q.extentOf(j).places.Inset(-1)
 }
 
 func (q *Queue) position(b *buffer, index uint32) position {
 	vertex := b.vertices[int(index)*q.stride:]
 	return position{x: vertex[0], y: vertex[1]}
-}
-
-// bounds returns a rectangle outside which a draw changes nothing.
-func (q *Queue) bounds(j *job) image.Rectangle {
-	low := position{x: maxCoordinate, y: maxCoordinate}
-	high := position{x: -maxCoordinate, y: -maxCoordinate}
-	for n := range j.Count {
-		index := j.buffer.indices[j.First+n]
-		if !q.hasVertex(j.buffer, index) {
-			return j.Clip
-		}
-		p := q.position(j.buffer, index)
-		if !p.inRange() {
-			return j.Clip
-		}
-		low = low.min(p)
-		high = high.max(p)
-	}
-	return image.Rectangle{Min: low.floor(), Max: high.ceil()}.Intersect(j.Clip)
 }
 
 // quadInterior returns the whole pixels within the nth pair of a draw's triangles, if those are an upright
@@ -77,7 +119,7 @@ func (q *Queue) quadInterior(j *job, n int) image.Rectangle {
 	start := j.First + n*indicesPerQuad
 	indices := j.buffer.indices[start : start+indicesPerQuad]
 	sharesDiagonal := indices[3] == indices[1] && indices[4] == indices[2]
-	if !sharesDiagonal || !q.hasVertex(j.buffer, slices.Max(indices)) {
+	if !sharesDiagonal {
 		return image.Rectangle{}
 	}
 	a := q.position(j.buffer, indices[0])

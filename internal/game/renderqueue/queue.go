@@ -2,11 +2,16 @@
 // is painted over before that.
 //
 // It sits below the engine's atlases, where a draw is final: what does reach the
-// device is what would have anyway, in the same order for each texture, so the
-// pixels are the same. One goroutine at a time may use a Queue.
+// device is what would have anyway, in the same order for each pixel, so the
+// pixels are the same. The latest work waits in memory. What is still needed after
+// a few frames, as each frame builds on the last, moves to a file: the backlog.
+// One goroutine at a time may use a Queue.
 package renderqueue
 
-import "image"
+import (
+	"image"
+	"slices"
+)
 
 // Sources is how many textures a draw can read.
 const Sources = 4
@@ -29,37 +34,59 @@ type Draw struct {
 
 // Device is where the work goes in the end. It may keep what Draw is given.
 type Device interface {
-	// Run calls work at a time and on a thread at which SetVertices, Draw and Write may be used.
+	// Run calls work at a time and on a thread at which all but Free may be used.
 	Run(work func() error) error
 	SetVertices(vertices []float32, indices []uint32) error
 	Draw(Draw) error
 	Write(t *Texture, region image.Rectangle, pixels []byte) error
+	Read(t *Texture, region image.Rectangle, pixels []byte) error
 	// Free is for a Handle that will not be used again. It is called outside Run.
 	Free(handle any)
 }
 
-// job is a Draw or, if it has no shader, a write of pixels to its Clip.
+// job is a Draw or, if it has no shader, a write to its Clip of the pixels that First and Count select.
 type job struct {
 	Draw
 	// buffer holds the job's vertices or pixels. It is nil once the job has finished.
 	buffer *buffer
 	// frame is the frame in which the job was queued.
 	frame uint64
+	// extent is valid if measured is set.
+	extent   extent
+	measured bool
+	// picked is set if the look under way needs the job.
+	picked bool
 }
 
 func (j *job) isWrite() bool { return j.Shader == nil }
 
+func (j *job) isFinished() bool { return j.buffer == nil }
+
 // jobSize is about how many bytes a job holds besides its buffer.
 const jobSize = 400
+
+// Options say what a Queue works with.
+type Options struct {
+	Device Device
+	// Stride is the number of floats in a vertex. The first two are its place on the
+	// destination, and the next two its place in the first source.
+	Stride int
+	// Dir is the folder for the backlog's file.
+	Dir string
+	// Meter is told what the queue does.
+	Meter *Meter
+}
 
 // Queue is the work that has been put off.
 type Queue struct {
 	device Device
-	// stride is the number of floats in a vertex, of which the first two are its position.
 	stride int
+	meter  *Meter
+	limits limits
 
-	// jobs is the work that is waiting, oldest first.
-	jobs []job
+	// jobs is the work that waits in memory, oldest first. All of it is newer than the backlog.
+	jobs    []job
+	backlog backlog
 	// current holds what SetVertices was last given in this frame, or is nil.
 	current *buffer
 	// spare has empty buffers for reuse.
@@ -71,14 +98,19 @@ type Queue struct {
 
 	// size is the memory that the jobs hold, and spareSize that of the spare buffers.
 	size, spareSize int
-	// The next sweep comes once size reaches sweepSize, or frame reaches sweepFrame.
-	sweepSize  int
-	sweepFrame uint64
+	// The next sweep comes once size reaches sweepSize.
+	sweepSize int
 }
 
-// NewQueue returns an empty queue for vertices of stride floats.
-func NewQueue(device Device, stride int) *Queue {
-	return &Queue{device: device, stride: stride}
+// NewQueue returns an empty queue.
+func NewQueue(options Options) *Queue {
+	return &Queue{
+		device:  options.Device,
+		stride:  options.Stride,
+		meter:   options.Meter,
+		limits:  defaultLimits,
+		backlog: backlog{dir: options.Dir},
+	}
 }
 
 // SetVertices gives the vertices and indices for the draws that follow.
@@ -95,25 +127,27 @@ func (q *Queue) SetVertices(vertices []float32, indices []uint32) {
 func (q *Queue) Draw(draw *Draw) {
 	b := q.current
 	b.refs++
-	q.add(draw, b)
+	j := q.add(draw, b)
 	start := len(b.uniforms)
 	b.uniforms = append(b.uniforms, draw.Uniforms...)
-	q.jobs[len(q.jobs)-1].Uniforms = b.uniforms[start:]
+	j.Uniforms = b.uniforms[start:]
 	q.size += wordSize * len(draw.Uniforms)
 }
 
-// Write queues new pixels for a region.
+// Write queues new RGBA pixels for a region.
 func (q *Queue) Write(t *Texture, region image.Rectangle, pixels []byte) {
+	count := len(pixels) / wordSize
 	b := q.newBuffer()
-	b.pixels = append(b.pixels, pixels...)
+	b.pixels = slices.Grow(b.pixels, count)[:count]
+	copy(view[byte](b.pixels), pixels)
 	q.size += b.size()
-	q.add(&Draw{Dst: t, Clip: region}, b)
+	q.add(&Draw{Dst: t, Clip: region, Count: count}, b)
 }
 
 // add queues a job, which takes over one of the references to b.
-func (q *Queue) add(draw *Draw, b *buffer) {
+func (q *Queue) add(draw *Draw, b *buffer) *job {
 	draw.Dst.refs++
-	for _, src := range draw.Srcs {
+	for _, src := range &draw.Srcs {
 		if src != nil {
 			src.refs++
 		}
@@ -123,19 +157,25 @@ func (q *Queue) add(draw *Draw, b *buffer) {
 	}
 	q.jobs = append(q.jobs, job{Draw: *draw, buffer: b, frame: q.frame})
 	q.size += jobSize
+	return &q.jobs[len(q.jobs)-1]
 }
 
-// finish lets go of what a job held, once it has been run or dropped. The job stays in the queue until compact.
+// finish lets go of what a job held, once it has been run or dropped. The job stays in its list until compact.
 func (q *Queue) finish(j *job) {
-	q.unref(&j.Dst.resource)
-	for _, src := range j.Srcs {
+	q.unrefTexture(j.Dst)
+	for _, src := range &j.Srcs {
 		if src != nil {
-			q.unref(&src.resource)
+			q.unrefTexture(src)
 		}
 	}
 	if j.Shader != nil {
-		q.unref(&j.Shader.resource)
+		q.unrefShader(j.Shader)
 	}
+	q.evict(j)
+}
+
+// evict lets go of a job's memory, but not of its textures and its shader.
+func (q *Queue) evict(j *job) {
 	q.size -= jobSize + wordSize*len(j.Uniforms)
 	q.unrefBuffer(j.buffer)
 	j.buffer = nil
@@ -145,11 +185,35 @@ func (q *Queue) finish(j *job) {
 func (q *Queue) compact() {
 	kept := 0
 	for i := range q.jobs {
-		if q.jobs[i].buffer != nil {
-			q.jobs[kept] = q.jobs[i]
-			kept++
+		if q.jobs[i].isFinished() {
+			continue
 		}
+		if kept != i {
+			q.jobs[kept] = q.jobs[i]
+		}
+		kept++
 	}
 	clear(q.jobs[kept:])
 	q.jobs = q.jobs[:kept]
 }
+
+// countFrames returns how many different frames the jobs that satisfy counts come from.
+func countFrames(jobs []job, counts func(*job) bool) int {
+	frames := 0
+	var last *job
+	for i := range jobs {
+		j := &jobs[i]
+		if !counts(j) {
+			continue
+		}
+		if last == nil || last.frame != j.frame {
+			frames++
+		}
+		last = j
+	}
+	return frames
+}
+
+func isWaiting(j *job) bool { return !j.isFinished() }
+
+func isPicked(j *job) bool { return j.picked && !j.isFinished() }

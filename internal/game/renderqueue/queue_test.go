@@ -2,235 +2,209 @@ package renderqueue
 
 import (
 	"image"
-	"math/rand/v2"
+	"os"
+	"slices"
 	"testing"
 )
 
-var (
-	whole       = image.Rect(0, 0, side, side)
-	quadIndices = []uint32{0, 1, 2, 1, 2, 3}
-)
-
-func quad(x0, y0, x1, y1 float32) []float32 { return []float32{x0, y0, x1, y0, x0, y1, x1, y1} }
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+// part is an image: a region of a texture.
+type part struct {
+	texture *Texture
+	region  image.Rectangle
 }
 
-const textureCount = 5
-
-// comparison gives the same random work to one device directly, and to another through a queue.
-type comparison struct {
+// painter draws on a queue as a game would.
+type painter struct {
 	t      *testing.T
-	seed   uint64
-	random *rand.Rand
+	q      *Queue
+	device *fakeDevice
 	shader *Shader
-
-	direct         *fakeDevice
-	directTextures [textureCount]*Texture
-
-	queue          *Queue
-	queued         *fakeDevice
-	queuedTextures [textureCount]*Texture
-
-	// Every job reuses these slices, as the engine does its own.
-	vertices []float32
-	uniforms []uint32
-	pixels   []byte
 }
 
-func newComparison(t *testing.T, seed uint64) *comparison {
-	c := &comparison{
-		t:        t,
-		seed:     seed,
-		random:   rand.New(rand.NewPCG(seed, 0)),
-		shader:   &Shader{},
-		direct:   &fakeDevice{t: t},
-		queued:   &fakeDevice{t: t},
-		vertices: make([]float32, 4*testStride),
-		uniforms: make([]uint32, 1),
-		pixels:   make([]byte, 1),
-	}
-	c.queue = NewQueue(c.queued, testStride)
-	for i := range textureCount {
-		c.newTexture(i)
-	}
-	return c
+func newPainter(t *testing.T) *painter {
+	p := &painter{t: t, shader: &Shader{ReadsAtVertices: true}}
+	p.q, p.device = newTestQueue(t)
+	return p
 }
 
-func (c *comparison) newTexture(i int) {
-	c.directTextures[i] = &Texture{}
-	c.queuedTextures[i] = &Texture{}
+func (p *painter) newImage() part { return part{texture: p.q.NewTexture(side, side), region: whole} }
+
+func (p *painter) newSprite() part {
+	sprite := p.newImage()
+	p.q.Write(sprite.texture, whole, slices.Repeat([]byte{1}, wordSize*side*side))
+	return sprite
 }
 
-// randomRegion favours large regions, so that jobs often cover each other.
-func (c *comparison) randomRegion() image.Rectangle {
-	r := c.random
-	anywhere := image.Rect(r.IntN(side), r.IntN(side), r.IntN(side), r.IntN(side))
-	leftHalf := image.Rect(0, 0, side/2, side)
-	choices := []image.Rectangle{whole, whole, leftHalf, anywhere}
-	return choices[r.IntN(len(choices))]
-}
-
-// step does one random thing with one texture.
-func (c *comparison) step() {
-	i := c.random.IntN(textureCount)
-	percent := c.random.IntN(100)
-	lookPercent := int(c.seed % 3)
-	switch {
-	case percent < 70:
-		c.draw(i)
-	case percent < 75:
-		c.write(i)
-	case percent < 78:
-		c.queue.ReleaseTexture(c.queuedTextures[i])
-		c.newTexture(i)
-	case percent < 78+lookPercent:
-		c.look(i)
-	default:
-		check(c.t, c.queue.EndFrame())
-	}
-}
-
-func (c *comparison) draw(dst int) {
-	clip := c.randomRegion()
-	box := c.randomRegion()
-	// One draw in four has edges that lie inside pixels.
-	var offset float32
-	if c.random.IntN(4) == 0 {
-		offset = c.random.Float32()
-	}
-	copy(c.vertices, quad(float32(box.Min.X)+offset, float32(box.Min.Y), float32(box.Max.X), float32(box.Max.Y)+offset))
-	c.uniforms[0] = c.random.Uint32()
-
-	direct := Draw{
-		Dst:      c.directTextures[dst],
-		Shader:   c.shader,
-		Clip:     clip,
+func (p *painter) draw(dst, src part) {
+	p.q.SetVertices(quad(dst.region, src.region), quadIndices)
+	p.q.Draw(&Draw{
+		Dst:      dst.texture,
+		Srcs:     [Sources]*Texture{src.texture},
+		Shader:   p.shader,
+		Clip:     dst.region,
 		Count:    indicesPerQuad,
-		Uniforms: c.uniforms,
-		Replaces: c.random.IntN(2) == 0,
-	}
-	queued := direct
-	queued.Dst = c.queuedTextures[dst]
-	// About half of the draws have a source.
-	if src := c.random.IntN(2 * textureCount); src < textureCount && src != dst {
-		direct.Srcs[src%Sources] = c.directTextures[src]
-		queued.Srcs[src%Sources] = c.queuedTextures[src]
-	}
-	check(c.t, c.direct.SetVertices(c.vertices, quadIndices))
-	check(c.t, c.direct.Draw(direct))
-	c.queue.SetVertices(c.vertices, quadIndices)
-	c.queue.Draw(&queued)
+		Replaces: src.texture == nil,
+	})
 }
 
-func (c *comparison) write(i int) {
-	region := c.randomRegion()
-	c.pixels[0] = byte(c.random.Uint32())
-	check(c.t, c.direct.Write(c.directTextures[i], region, c.pixels))
-	c.queue.Write(c.queuedTextures[i], region, c.pixels)
-}
+func (p *painter) fill(dst part) { p.draw(dst, part{}) }
 
-// look checks that a texture is the same on both devices.
-func (c *comparison) look(i int) {
-	check(c.t, c.queue.Settle(c.queuedTextures[i]))
-	if c.queued.texture(c.queuedTextures[i]).pixels != c.direct.texture(c.directTextures[i]).pixels {
-		c.t.Fatalf("seed %d: texture %d differs", c.seed, i)
+func (p *painter) frames(count int, draw func()) {
+	for range count {
+		draw()
+		check(p.t, p.q.EndFrame())
 	}
 }
 
-// finish looks at and releases every texture, and checks that nothing is left.
-func (c *comparison) finish() {
-	q := c.queue
-	for i, texture := range c.queuedTextures {
-		c.look(i)
-		q.ReleaseTexture(texture)
+// wantJobs looks at an image, and checks how many jobs that takes.
+func (p *painter) wantJobs(want int, seen part, look *Look) []byte {
+	p.t.Helper()
+	before := p.device.jobsDone
+	pixels := read(p.t, p.q, seen.texture, seen.region, look)
+	if got := p.device.jobsDone - before; got != want {
+		p.t.Errorf("the look took %d jobs, not %d", got, want)
 	}
-	check(c.t, q.EndFrame())
-	q.sweep()
-	if c.queued.liveTextures != 0 || q.size != 0 || len(q.jobs) != 0 {
-		c.t.Fatalf("seed %d: %d textures, %d bytes and %d jobs are left", c.seed, c.queued.liveTextures, q.size, len(q.jobs))
-	}
+	return pixels
 }
 
-func TestQueuedWorkGivesTheSamePixelsAsDirectWork(t *testing.T) {
-	var asked, done int
-	for seed := range uint64(90) {
-		c := newComparison(t, seed)
-		for range 1000 {
-			c.step()
-		}
-		c.finish()
-		asked += c.direct.jobsDone
-		done += c.queued.jobsDone
-	}
-	if done > asked/2 {
-		t.Errorf("%d of %d jobs were done", done, asked)
+func (p *painter) wantNothingRendered() {
+	p.t.Helper()
+	if p.device.jobsDone != 0 || p.device.mostTextures != 0 {
+		p.t.Errorf("%d jobs were done on %d textures, though nobody has looked", p.device.jobsDone, p.device.mostTextures)
 	}
 }
 
 func TestOnlyWhatIsSeenIsDone(t *testing.T) {
-	device := &fakeDevice{t: t}
-	q := NewQueue(device, testStride)
-	var sprites, layer, trail, screen Texture
-	draw := func(dst, src *Texture) {
-		q.SetVertices(quad(0, 0, side, side), quadIndices)
-		q.Draw(&Draw{
-			Dst:      dst,
-			Srcs:     [Sources]*Texture{src},
-			Shader:   &Shader{},
-			Clip:     whole,
-			Count:    indicesPerQuad,
-			Uniforms: []uint32{1},
-			Replaces: src == nil,
-		})
-	}
-	fill := func(dst *Texture) { draw(dst, nil) }
-	drawFrame := func() {
-		fill(&layer)
-		draw(&layer, &sprites)
-		fill(&screen)
-		draw(&screen, &layer)
-		check(t, q.EndFrame())
-		if q.frames() > 2*maxFrames+recentFrames {
-			t.Fatalf("work from %d frames is waiting", q.frames())
-		}
-	}
-
-	q.Write(&sprites, whole, []byte{1})
-	for range 10_000 {
-		drawFrame()
-	}
-	check(t, q.Settle(&layer))
-	if device.jobsDone != 3 {
-		t.Errorf("the layer took %d jobs, not its own two and the sprites' one", device.jobsDone)
-	}
-	check(t, q.Settle(&screen))
-	if device.jobsDone != 5 {
-		t.Errorf("the screen brought that to %d, not 5", device.jobsDone)
-	}
-
-	for range 10_000 {
-		draw(&trail, &sprites)
-		drawFrame()
-	}
-	check(t, q.Settle(&trail))
-	if device.jobsDone != 10_005 {
-		t.Errorf("an image that accumulates brought that to %d, not 10005", device.jobsDone)
+	p := newPainter(t)
+	sprite, layer, trail, screen := p.newSprite(), p.newImage(), p.newImage(), p.newImage()
+	p.frames(10_000, func() {
+		p.draw(trail, sprite)
+		p.fill(layer)
+		p.draw(layer, sprite)
+		p.fill(screen)
+		p.draw(screen, layer)
+	})
+	p.wantNothingRendered()
+	p.wantJobs(3, layer, &Look{})
+	p.wantJobs(2, screen, &Look{})
+	p.wantJobs(10_000, trail, &Look{})
+	if stats := p.q.meter.Stats(); stats.WaitingFrames != 0 || stats.Reads != 3 {
+		t.Errorf("the figures are %+v", stats)
 	}
 }
 
+func TestImagesInOneTextureDoNotDependOnEachOther(t *testing.T) {
+	p := newPainter(t)
+	atlas := p.newSprite().texture
+	sprite := part{texture: atlas, region: left}
+	layer := part{texture: atlas, region: right}
+	trail := p.newImage()
+	p.frames(1000, func() {
+		p.fill(layer)
+		p.draw(trail, sprite)
+	})
+	p.wantJobs(1+1000, trail, &Look{})
+}
+
+func TestFeedbackWaitsInASmallFileWithNoName(t *testing.T) {
+	p := newPainter(t)
+	frame, previous := p.newImage(), p.newImage()
+	const frames = 20_000
+	p.frames(frames, func() {
+		frame, previous = previous, frame
+		p.fill(frame)
+		p.draw(frame, previous)
+	})
+	p.wantNothingRendered()
+	if p.q.size > 1<<20 || p.q.backlog.size > 100*frames {
+		t.Errorf("%d bytes are in memory, and %d in the file", p.q.size, p.q.backlog.size)
+	}
+	if names, err := os.ReadDir(p.q.backlog.dir); err != nil || len(names) != 0 {
+		t.Errorf("the folder has %v: %v", names, err)
+	}
+	p.wantJobs(2*frames, frame, &Look{})
+	if info, err := p.q.backlog.file.Stat(); err != nil || info.Size() != 0 {
+		t.Errorf("the file has not been emptied: %v", err)
+	}
+}
+
+func TestABacklogThatIsPaintedOverIsNeverRendered(t *testing.T) {
+	p := newPainter(t)
+	sprite, trail := p.newSprite(), p.newImage()
+	p.frames(5000, func() { p.draw(trail, sprite) })
+	p.fill(trail)
+	p.wantJobs(1, trail, &Look{})
+	// Only the sprite's own pixels are left.
+	if frames := p.q.meter.Stats().WaitingFrames; frames != 1 {
+		t.Errorf("%d frames are waiting", frames)
+	}
+}
+
+func TestALongLookFreesTexturesAsItGoes(t *testing.T) {
+	p := newPainter(t)
+	trail := p.newImage()
+	p.frames(2000, func() {
+		overlay := p.newImage()
+		p.fill(overlay)
+		p.draw(trail, overlay)
+		p.q.ReleaseTexture(overlay.texture)
+	})
+	p.wantJobs(4000, trail, &Look{})
+	if p.device.mostTextures > 1+framesPerBatch {
+		t.Errorf("there were %d textures at once", p.device.mostTextures)
+	}
+}
+
+func TestAQuickLookRendersTheFirstAndTheLatestFrames(t *testing.T) {
+	draw := func(p *painter, frames int) part {
+		sprite, trail := p.newSprite(), p.newImage()
+		p.frames(1, func() { p.fill(trail) })
+		p.frames(frames, func() { p.draw(trail, sprite) })
+		return trail
+	}
+	short := newPainter(t)
+	want := short.wantJobs(2+QuickFrames, draw(short, QuickFrames), &Look{})
+
+	long := newPainter(t)
+	trail := draw(long, 1000)
+	look := &Look{Quick: true}
+	got := long.wantJobs(2+QuickFrames, trail, look)
+	if !slices.Equal(got, want) || look.Skipped != 1000-QuickFrames {
+		t.Errorf("the look has skipped %d frames; its pixels are %v, not %v", look.Skipped, got, want)
+	}
+	long.wantJobs(2+1000, trail, &Look{})
+}
+
+func TestALookThatIsGivenUpLeavesTheRest(t *testing.T) {
+	p := newPainter(t)
+	sprite, trail := p.newSprite(), p.newImage()
+	p.frames(1000, func() { p.draw(trail, sprite) })
+
+	var seen Stats
+	look := &Look{GivenUp: func() bool {
+		seen = p.q.meter.Stats()
+		return true
+	}}
+	p.wantJobs(1+framesPerBatch, trail, look)
+	if !look.Unfinished || seen.FramesDone != framesPerBatch || seen.FramesToDo != 1000 {
+		t.Errorf("the look was %+v, with the figures %+v", look, seen)
+	}
+	if after := p.q.meter.Stats(); after.FramesToDo != 0 {
+		t.Errorf("afterwards the figures are %+v", after)
+	}
+	p.wantJobs(1000-framesPerBatch, trail, &Look{})
+}
+
 func TestMemoryIsBounded(t *testing.T) {
-	q := NewQueue(&fakeDevice{t: t}, testStride)
-	pixels := make([]byte, 8<<20)
-	for range 40 {
-		q.Write(&Texture{}, whole, pixels)
-		check(t, q.EndFrame())
-		if q.size > 2*maxSize || q.spareSize > maxSpare {
-			t.Fatalf("it holds %d bytes, and %d spare", q.size, q.spareSize)
-		}
+	for _, dir := range []string{t.TempDir(), os.DevNull} {
+		p := newPainter(t)
+		p.q.backlog.dir = dir
+		pixels := make([]byte, 4<<20)
+		p.frames(40, func() {
+			p.q.Write(p.newImage().texture, whole, pixels)
+			if p.q.size > 2*defaultLimits.memory || p.q.spareSize > maxSpare {
+				t.Fatalf("it holds %d bytes, and %d spare", p.q.size, p.q.spareSize)
+			}
+		})
 	}
 }

@@ -1,144 +1,150 @@
 package renderqueue
 
-import "slices"
+import (
+	"slices"
 
-const (
-	// maxSize and maxFrames bound the work that is still needed: its memory, and
-	// the number of frames that it comes from, and so the wait when it is looked at.
-	maxSize   = 64 << 20
-	maxFrames = 64
-	// minSweepGrowth is how many bytes may always pile up between sweeps. It is little enough to stay in a CPU's cache.
-	minSweepGrowth = 128 << 10
-	// recentFrames is how many frames' jobs are spared at first when the queue is over its bounds.
-	recentFrames = 2
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 )
 
-// EndFrame keeps the queue within its bounds. Sweeps get rarer as more work
-// outlives them, so that each job costs a constant.
-func (q *Queue) EndFrame() error {
-	q.dropCurrent()
-	queuedWork := len(q.jobs) > 0 && q.jobs[len(q.jobs)-1].frame == q.frame
-	if !queuedWork {
-		return nil
-	}
-	q.frame++
-	if q.size < q.sweepSize && q.frame < q.sweepFrame {
-		return nil
-	}
-	q.sweep()
-	err := q.runExcess()
-	q.sweepSize = q.size + max(q.size/2, minSweepGrowth)
-	q.sweepFrame = q.frame + maxFrames
-	return err
+// framesPerBatch is how many frames' jobs go to the device at a time. Between batches the
+// queue frees textures, reports its progress, and sees whether the look has been given up.
+const framesPerBatch = 8
+
+// runner gives the jobs of one plan to the device.
+type runner struct {
+	q    *Queue
+	look *Look
+	// copies, if not nil, takes the results in place of the real textures. The jobs then stay in the queue.
+	copies *copies
+	// done and total count frames.
+	done, total int
 }
 
-// runExcess runs jobs if too many have outlived a sweep, as they do when they pile up on some image.
-// It spares the newest if it can. Those are mostly the screen's, which the next frame will replace.
-func (q *Queue) runExcess() error {
-	if q.size <= maxSize && q.frames() <= maxFrames {
-		return nil
-	}
-	isOld := func(j *job) bool { return j.frame+recentFrames < q.frame }
-	if err := q.run(isOld); err != nil {
+// run makes a plan in the current pass, and runs it from the oldest job on.
+func (r *runner) run(p picker) error {
+	q := r.q
+	defer q.meter.addRendering(realtime.Elapsed())
+	defer q.meter.setFrames(0, 0)
+	defer q.tidy()
+
+	planned, err := q.plan(p)
+	if err != nil {
 		return err
 	}
-	if q.size <= maxSize {
-		return nil
-	}
-	return q.run(func(*job) bool { return true })
-}
-
-// frames returns how many different frames the jobs come from.
-func (q *Queue) frames() int {
-	count := 0
-	for i := range q.jobs {
-		if i == 0 || q.jobs[i].frame != q.jobs[i-1].frame {
-			count++
+	r.total = planned.frames
+	for i := len(planned.segments) - 1; i >= 0 && !r.look.Unfinished; i-- {
+		if err := r.runSegment(planned.segments[i]); err != nil {
+			return err
 		}
 	}
-	return count
+	return r.runJobs(q.jobs)
 }
 
-// Settle does the work that the contents of t depend on, and no other.
-func (q *Queue) Settle(t *Texture) error {
-	if t.refs == 0 {
-		return nil
-	}
-	q.sweep()
-	q.pass++
-	t.enter(q.pass)
-	t.needed = true
-	return q.run(q.pickIfNeeded)
-}
-
-// pickIfNeeded reports whether a job must run, given the later jobs that have been picked in this pass.
-// It must if it changes a texture that is needed, or reads one that a picked job is about to change.
-// The textures of a job that is picked become needed in turn.
-func (q *Queue) pickIfNeeded(j *job) bool {
-	j.Dst.enter(q.pass)
-	mustRun := j.Dst.needed
-	for _, src := range j.Srcs {
-		if src != nil {
-			src.enter(q.pass)
-			mustRun = mustRun || src.written
-		}
-	}
-	if !mustRun {
-		return false
-	}
-	j.Dst.needed = true
-	j.Dst.written = true
-	for _, src := range j.Srcs {
-		if src != nil {
-			src.needed = true
-		}
-	}
-	return true
-}
-
-// run sends the jobs that pick chooses to the device, oldest first. It asks pick about the newest first.
-func (q *Queue) run(pick func(*job) bool) error {
-	var picked []*job
-	for i := len(q.jobs) - 1; i >= 0; i-- {
-		if pick(&q.jobs[i]) {
-			picked = append(picked, &q.jobs[i])
-		}
-	}
-	if picked == nil {
-		return nil
-	}
-	slices.Reverse(picked)
-	err := q.device.Run(func() error { return q.send(picked) })
-	for _, j := range picked {
-		q.finish(j)
-	}
+func (q *Queue) tidy() {
 	q.compact()
+	q.backlog.dropFinished()
+	q.noteWaiting()
+}
+
+func (r *runner) runSegment(s *segment) error {
+	jobs, err := r.q.load(s)
+	if err != nil {
+		return err
+	}
+	defer r.q.unload(s, jobs)
+	return r.runJobs(jobs)
+}
+
+// runJobs runs those of some jobs that are picked.
+func (r *runner) runJobs(jobs []job) error {
+	for !r.look.Unfinished {
+		batch, frames, rest := nextBatch(jobs)
+		if len(batch) == 0 {
+			break
+		}
+		if err := r.runBatch(batch); err != nil {
+			return err
+		}
+		r.noteDone(frames)
+		jobs = rest
+	}
+	return nil
+}
+
+// nextBatch returns the first jobs that are picked, the number of their frames, and the jobs after them.
+func nextBatch(jobs []job) (batch []*job, frames int, rest []job) {
+	for i := range jobs {
+		j := &jobs[i]
+		if !isPicked(j) {
+			continue
+		}
+		if len(batch) == 0 || batch[len(batch)-1].frame != j.frame {
+			if frames == framesPerBatch {
+				return batch, frames, jobs[i:]
+			}
+			frames++
+		}
+		batch = append(batch, j)
+	}
+	return batch, frames, nil
+}
+
+func (r *runner) runBatch(batch []*job) error {
+	err := r.q.device.Run(func() error { return r.send(batch) })
+	if r.copies == nil {
+		for _, j := range batch {
+			r.q.finish(j)
+		}
+	}
 	return err
+}
+
+// noteDone counts frames that have been run. A short look does not count as progress, or a
+// game that reads pixels in an endless loop would never be seen to stall.
+func (r *runner) noteDone(frames int) {
+	r.done += frames
+	if r.total <= framesPerBatch || r.done == r.total {
+		return
+	}
+	r.q.meter.setFrames(r.done, r.total)
+	r.q.meter.noteProgress()
+	r.look.Unfinished = r.look.GivenUp != nil && r.look.GivenUp()
 }
 
 // send gives jobs to the device. It must be called inside the device's Run.
-func (q *Queue) send(jobs []*job) error {
+func (r *runner) send(jobs []*job) error {
 	// loaded is the buffer whose vertices the device has.
 	var loaded *buffer
 	for _, j := range jobs {
-		if j.isWrite() {
-			if err := q.device.Write(j.Dst, j.Clip, j.buffer.pixels); err != nil {
-				return err
-			}
-			continue
-		}
-		if j.buffer != loaded {
+		if !j.isWrite() && j.buffer != loaded {
 			loaded = j.buffer
-			if err := q.device.SetVertices(loaded.vertices, loaded.indices); err != nil {
+			if err := r.q.device.SetVertices(loaded.vertices, loaded.indices); err != nil {
 				return err
 			}
 		}
-		// The device may keep the uniforms, and their buffer will be reused.
-		draw := j.Draw
-		draw.Uniforms = slices.Clone(draw.Uniforms)
-		if err := q.device.Draw(draw); err != nil {
+		if err := r.sendJob(j); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (r *runner) sendJob(j *job) error {
+	draw := j.Draw
+	if r.copies != nil {
+		if err := r.copies.redirect(&draw); err != nil {
+			return err
+		}
+	}
+	r.q.noteOnDevice(draw.Dst)
+	if j.isWrite() {
+		pixels := j.buffer.pixels[j.First : j.First+j.Count]
+		return r.q.device.Write(draw.Dst, draw.Clip, view[byte](pixels))
+	}
+	for _, src := range draw.Srcs {
+		r.q.noteOnDevice(src)
+	}
+	// The device may keep the uniforms, and their buffer will be reused.
+	draw.Uniforms = slices.Clone(draw.Uniforms)
+	return r.q.device.Draw(draw)
 }

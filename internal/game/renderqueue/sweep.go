@@ -9,39 +9,42 @@ const (
 	maxQuads   = 64
 )
 
-// sweep goes from the newest job to the oldest, and drops each whose pixels are all
-// replaced before they are read. A job that stays is taken to read the whole of
-// its sources, since a shader can.
-func (q *Queue) sweep() {
-	q.pass++
-	for i := len(q.jobs) - 1; i >= 0; i-- {
-		j := &q.jobs[i]
+// sweep goes from the newest of some jobs to the oldest, and drops each whose pixels are
+// all replaced before they are read. It goes on with the notes of the current pass.
+func (q *Queue) sweep(jobs []job) {
+	for i := len(jobs) - 1; i >= 0; i-- {
+		j := &jobs[i]
+		if j.isFinished() {
+			continue
+		}
 		j.Dst.enter(q.pass)
 		if q.isPaintedOver(j) {
 			q.finish(j)
 			continue
 		}
 		q.noteCovered(j)
-		for _, src := range j.Srcs {
-			if src != nil {
-				src.enter(q.pass)
-				src.noteRead()
+		for _, src := range &j.Srcs {
+			if src == nil {
+				continue
+			}
+			src.enter(q.pass)
+			if src.hasHiddenParts() {
+				src.noteRead(q.readsOf(j))
 			}
 		}
 	}
-	q.compact()
 }
 
 // isPaintedOver reports whether nothing can see what a job changes.
 func (q *Queue) isPaintedOver(j *job) bool {
-	if j.Dst.covers(j.Clip) {
-		return true
-	}
-	// The triangles may take up less than the clip. Measuring them is slow, so it is done only if it can help.
-	if j.isWrite() || len(j.Dst.covered) == 0 {
+	if !j.Dst.hasHiddenParts() {
 		return false
 	}
-	return j.Dst.covers(q.bounds(j))
+	if j.Dst.hides(j.Clip) {
+		return true
+	}
+	// The triangles may take up less than the clip.
+	return !j.isWrite() && j.Dst.hides(q.extentOf(j).writes)
 }
 
 // noteCovered notes the rectangles of its destination that a job replaces entirely.
@@ -59,14 +62,17 @@ func (q *Queue) noteCovered(j *job) {
 	}
 }
 
-// covers reports whether r is replaced, or the texture thrown away, before anything reads it.
-func (t *Texture) covers(r image.Rectangle) bool {
+// hasHiddenParts reports whether hides can be true of any rectangle.
+func (t *Texture) hasHiddenParts() bool { return t.released || len(t.covered) > 0 }
+
+// hides reports whether r is replaced, or the texture thrown away, before anything reads it.
+func (t *Texture) hides(r image.Rectangle) bool {
 	for i := len(t.covered) - 1; i >= 0; i-- {
 		if r.In(t.covered[i]) {
 			return true
 		}
 	}
-	return t.unread
+	return t.released && !t.read.overlaps(r)
 }
 
 func (t *Texture) cover(r image.Rectangle) {
@@ -75,8 +81,16 @@ func (t *Texture) cover(r image.Rectangle) {
 	}
 }
 
-// noteRead notes that a job reads the texture, so that all of the earlier work on it can be seen.
-func (t *Texture) noteRead() {
-	t.covered = t.covered[:0]
-	t.unread = false
+// noteRead notes that a job reads a part of the texture, so that the earlier work on that can be seen.
+func (t *Texture) noteRead(r image.Rectangle) {
+	kept := t.covered[:0]
+	for _, covered := range t.covered {
+		if !covered.Overlaps(r) {
+			kept = append(kept, covered)
+		}
+	}
+	t.covered = kept
+	if t.released {
+		t.read.add(r)
+	}
 }

@@ -98,6 +98,8 @@ type Loop interface {
 	Wake()
 	// TimeInCall returns how long the loop has been in its present call into the game.
 	TimeInCall() time.Duration
+	// LastRendered returns when a long piece of rendering last got further, as a [realtime.Elapsed].
+	LastRendered() time.Duration
 	// Stall describes a game that has made no progress for waited.
 	Stall(waited time.Duration) *rpc.Error
 }
@@ -130,7 +132,7 @@ func NewQueue(loop Loop) *Queue {
 }
 
 // Perform hands t to the game loop and waits for it, for as long as the caller is there
-// and ticks keep passing. What t's functions write may be read only if it succeeds, as
+// and ticks or rendering go on. What t's functions write may be read only if it succeeds, as
 // otherwise they may still be running.
 func (q *Queue) Perform(caller Caller, t *Task) error {
 	t.request = cmp.Or(caller.Request, &Request{})
@@ -154,6 +156,7 @@ func (q *Queue) Perform(caller Caller, t *Task) error {
 				lastTick = now
 				lastProgress = realtime.Elapsed()
 			}
+			lastProgress = max(lastProgress, q.loop.LastRendered())
 			// A call that started before the request did counts in full.
 			waited := max(realtime.Elapsed()-lastProgress, q.loop.TimeInCall())
 			if waited >= caller.Deadline && !t.hasResult() {

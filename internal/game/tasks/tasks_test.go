@@ -1,7 +1,9 @@
 package tasks
 
 import (
+	"cmp"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -9,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -18,6 +21,7 @@ const deadline = 10 * time.Second
 type testLoop struct {
 	queue      *Queue
 	tick       atomic.Int64
+	rendered   atomic.Int64
 	hungUp     atomic.Bool
 	timeInCall time.Duration
 	crash      error
@@ -27,6 +31,10 @@ func (l *testLoop) Tick() int64               { return l.tick.Load() }
 func (l *testLoop) CanTick() error            { return l.crash }
 func (l *testLoop) Wake()                     {}
 func (l *testLoop) TimeInCall() time.Duration { return l.timeInCall }
+
+func (l *testLoop) LastRendered() time.Duration {
+	return time.Duration(cmp.Or(l.rendered.Load(), math.MinInt64))
+}
 
 func (l *testLoop) Stall(waited time.Duration) *rpc.Error {
 	return rpc.Errorf(rpc.KindStalled, "stalled for %v", waited)
@@ -157,6 +165,21 @@ func TestTheDeadlineCountsFromTheLastTick(t *testing.T) {
 			<-time.After(deadline - time.Second)
 			l.runTick()
 		}
+		if err := <-result; err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestRenderingThatGoesOnIsNoStall(t *testing.T) {
+	withLoop(t, func(t *testing.T, l *testLoop) {
+		result := l.submit(&lasting(1).Task)
+		l.begin()
+		for range 5 {
+			<-time.After(deadline - time.Second)
+			l.rendered.Store(int64(realtime.Elapsed()))
+		}
+		l.runTick()
 		if err := <-result; err != nil {
 			t.Error(err)
 		}

@@ -116,7 +116,7 @@ func video(g *Game, r request, p rpc.Video) (rpc.FilmResult, error) {
 		if ticks == 0 || (p.Ticks-ticks)%interval != 0 {
 			return false, nil
 		}
-		part, err := picture.Crop(screenAt(g, p.Stage), p.Region.Bounds())
+		part, err := picture.Crop(g.Engine.Screen(p.Stage == "final"), p.Region.Bounds())
 		if err != nil {
 			return false, err
 		}

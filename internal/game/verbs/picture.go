@@ -6,6 +6,7 @@ import (
 	"image"
 	"reflect"
 
+	"github.com/ebipilot/ebipilot/internal/game/renderqueue"
 	"github.com/ebipilot/ebipilot/internal/protocol/golden"
 	"github.com/ebipilot/ebipilot/internal/protocol/picture"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -23,15 +24,29 @@ type capture struct {
 	pixels *image.RGBA
 	// stream is nil unless the pixels are the screen's and the game has a seed.
 	stream *golden.Stream
+	// skipped is how many frames a quick look has left out.
+	skipped int
 }
 
-// screenAt returns the last picture at the stage that a request names. It belongs to the game loop.
-func screenAt(g *Game, stage string) *image.RGBA { return g.Engine.Screen(stage == "final") }
-
-func captureScreen(g *Game, r request, stage string) (capture, error) {
+// captureScreen reads the last picture at the stage that a request names. With quick, it may
+// leave out earlier frames.
+func captureScreen(g *Game, r request, stage string, quick bool) (capture, error) {
 	return readPicture(g, r, func() (capture, error) {
-		return capture{reply: g.reply(), pixels: screenAt(g, stage), stream: streamOf(g)}, nil
+		look := &renderqueue.Look{Quick: quick, GivenUp: r.caller.Gone}
+		pixels := lookAtScreen(g, stage == "final", look)
+		if look.Unfinished {
+			return capture{}, rpc.Errorf(rpc.KindInterrupted, "the caller hung up")
+		}
+		return capture{reply: g.reply(), pixels: pixels, stream: streamOf(g), skipped: look.Skipped}, nil
 	})
+}
+
+// lookAtScreen belongs to the game loop.
+func lookAtScreen(g *Game, final bool, look *renderqueue.Look) *image.RGBA {
+	if g.Engine.RenderStats().WaitingFrames <= renderqueue.QuickFrames {
+		return g.Engine.Screen(final)
+	}
+	return g.Engine.Look(final, look)
 }
 
 // streamOf returns how far the game has come in its random numbers, or nil. It belongs to the game loop.
@@ -44,7 +59,7 @@ func streamOf(g *Game) *golden.Stream {
 }
 
 func screenshot(g *Game, r request, p rpc.Screenshot) (rpc.ScreenshotResult, error) {
-	screen, err := captureScreen(g, r, p.Stage)
+	screen, err := captureScreen(g, r, p.Stage, p.Quick)
 	if err != nil {
 		return rpc.ScreenshotResult{}, err
 	}
@@ -63,10 +78,11 @@ func (c capture) deliver(p rpc.Screenshot) (rpc.ScreenshotResult, error) {
 		return rpc.ScreenshotResult{}, err
 	}
 	result := rpc.ScreenshotResult{
-		Ack:    rpc.Ack{Reply: c.reply, Success: true},
-		Width:  framed.Rect.Dx(),
-		Height: framed.Rect.Dy(),
-		Scale:  scale,
+		Ack:           rpc.Ack{Reply: c.reply, Success: true},
+		Width:         framed.Rect.Dx(),
+		Height:        framed.Rect.Dy(),
+		Scale:         scale,
+		SkippedFrames: c.skipped,
 	}
 	if p.Base64 {
 		result.Data = base64.StdEncoding.EncodeToString(encoded)
@@ -78,7 +94,7 @@ func (c capture) deliver(p rpc.Screenshot) (rpc.ScreenshotResult, error) {
 }
 
 func checkGolden(g *Game, r request, p rpc.Golden) (rpc.GoldenResult, error) {
-	screen, err := captureScreen(g, r, p.Stage)
+	screen, err := captureScreen(g, r, p.Stage, false)
 	if err != nil {
 		return rpc.GoldenResult{}, err
 	}

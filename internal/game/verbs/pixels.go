@@ -23,7 +23,7 @@ const (
 func init() { on(pixels) }
 
 func pixels(g *Game, r request, p rpc.Pixels) (rpc.PixelsResult, error) {
-	screen, err := captureScreen(g, r, p.Stage)
+	screen, err := captureScreen(g, r, p.Stage, false)
 	if err != nil {
 		return rpc.PixelsResult{}, err
 	}

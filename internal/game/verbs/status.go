@@ -80,6 +80,9 @@ func status(g *Game, r request, _ rpc.Status) (rpc.StatusResult, error) {
 	if process.DefersRendering() {
 		s.Render = "observed"
 	}
+	if stats := g.Engine.RenderStats(); stats.FramesToDo > 0 {
+		s.Rendering = &rpc.Progress{Done: stats.FramesDone, Total: stats.FramesToDo}
+	}
 	addControlled(&s, g)
 	addPhase(&s, g, stallTimeout(r))
 	return s, nil

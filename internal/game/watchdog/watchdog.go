@@ -20,6 +20,10 @@ const StallTimeout = 2 * time.Second
 // Watchdog watches one game loop. The zero value is ready for use. Only the loop's
 // goroutine may call NoteGoroutine, Enter, Leave and Watch. Any may call the other methods.
 type Watchdog struct {
+	// LastProgress, if set, returns when a long call last showed that it is getting further, as
+	// a [realtime.Elapsed]. The call then counts as having started at that time.
+	LastProgress func() time.Duration
+
 	noteOnce sync.Once
 
 	mu sync.Mutex
@@ -82,7 +86,16 @@ func (w *Watchdog) Current() (callback string, lasted time.Duration) {
 	if w.callback == "" {
 		return "", 0
 	}
-	return w.callback, realtime.Elapsed() - w.since
+	return w.callback, w.lasted()
+}
+
+// lasted returns how long the present call has gone without progress. mu must be held.
+func (w *Watchdog) lasted() time.Duration {
+	since := w.since
+	if w.LastProgress != nil {
+		since = max(since, w.LastProgress())
+	}
+	return realtime.Elapsed() - since
 }
 
 // Stuck reports whether the loop is in a call that has lasted for limit, or that Stall
@@ -93,7 +106,7 @@ func (w *Watchdog) Stuck(limit time.Duration) bool {
 	if w.callback == "" {
 		return false
 	}
-	return w.stalledCall == w.calls || realtime.Elapsed()-w.since >= limit
+	return w.stalledCall == w.calls || w.lasted() >= limit
 }
 
 // AwaitReturn waits until the call that the loop is in returns or is stuck, and

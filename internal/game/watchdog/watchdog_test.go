@@ -4,6 +4,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 )
 
 func TestAReportedStallLastsAsLongAsItsCall(t *testing.T) {
@@ -21,6 +23,20 @@ func TestAReportedStallLastsAsLongAsItsCall(t *testing.T) {
 	if w.Stuck(time.Hour) {
 		t.Error("the stall was put down to the next call")
 	}
+}
+
+func TestACallIsStuckOnlyOnceItsProgressStops(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		progress := realtime.Elapsed()
+		w := Watchdog{LastProgress: func() time.Duration { return progress }}
+		w.Enter("Update")
+		<-time.After(time.Minute)
+		progress = realtime.Elapsed()
+		<-time.After(time.Second)
+		if w.Stuck(2*time.Second) || !w.Stuck(time.Second) {
+			t.Errorf("the call has gone without progress for %v, not 1s", w.lasted())
+		}
+	})
 }
 
 func TestWatchReturnsToTheOuterCall(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/launch"
@@ -67,6 +68,8 @@ func (p *Process) config(spec Spec) (handoff.Config, error) {
 	if err != nil {
 		return handoff.Config{}, err
 	}
+	// With no cache, the game uses the folder for temporary files.
+	backlogDir, _ := cache.Root()
 	options := spec.Options
 	options.Args = nil
 	options.Env = nil
@@ -92,5 +95,6 @@ func (p *Process) config(spec Spec) (handoff.Config, error) {
 		Journal:     p.Record.Journal,
 		Trace:       spec.Trace,
 		History:     p.Record.History,
+		BacklogDir:  backlogDir,
 	}, nil
 }

@@ -59,6 +59,8 @@ type Config struct {
 	Trace string `json:"trace,omitempty"`
 	// History is the file in which the owner keeps checkpoints.
 	History string `json:"history,omitempty"`
+	// BacklogDir is the folder for rendering that is put off. It should be on a disk, as the other folders may not be.
+	BacklogDir string `json:"backlog_dir,omitempty"`
 }
 
 // Pixels identifies a picture.
@@ -85,6 +87,9 @@ const (
 	// Ended says that RunGame is returning. It comes with Message and Cause.
 	Ended Stage = "ended"
 )
+
+// CauseDiscarded comes with Ended from a game that has tried to read pixels which it was told to discard.
+const CauseDiscarded rpc.CauseKind = "discarded"
 
 // Event is one report from a game to its owner.
 type Event struct {

@@ -83,10 +83,26 @@ func (g *pilotGame) ShowFinal() {
 }
 
 func (g *pilotGame) Pixels(final bool) *image.RGBA {
-	src := g.offscreen
+	return g.pixelsOf(g.picture(final))
+}
+
+func (g *pilotGame) CopiedPixels(final bool) *image.RGBA {
+	src := g.picture(final)
+	copied := newImage(src.Bounds(), atlas.ImageTypeUnmanaged)
+	defer copied.Deallocate()
+	copied.image.PilotLayer().Ignore()
+	copied.DrawImage(src, &DrawImageOptions{Blend: BlendCopy})
+	return g.pixelsOf(copied)
+}
+
+func (g *pilotGame) picture(final bool) *Image {
 	if final {
-		src = g.final
+		return g.final
 	}
+	return g.offscreen
+}
+
+func (g *pilotGame) pixelsOf(src *Image) *image.RGBA {
 	dst := image.NewRGBA(src.Bounds())
 	src.ReadPixels(dst.Pix)
 	if !g.transparent {

@@ -46,3 +46,7 @@ func (i *Image) pilotDrawTriangles(
 
 func (i *Image) pilotDrawShader(srcs *[4]*Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend) {
 }
+
+func (i *Image) pilotDiscards(src *Image) bool {
+	return false
+}

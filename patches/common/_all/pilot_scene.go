@@ -22,7 +22,7 @@ func init() {
 
 func pilotTextTarget(dst any) (layer *agent.Layer, clip image.Rectangle, originX, originY int) {
 	img, _ := dst.(*Image)
-	if img == nil || img.isDisposed() {
+	if img == nil || img.isDisposed() || agent.Discards(agent.DiscardScene) {
 		return nil, image.Rectangle{}, 0, 0
 	}
 	// The drawing that package vector has put off lies under the text, so it must be noted first.

@@ -43,8 +43,8 @@ const (
 // lockRetryInterval is how often a lock that someone else holds is tried again.
 const lockRetryInterval = 20 * time.Millisecond
 
-// Path returns the absolute path of an entry, and makes the folder that holds it.
-func Path(kind Kind, key string) (string, error) {
+// Root returns the cache's own folder, which may not exist yet.
+func Root() (string, error) {
 	root := os.Getenv(EnvDir)
 	if root == "" {
 		base, err := os.UserCacheDir()
@@ -53,10 +53,20 @@ func Path(kind Kind, key string) (string, error) {
 		}
 		root = filepath.Join(base, "ebipilot")
 	}
-	parent, err := filepath.Abs(filepath.Join(root, string(kind)))
+	root, err := filepath.Abs(root)
 	if err != nil {
 		return "", unusableError(err)
 	}
+	return root, nil
+}
+
+// Path returns the absolute path of an entry, and makes the folder that holds it.
+func Path(kind Kind, key string) (string, error) {
+	root, err := Root()
+	if err != nil {
+		return "", err
+	}
+	parent := filepath.Join(root, string(kind))
 	if err := os.MkdirAll(parent, 0o777); err != nil {
 		return "", unusableError(err)
 	}

@@ -15,8 +15,8 @@ import (
 )
 
 // pilotDevice gives the real driver the queued work that has turned out to be needed. It makes
-// a texture or a shader only when that is first used. SetVertices, Draw and Write may be called
-// only from the function given to Run, which runs on the render thread.
+// a texture or a shader only when that is first used. SetVertices, Draw, Write and Read may be
+// called only from the function given to Run, which runs on the render thread.
 type pilotDevice struct {
 	driver graphicsdriver.Graphics
 }
@@ -125,6 +125,14 @@ func (d pilotDevice) Write(texture *agent.Texture, region image.Rectangle, pixel
 		return err
 	}
 	return img.WritePixels([]graphicsdriver.PixelsArgs{{Pixels: pixels, Region: region}})
+}
+
+func (d pilotDevice) Read(texture *agent.Texture, region image.Rectangle, pixels []byte) error {
+	img, err := d.image(texture)
+	if err != nil {
+		return err
+	}
+	return img.ReadPixels([]graphicsdriver.PixelsArgs{{Pixels: pixels, Region: region}})
 }
 
 // Free disposes of what the real driver has made, if anything, for a texture's or a shader's Handle.

@@ -5,6 +5,9 @@
 package graphicscommand
 
 import (
+	"cmp"
+	"sync/atomic"
+
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/graphics"
@@ -16,6 +19,12 @@ var (
 	// pilotDefersRendering is set if commands go to the agent's render queue, not straight to the driver.
 	pilotDefersRendering = agent.DefersRendering()
 
+	// pilotDropsCommands is set if a benchmark wants draws and writes thrown away, not queued.
+	pilotDropsCommands = agent.DropsAtDriver()
+
+	// pilotLook is set while PilotLook runs.
+	pilotLook atomic.Pointer[agent.Look]
+
 	// thePilotDriver is made at the first flush.
 	thePilotDriver *pilotDriver
 )
@@ -24,7 +33,7 @@ var (
 // that gets to its thread. Queueing needs no thread of its own, so it is done in place.
 func pilotFlushTarget(driver graphicsdriver.Graphics, sync bool) (graphicsdriver.Graphics, bool, func(func(), bool)) {
 	if !pilotDefersRendering {
-		return driver, sync, runOnRenderThread
+		return driver, sync, pilotRunTimed
 	}
 	if thePilotDriver == nil {
 		thePilotDriver = newPilotDriver(driver)
@@ -34,6 +43,18 @@ func pilotFlushTarget(driver graphicsdriver.Graphics, sync bool) (graphicsdriver
 
 func pilotRunInPlace(f func(), _ bool) {
 	f()
+}
+
+func pilotRunTimed(f func(), sync bool) {
+	runOnRenderThread(func() { agent.RenderMeter().Time(f) }, sync)
+}
+
+// PilotLook calls read, whose reading of pixels is done as look says. That must be of an image
+// that is then thrown away, as the engine keeps the pixels that it has read.
+func PilotLook(look *agent.Look, read func()) {
+	pilotLook.Store(look)
+	defer pilotLook.Store(nil)
+	read()
 }
 
 // pilotDriver is a driver that only queues its work, until pixels are read or shown. Its methods
@@ -91,55 +112,32 @@ func (d *pilotDriver) SetVsyncEnabled(enabled bool) {
 }
 
 func (d *pilotDriver) SetVertices(vertices []float32, indices []uint32) error {
-	d.queue.SetVertices(vertices, indices)
+	if !pilotDropsCommands {
+		d.queue.SetVertices(vertices, indices)
+	}
 	return nil
 }
 
 func (d *pilotDriver) NewImage(width, height int) (graphicsdriver.Image, error) {
-	id := d.textures.add(&agent.Texture{Width: width, Height: height})
+	id := d.textures.add(d.queue.NewTexture(width, height))
 	return pilotImage{driver: d, id: id}, nil
 }
 
 func (d *pilotDriver) NewScreenFramebufferImage(width, height int) (graphicsdriver.Image, error) {
-	id := d.textures.add(&agent.Texture{Width: width, Height: height, Screen: true})
+	texture := d.queue.NewTexture(width, height)
+	texture.Screen = true
+	id := d.textures.add(texture)
 	return pilotImage{driver: d, id: id}, nil
 }
 
 func (d *pilotDriver) NewShader(program *shaderir.Program) (graphicsdriver.Shader, error) {
-	shader := &agent.Shader{}
+	shader := &agent.Shader{ReadsAtVertices: pilotReadsAtVertices(program)}
 	shader.Handle = &pilotProgram{
 		ir:       program,
 		discards: pilotProgramDiscards(program),
 	}
 	id := d.shaders.add(shader)
 	return pilotShader{driver: d, id: id}, nil
-}
-
-// pilotProgramDiscards reports whether a shader has a discard statement anywhere.
-func pilotProgramDiscards(program *shaderir.Program) bool {
-	for _, function := range program.Funcs {
-		if pilotBlockDiscards(function.Block) {
-			return true
-		}
-	}
-	return pilotBlockDiscards(program.FragmentFunc.Block)
-}
-
-func pilotBlockDiscards(block *shaderir.Block) bool {
-	if block == nil {
-		return false
-	}
-	for _, statement := range block.Stmts {
-		if statement.Type == shaderir.Discard {
-			return true
-		}
-		for _, inner := range statement.Blocks {
-			if pilotBlockDiscards(inner) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // pilotDrawCall has the arguments of a driver's DrawTriangles, for every version of the engine.
@@ -156,6 +154,9 @@ type pilotDrawCall struct {
 
 // enqueue queues a draw for each of a call's regions.
 func (d *pilotDriver) enqueue(call *pilotDrawCall) {
+	if pilotDropsCommands {
+		return
+	}
 	shader := d.shaders.get(int(call.shader))
 	// The queue may drop earlier work that lies under a draw which replaces every pixel it covers.
 	overwrites := call.blend == graphicsdriver.BlendCopy || call.blend == graphicsdriver.BlendClear
@@ -165,7 +166,7 @@ func (d *pilotDriver) enqueue(call *pilotDrawCall) {
 		Shader:   shader,
 		First:    call.indexOffset,
 		Uniforms: call.uniforms,
-		Style:    pilotPackStyle(call.blend, call.fillRule),
+		Style:    PilotPackStyle(call.blend, call.fillRule),
 		Replaces: replaces,
 	}
 	for i, src := range call.srcs {
@@ -203,20 +204,19 @@ func (i pilotImage) Dispose() {
 // ReadPixels first runs the queued work that the image depends on.
 func (i pilotImage) ReadPixels(args []graphicsdriver.PixelsArgs) error {
 	texture := i.driver.textures.get(i.id)
-	if err := i.driver.queue.Settle(texture); err != nil {
-		return err
-	}
-	device := i.driver.device
-	return device.Run(func() error {
-		img, err := device.image(texture)
-		if err != nil {
+	look := cmp.Or(pilotLook.Load(), &agent.Look{})
+	for _, arg := range args {
+		if err := i.driver.queue.Read(texture, arg.Region, arg.Pixels, look); err != nil {
 			return err
 		}
-		return img.ReadPixels(args)
-	})
+	}
+	return nil
 }
 
 func (i pilotImage) WritePixels(args []graphicsdriver.PixelsArgs) error {
+	if pilotDropsCommands {
+		return nil
+	}
 	texture := i.driver.textures.get(i.id)
 	for _, arg := range args {
 		i.driver.queue.Write(texture, arg.Region, arg.Pixels)

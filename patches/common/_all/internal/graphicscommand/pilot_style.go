@@ -13,9 +13,9 @@ import (
 // pilotFillAll is the fill rule that fills every triangle. From v2.10 on, a driver has no other.
 const pilotFillAll = 0
 
-// pilotPackStyle packs a blend and a fill rule into the Style of a draw, so that the agent's
+// PilotPackStyle packs a blend and a fill rule into the Style of a draw, so that the agent's
 // queue can carry them without knowing the engine's types.
-func pilotPackStyle(blend graphicsdriver.Blend, fillRule byte) uint64 {
+func PilotPackStyle(blend graphicsdriver.Blend, fillRule byte) uint64 {
 	packed := [8]byte{
 		0: byte(blend.BlendFactorSourceRGB),
 		1: byte(blend.BlendFactorSourceAlpha),
@@ -28,7 +28,7 @@ func pilotPackStyle(blend graphicsdriver.Blend, fillRule byte) uint64 {
 	return binary.LittleEndian.Uint64(packed[:])
 }
 
-// pilotUnpackStyle undoes pilotPackStyle.
+// pilotUnpackStyle undoes PilotPackStyle.
 func pilotUnpackStyle(style uint64) (blend graphicsdriver.Blend, fillRule byte) {
 	var packed [8]byte
 	binary.LittleEndian.PutUint64(packed[:], style)

@@ -11,6 +11,11 @@ import (
 // Pen does nothing in a build without the agent.
 type Pen struct{}
 
+// Discarded is false in a build without the agent.
+func Discarded() bool {
+	return false
+}
+
 // Begin returns a Pen that does nothing.
 func Begin(dst *ebiten.Image, text string, options *ebiten.DrawImageOptions) Pen {
 	return Pen{}

@@ -16,6 +16,11 @@ type Pen struct {
 	pen agent.Pen
 }
 
+// Discarded reports whether a benchmark wants text left out before it is laid out.
+func Discarded() bool {
+	return ui.PilotDiscardsEverything()
+}
+
 // Begin is called before the first glyph, with the options for the whole string, which may be nil.
 func Begin(dst *ebiten.Image, text string, options *ebiten.DrawImageOptions) Pen {
 	layer, clip, originX, originY := ui.PilotTextTarget(dst)

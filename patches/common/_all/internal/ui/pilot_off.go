@@ -6,6 +6,10 @@ package ui
 
 import (
 	"image"
+
+	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
+	"github.com/hajimehoshi/ebiten/v2/internal/graphics"
+	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
 // These are the hooks of a build without the agent. The other pilot files say what each is for.
@@ -49,5 +53,33 @@ func newPilotLayer(width, height int) pilotLayer {
 func (pilotLayer) Fill(region image.Rectangle, alpha float32) {
 }
 
-func (pilotLayer) WritePixels(region image.Rectangle, pixels []byte) {
+type pilotContents struct{}
+
+func pilotImageType(width, height int, asked atlas.ImageType) atlas.ImageType {
+	return asked
+}
+
+func PilotDiscardsShape(dst any) bool {
+	return false
+}
+
+func (i *Image) pilotDeallocated() {
+}
+
+func (i *Image) pilotNoteDraw(
+	srcs *[graphics.ShaderSrcImageCount]*Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend,
+	dstRegion image.Rectangle, srcRegions *[graphics.ShaderSrcImageCount]image.Rectangle, shader *Shader,
+	uniforms []uint32, fillRule byte, canSkipMipmap, antialias bool,
+) bool {
+	return false
+}
+
+func (i *Image) pilotNoteWrite(pixels []byte, region image.Rectangle) {
+}
+
+func PilotDiscardsEverything() bool {
+	return false
+}
+
+func (i *Image) pilotNoteRead() {
 }

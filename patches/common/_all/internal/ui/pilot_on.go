@@ -37,6 +37,9 @@ type PilotGame interface {
 	// Pixels reads the offscreen, or the image of ComposeFinal.
 	Pixels(final bool) *image.RGBA
 
+	// CopiedPixels is Pixels, but it reads a copy of the image, which it then throws away.
+	CopiedPixels(final bool) *image.RGBA
+
 	// SourceOf returns the part of a layer that an *ebiten.Image is, and zero for any other value.
 	SourceOf(value any) agent.LayerSource
 }
@@ -109,11 +112,14 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) error {
 		Present:     p.present,
 		InFrame:     p.inFrame,
 		Screen:      p.screen,
+		Look:        p.look,
+		PictureHash: p.pictureHash,
 		SourceOf:    game.SourceOf,
 		ReadSource:  pilotReadSource,
 		Resize:      p.resize,
 		Window:      p.window,
 		DrawCounts:  pilot.DrawCounts,
+		RenderStats: agent.RenderMeter().Stats,
 		TPS:         clock.TPS,
 		SetTPS:      clock.SetTPS,
 		Describe:    p.describe,

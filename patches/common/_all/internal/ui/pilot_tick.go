@@ -12,6 +12,7 @@ import (
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
+	"github.com/hajimehoshi/ebiten/v2/internal/graphicscommand"
 	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
 )
 
@@ -148,4 +149,13 @@ func (p *piloted) screen(final bool) *image.RGBA {
 		p.compose()
 	}
 	return p.Pixels(final)
+}
+
+func (p *piloted) look(final bool, look *agent.Look) *image.RGBA {
+	if final {
+		p.compose()
+	}
+	var pixels *image.RGBA
+	graphicscommand.PilotLook(look, func() { pixels = p.CopiedPixels(final) })
+	return pixels
 }

@@ -5,8 +5,10 @@
 package graphicscommand
 
 import (
+	"github.com/hajimehoshi/ebiten/v2/internal/builtinshader"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphics"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
+	"github.com/hajimehoshi/ebiten/v2/internal/shaderir"
 )
 
 // This file has the calls to and from a graphics driver whose form is that of v2.8 and v2.9.
@@ -44,4 +46,16 @@ func (c *pilotDrawCall) sendTo(driver graphicsdriver.Graphics) error {
 
 func (c *drawTrianglesCommand) pilotFillsAll() bool {
 	return c.fillRule == graphicsdriver.FillRuleFillAll
+}
+
+// PilotSourceOf identifies a shader by its source code.
+func PilotSourceOf(program *shaderir.Program) [16]byte {
+	return program.SourceHash
+}
+
+// pilotPlainShader is PilotSourceOf for one of the engine's default shaders.
+func pilotPlainShader(filter builtinshader.Filter) [16]byte {
+	// The engine's own source is valid.
+	source, _ := graphics.CalcSourceHash(builtinshader.ShaderSource(filter, builtinshader.AddressUnsafe, false))
+	return source
 }

@@ -5,8 +5,11 @@
 package graphicscommand
 
 import (
+	"github.com/hajimehoshi/ebiten/v2/internal/builtinshader"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphics"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
+	"github.com/hajimehoshi/ebiten/v2/internal/legacyshader"
+	"github.com/hajimehoshi/ebiten/v2/internal/shaderir"
 )
 
 // This file has the calls to and from a graphics driver whose form is that of v2.10.
@@ -47,4 +50,16 @@ func (c *pilotDrawCall) sendTo(driver graphicsdriver.Graphics) error {
 // pilotFillsAll is always true, as the drivers of this version have no fill rules.
 func (c *drawTrianglesCommand) pilotFillsAll() bool {
 	return true
+}
+
+// PilotSourceOf identifies a shader by its source code.
+func PilotSourceOf(program *shaderir.Program) [16]byte {
+	return program.SourceID
+}
+
+// pilotPlainShader is PilotSourceOf for one of the engine's default shaders.
+func pilotPlainShader(filter builtinshader.Filter) [16]byte {
+	// The engine's own source is valid.
+	source, _ := legacyshader.CalcSourceID(builtinshader.ShaderSource(filter, builtinshader.AddressUnsafe))
+	return source
 }

@@ -1,0 +1,51 @@
+package gameproc
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/ebipilot/ebipilot/internal/game/images"
+	"github.com/ebipilot/ebipilot/internal/game/renderqueue"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// envDrop is for the benchmarks, which compare a tick with what it would cost if nothing were
+// kept. With "driver" the graphics driver drops every command, and with "api" the engine drops every draw.
+const envDrop = "EBIPILOT_DROP"
+
+// DefersRendering reports whether rendering is put off until someone looks.
+func (p *Process) DefersRendering() bool { return p.Launched() && !p.Config.RenderAll }
+
+// NewRenderQueue returns a queue for vertices of stride floats.
+func (p *Process) NewRenderQueue(device renderqueue.Device, stride int) *renderqueue.Queue {
+	return renderqueue.NewQueue(renderqueue.Options{
+		Device: device,
+		Stride: stride,
+		Dir:    cmp.Or(p.Config.BacklogDir, os.TempDir()),
+		Meter:  &p.Rendering,
+	})
+}
+
+func (p *Process) readEnvDrop() {
+	switch os.Getenv(envDrop) {
+	case "driver":
+		p.DropsAtDriver = true
+	case "api":
+		images.SetDiscard(images.Everything)
+	}
+}
+
+// ReadDiscarded ends the process, as the game is about to read pixels that were discarded. It must
+// not go on with the wrong ones, and only a replay can give it the right ones.
+func (p *Process) ReadDiscarded() {
+	if images.Discards(images.Everything) {
+		return
+	}
+	p.Report(handoff.Event{
+		Stage:   handoff.Ended,
+		Message: "it has read pixels that were discarded",
+		Cause:   &rpc.Cause{Kind: handoff.CauseDiscarded, Tick: p.Tick()},
+	})
+	p.Abort()
+}

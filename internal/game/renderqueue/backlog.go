@@ -1,0 +1,121 @@
+package renderqueue
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// backlog is the work that waits in a file. The file has no name, so it goes with the process.
+type backlog struct {
+	dir string
+	// file is nil until it is first needed.
+	file *os.File
+	// segments is in order from the oldest to the newest.
+	segments []*segment
+	// size is the bytes of the file that are in use, frames the frames in the segments, and
+	// resources the textures and shaders that they name.
+	size              int64
+	frames, resources int
+
+	encoder encoder
+}
+
+// store moves jobs to the backlog, from the oldest on, and reports whether there was room for them all.
+func (q *Queue) store(jobs []job) bool {
+	b := &q.backlog
+	for len(jobs) > 0 {
+		if b.size >= q.limits.file || b.resources >= q.limits.resources {
+			return false
+		}
+		s, data := q.encode(jobs)
+		if b.append(s, data) != nil {
+			// With a full disk or no folder to write in, rendering is slower but gives the same.
+			return false
+		}
+		for i := range jobs[:s.jobCount] {
+			q.evict(&jobs[i])
+		}
+		jobs = jobs[s.jobCount:]
+	}
+	return true
+}
+
+func (b *backlog) append(s *segment, data []byte) error {
+	if b.file == nil {
+		if err := b.open(); err != nil {
+			return err
+		}
+	}
+	if _, err := b.file.WriteAt(data, b.size); err != nil {
+		return err
+	}
+	s.offset = b.size
+	s.length = len(data)
+	b.size += int64(len(data))
+	b.frames += s.frames
+	b.resources += s.resources()
+	b.segments = append(b.segments, s)
+	return nil
+}
+
+// open names the file after the process. A random name would use up the game's random numbers.
+func (b *backlog) open() error {
+	if err := os.MkdirAll(b.dir, 0o777); err != nil {
+		return err
+	}
+	path := filepath.Join(b.dir, fmt.Sprintf("ebipilot-backlog-%d", os.Getpid()))
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	if err := os.Remove(path); err != nil {
+		// This system keeps the name of an open file, so a game that is killed would leave it behind.
+		return errors.Join(err, file.Close(), os.Remove(path))
+	}
+	b.file = file
+	return nil
+}
+
+// load reads a segment's jobs, with those that have finished among them. unload must follow.
+func (q *Queue) load(s *segment) ([]job, error) {
+	data := make([]uint32, s.length/wordSize)
+	if _, err := q.backlog.file.ReadAt(view[byte](data), s.offset); err != nil {
+		return nil, fmt.Errorf("cannot read the rendering that was put off: %w", err)
+	}
+	return q.decode(s, data), nil
+}
+
+// unload notes in a segment what has become of its jobs, and lets go of their memory.
+func (q *Queue) unload(s *segment, jobs []job) {
+	q.backlog.frames -= s.frames
+	q.summarize(s, jobs)
+	q.backlog.frames += s.frames
+
+	s.states = make([]jobState, len(jobs))
+	for i := range jobs {
+		j := &jobs[i]
+		s.states[i] = stateOf(j)
+		if !j.isFinished() {
+			q.evict(j)
+		}
+	}
+}
+
+// dropFinished forgets the segments that have no jobs left, and gives back the end of the file.
+func (b *backlog) dropFinished() {
+	b.segments = slices.DeleteFunc(b.segments, func(s *segment) bool { return s.frames == 0 })
+	var end int64
+	b.resources = 0
+	for _, s := range b.segments {
+		end = s.offset + int64(s.length)
+		b.resources += s.resources()
+	}
+	if end < b.size {
+		b.size = end
+		// If this fails, the space is only used again.
+		_ = b.file.Truncate(end)
+	}
+}

@@ -1,0 +1,14 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+
+package atlas
+
+import (
+	"github.com/hajimehoshi/ebiten/v2/internal/graphicscommand"
+)
+
+// PilotSource identifies the shader by its source code.
+func (s *Shader) PilotSource() [16]byte {
+	return graphicscommand.PilotSourceOf(s.ir)
+}
