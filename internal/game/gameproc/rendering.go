@@ -36,15 +36,15 @@ func (p *Process) readEnvDrop() {
 	}
 }
 
-// ReadDiscarded ends the process, as the game is about to read pixels that were discarded. It must
-// not go on with the wrong ones, and only a replay can give it the right ones.
+// ReadDiscarded ends the process, as drawing that was discarded is about to be read. The game must
+// not go on with the wrong pixels, and only playing it again can give it the right ones.
 func (p *Process) ReadDiscarded() {
 	if images.Discards(images.Everything) {
 		return
 	}
 	p.Report(handoff.Event{
 		Stage:   handoff.Ended,
-		Message: "it has read pixels that were discarded",
+		Message: "the game has ended, as its picture was read after the script's last look",
 		Cause:   &rpc.Cause{Kind: handoff.CauseDiscarded, Tick: p.Tick()},
 	})
 	p.Abort()

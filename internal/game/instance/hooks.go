@@ -22,6 +22,7 @@ func (h *hooks) StartTick(tick int64, backToBack bool) {
 	h.markLog(tick-1, backToBack)
 	h.noteClick()
 	h.game.Recorder.StartTick(tick)
+	h.game.Discarder.StartTick(h.game, tick)
 }
 
 // noteClick journals what a person has clicked on. It is not done as the input is read, since

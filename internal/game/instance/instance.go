@@ -46,12 +46,13 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	state.UseProgram(state.Program{Variables: globals.Packages, Captures: globals.Captures})
 	config := process.Config
 	game := &verbs.Game{
-		Engine:   engine,
-		Process:  process,
-		Socket:   &gameproc.Socket{},
-		Root:     &state.Game{Value: engine.Root, Variables: globals.Packages, Constants: globals.Constants},
-		Frames:   &verbs.FrameBuffer{},
-		Coverage: &feedback.Counters{},
+		Engine:    engine,
+		Process:   process,
+		Socket:    &gameproc.Socket{},
+		Root:      &state.Game{Value: engine.Root, Variables: globals.Packages, Constants: globals.Constants},
+		Frames:    &verbs.FrameBuffer{},
+		Coverage:  &feedback.Counters{},
+		Discarder: &verbs.Discarder{},
 	}
 	in := &Instance{game: game}
 	game.Exit = in.exit

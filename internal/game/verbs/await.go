@@ -1,6 +1,9 @@
 package verbs
 
-import "github.com/ebipilot/ebipilot/internal/game/tasks"
+import (
+	"github.com/ebipilot/ebipilot/internal/game/images"
+	"github.com/ebipilot/ebipilot/internal/game/tasks"
+)
 
 // await runs poll on the game loop, first with ticks 0 and then after each tick, until it
 // is done or fails. It then calls result there too, before another tick can run. What
@@ -23,6 +26,9 @@ func awaitTask[R any](g *Game, r request, task *tasks.Task, result func() R) (R,
 		return done, err
 	}
 	task.Looks = task.Looks || r.looks
+	if task.Looks && images.Discards(images.Scene) {
+		g.Process.ReadDiscarded()
+	}
 	if err := g.Loop.Tasks().Perform(r.caller, task); err != nil {
 		return zero, err
 	}

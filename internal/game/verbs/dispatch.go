@@ -30,17 +30,18 @@ import (
 // Game is the parts that a handler can reach. It has no state of its own. Most of the parts
 // belong to the game loop; their comments say what other goroutines may call.
 type Game struct {
-	Engine   loop.Engine
-	Process  *gameproc.Process
-	Socket   *gameproc.Socket
-	Loop     *loop.Loop
-	Gestures *gestures.Player
-	Screen   *gestures.Screen
-	Sounds   *sound.Names
-	Recorder *replay.Recorder
-	Root     *state.Game
-	Frames   *FrameBuffer
-	Coverage *feedback.Counters
+	Engine    loop.Engine
+	Process   *gameproc.Process
+	Socket    *gameproc.Socket
+	Loop      *loop.Loop
+	Gestures  *gestures.Player
+	Screen    *gestures.Screen
+	Sounds    *sound.Names
+	Recorder  *replay.Recorder
+	Root      *state.Game
+	Frames    *FrameBuffer
+	Coverage  *feedback.Counters
+	Discarder *Discarder
 	// Exit asks the game to end, and ends its process if it has not by the deadline. Any
 	// goroutine may call it.
 	Exit func(deadline time.Duration)

@@ -27,8 +27,14 @@ const (
 	stateRunes   = 200_000
 )
 
-// gatherTimeout bounds the questions to a game that may be past answering.
-const gatherTimeout = 20 * time.Second
+const (
+	// gatherTimeout bounds the questions to a game that may be past answering.
+	gatherTimeout = 20 * time.Second
+	// exactScreenTimeout is how much of that may go into rendering the frames that were put off.
+	exactScreenTimeout = 12 * time.Second
+	// replayTimeout bounds the replay that gets the screen of a game that has discarded it.
+	replayTimeout = 2 * time.Minute
+)
 
 // Evidence is a game as a failure left it. Parts that could not be read are empty.
 type Evidence struct {
@@ -48,7 +54,9 @@ type Evidence struct {
 
 	// tickFinished is set if the last tick is known to have run to its end.
 	tickFinished bool
-	recording    *session.Recording
+	// discarded is set if the game had thrown its drawing away, so that it could give no picture.
+	discarded bool
+	recording *session.Recording
 }
 
 // Gather asks a game how it is, and then ends it if the session owns it.
@@ -73,6 +81,9 @@ func Gather(game *session.Session, trail Trail) *Evidence {
 	if recording, err := game.Recording(ctx); err == nil {
 		e.recording = recording
 		e.Tick = max(e.Tick, recording.Tick())
+	}
+	if e.discarded {
+		e.replayScreen(game)
 	}
 	return e
 }
@@ -102,12 +113,51 @@ func (e *Evidence) ask(ctx context.Context, game *session.Session) {
 	if status.Phase == rpc.Stalled {
 		return
 	}
-	if screen, err := screenshot(ctx, client, 0); err == nil {
-		e.Screen = screen.PNG
-		e.Tick = screen.Tick
-		e.tickFinished = status.Phase != rpc.Crashed
-	}
+	// The state comes first, as the picture may take all the time that there is.
 	e.State = stateOf(ctx, client)
+	e.discarded = game.HasDiscarded(ctx)
+	if !e.discarded {
+		e.takeScreen(ctx, client)
+	}
+	e.tickFinished = (e.discarded || e.Screen != nil) && status.Phase != rpc.Crashed
+}
+
+// takeScreen falls back on a quick picture if the exact one takes too long.
+func (e *Evidence) takeScreen(ctx context.Context, client *rpc.Client) {
+	limited, cancel := context.WithTimeout(ctx, exactScreenTimeout)
+	defer cancel()
+	screen, err := screenshot(limited, client, rpc.Screenshot{})
+	if err != nil && limited.Err() != nil {
+		screen, err = screenshot(ctx, client, rpc.Screenshot{Quick: true})
+		e.note("The screen has only the latest frames, as rendering them all took too long.")
+	}
+	if err == nil {
+		e.Screen = screen.PNG
+		e.Tick = max(e.Tick, screen.Tick)
+	}
+}
+
+// replayScreen gets the picture that the game has discarded.
+func (e *Evidence) replayScreen(game *session.Session) {
+	ctx, cancel := context.WithTimeout(context.Background(), replayTimeout)
+	defer cancel()
+	last := e.lastFinishedTick()
+	err := game.Revisit(ctx, replayTimeout, []int64{last}, func(_ int64, replay *rpc.Client) error {
+		e.takeScreen(ctx, replay)
+		return nil
+	})
+	if err != nil {
+		e.note("There is no screen, as the replay that was to draw it stopped: %s", rpc.AsError(err, rpc.KindIO).Message)
+		return
+	}
+	e.note("The screen is from a replay to tick %d, as the run drew nothing after its last look.", last)
+}
+
+func (e *Evidence) lastFinishedTick() int64 {
+	if e.tickFinished {
+		return e.Tick
+	}
+	return e.Tick - 1
 }
 
 func logOf(ctx context.Context, client *rpc.Client) string {
@@ -122,9 +172,10 @@ func logOf(ctx context.Context, client *rpc.Client) string {
 	return strings.Join(lines, "\n")
 }
 
-// screenshot takes the last frame. A maxSize of 0 leaves it at its own size.
-func screenshot(ctx context.Context, client *rpc.Client, maxSize int) (Frame, error) {
-	result, err := rpc.Call(ctx, client, rpc.Screenshot{Base64: true, MaxSize: maxSize})
+// screenshot takes the last frame.
+func screenshot(ctx context.Context, client *rpc.Client, how rpc.Screenshot) (Frame, error) {
+	how.Base64 = true
+	result, err := rpc.Call(ctx, client, how)
 	if err != nil {
 		return Frame{}, err
 	}

@@ -56,12 +56,9 @@ func filmTicks(last int64, steps []Step) []int64 {
 func (e *Evidence) Film(ctx context.Context, game *session.Session) {
 	ctx, cancel := context.WithTimeout(ctx, filmTimeout)
 	defer cancel()
-	last := e.Tick
-	if !e.tickFinished {
-		last--
-	}
+	last := e.lastFinishedTick()
 	err := game.Revisit(ctx, filmTimeout, filmTicks(last, e.Steps), func(tick int64, replay *rpc.Client) error {
-		frame, err := screenshot(ctx, replay, frameSize)
+		frame, err := screenshot(ctx, replay, rpc.Screenshot{MaxSize: frameSize})
 		if err != nil {
 			return err
 		}

@@ -210,6 +210,16 @@ func (g *Game) Wait(ctx context.Context) {
 // if the game is still there. Call it before Close.
 func (g *Game) Ended() (how *rpc.Error, asked bool) { return g.current.Load().Ended() }
 
+// StartOver replaces the game with a paused one at its first tick, which sees the files as they were then.
+func (g *Game) StartOver(ctx context.Context) error {
+	g.busy.Lock()
+	defer g.busy.Unlock()
+	r := request{game: g}
+	defer r.process().Record.EndRelaunch()
+	_, err := r.replace(ctx, g.log.Spec, history.Moment{Past: journal.Journal{Tick: 1}}, true)
+	return err
+}
+
 // Stop asks the game to exit, and kills it if that does not work.
 func (g *Game) Stop(deadline time.Duration) {
 	g.busy.Lock()

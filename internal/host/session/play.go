@@ -10,15 +10,15 @@ import (
 	"github.com/ebipilot/ebipilot/script"
 )
 
-// LaunchToPlay is [Built.Launch] for a game that only [Session.Play] is to move. It starts
-// paused even with Realtime, since ticks that passed between a script's steps would move
-// its inputs. Play then runs the script's own ticks in real time.
+// LaunchToPlay is [Built.Launch] for a game that only [Session.Play] is to move, with one script.
+// After that script's last look, the game may discard its drawing; see [Session.HasDiscarded].
+//
+// It starts paused even with Realtime, since ticks that passed between a script's steps would
+// move its inputs. Play then runs the script's own ticks in real time.
 func (b Built) LaunchToPlay(ctx context.Context) (*Session, error) {
-	if !b.Realtime {
-		return b.Launch(ctx)
-	}
+	paced := b.Realtime
 	b.Realtime = false
-	if b.Seed == nil && !b.NoSeed {
+	if paced && b.Seed == nil && !b.NoSeed {
 		b.Seed = new(process.RandomSeed())
 		b.seedIsPicked = true
 	}
@@ -26,7 +26,8 @@ func (b Built) LaunchToPlay(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	game.pacesScripts = true
+	game.pacesScripts = paced
+	game.playsOnce = true
 	return game, nil
 }
 
@@ -35,6 +36,9 @@ func (b Built) LaunchToPlay(ctx context.Context) (*Session, error) {
 func (s *Session) Play(ctx context.Context, steps *script.Script, each func(script.Step)) (script.Outcome, error) {
 	if s.pacesScripts {
 		return steps.RunOn(ctx, &pacedGame{session: s}, each)
+	}
+	if s.playsOnce {
+		return steps.RunOn(ctx, s.discarding(steps), each)
 	}
 	return steps.RunOn(ctx, s, each)
 }

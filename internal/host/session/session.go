@@ -21,6 +21,8 @@ type Session struct {
 	canSupervise bool
 	// pacesScripts is true if the game is paused, but is to play scripts in real time.
 	pacesScripts bool
+	// playsOnce is true if nothing but one script, and the evidence of its failure, will look at the game.
+	playsOnce bool
 
 	mu sync.Mutex
 	// owned is nil if the game is someone else's, and found then describes it.

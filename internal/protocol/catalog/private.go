@@ -42,7 +42,36 @@ type SaveCoverage struct{ Returns[struct{}] }
 // it can. It lasts as long as the game's process.
 type Pace struct{ Returns[struct{}] }
 
+// Sight is how much of a game's picture something looks at. Each takes in those before it.
+type Sight int
+
+// The kinds of Sight.
+const (
+	SeesNothing Sight = iota
+	// SeesScene is for the text and the draws, which are known without rendering.
+	SeesScene
+	SeesPixels
+)
+
+// Discard tells a game that no more of its picture than Seen will ever be looked at. If it could
+// be played again to the same effect, it then throws the rest away. It cannot be undone once begun.
+type Discard struct {
+	Returns[DiscardResult]
+	Seen Sight `json:"seen"`
+	// After is how many ticks the game is to keep its drawing first.
+	After int64 `json:"after"`
+}
+
+// DiscardResult says whether the game has thrown anything away so far.
+type DiscardResult struct {
+	Discarded bool `json:"discarded"`
+}
+
 func init() {
+	Declare(Spec[Discard, DiscardResult]{
+		Doc:    Doc{Name: "ebipilot.discard"},
+		Traits: Traits{Private: true},
+	})
 	Declare(Spec[Pace, struct{}]{
 		Doc:    Doc{Name: "ebipilot.pace"},
 		Traits: Traits{Private: true},
