@@ -73,7 +73,7 @@ func init() {
 			Name:    "screenshot",
 			Group:   catalog.GroupPictures,
 			Summary: "Save the last frame as a PNG",
-			Help:    "The picture is what Draw drew, in the game's logical pixels, over the black that a window shows.\n" +
+			Help: "The picture is what Draw drew, in the game's logical pixels, over the black that a window shows.\n" +
 				"If each frame builds on the last, all frames since the last look are rendered now. With quick, only\n" +
 				"the first and the last 60 are, and the result says how many were left out.",
 			Example: "ebipilot screenshot --output shot.png\n" +

@@ -8,6 +8,8 @@ type (
 	Layer = scene.Layer
 	// LayerDraw is a draw onto a Layer.
 	LayerDraw = scene.Draw
+	// LayerDrawKind is how a LayerDraw was made.
+	LayerDrawKind = scene.Kind
 	// LayerSource is what a LayerDraw reads.
 	LayerSource = scene.Source
 	// LayerBlend is how a LayerDraw blends.

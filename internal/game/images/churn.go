@@ -24,7 +24,7 @@ const (
 	// collectBytes is how many bytes of such images prompt a collection.
 	collectBytes = 128 << 20
 	// restsPerCollection is how many times as long as a collection has taken it is until the next.
-	restsPerCollection = 15
+	restsPerCollection = 7
 )
 
 // Churn spots the sizes of image that a game makes again and again, and leaves to the collector.

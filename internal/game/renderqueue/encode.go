@@ -7,7 +7,8 @@ import (
 
 // In the file, a segment is a series of frames, and a frame is five columns of words: its
 // jobs' headers, uniforms, vertices, indices and pixels. Each column is packed against the
-// same column of the frame before, from which it seldom differs much.
+// same column of the last frame but one. That differs even less than the last frame does, as a
+// game whose frames build on each other mostly takes turns between two images.
 
 // header is a job in the file. Its share of each other column follows that of the job before.
 type header struct {
@@ -39,11 +40,8 @@ func (c *columns) words() [columnCount][]uint32 {
 }
 
 func (c *columns) size() int {
-	size := 0
-	for _, column := range c.words() {
-		size += wordSize * len(column)
-	}
-	return size
+	words := len(view[uint32](c.headers)) + len(c.uniforms) + len(c.vertices) + len(c.indices) + len(c.pixels)
+	return wordSize * words
 }
 
 func (c *columns) reset() {
@@ -56,8 +54,8 @@ func (c *columns) reset() {
 
 // encoder has the memory that encode uses again for each segment.
 type encoder struct {
-	current, previous columns
-	packed            []uint32
+	current, last, lastButOne columns
+	packed                    []uint32
 }
 
 // encode returns a segment of the first jobs, as many as make a good size, and its data.
@@ -65,7 +63,8 @@ type encoder struct {
 func (q *Queue) encode(jobs []job) (*segment, []byte) {
 	e := &q.backlog.encoder
 	e.packed = e.packed[:0]
-	e.previous.reset()
+	e.lastButOne.reset()
+	e.last.reset()
 	e.current.reset()
 
 	s := &segment{}
@@ -96,11 +95,14 @@ func (q *Queue) encode(jobs []job) (*segment, []byte) {
 
 func (e *encoder) endFrame(frame uint64) {
 	e.packed = append(e.packed, uint32(frame), uint32(frame>>32))
-	previous := e.previous.words()
+	reference := e.lastButOne.words()
 	for i, column := range e.current.words() {
-		e.packed = pack(e.packed, column, previous[i])
+		e.packed = pack(e.packed, column, reference[i])
 	}
-	e.current, e.previous = e.previous, e.current
+	spare := e.lastButOne
+	e.lastButOne = e.last
+	e.last = e.current
+	e.current = spare
 	e.current.reset()
 }
 
@@ -170,14 +172,16 @@ func (s *segment) clearSlots() {
 // decode undoes encode. It gives the jobs the states that the segment has noted.
 func (q *Queue) decode(s *segment, data []uint32) []job {
 	jobs := make([]job, 0, s.jobCount)
-	var previous [columnCount][]uint32
+	var current, last, lastButOne [columnCount][]uint32
 	for len(data) > 0 {
 		frame := uint64(data[0]) | uint64(data[1])<<32
 		data = data[2:]
-		for i := range previous {
-			previous[i], data = unpack(data, previous[i])
+		for i := range current {
+			current[i], data = unpack(data, lastButOne[i])
 		}
-		jobs = q.appendFrame(jobs, s, frame, columnsOf(previous))
+		jobs = q.appendFrame(jobs, s, frame, columnsOf(current))
+		lastButOne = last
+		last = current
 	}
 	return jobs
 }

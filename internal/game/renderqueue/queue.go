@@ -155,9 +155,14 @@ func (q *Queue) add(draw *Draw, b *buffer) *job {
 	if draw.Shader != nil {
 		draw.Shader.refs++
 	}
-	q.jobs = append(q.jobs, job{Draw: *draw, buffer: b, frame: q.frame})
+	// The job is filled in place, as copying one would slow every draw. compact has left the place zero.
+	q.jobs = slices.Grow(q.jobs, 1)[:len(q.jobs)+1]
+	j := &q.jobs[len(q.jobs)-1]
+	j.Draw = *draw
+	j.buffer = b
+	j.frame = q.frame
 	q.size += jobSize
-	return &q.jobs[len(q.jobs)-1]
+	return j
 }
 
 // finish lets go of what a job held, once it has been run or dropped. The job stays in its list until compact.

@@ -76,7 +76,8 @@ func (p *painter) wantNothingRendered() {
 
 func TestOnlyWhatIsSeenIsDone(t *testing.T) {
 	p := newPainter(t)
-	sprite, layer, trail, screen := p.newSprite(), p.newImage(), p.newImage(), p.newImage()
+	sprite, layer := p.newSprite(), p.newImage()
+	trail, screen := p.newImage(), p.newImage()
 	p.frames(10_000, func() {
 		p.draw(trail, sprite)
 		p.fill(layer)

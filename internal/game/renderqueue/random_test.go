@@ -10,6 +10,9 @@ import (
 
 const textureCount = 5
 
+// lookRates has how many steps in a thousand are looks, for different seeds.
+var lookRates = [3]int{0, 3, 30}
+
 // comparison gives the same random work to one device directly, and to another through a queue.
 type comparison struct {
 	t       *testing.T
@@ -73,7 +76,7 @@ func (c *comparison) randomRegion() image.Rectangle {
 func (c *comparison) step() {
 	i := c.random.IntN(textureCount)
 	permille := c.random.IntN(1000)
-	lookPermille := []int{0, 3, 30}[c.seed%3]
+	lookPermille := lookRates[c.seed%3]
 	switch {
 	case permille < 600:
 		c.draw()

@@ -46,7 +46,7 @@ type Draw struct {
 // Draw notes triangles that are drawn onto l.
 func (l *Layer) Draw(d *Draw) {
 	mu.Lock()
-	if !l.ignored && l.pens == 0 {
+	if !l.ignored && !l.IsWrittenOn() {
 		l.batch = 0
 		l.draw(d)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"image"
 	"sync"
+	"sync/atomic"
 )
 
 // mu guards every Layer, and the frame. The exported functions take it, and the unexported
@@ -26,7 +27,8 @@ type Layer struct {
 	// ignored is true for the window's images, which come after the game's screen.
 	ignored bool
 	// pens counts the Pens at work on the image. Their glyphs do not count as draws.
-	pens int
+	// It is changed atomically, for IsWrittenOn.
+	pens int32
 	// painted and origin are kept by frame.go and origin.go.
 	painted painted
 	origin  origin
@@ -41,6 +43,9 @@ func (l *Layer) Ignore() {
 	defer mu.Unlock()
 	l.ignored = true
 }
+
+// IsWrittenOn reports whether a Pen is at work on l, so that Draw would do nothing. It takes no lock.
+func (l *Layer) IsWrittenOn() bool { return atomic.LoadInt32(&l.pens) > 0 }
 
 // Size returns the size of the image.
 func (l *Layer) Size() image.Point { return l.size }

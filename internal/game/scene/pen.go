@@ -3,6 +3,7 @@ package scene
 import (
 	"image"
 	"strings"
+	"sync/atomic"
 )
 
 // Pen notes one string as its glyphs are drawn, and makes a label of each of its lines.
@@ -24,7 +25,7 @@ type Pen struct {
 // seen is given as "". The caller must End the pen; until then l notes no draws.
 func (l *Layer) Write(text string, m Affine, clip image.Rectangle) Pen {
 	mu.Lock()
-	l.pens++
+	atomic.AddInt32(&l.pens, 1)
 	l.spaced = l.spaced || strings.HasPrefix(text, " ")
 	mu.Unlock()
 	return Pen{
@@ -58,7 +59,7 @@ func (p *Pen) End() {
 	mu.Lock()
 	p.endLine()
 	p.layer.spaced = strings.HasSuffix(p.text, " ")
-	p.layer.pens--
+	atomic.AddInt32(&p.layer.pens, -1)
 	mu.Unlock()
 }
 

@@ -35,52 +35,47 @@ func pilotTextTarget(dst any) (layer *agent.Layer, clip image.Rectangle, originX
 func (i *Image) pilotDrawImage(
 	src *Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, recolors bool,
 ) {
-	draw := agent.LayerDraw{
-		Kind:     agent.DrawsImage,
-		Recolors: recolors,
-		Vertices: vertices,
-		Indices:  indices,
-	}
-	draw.Sources[0] = src.pilotSource()
-	i.pilotNoteDraw(&draw, blend)
+	i.pilotNoteDraw(agent.DrawsImage, []*Image{src}, vertices, indices, blend, recolors)
 }
 
 // pilotDrawTriangles notes a draw of triangles of an image. recolors is set if it has a color matrix.
 func (i *Image) pilotDrawTriangles(
 	src *Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, recolors bool,
 ) {
-	draw := agent.LayerDraw{
-		Kind:     agent.DrawsTriangles,
-		Recolors: recolors,
-		Vertices: vertices,
-		Indices:  indices,
-	}
-	draw.Sources[0] = src.pilotSource()
-	i.pilotNoteDraw(&draw, blend)
+	i.pilotNoteDraw(agent.DrawsTriangles, []*Image{src}, vertices, indices, blend, recolors)
 }
 
 // pilotDrawShader notes a draw with a shader.
 func (i *Image) pilotDrawShader(srcs *[4]*Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend) {
-	draw := agent.LayerDraw{
-		Kind:     agent.DrawsShader,
-		Recolors: true,
-		Vertices: vertices,
-		Indices:  indices,
-	}
-	for n, src := range srcs {
-		if src != nil {
-			draw.Sources[n] = src.pilotSource()
-		}
-	}
-	i.pilotNoteDraw(&draw, blend)
+	const recolors = true
+	i.pilotNoteDraw(agent.DrawsShader, srcs[:], vertices, indices, blend, recolors)
 }
 
-// pilotNoteDraw fills in what all kinds of draw have in common, and tells the image's layer.
-func (i *Image) pilotNoteDraw(draw *agent.LayerDraw, blend graphicsdriver.Blend) {
+// pilotNoteDraw tells the image's layer of a draw. Any of srcs may be nil.
+func (i *Image) pilotNoteDraw(
+	kind agent.LayerDrawKind, srcs []*Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend,
+	recolors bool,
+) {
+	layer := i.image.PilotLayer()
+	if layer.IsWrittenOn() || agent.Discards(agent.DiscardScene) {
+		return
+	}
+	// The fields are set one by one, as a literal would be copied, which slows every draw.
+	var draw agent.LayerDraw
+	draw.Kind = kind
 	draw.Clip = i.adjustedBounds()
-	draw.Blend = pilotBlend(blend)
+	draw.Vertices = vertices
 	draw.Stride = graphics.VertexFloatCount
-	i.image.PilotLayer().Draw(draw)
+	draw.Indices = indices
+	draw.Blend = pilotBlend(blend)
+	draw.Recolors = recolors
+	for n, src := range srcs {
+		if src != nil {
+			draw.Sources[n].Layer = src.image.PilotLayer()
+			draw.Sources[n].Region = src.adjustedBounds()
+		}
+	}
+	layer.Draw(&draw)
 }
 
 func (i *Image) pilotSource() agent.LayerSource {

@@ -10,5 +10,12 @@ import (
 
 // PilotSource identifies the shader by its source code.
 func (s *Shader) PilotSource() [16]byte {
+	// On v2.8 and v2.9, these two have no program at this level.
+	switch s {
+	case NearestFilterShader:
+		return [16]byte{1}
+	case LinearFilterShader:
+		return [16]byte{2}
+	}
 	return graphicscommand.PilotSourceOf(s.ir)
 }
