@@ -66,10 +66,11 @@ matrix: packages
 corpus: packages
 	env -u DISPLAY go run ./internal/tools/corpus out/corpus
 
-## bench: speed beside the engine's exp/vmhost, and what reading and filtering state costs
+## bench: speed in each way of drawing and beside the engine's exp/vmhost, and what reading and filtering state costs;
+## GAMES=list.json adds games, and PART=verify or GAME=pong narrows it
 bench: packages
-	go run ./internal/tools/bench
-	go test -run '^$$' -bench . -count 3 ./internal/game/state
+	go run ./internal/tools/bench -games '$(GAMES)' -game '$(GAME)' $(PART)
+	$(if $(PART)$(GAME),,go test -run '^$$' -bench . -count 3 ./internal/game/state)
 
 ## scale: time and memory for work of some size, and for ten times as much
 scale: packages

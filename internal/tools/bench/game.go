@@ -6,7 +6,6 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
-	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -18,18 +17,6 @@ const tapEvery = 20
 
 var tapKeys = []string{"Space", "Left", "Down", "Right", "Up"}
 
-// drawMode is how much drawing a game does under ebipilot.
-type drawMode int
-
-const (
-	// drawEveryTick is ebipilot's default: Draw is always called, and only what is looked at is rendered.
-	drawEveryTick drawMode = iota
-	// skipDraw is the flag --skip-draw.
-	skipDraw
-	// renderAll is the flag --render all.
-	renderAll
-)
-
 // game is a game under ebipilot, headless and paused.
 type game struct {
 	ctx    context.Context
@@ -39,15 +26,8 @@ type game struct {
 	close func()
 }
 
-func (b *bench) startGame(program build.Program, mode drawMode) (*game, error) {
-	built := session.Built{Program: program}
-	built.Timeout = gameTimeout
-	built.Deadline = gameTimeout
-	built.SkipDraw = mode == skipDraw
-	if mode == renderAll {
-		built.Render = launch.RenderAll
-	}
-	launched, err := built.Launch(b.ctx)
+func (b *bench) startGame(program build.Program, w way) (*game, error) {
+	launched, err := b.launchIn(w, session.Built{Program: program})
 	if err != nil {
 		return nil, err
 	}

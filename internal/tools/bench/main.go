@@ -1,14 +1,21 @@
-// Command bench measures ebipilot beside the engine's exp/vmhost, and prints the
+// Command bench measures ebipilot, alone and beside the engine's exp/vmhost, and prints the
 // manual's tables of performance. It runs from the repository's root, and needs Xvfb.
 //
-//	bench [PART...]
+//	bench [-games LIST] [-game NAME] [-time DURATION] [PART...]
 //
-// The parts are ticks, minors, trip, start, shell, idle and memory; by default all.
+// The parts ticks, minors, trip, start, shell, idle and memory measure the engine's examples. The
+// parts games, unseen and verify measure the games in peers/shapes and those of LIST. By default
+// all parts but memory run, or with -game the last three.
+//
+// LIST is a file such as {"version": 1, "scripts": ["mygame.pilot.json"]}. Each script launches a
+// game and gets it into play.
 package main
 
 import (
 	"bufio"
 	"context"
+	"errors"
+	"flag"
 	"fmt"
 	"log"
 	"os"
@@ -17,8 +24,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // newestEngine is the release that is measured. It is the one in peers/go.mod.
@@ -27,18 +37,28 @@ const newestEngine = "v2.10.6"
 // examples are the engine's games that are measured.
 var examples = []string{"2048", "snake", "blocks", "flappy", "platformer"}
 
-// parts are the measurements, in the order that they are printed.
-var parts = []struct {
+// part is one measurement.
+type part struct {
 	name string
 	run  func(*bench) error
-}{
+	// ofSubjects is set if the part measures the subjects, and not the engine's examples.
+	ofSubjects bool
+	// onlyByName is set if the part takes so long that it runs only when it is named.
+	onlyByName bool
+}
+
+// parts are in the order that they are printed.
+var parts = []part{
 	{name: "ticks", run: (*bench).tickRates},
 	{name: "minors", run: (*bench).olderMinors},
 	{name: "trip", run: (*bench).roundTrip},
 	{name: "start", run: (*bench).startTimes},
 	{name: "shell", run: (*bench).shellCommands},
 	{name: "idle", run: (*bench).idleCost},
-	{name: "memory", run: (*bench).memory},
+	{name: "memory", run: (*bench).memory, onlyByName: true},
+	{name: "games", run: (*bench).gameRates, ofSubjects: true},
+	{name: "unseen", run: (*bench).unseenMemory, ofSubjects: true},
+	{name: "verify", run: (*bench).verifyTimes, ofSubjects: true},
 }
 
 // bench is what the parts share.
@@ -48,15 +68,46 @@ type bench struct {
 	dir string
 	// displayEnv is the DISPLAY setting for the programs that need a window.
 	displayEnv string
+	subjects   []subject
+	// timePerWay is how long a subject's ticks are timed in one way of drawing.
+	timePerWay time.Duration
+	builds     build.Once
+}
+
+// choices are the command's flags and arguments.
+type choices struct {
+	list       string
+	game       string
+	timePerWay time.Duration
+	parts      []string
 }
 
 func main() {
-	if err := run(os.Args[1:]); err != nil {
+	var c choices
+	flag.StringVar(&c.list, "games", "", "a file that lists more games to measure")
+	flag.StringVar(&c.game, "game", "", "the one game to measure")
+	flag.DurationVar(&c.timePerWay, "time", time.Second, "how long to time a game in each way of drawing")
+	flag.Parse()
+	c.parts = flag.Args()
+	log.SetFlags(0)
+	if err := run(c); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(wanted []string) error {
+func run(c choices) error {
+	if c.timePerWay <= 0 {
+		return fmt.Errorf("the time must be positive, not %v", c.timePerWay)
+	}
+	chosen, err := c.chosenParts()
+	if err != nil {
+		return err
+	}
+	subjects, err := c.chosenSubjects()
+	if err != nil {
+		return err
+	}
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 
@@ -78,27 +129,55 @@ func run(wanted []string) error {
 	}
 	defer stopXvfb()
 
-	b := &bench{ctx: ctx, dir: dir, displayEnv: "DISPLAY=" + display}
-	return b.runParts(wanted)
+	b := &bench{ctx: ctx, dir: dir, displayEnv: "DISPLAY=" + display, subjects: subjects, timePerWay: c.timePerWay}
+	return b.runParts(chosen)
 }
 
-// runParts runs the parts that are named, or all if none is.
-func (b *bench) runParts(wanted []string) error {
-	ran := 0
-	for _, part := range parts {
-		if len(wanted) > 0 && !slices.Contains(wanted, part.name) {
+// runParts goes on after a part that fails, as the others may have taken minutes to reach.
+func (b *bench) runParts(chosen []part) error {
+	var failures []error
+	for _, p := range chosen {
+		start := time.Now()
+		err := p.run(b)
+		if b.ctx.Err() != nil {
+			return fmt.Errorf("interrupted in the part %s", p.name)
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("the part %s failed:\n%w", p.name, err))
+		}
+		fmt.Printf("\nThe part %s took %.0f s.\n\n", p.name, time.Since(start).Seconds())
+	}
+	return errors.Join(failures...)
+}
+
+// chosenParts returns the parts that are named, or if none is, all that apply.
+func (c choices) chosenParts() ([]part, error) {
+	var chosen []part
+	var names []string
+	for _, p := range parts {
+		if c.game != "" && !p.ofSubjects {
 			continue
 		}
-		if err := part.run(b); err != nil {
-			return err
+		names = append(names, p.name)
+		byDefault := len(c.parts) == 0 && !p.onlyByName
+		if byDefault || slices.Contains(c.parts, p.name) {
+			chosen = append(chosen, p)
 		}
-		fmt.Println()
-		ran++
 	}
-	if ran < len(wanted) {
-		return fmt.Errorf("not all of %q are parts", wanted)
+	for _, name := range c.parts {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("%q is not a part for these games%s", name, words.DidYouMeanOrChoices(name, names))
+		}
 	}
-	return nil
+	return chosen, nil
+}
+
+func (c choices) chosenSubjects() ([]subject, error) {
+	subjects, err := loadSubjects(".", c.list)
+	if err != nil || c.game == "" {
+		return subjects, err
+	}
+	return only(subjects, c.game)
 }
 
 // startXvfb starts an X server, and returns its name and a function that ends it.

@@ -54,7 +54,7 @@ func (b *bench) memoryOf(example string) ([]float64, error) {
 		if ticks != shortRunTicks && ticks != longRunTicks {
 			continue
 		}
-		size, err := residentMiB(g.pid)
+		size, err := statusMiB(g.pid, resident)
 		if err != nil {
 			return nil, err
 		}
@@ -63,14 +63,18 @@ func (b *bench) memoryOf(example string) ([]float64, error) {
 	return sizes, nil
 }
 
-var residentKiB = regexp.MustCompile(`VmRSS:\s*(\d+)`)
+// These find a size in KiB in a process's status.
+var (
+	resident     = regexp.MustCompile(`VmRSS:\s*(\d+)`)
+	peakResident = regexp.MustCompile(`VmHWM:\s*(\d+)`)
+)
 
-func residentMiB(pid int) (float64, error) {
+func statusMiB(pid int, size *regexp.Regexp) (float64, error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	if err != nil {
 		return 0, err
 	}
-	match := residentKiB.FindSubmatch(status)
+	match := size.FindSubmatch(status)
 	if match == nil {
 		return 0, fmt.Errorf("process %d has no resident size", pid)
 	}

@@ -22,9 +22,9 @@ const (
 var olderEngines = []string{"v2.9.9", "v2.8.8"}
 
 // tickRate measures ticks a second under ebipilot.
-func (b *bench) tickRate(program build.Program, mode drawMode, ticks int) measure {
+func (b *bench) tickRate(program build.Program, w way, ticks int) measure {
 	return func() (float64, error) {
-		g, err := b.startGame(program, mode)
+		g, err := b.startGame(program, w)
 		if err != nil {
 			return 0, err
 		}
@@ -141,9 +141,9 @@ func (b *bench) roundTrip() error {
 }
 
 // roundTripRate measures ticks a second when each tick is a request of its own.
-func (b *bench) roundTripRate(program build.Program, mode drawMode) measure {
+func (b *bench) roundTripRate(program build.Program, w way) measure {
 	return func() (float64, error) {
-		g, err := b.startGame(program, mode)
+		g, err := b.startGame(program, w)
 		if err != nil {
 			return 0, err
 		}

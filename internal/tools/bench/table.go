@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -47,8 +48,17 @@ func measureExamples(figuresOf func(example string) ([]float64, error)) ([]row, 
 
 // printHeader starts a Markdown table that has a column for each example.
 func printHeader(title string) {
-	fmt.Printf("| %s | %s | Geometric mean |\n", title, strings.Join(examples, " | "))
-	fmt.Println("|" + strings.Repeat("---|", len(examples)+2))
+	printColumns(slices.Concat([]string{title}, examples, []string{"Geometric mean"})...)
+}
+
+// printColumns starts a Markdown table.
+func printColumns(names ...string) {
+	printCells(names...)
+	fmt.Println("|" + strings.Repeat("---|", len(names)))
+}
+
+func printCells(cells ...string) {
+	fmt.Printf("| %s |\n", strings.Join(cells, " | "))
 }
 
 // printRow prints a row and its mean, with a format for each number.
@@ -58,5 +68,5 @@ func printRow(label, format string, values row) {
 		cells = append(cells, fmt.Sprintf(format, value))
 	}
 	cells = append(cells, fmt.Sprintf(format, values.geometricMean()))
-	fmt.Printf("| %s |\n", strings.Join(cells, " | "))
+	printCells(cells...)
 }

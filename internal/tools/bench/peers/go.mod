@@ -2,7 +2,10 @@ module github.com/ebipilot/ebipilot/internal/tools/bench/peers
 
 go 1.26.0
 
-require github.com/hajimehoshi/ebiten/v2 v2.10.6
+require (
+	github.com/hajimehoshi/ebiten/v2 v2.10.6
+	golang.org/x/image v0.45.0
+)
 
 require (
 	github.com/ebitengine/gomobile v0.0.0-20260820040257-d11f821a26a6 // indirect
@@ -14,7 +17,6 @@ require (
 	github.com/jfreymuth/pulse v0.1.3 // indirect
 	github.com/jfreymuth/vorbis v1.0.2 // indirect
 	github.com/srwiley/rasterx v0.0.0-20220730225603-2ab79fcdd4ef // indirect
-	golang.org/x/image v0.45.0 // indirect
 	golang.org/x/sync v0.22.0 // indirect
 	golang.org/x/sys v0.47.0 // indirect
 	golang.org/x/text v0.41.0 // indirect
