@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -34,9 +36,7 @@ func buildPackage(ctx context.Context, t target, opts Options) (Program, error) 
 		return Program{}, err
 	}
 
-	notice := time.AfterFunc(slowBuild, func() {
-		opts.Say(fmt.Sprintf("building %s; a first build can take a minute", t.name))
-	})
+	notice := time.AfterFunc(slowBuild, func() { opts.Say(b.slowNotice()) })
 	defer notice.Stop()
 	executable, err := cache.Program(ctx, b.cacheKey(), b.fileName(), func(output, tempDir string) error {
 		if err := b.build(ctx, output, tempDir); err != nil {
@@ -99,6 +99,25 @@ func newBuilder(ctx context.Context, t target, opts Options) (*builder, error) {
 		return nil, err
 	}
 	return &builder{target: t, opts: opts, project: p, arrangement: arrangement}, nil
+}
+
+// slowNotice says why a build is slow.
+func (b *builder) slowNotice() string {
+	notice := fmt.Sprintf("building %s; a first build can take a minute", b.target.name)
+	if b.hasDefaultProfile() && !b.project.HasGoflag("pgo") {
+		// ebipilot does not turn it off, because what is inlined can change how floats are rounded.
+		notice += ", and with its default.pgo shares nothing with other builds; GOFLAGS=-pgo=off is quicker"
+	}
+	return notice
+}
+
+// hasDefaultProfile reports whether the package has the profile by which the go command optimises a program unasked.
+func (b *builder) hasDefaultProfile() bool {
+	if b.target.byImportPath() {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(b.target.dir, "default.pgo"))
+	return err == nil
 }
 
 // optionFlags returns the go command's flags for the options Tags and Race.
@@ -191,9 +210,24 @@ func (b *builder) goBuild(ctx context.Context, job buildJob) error {
 	args = append(args, b.goArgs...)
 
 	g := job.goCommand
-	g.Env = append(slices.Clone(g.Env), "TMPDIR="+job.tempDir, "TMP="+job.tempDir)
-	_, err = g.Run(ctx, args...)
-	return err
+	tempEnv := []string{"TMPDIR=" + job.tempDir, "TMP=" + job.tempDir}
+	g.Env = slices.Concat(g.Env, tempEnv, collectorEnv(os.Getenv))
+	return cache.Compile(ctx, b.sharedPackages(job), func() error {
+		_, err := g.Run(ctx, args...)
+		return err
+	})
+}
+
+// sharedPackages returns a key for each set of packages that other games' builds need too:
+// the standard library, and then the engine with the agent.
+func (b *builder) sharedPackages(job buildJob) []string {
+	p := b.project
+	std := fmt.Appendln(job.stdOverlay.JSON(), p.Toolchain.GOVERSION, p.Platform, b.opts.Race)
+	engine := fmt.Appendln(nil, p.DescribeEngine(), b.arrangement.Redirects, b.opts.Tags)
+	return []string{
+		fork.Files{"std": std}.Hash(),
+		fork.Files{"std": std, "engine": engine}.Hash(),
+	}
 }
 
 // buildError words a failed build, with advice if the machine lacks something that the engine needs.

@@ -29,9 +29,10 @@ const (
 	GoRoot  Kind = "goroot"  // A link to a downloaded toolchain.
 	Fetched Kind = "fetched" // A module that requires a published game.
 	Game    Kind = "game"    // One version of a program.
+	Warm    Kind = "warm"    // An empty folder, which says that some packages have been compiled.
 )
 
-var kinds = []Kind{Engine, Library, Agent, Mod, Std, GoRoot, Fetched, Game}
+var kinds = []Kind{Engine, Library, Agent, Mod, Std, GoRoot, Fetched, Game, Warm}
 
 // An entry is a folder. These suffixes, added to its path, name the files that go with it.
 const (

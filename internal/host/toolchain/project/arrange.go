@@ -17,6 +17,8 @@ import (
 type Arrangement struct {
 	// Env is to be added to the go command's environment, along with the flags from [Project.Flags].
 	Env []string
+	// Redirects are the modules that the build gets from other folders than the project would.
+	Redirects []Redirect
 
 	flags   []string
 	overlay gocmd.Overlay

@@ -24,6 +24,9 @@ func goflagValue(goflags, name string) string {
 	return last
 }
 
+// HasGoflag reports whether GOFLAGS gives a value to the flag called name.
+func (p *Project) HasGoflag(name string) bool { return goflagValue(p.goflags, name) != "" }
+
 // appendGoflags returns goflags with flags added, each in quotes if it needs them.
 func appendGoflags(goflags string, flags []string) string {
 	for _, flag := range flags {

@@ -42,7 +42,7 @@ func (p *Project) arrangeModule(ctx context.Context, changes plan, foreign strin
 		return Arrangement{}, err
 	}
 	flags = append(flags, "-modfile="+filepath.Join(dir, "go.mod"))
-	return Arrangement{flags: flags, overlay: changes.overlay}, nil
+	return Arrangement{Redirects: changes.redirects, flags: flags, overlay: changes.overlay}, nil
 }
 
 // redirected returns the text of the module's go.mod with redirects applied. It leaves m as it is.
@@ -75,9 +75,10 @@ func (p *Project) arrangeWorkspace(ctx context.Context, changes plan) (Arrangeme
 		return Arrangement{}, err
 	}
 	return Arrangement{
-		Env:     []string{"GOWORK=" + filepath.Join(dir, "go.work")},
-		flags:   changes.flags,
-		overlay: changes.overlay,
+		Env:       []string{"GOWORK=" + filepath.Join(dir, "go.work")},
+		Redirects: changes.redirects,
+		flags:     changes.flags,
+		overlay:   changes.overlay,
 	}, nil
 }
 
