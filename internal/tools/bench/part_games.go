@@ -150,7 +150,8 @@ func (p *player) runFor(length time.Duration) error {
 	}
 }
 
-// ticksIn guesses how many ticks fit in some time. It gives no more than have run so far, as few ticks make a poor guess.
+// ticksIn guesses how many ticks fit in some time. It gives no more than have run so far, as few ticks make a
+// poor guess.
 func (p *player) ticksIn(length time.Duration) int64 {
 	if length >= p.spent {
 		return p.ticks + 1

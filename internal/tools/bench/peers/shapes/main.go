@@ -34,7 +34,7 @@ type clock struct {
 	tick int
 }
 
-func (c *clock) Update() error {
+func (c *clock) Update() error { //nolint:unparam // ebiten.Game asks for the error.
 	c.tick++
 	return nil
 }
