@@ -5,7 +5,7 @@
 //
 // The parts ticks, minors, trip, start, shell, idle and memory measure the engine's examples. The
 // parts games, unseen and verify measure the games in peers/shapes and those of LIST. By default
-// all parts but memory run, or with -game the last three.
+// all parts but minors and memory run, or with -game the last three.
 //
 // LIST is a file such as {"version": 1, "scripts": ["mygame.pilot.json"]}. Each script launches a
 // game and gets it into play.
@@ -50,7 +50,7 @@ type part struct {
 // parts are in the order that they are printed.
 var parts = []part{
 	{name: "ticks", run: (*bench).tickRates},
-	{name: "minors", run: (*bench).olderMinors},
+	{name: "minors", run: (*bench).olderMinors, onlyByName: true},
 	{name: "trip", run: (*bench).roundTrip},
 	{name: "start", run: (*bench).startTimes},
 	{name: "shell", run: (*bench).shellCommands},

@@ -12,7 +12,7 @@ func TestPartsAreChosenByNameAndByGame(t *testing.T) {
 		choices choices
 		want    string
 	}{
-		{choices{}, "ticks minors trip start shell idle games unseen verify"},
+		{choices{}, "ticks trip start shell idle games unseen verify"},
 		{choices{game: "pong"}, "games unseen verify"},
 		{choices{parts: []string{"verify", "memory"}}, "memory verify"},
 	} {

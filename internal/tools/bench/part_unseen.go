@@ -9,7 +9,7 @@ import (
 // A long run has unseenTicks, unless it first reaches one of the limits, which protect the machine.
 const (
 	unseenTicks     = 100_000
-	unseenTimeLimit = 2 * time.Minute
+	unseenTimeLimit = 3 * time.Minute
 	unseenMiBLimit  = 2048
 )
 
