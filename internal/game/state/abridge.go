@@ -143,12 +143,17 @@ func bulkBytes(v reflect.Value) (data []byte, ok bool) {
 	if v.Kind() == reflect.String && v.Len() > maxWholeItems {
 		return unsafe.Slice(unsafe.StringData(v.String()), v.Len()), true
 	}
-	if isList(v) && v.Len() > maxWholeItems && isNumberOrBool(v.Type().Elem().Kind()) {
+	if isList(v) && isBulk(v.Type().Elem(), v.Len()) {
 		first := addressable(v).Index(0)
 		size := v.Len() * int(first.Type().Size())
 		return unsafe.Slice((*byte)(first.Addr().UnsafePointer()), size), true
 	}
 	return nil, false
+}
+
+// isBulk reports whether a list is compared by its memory, and not element by element.
+func isBulk(elem reflect.Type, length int) bool {
+	return length > maxWholeItems && isNumberOrBool(elem.Kind())
 }
 
 // isNumberOrBool is false for a uintptr, as addresses differ from run to run.

@@ -48,8 +48,10 @@ func (h heapRange) has(v reflect.Value) bool {
 	case v.CanInt():
 		n = uint64(v.Int())
 	}
-	return h.low < n && n < h.high
+	return h.hasInteger(n)
 }
+
+func (h heapRange) hasInteger(n uint64) bool { return h.low < n && n < h.high }
 
 // isIn reports whether a map's key is an address, or has one among its elements or fields.
 func (h heapRange) isIn(key reflect.Value) bool {

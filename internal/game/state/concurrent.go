@@ -48,9 +48,14 @@ func useMap(m reflect.Value, use func(m reflect.Value)) {
 	if pinned.IsNil() {
 		return
 	}
+	usePinnedMap(pinned, func() { use(pinned) })
+}
+
+// usePinnedMap is useMap for a map that is not nil, and that the game cannot put another in place of.
+func usePinnedMap(m reflect.Value, use func()) {
 	// A wild pointer is to fault here, where that can be recovered from.
-	_ = pinned.Len()
-	if !overlay.UseMap(pinned.UnsafePointer(), func() { use(pinned) }) {
+	_ = m.Len()
+	if !overlay.UseMap(m.UnsafePointer(), use) {
 		panic(errMapInUse)
 	}
 }

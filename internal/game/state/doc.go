@@ -47,6 +47,16 @@
 //   - digest.go: a checksum for what is too large or too deep to write out.
 //   - unread.go: the values whose contents a comparison cannot read.
 //
+// Hashing what Whole would write:
+//
+//   - hashsum.go, hashword.go: the hash function, and the numbers that it takes eight bytes at a time.
+//   - hashplan.go: what is worked out once for each type.
+//   - hashobject.go: the values that may be shared, their numbers, and those that lie within others.
+//   - hasher.go, hashtarget.go: the walk by those plans, and through pointers, interfaces and funcs.
+//   - hashmap.go: maps, whatever the order of their entries.
+//   - hashscope.go, hashmask.go: the places that a scope names, and leaving out the ignored ones.
+//   - hash.go: Hash.
+//
 // Checking a condition:
 //
 //   - condition.go: Condition, Check and Verdict.

@@ -32,6 +32,9 @@ type Game struct {
 
 	constantsOnce sync.Once
 	constants     constantTable
+
+	// hasher is made by the first call of Hash.
+	hasher *hasher
 }
 
 // gameOf returns root as a Game, or nil if it is a plain value.

@@ -151,17 +151,35 @@ func (s slot) isGamesOwn() bool {
 	if !inner.IsValid() || inner.Type() == pairType {
 		return false
 	}
-	switch originOf(inner.Type()) {
+	return ownershipOf(inner.Type()).isGames(isUntyped(s.value.Type()) && !s.inPair)
+}
+
+// ownership says whether the values of a type are the game's when a library keeps them.
+type ownership uint8
+
+const (
+	neverGames ownership = iota
+	// gamesIfUntyped is for a value that is the game's if the library does not know its type.
+	gamesIfUntyped
+	alwaysGames
+)
+
+func ownershipOf(t reflect.Type) ownership {
+	switch originOf(t) {
 	case fromGame:
-		return true
+		return alwaysGames
 	case fromLibrary:
 		// Only the library itself can have made a value of a type that it does not export.
-		if first, _ := utf8.DecodeRuneInString(inner.Type().Name()); !unicode.IsUpper(first) {
-			return false
+		if first, _ := utf8.DecodeRuneInString(t.Name()); !unicode.IsUpper(first) {
+			return neverGames
 		}
 	case fromPlatform:
 	}
-	return isUntyped(s.value.Type()) && !s.inPair
+	return gamesIfUntyped
+}
+
+func (o ownership) isGames(inUntypedSlot bool) bool {
+	return o == alwaysGames || o == gamesIfUntyped && inUntypedSlot
 }
 
 // isUntyped reports whether a variable of this type can hold a value of any type.

@@ -73,6 +73,11 @@ func isReadableReflectValue(v reflect.Value) bool {
 // for a copy of an unexported field, as only an address gets around reflect's restrictions.
 func reflectedValue(v reflect.Value) (inner reflect.Value, ok bool) {
 	inner, _ = v.Interface().(reflect.Value)
+	return readable(inner)
+}
+
+// readable is reflectedValue, given the game's reflect.Value itself.
+func readable(inner reflect.Value) (_ reflect.Value, ok bool) {
 	if inner.CanAddr() {
 		return reflect.NewAt(inner.Type(), inner.Addr().UnsafePointer()).Elem(), true
 	}

@@ -9,6 +9,13 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 )
 
+// These are kinds of unread value.
+const (
+	channelKind       = "channel"
+	unsafePointerKind = "unsafe.Pointer"
+	failureKind       = "reading it failed"
+)
+
 var (
 	mutexType   = reflect.TypeFor[sync.Mutex]()
 	rwMutexType = reflect.TypeFor[sync.RWMutex]()
@@ -21,13 +28,17 @@ func unreadKind(v reflect.Value) (kind string, unread bool) {
 	case reflect.Func:
 		return "closure", !v.IsNil() && isClosureName(funcName(v))
 	case reflect.Chan:
-		return "channel", !v.IsNil()
+		return channelKind, !v.IsNil()
 	case reflect.UnsafePointer:
-		return "unsafe.Pointer", !v.IsNil()
+		return unsafePointerKind, !v.IsNil()
 	default:
-		t := v.Type()
-		return typeName(t), t != mutexType && t != rwMutexType && t.Size() > 0
+		return unreadTypeKind(v.Type())
 	}
+}
+
+// unreadTypeKind is unreadKind for a value that cannot be nil.
+func unreadTypeKind(t reflect.Type) (kind string, unread bool) {
+	return typeName(t), t != mutexType && t != rwMutexType && t.Size() > 0
 }
 
 func funcName(v reflect.Value) string { return runtime.FuncForPC(v.Pointer()).Name() }

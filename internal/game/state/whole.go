@@ -25,14 +25,9 @@ func (g *Game) Whole() json.RawMessage {
 	w := wholeWriter()
 	w.heap = currentHeap()
 	w.raw("{")
-	w.wholeMember("", g, Path{})
-	for _, name := range g.Packages() {
-		w.raw(",")
-		w.wholeMember(name, g, Path{}.child(name))
-	}
-	for _, name := range registry.ExporterNames() {
-		w.raw(",")
-		w.wholeMember("@"+name, g, Path{Exporter: name})
+	for i, r := range g.roots() {
+		w.commaBefore(i)
+		w.wholeMember(r)
 	}
 	g.noteUnreadPackages(&w.abridger.unread)
 	w.raw(",")
@@ -55,25 +50,55 @@ func wholeWriter() writer {
 	}
 }
 
-// wholeMember writes the value at a path as a member of Whole. If it cannot be read, an
-// "$error" marker takes the place of whatever was written of it.
-func (w *writer) wholeMember(name string, g *Game, path Path) {
-	w.key(name)
-	start := len(w.out)
-	w.at = path
-	w.abridger.label = statetree.Label(0).Child(name)
-	err := guard(func() error {
-		v, err := path.resolve(g)
-		if err != nil {
+// root is a member of a whole state: the game's value, a package or an exporter's value.
+type root struct {
+	name  string
+	path  Path
+	value reflect.Value
+	// err says why there is no value.
+	err error
+	// ignored is true if a scope leaves all of it out.
+	ignored bool
+}
+
+// roots calls the exporters, and returns the roots in order.
+func (g *Game) roots() []root {
+	packages := g.Packages()
+	exporters := registry.ExporterNames()
+	roots := make([]root, 0, 1+len(packages)+len(exporters))
+	roots = append(roots, root{value: reflect.ValueOf(g.Value)})
+	for _, name := range packages {
+		roots = append(roots, root{name: name, path: Path{}.child(name), value: g.packages[name]})
+	}
+	for _, name := range exporters {
+		exported := root{name: "@" + name, path: Path{Exporter: name}}
+		exported.err = guard(func() (err error) {
+			exported.value, err = exported.path.exporterRoot()
 			return err
-		}
-		w.value(v, 0)
-		return nil
-	})
+		})
+		roots = append(roots, exported)
+	}
+	return roots
+}
+
+// wholeMember writes a root as a member of Whole. If it cannot be read, an "$error" marker takes
+// the place of whatever was written of it.
+func (w *writer) wholeMember(r root) {
+	w.key(r.name)
+	start := len(w.out)
+	w.at = r.path
+	w.abridger.label = statetree.Label(0).Child(r.name)
+	err := r.err
+	if err == nil {
+		err = guard(func() error {
+			w.value(r.value, 0)
+			return nil
+		})
+	}
 	if err != nil {
 		w.out = w.out[:start]
 		w.marker("$error", err.Error())
-		w.abridger.unread.add("reading it failed", path)
+		w.abridger.unread.add(failureKind, r.path)
 	}
 }
 
@@ -105,7 +130,7 @@ func unreadIn(v reflect.Value, at Path) []statetree.Unread {
 		return nil
 	})
 	if err != nil {
-		w.abridger.unread.add("reading it failed", at)
+		w.abridger.unread.add(failureKind, at)
 	}
 	return w.abridger.unread
 }
