@@ -67,8 +67,63 @@ func BenchmarkOverviewOfAMillion(b *testing.B) {
 
 func BenchmarkWhole(b *testing.B) {
 	benchmarkBySize(b, func(w *world) error {
-		game := &Game{Value: w, Variables: func() (map[string][]Variable, error) { return nil, nil }}
-		game.Whole()
+		gameAround(w).Whole()
 		return nil
 	})
 }
+
+// largeStates returns states with the shapes that are slow in real games.
+func largeStates() map[string]any {
+	type vertex struct{ x, y, z, u, v float32 }
+	type tile struct {
+		solid  bool
+		x, y   int
+		image  string
+		things []*enemy
+		images map[spot]string
+	}
+	type sorted struct {
+		triangle *vertex
+		depth    float32
+	}
+	mesh := make([]vertex, 100_000)
+	for i := range mesh {
+		mesh[i].x = float32(i)
+	}
+	level := make([]tile, 100_000)
+	for i := range len(level) / 5 {
+		level[i] = tile{x: i, image: "wall.png", things: []*enemy{{}}, images: map[spot]string{{x: 1}: "a", {y: 1}: "b"}}
+	}
+	byID := map[int]*enemy{}
+	alive := map[*enemy]bool{}
+	for i := range 10_000 {
+		byID[i] = &enemy{hp: i}
+		alive[byID[i]] = true
+	}
+	return map[string]any{
+		"enemies":        worldWithEnemies(10_000),
+		"mesh":           mesh,
+		"level":          level,
+		"unused buffer":  make([]sorted, 3_000_000),
+		"bytes":          make([]byte, 8<<20),
+		"map by ID":      byID,
+		"map by pointer": alive,
+	}
+}
+
+func benchmarkByShape(b *testing.B, run func(game *Game)) {
+	for name, root := range largeStates() {
+		b.Run(name, func(b *testing.B) {
+			game := gameAround(root)
+			game.Hash(Scope{})
+			b.ReportAllocs()
+			for b.Loop() {
+				run(game)
+			}
+		})
+	}
+}
+
+func BenchmarkHash(b *testing.B) { benchmarkByShape(b, func(game *Game) { game.Hash(Scope{}) }) }
+
+func BenchmarkWholeByShape(b *testing.B) { benchmarkByShape(b, func(game *Game) { game.Whole() }) }

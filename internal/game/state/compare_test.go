@@ -30,10 +30,7 @@ func chainTo(held any) *link {
 	return head
 }
 
-func wholeOf(root any) []byte {
-	game := &Game{Value: root, Variables: func() (map[string][]Variable, error) { return nil, nil }}
-	return game.Whole()
-}
+func wholeOf(root any) []byte { return gameAround(root).Whole() }
 
 func uncompared(whole []byte) []string { return statetree.DescribeUnread(statetree.UnreadIn(whole)) }
 

@@ -48,14 +48,14 @@ func useMap(m reflect.Value, use func(m reflect.Value)) {
 	if pinned.IsNil() {
 		return
 	}
-	usePinnedMap(pinned, func() { use(pinned) })
+	usePinnedMap(pinned, pinned.UnsafePointer(), func() { use(pinned) })
 }
 
 // usePinnedMap is useMap for a map that is not nil, and that the game cannot put another in place of.
-func usePinnedMap(m reflect.Value, use func()) {
+func usePinnedMap(m reflect.Value, address unsafe.Pointer, use func()) {
 	// A wild pointer is to fault here, where that can be recovered from.
 	_ = m.Len()
-	if !overlay.UseMap(m.UnsafePointer(), use) {
+	if !overlay.UseMap(address, use) {
 		panic(errMapInUse)
 	}
 }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -31,6 +32,10 @@ type digest struct {
 
 	sum    uint32
 	buffer []byte
+	// keepsInput leaves all the bytes in the buffer, and makes no checksum.
+	keepsInput bool
+	// zeroChunks has the bytes that a chunk of zero elements adds, by their type.
+	zeroChunks map[reflect.Type][]byte
 }
 
 // checksumOf returns the checksum of all that can be read of v, for use within this process.
@@ -77,7 +82,7 @@ func (d *digest) addPointer(v reflect.Value) {
 	d.truth(v.IsNil())
 	// Values of no size may or may not share an address.
 	if !v.IsNil() && v.Type().Elem().Size() > 0 {
-		d.refer(identity{addr: v.Pointer(), typ: v.Type().Elem()}, v.Elem())
+		d.refer(identity{addr: v.Pointer(), typ: typeAddress(v.Type().Elem())}, v.Elem())
 	}
 }
 
@@ -95,7 +100,7 @@ func (d *digest) addInterface(v reflect.Value) {
 	// Structs that hold each other by value in interfaces form chains too. An interface's second
 	// word tells them apart, and the length tells that word from a pointer to the same type.
 	words := (*[2]uintptr)(addressable(v).Addr().UnsafePointer())
-	d.refer(identity{addr: words[1], typ: inner.Type(), length: -1}, inner)
+	d.refer(identity{addr: words[1], typ: typeAddress(inner.Type()), length: -1}, inner)
 }
 
 // refer takes in the number of a referenced value, which is queued if it is new.
@@ -193,9 +198,38 @@ func (d *digest) openList(v reflect.Value) {
 		d.bytes(data)
 		return
 	}
-	for i := range v.Len() {
+	size := v.Type().Elem().Size()
+	count := chunkLength(size)
+	for i := 0; i < v.Len(); {
+		isChunk := count > 0 && i%count == 0 && i+count <= v.Len() && v.Index(i).CanAddr()
+		if isChunk && isZeroChunk(v.Index(i).Addr().UnsafePointer(), size) && d.addZeroChunk(v.Index(i), count) {
+			i += count
+			continue
+		}
 		d.add(v.Index(i))
+		i++
 	}
+}
+
+// addZeroChunk takes in count elements that are all zero, given the first, with the same result as add.
+// It does nothing and returns false if such elements add more than bytes.
+func (d *digest) addZeroChunk(first reflect.Value, count int) bool {
+	input, known := d.zeroChunks[first.Type()]
+	if !known {
+		isPlain := true
+		one := digest{visited: newVisited(), withAddresses: d.withAddresses, keepsInput: true}
+		one.onUnread = func(string) { isPlain = false }
+		one.add(first)
+		if isPlain && len(one.visited.held) == 0 {
+			input = bytes.Repeat(one.buffer, count)
+		}
+		if d.zeroChunks == nil {
+			d.zeroChunks = map[reflect.Type][]byte{}
+		}
+		d.zeroChunks[first.Type()] = input
+	}
+	d.bytes(input)
+	return input != nil
 }
 
 func (d *digest) truth(b bool) {
@@ -213,12 +247,16 @@ func (d *digest) text(s string) {
 
 func (d *digest) number(n uint64) {
 	d.buffer = binary.LittleEndian.AppendUint64(d.buffer, n)
-	if len(d.buffer) >= digestBuffer {
+	if len(d.buffer) >= digestBuffer && !d.keepsInput {
 		d.flush()
 	}
 }
 
 func (d *digest) bytes(data []byte) {
+	if d.keepsInput {
+		d.buffer = append(d.buffer, data...)
+		return
+	}
 	d.flush()
 	d.sum = crc32.Update(d.sum, crc32.IEEETable, data)
 }

@@ -44,6 +44,7 @@
 //   - abridge.go: the short forms of what is not written out.
 //   - internals.go: marking a library's internals in Whole.
 //   - address.go: the integers that hold addresses, which Whole leaves out.
+//   - zero.go: the parts of a large list that are all zero.
 //   - digest.go: a checksum for what is too large or too deep to write out.
 //   - unread.go: the values whose contents a comparison cannot read.
 //

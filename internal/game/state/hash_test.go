@@ -60,6 +60,11 @@ type (
 		count  *int
 		act    func() int
 	}
+	cell struct {
+		on    bool
+		name  string
+		items []int
+	}
 	course struct {
 		runners []*runner
 		spots   []spot
@@ -67,6 +72,7 @@ type (
 		grid    [40]padded
 		samples []float32
 		tiles   []byte
+		cells   []cell
 		byName  map[string]*runner
 		scores  map[int]padded
 		ranks   map[*runner]int
@@ -137,6 +143,10 @@ func (c *chooser) course() *course {
 		samples: []float32{float32(c.float()), 1, float32(c.float())},
 	}
 	w.tiles[c.choose(3)] = 1
+	// Most chunks are zero. An empty list is not, and yet it is like nil.
+	w.cells = make([]cell, 130)
+	w.cells[c.noise.IntN(len(w.cells))].items = []int{}
+	w.cells[c.choose(4)*chunkLength(unsafe.Sizeof(cell{}))].on = oneOf(c, false, true)
 	w.some = w.spots[c.choose(2):][:c.choose(3)]
 	w.spots[c.choose(4)].y = int16(c.choose(2))
 	c.fill(&w.grid[c.choose(len(w.grid))])
@@ -408,9 +418,6 @@ func TestAHashAllocatesNothingForAValue(t *testing.T) {
 		var courses []any
 		for seed := range uint64(size) {
 			game, _ := randomCourse(seed, -1, rand.New(rand.NewPCG(1, 2)))
-			for _, r := range game.Value.(*course).runners {
-				r.held = spot{}
-			}
 			courses = append(courses, game.Value.(*course).scores, game.Value.(*course).byPlace, &runner{held: spot{}})
 		}
 		game := gameAround(courses)

@@ -71,6 +71,7 @@ func (h *hasher) start() {
 // finish lets go of the game's values, so that hashing does not keep them from being freed.
 func (h *hasher) finish() {
 	h.masks = nil
+	h.maps.release()
 	h.longTexts.sweep()
 }
 
@@ -188,7 +189,35 @@ func (h *hasher) addList(elem *plan, at unsafe.Pointer, length int) {
 		elem.side.sum = elem.side.sum.withBytes(unsafe.Slice((*byte)(at), uintptr(length)*elem.size))
 		return
 	}
-	h.addValues(elem, at, length)
+	label := h.label
+	done := 0
+	for count := elem.chunkLength; count > 0 && done+count <= length; done += count {
+		h.addChunk(elem, elem.nth(at, done))
+		h.label = h.label.with(1)
+	}
+	if done < length {
+		h.addValues(elem, elem.nth(at, done), length-done)
+	}
+	h.label = label
+}
+
+// addChunk hashes a chunk of a list by itself, so that the result for one that is all zero can be used again.
+func (h *hasher) addChunk(p *plan, at unsafe.Pointer) {
+	side := p.side
+	isZero := isZeroChunk(at, p.size)
+	if isZero && p.zeroRound == h.round {
+		side.sum = side.sum.with(uint64(p.zeroSum))
+		return
+	}
+	before := side.sum
+	otherBefore := side.other.sum
+	side.sum = emptySum
+	h.addValues(p, at, p.chunkLength)
+	if isZero && side.other.sum == otherBefore {
+		p.zeroRound = h.round
+		p.zeroSum = side.sum
+	}
+	side.sum = before.with(uint64(side.sum))
 }
 
 // addValues hashes count values that lie one after another.
@@ -243,8 +272,14 @@ func (h *hasher) takeSteps(p *plan, at unsafe.Pointer, count int) {
 		for j := range p.steps {
 			s := &p.steps[j]
 			offset := i*p.size + s.offset
+			part := unsafe.Add(at, offset)
+			// Many references are nil, and this is the quick way for them.
+			if s.op <= mapOp && *(*unsafe.Pointer)(part) == nil {
+				p.side.sum = p.side.sum.with(0)
+				continue
+			}
 			h.label = label.with(uint64(offset))
-			h.takeStep(s, unsafe.Add(at, offset))
+			h.takeStep(s, part)
 		}
 	}
 	h.label = label

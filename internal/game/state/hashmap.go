@@ -16,10 +16,31 @@ const (
 
 // entryBuffer has room for the entries of the maps of one type. One map is hashed at a time.
 type entryBuffer struct {
-	// current is a variable of the map's type.
-	current reflect.Value
-	// keys and values are slices.
-	keys, values reflect.Value
+	// current is a variable of the map's type, and variable its address. It is nil once released.
+	current      reflect.Value
+	variable     *unsafe.Pointer
+	keys, values entryColumn
+}
+
+// entryColumn is a slice, with the address of its first element.
+type entryColumn struct {
+	list reflect.Value
+	at   unsafe.Pointer
+}
+
+func newEntryBuffer(t reflect.Type) *entryBuffer {
+	variable := reflect.New(t)
+	return &entryBuffer{
+		current:  variable.Elem(),
+		variable: (*unsafe.Pointer)(variable.UnsafePointer()),
+		keys:     entryColumn{list: reflect.Zero(reflect.SliceOf(t.Key()))},
+		values:   entryColumn{list: reflect.Zero(reflect.SliceOf(t.Elem()))},
+	}
+}
+
+func (c *entryColumn) resize(length int) {
+	c.list = reflect.MakeSlice(c.list.Type(), length, length)
+	c.at = c.list.UnsafePointer()
 }
 
 // mapReader copies a map's entries to a buffer, without allocating.
@@ -27,6 +48,8 @@ type mapReader struct {
 	buffer *entryBuffer
 	count  int
 	iter   reflect.MapIter
+	// used has the buffers that are yet to be released.
+	used []*entryBuffer
 	// copyFunc is the method copyEntries.
 	copyFunc func()
 	// order is for the map that has been copied.
@@ -46,63 +69,55 @@ type preview struct {
 	depth, objects int
 }
 
-// mapAt returns a map of p's type as a reflect.Value, which is good until release is called.
-func (p *plan) mapAt(m unsafe.Pointer) reflect.Value {
-	if p.buffer == nil {
-		p.buffer = &entryBuffer{
-			current: newValue(p.typ),
-			keys:    reflect.Zero(reflect.SliceOf(p.typ.Key())),
-			values:  reflect.Zero(reflect.SliceOf(p.typ.Elem())),
-		}
-	}
-	*(*unsafe.Pointer)(unsafe.Pointer(p.buffer.current.UnsafeAddr())) = m
-	return p.buffer.current
-}
-
-// release lets go of the map, and of count entries of it.
-func (b *entryBuffer) release(count int) {
-	b.current.SetZero()
-	for i := range count {
-		b.keys.Index(i).SetZero()
-		b.values.Index(i).SetZero()
-	}
-}
-
 // read copies a map to p's buffer, and returns the number of its entries.
 func (r *mapReader) read(p *plan, m unsafe.Pointer) int {
 	if r.copyFunc == nil {
 		r.copyFunc = r.copyEntries
 	}
-	pinned := p.mapAt(m)
+	if p.buffer == nil {
+		p.buffer = newEntryBuffer(p.typ)
+	}
 	r.buffer = p.buffer
-	usePinnedMap(pinned, r.copyFunc)
+	if *r.buffer.variable == nil {
+		r.used = append(r.used, r.buffer)
+	}
+	*r.buffer.variable = m
+	usePinnedMap(r.buffer.current, m, r.copyFunc)
 	return r.count
 }
 
 func (r *mapReader) copyEntries() {
 	b := r.buffer
 	size := b.current.Len()
-	if size > b.keys.Len() {
-		b.keys = reflect.MakeSlice(b.keys.Type(), 2*size, 2*size)
-		b.values = reflect.MakeSlice(b.values.Type(), 2*size, 2*size)
+	if size > b.keys.list.Len() {
+		b.keys.resize(size + size/4)
+		b.values.resize(size + size/4)
 	}
 	r.iter.Reset(b.current)
 	for r.count = 0; r.count < size && r.iter.Next(); r.count++ {
-		b.keys.Index(r.count).SetIterKey(&r.iter)
-		b.values.Index(r.count).SetIterValue(&r.iter)
+		b.keys.list.Index(r.count).SetIterKey(&r.iter)
+		b.values.list.Index(r.count).SetIterValue(&r.iter)
 	}
+}
+
+// release lets go of the maps that have been read, and of their entries.
+func (r *mapReader) release() {
+	for _, b := range r.used {
+		*b.variable = nil
+		b.keys.list.Clear()
+		b.values.list.Clear()
+	}
+	r.used = r.used[:0]
 	r.iter.Reset(reflect.Value{})
 }
+
+// mapLength returns the length of any map, as len does not depend on a map's type.
+func mapLength(m unsafe.Pointer) int { return len(*(*map[int]int)(unsafe.Pointer(&m))) }
 
 // addMap hashes a reference to a map. An empty one is like nil.
 func (h *hasher) addMap(p *plan, at unsafe.Pointer) {
 	m := *(*unsafe.Pointer)(at)
-	isEmpty := m == nil
-	if !isEmpty {
-		isEmpty = p.mapAt(m).Len() == 0
-		p.buffer.release(0)
-	}
-	if isEmpty || h.masks != nil && h.masks.hideAll(p, m) {
+	if mapLength(m) == 0 || h.masks != nil && h.masks.hideAll(p, m) {
 		p.side.sum = p.side.sum.with(0)
 		return
 	}
@@ -113,15 +128,14 @@ func (h *hasher) addMap(p *plan, at unsafe.Pointer) {
 // addEntries hashes a map's entries, whatever their order.
 func (h *hasher) addEntries(p *plan, m unsafe.Pointer) {
 	count := h.maps.read(p, m)
-	keys := p.buffer.keys.UnsafePointer()
-	values := p.buffer.values.UnsafePointer()
+	keys := p.buffer.keys.at
+	values := p.buffer.values.at
 	p.side.sum = p.side.sum.with(uint64(count))
 	if len(p.key.steps)+len(p.elem.steps) == 0 {
 		h.addFlatEntries(p, keys, values, count)
 	} else {
 		h.addEntriesInOrder(p, keys, values, count)
 	}
-	p.buffer.release(count)
 }
 
 // addFlatEntries adds up the hashes of entries that have no references in them.

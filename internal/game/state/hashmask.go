@@ -105,8 +105,7 @@ func hasAt(t reflect.Type, offset uintptr, part reflect.Type) bool {
 
 // hideAll reports whether nothing counts of a map that is not empty.
 func (ms masks) hideAll(p *plan, m unsafe.Pointer) bool {
-	copied := ms.applyToMap(p, m)
-	return copied != m && reflect.NewAt(p.typ, unsafe.Pointer(&copied)).Elem().Len() == 0
+	return mapLength(ms.applyToMap(p, m)) == 0
 }
 
 // applyToMap drops an ignored entry, as it does not matter then whether the map has it.

@@ -33,64 +33,115 @@ func (o *object) elements() *plan {
 // minSlots is the size of the smallest objectTable.
 const minSlots = 256
 
-// objectTable numbers objects in the order in which they are met. It is several times as fast as a map.
+// objectTable numbers objects in the order in which they are met.
+//
+// A search of a large hash table misses the processor's cache. But a game's objects are mostly those of
+// the last walk, in the same order, so the table keeps its records, and first tries the one that came next then.
 type objectTable struct {
+	// list has this walk's objects, by number.
 	list []object
-	// slots is a hash table, at most half full. A slot has an object's number plus 1, or else 0.
+	// records has the objects of this walk and of earlier ones, in the order in which they were first met.
+	records []objectRecord
+	// slots is a hash table, at most half full. A slot has a record's index plus 1, or else 0.
 	slots []uint32
+	// expected is the index of the record after that of the last new object.
+	expected int
+	// walk counts the resets.
+	walk uint32
 }
 
-// slotFor returns the slot that has o, or else the free one where it would go.
-func (t *objectTable) slotFor(o *object) *uint32 {
-	last := uint64(len(t.slots) - 1)
+// objectRecord has an object's identity, and does not keep it from being freed.
+type objectRecord struct {
+	address uintptr
+	plan    *plan
+	length  int
+	// number is good only for the walk that last met the object.
+	walk, number uint32
+}
+
+func (r *objectRecord) is(o *object) bool {
+	return r.address == uintptr(o.at) && r.plan == o.plan && r.length == o.length
+}
+
+// firstSlot returns the index at which the search for an object starts.
+func (t *objectTable) firstSlot(address uintptr, length int) int {
 	// Slices of one array often start at one address.
-	key := uint64(uintptr(o.at)) + uint64(o.length)<<40
-	for i := key * multiplier >> bits.LeadingZeros64(last); ; i = (i + 1) & last {
-		slot := &t.slots[i]
-		if *slot == 0 {
-			return slot
-		}
-		if other := &t.list[*slot-1]; other.at == o.at && other.plan == o.plan && other.length == o.length {
-			return slot
-		}
-	}
+	key := uint64(address) + uint64(length)<<40
+	return int(key * multiplier >> bits.LeadingZeros64(uint64(len(t.slots)-1)))
 }
 
+// slotFor returns the slot that has o's record, or else the free one where it would go.
+func (t *objectTable) slotFor(o *object) *uint32 {
+	i := t.firstSlot(uintptr(o.at), o.length)
+	for t.slots[i] != 0 && !t.records[t.slots[i]-1].is(o) {
+		i = (i + 1) & (len(t.slots) - 1)
+	}
+	return &t.slots[i]
+}
+
+// find returns o's number, if this walk has met it.
 func (t *objectTable) find(o object) (number int, found bool) {
 	if len(t.list) == 0 {
 		return 0, false
 	}
 	slot := *t.slotFor(&o)
-	return int(slot) - 1, slot != 0
+	if slot == 0 {
+		return 0, false
+	}
+	record := &t.records[slot-1]
+	return int(record.number), record.walk == t.walk
 }
 
-// add returns o's number, which is the next one if o is new.
+// add returns o's number, which is the next one if this walk has not met it.
 func (t *objectTable) add(o object) int {
-	if 2*len(t.list) >= len(t.slots) {
+	index := t.expected
+	if index >= len(t.records) || !t.records[index].is(&o) {
+		index = t.recordFor(&o)
+	}
+	record := &t.records[index]
+	if record.walk != t.walk {
+		record.walk = t.walk
+		record.number = uint32(len(t.list))
+		t.list = append(t.list, o)
+		t.expected = index + 1
+	}
+	return int(record.number)
+}
+
+// recordFor returns the index of o's record, which it makes if there is none.
+func (t *objectTable) recordFor(o *object) int {
+	if 2*len(t.records) >= len(t.slots) {
 		t.grow()
 	}
-	slot := t.slotFor(&o)
+	slot := t.slotFor(o)
 	if *slot == 0 {
-		t.list = append(t.list, o)
-		*slot = uint32(len(t.list))
+		t.records = append(t.records, objectRecord{address: uintptr(o.at), plan: o.plan, length: o.length, walk: t.walk - 1})
+		*slot = uint32(len(t.records))
 	}
 	return int(*slot) - 1
 }
 
 func (t *objectTable) grow() {
 	t.slots = make([]uint32, max(minSlots, 2*len(t.slots)))
-	for i := range t.list {
-		*t.slotFor(&t.list[i]) = uint32(i + 1)
+	for index, record := range t.records {
+		i := t.firstSlot(record.address, record.length)
+		for t.slots[i] != 0 {
+			i = (i + 1) & (len(t.slots) - 1)
+		}
+		t.slots[i] = uint32(index + 1)
 	}
 }
 
+// reset ends a walk. It drops the records once most are of objects that are gone.
 func (t *objectTable) reset() {
-	if len(t.list) == 0 {
-		return
+	t.walk++
+	if len(t.records) > 2*len(t.list)+minSlots || t.walk == 0 {
+		t.records = t.records[:0]
+		clear(t.slots)
 	}
 	clear(t.list)
-	clear(t.slots)
 	t.list = t.list[:0]
+	t.expected = 0
 }
 
 // overlapFinder finds the objects that lie within others, such as the element of a slice that a pointer

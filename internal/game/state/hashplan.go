@@ -38,6 +38,12 @@ type plan struct {
 	// elemOffset is where an atomic has its value.
 	elemOffset uintptr
 
+	// chunkLength is for a list of the values. zeroSum is the hash of a chunk that is all zero. It is made
+	// once in each of the hasher's rounds, as that adds to the coverage too.
+	chunkLength int
+	zeroSum     sum
+	zeroRound   uint64
+
 	// twin is the same type's plan on the other side. It is set on first use.
 	twin *plan
 	// held has, for an interface, the plan of each type that it has held, by the interface's first word.
@@ -97,7 +103,8 @@ type step struct {
 type operation uint8
 
 const (
-	// followOp is for a pointer, an interface, a func and the like, whose first word is 0 if it is nil.
+	// followOp is for a pointer, an interface, a func and the like. It and the next two are for parts
+	// whose first word is 0 if they are nil.
 	followOp operation = iota
 	sliceOp
 	mapOp
@@ -135,12 +142,13 @@ func (h *hasher) planFor(key planKey) *plan {
 	}
 	t := key.typ
 	p := &plan{
-		planKey:   key,
-		form:      formOf(t),
-		size:      t.Size(),
-		name:      uint64(emptySum.withText(typeName(t))),
-		isDirect:  isDirect(t),
-		ownership: ownershipOf(t),
+		planKey:     key,
+		form:        formOf(t),
+		size:        t.Size(),
+		name:        uint64(emptySum.withText(typeName(t))),
+		chunkLength: chunkLength(t.Size()),
+		isDirect:    isDirect(t),
+		ownership:   ownershipOf(t),
 	}
 	// A type may lead back to itself, so other plans can point to this one before it is complete.
 	h.plans[key] = p
@@ -336,9 +344,6 @@ func atomicField(t reflect.Type) reflect.StructField {
 	}
 	return field
 }
-
-// interfaceWords is the layout of an interface: what tells its value's type, and then the value or its address.
-type interfaceWords struct{ typ, data unsafe.Pointer }
 
 // isDirect asks the runtime: only a value that an interface holds itself can leave the second word nil.
 func isDirect(t reflect.Type) bool {

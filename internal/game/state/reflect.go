@@ -121,15 +121,44 @@ func addressable(v reflect.Value) reflect.Value {
 // on unexported ones.
 func fieldOf(v reflect.Value, i int) reflect.Value {
 	field := addressable(v).Field(i)
-	return reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Elem()
+	(*valueWords)(unsafe.Pointer(&field)).flags &^= unexportedFlags
+	return field
 }
+
+// valueWords is the layout of a reflect.Value. Clearing its flags is several times as fast as
+// making another Value for the field's address.
+type valueWords struct {
+	typ, data unsafe.Pointer
+	flags     uintptr
+}
+
+// unexportedFlags has the flags by which reflect marks an unexported field, embedded or not.
+var unexportedFlags = func() uintptr {
+	type embedded struct{}
+	var sample struct {
+		Exported, unexported embedded
+		embedded
+	}
+	flagsOf := func(i int) uintptr {
+		field := reflect.ValueOf(&sample).Elem().Field(i)
+		return (*valueWords)(unsafe.Pointer(&field)).flags
+	}
+	return (flagsOf(1) | flagsOf(2)) &^ flagsOf(0)
+}()
+
+// typeAddress returns what tells a type from all others. It is quicker to hash than the type.
+func typeAddress(t reflect.Type) unsafe.Pointer { return (*interfaceWords)(unsafe.Pointer(&t)).data }
+
+// interfaceWords is the layout of an interface: what tells its value's type, and then the value or its address.
+type interfaceWords struct{ typ, data unsafe.Pointer }
 
 // identity tells one pointed-to value from another. The type matters because a struct
 // shares its address with its first field, and the length because a slice shares it with
 // a shorter one.
 type identity struct {
-	addr   uintptr
-	typ    reflect.Type
+	addr uintptr
+	// typ is a typeAddress.
+	typ    unsafe.Pointer
 	length int
 }
 
@@ -140,12 +169,12 @@ func identify(v reflect.Value) (id identity, ok bool) {
 		if v.Len() == 0 {
 			return identity{}, false
 		}
-		return identity{addr: v.Pointer(), typ: v.Type(), length: v.Len()}, true
+		return identity{addr: v.Pointer(), typ: typeAddress(v.Type()), length: v.Len()}, true
 	case reflect.Struct, reflect.Array:
 		if !v.CanAddr() || v.Type().Size() == 0 {
 			return identity{}, false
 		}
-		return identity{addr: v.UnsafeAddr(), typ: v.Type()}, true
+		return identity{addr: v.UnsafeAddr(), typ: typeAddress(v.Type())}, true
 	default:
 		return identity{}, false
 	}

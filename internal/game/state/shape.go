@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // shape is what has been worked out about a struct type.
 type shape struct {
+	typ reflect.Type
 	// opaque is true for a struct that must not be looked into.
 	opaque bool
 	// atomic is true for a type of sync/atomic, which reads as the value that it holds.
@@ -42,19 +44,28 @@ type member struct {
 // shapes maps a reflect.Type to its *shape.
 var shapes sync.Map
 
+// recentShapes is in front of shapes, which is slow for something that is asked of every value.
+var recentShapes [1021]atomic.Pointer[shape]
+
 // shapeOf returns the shape of a struct type. Any goroutine may call it.
 func shapeOf(t reflect.Type) *shape {
-	cached, _ := shapes.Load(t)
-	if s, ok := cached.(*shape); ok {
+	recent := &recentShapes[uintptr(typeAddress(t))%uintptr(len(recentShapes))]
+	if s := recent.Load(); s != nil && s.typ == t {
 		return s
 	}
-	s := newShape(t)
-	shapes.Store(t, s)
+	cached, _ := shapes.Load(t)
+	s, ok := cached.(*shape)
+	if !ok {
+		s = newShape(t)
+		shapes.Store(t, s)
+	}
+	recent.Store(s)
 	return s
 }
 
 func newShape(t reflect.Type) *shape {
 	s := &shape{
+		typ:       t,
 		opaque:    isOpaqueType(t),
 		library:   libraryOf(t),
 		members:   membersOf(t),

@@ -2,6 +2,7 @@ package state
 
 import (
 	"errors"
+	"reflect"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/game/registry"
@@ -33,5 +34,29 @@ func TestWholeAbridgesAndSurvivesAFailingExporter(t *testing.T) {
 		`{"kind":"reading it failed","path":"@view","count":1}]}`
 	if got := string(game.Whole()); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestAChecksumIsTheSameWhetherOrNotChunksAreZero(t *testing.T) {
+	type cell struct {
+		name  string
+		items []int
+		lock  chan int
+	}
+	zero := make([]cell, 200)
+	alike := make([]cell, len(zero))
+	for i := range alike {
+		alike[i].items = []int{}
+	}
+	want := checksumOf(reflect.ValueOf(alike))
+	if got := checksumOf(reflect.ValueOf(zero)); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	for i := range zero {
+		zero[i].name = "changed"
+		if checksumOf(reflect.ValueOf(zero)) == want {
+			t.Errorf("a change at %d is missed", i)
+		}
+		zero[i] = cell{}
 	}
 }
