@@ -34,11 +34,15 @@ func TestAClosuresVariablesAreItsFields(t *testing.T) {
 	t.Cleanup(func() { program.Store(nil) })
 
 	before := checksumOf(reflect.ValueOf(game))
+	hashBefore := hashOf(game)
 	if err := entityPath(t, "scene.score").Set(game, []byte("41")); err != nil {
 		t.Fatal(err)
 	}
 	if checksumOf(reflect.ValueOf(game)) == before {
 		t.Error("a checksum does not see the change")
+	}
+	if hashOf(game).Game == hashBefore.Game {
+		t.Error("a hash does not see the change")
 	}
 	want := `{"scene":{"$func":"` + funcName(reflect.ValueOf(game.scene)) + `","score":41,"game":{"$cycle":"."}}}`
 	if got, _, err := (Path{}).Snapshot(game, Limits{}); string(got) != want {

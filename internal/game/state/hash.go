@@ -14,8 +14,9 @@ type Scope struct{ Ignore, Only []expr.Pattern }
 // Hash returns the hash of what Whole would return, as far as that is in the scope. It reads the
 // game's memory by a plan for each type, and builds nothing. Only one call may run at a time.
 //
-// It tells apart a few states that Whole writes alike, such as an int 1 and a float 1 in an interface.
-// It has no limits, so it keeps to the scope and to the game's own values even where Whole has a checksum.
+// It tells apart a few states that a comparison does not, such as an int 1 and a float 1 in an interface,
+// or, within a scope, a shared value and an equal copy. It has no limits, so it keeps to the scope and
+// to the game's own values even where Whole has a checksum.
 func (g *Game) Hash(scope Scope) statetree.Hash {
 	if g.hasher == nil {
 		g.hasher = newHasher()

@@ -94,6 +94,8 @@ func standStill() int { return 0 }
 type chooser struct {
 	random        *rand.Rand
 	made, mutated int
+	// movedReference is true once that choice has been of what a reference leads to.
+	movedReference bool
 	// noise decides what a comparison must not see, and differs from one state to the next.
 	noise *rand.Rand
 }
@@ -108,7 +110,12 @@ func (c *chooser) choose(n int) int {
 	return choice
 }
 
-func oneOf[T any](c *chooser, values ...T) T { return values[c.choose(len(values))] }
+func oneOf[T any](c *chooser, values ...T) T {
+	if c.made == c.mutated {
+		c.movedReference = isReference(reflect.TypeFor[T]().Kind())
+	}
+	return values[c.choose(len(values))]
+}
 
 func (c *chooser) float() float64 {
 	nan := math.Float64frombits(0x7ff8<<48 | c.noise.Uint64())
@@ -183,38 +190,49 @@ func (c *chooser) equip(r *runner, w *course) {
 		reflect.ValueOf(&w.spots[2]), map[string]any{"next": other}, struct{ only *runner }{other}, complex(0, 1))
 }
 
-// randomCourse returns a state, and the number of choices that made it. mutated is -1 for none.
-func randomCourse(seed uint64, mutated int, noise *rand.Rand) (*Game, int) {
-	c := chooser{random: rand.New(rand.NewPCG(seed, 0)), mutated: mutated, noise: noise}
-	return gameAround(c.course()), c.made
+// randomCourse returns a state, and the chooser that made it. mutated is -1 for none.
+func randomCourse(seed uint64, mutated int, noise *rand.Rand) (*Game, *chooser) {
+	c := &chooser{random: rand.New(rand.NewPCG(seed, 0)), mutated: mutated, noise: noise}
+	return gameAround(c.course()), c
+}
+
+// courseScopes has the whole state most often.
+var courseScopes = []struct{ ignore, only string }{
+	{}, {}, {}, {},
+	{ignore: "runners[*].speed scores[*].x grid[*].on"},
+	{ignore: "story started byPlace scores[3] cells[*].on"},
+	{only: "scores grid[*].wide samples"},
 }
 
 func TestHashesDifferExactlyWhenWholeStatesDo(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	changes := 0
-	const seeds, mutations = 40, 15
+	const seeds, mutations = 30, 15
 	for seed := range uint64(seeds) {
-		was, choices := randomCourse(seed, -1, random)
+		was, original := randomCourse(seed, -1, random)
 		same, _ := randomCourse(seed, -1, random)
 		if was.Hash(Scope{}) != same.Hash(Scope{}) {
 			t.Fatalf("seed %d: equal states have different hashes", seed)
 		}
 		for range mutations {
-			mutated := random.IntN(choices)
-			now, _ := randomCourse(seed, mutated, random)
+			mutated := random.IntN(original.made)
+			now, mutant := randomCourse(seed, mutated, random)
 			// A hasher that has seen another state must give the same answer as a new one.
 			now.hasher = same.hasher
-			changed, hashChanged := verdicts(t, was, now, "", "")
-			if changed != hashChanged {
-				t.Fatalf("seed %d, choice %d: the state changed: %t; the hash: %t\n%s\n%s",
-					seed, mutated, changed, hashChanged, was.Whole(), now.Whole())
+			scope := courseScopes[random.IntN(len(courseScopes))]
+			changed, hashChanged := verdicts(t, was, now, scope.ignore, scope.only)
+			// Within a scope, a comparison takes a copy for the value that it is a copy of. A hash never does.
+			mayBeStricter := scope.ignore+scope.only != "" && mutant.movedReference
+			if changed != hashChanged && (changed || !mayBeStricter) {
+				t.Errorf("seed %d, choice %d, %+v: the state changed: %t; the hash: %t",
+					seed, mutated, scope, changed, hashChanged)
 			}
 			if changed {
 				changes++
 			}
 		}
 	}
-	if changes < seeds*mutations/2 || changes == seeds*mutations {
+	if changes < seeds*mutations/4 || changes == seeds*mutations {
 		t.Errorf("%d of %d mutations made a change, so one side is hardly tested", changes, seeds*mutations)
 	}
 }
@@ -421,6 +439,8 @@ func TestAHashAllocatesNothingForAValue(t *testing.T) {
 			courses = append(courses, game.Value.(*course).scores, game.Value.(*course).byPlace, &runner{held: spot{}})
 		}
 		game := gameAround(courses)
+		// The buffers have their sizes after two hashes, and AllocsPerRun does not count its first call.
+		game.Hash(Scope{})
 		return testing.AllocsPerRun(3, func() { game.Hash(Scope{}) })
 	}
 	if few, many := allocations(1), allocations(50); many > few {

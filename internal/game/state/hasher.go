@@ -233,25 +233,22 @@ func (h *hasher) addValues(p *plan, at unsafe.Pointer, count int) {
 
 // withFlatParts adds the numbers and the strings of count values to a sum.
 func (h *hasher) withFlatParts(s sum, p *plan, at unsafe.Pointer, count int) sum {
-	for i := range uintptr(count) {
-		value := unsafe.Add(at, i*p.size)
-		for j := range p.words {
-			w := &p.words[j]
-			bits := readWord(unsafe.Add(value, w.offset), p.size) & w.keep
-			if w.nans(bits) != 0 {
-				bits = w.withOneNaN(bits)
-			}
-			if w.mayBeAddress && h.heap.hasInteger(bits) {
-				h.cover(h.topicOf(addressKind))
-				bits = textSalt
-			}
-			s = s.with(bits)
+	if len(p.words) > 0 {
+		var hasAddress bool
+		s, hasAddress = s.withWords(p, at, count, h.heap)
+		if hasAddress {
+			h.cover(h.topicOf(addressKind))
 		}
-		for _, offset := range p.texts {
-			text := *(*string)(unsafe.Add(value, offset))
-			if len(text) > maxMultipliedBytes {
+	}
+	for _, offset := range p.texts {
+		for i := range count {
+			text := *(*string)(unsafe.Add(p.nth(at, i), offset))
+			switch {
+			case text == "":
+				s = s.with(0)
+			case len(text) > maxMultipliedBytes:
 				s = s.with(uint64(h.longTexts.hashOf(text)))
-			} else {
+			default:
 				s = s.withText(text)
 			}
 		}

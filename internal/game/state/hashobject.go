@@ -36,7 +36,7 @@ const minSlots = 256
 // objectTable numbers objects in the order in which they are met.
 //
 // A search of a large hash table misses the processor's cache. But a game's objects are mostly those of
-// the last walk, in the same order, so the table keeps its records, and first tries the one that came next then.
+// the last walk, in the same order, so the table keeps its records and first tries the one that came next.
 type objectTable struct {
 	// list has this walk's objects, by number.
 	list []object
@@ -44,7 +44,9 @@ type objectTable struct {
 	records []objectRecord
 	// slots is a hash table, at most half full. A slot has a record's index plus 1, or else 0.
 	slots []uint32
-	// expected is the index of the record after that of the last new object.
+	// calls has the index of the record for each call of add in this walk, and lastCalls for each in the last.
+	calls, lastCalls []uint32
+	// expected is the place in lastCalls that this walk seems to have reached.
 	expected int
 	// walk counts the resets.
 	walk uint32
@@ -57,6 +59,8 @@ type objectRecord struct {
 	length  int
 	// number is good only for the walk that last met the object.
 	walk, number uint32
+	// call is the place in that walk's calls where it first did.
+	call uint32
 }
 
 func (r *objectRecord) is(o *object) bool {
@@ -94,31 +98,42 @@ func (t *objectTable) find(o object) (number int, found bool) {
 
 // add returns o's number, which is the next one if this walk has not met it.
 func (t *objectTable) add(o object) int {
-	index := t.expected
-	if index >= len(t.records) || !t.records[index].is(&o) {
+	var index uint32
+	if t.expected < len(t.lastCalls) && t.records[t.lastCalls[t.expected]].is(&o) {
+		index = t.lastCalls[t.expected]
+	} else {
 		index = t.recordFor(&o)
 	}
+	t.expected++
 	record := &t.records[index]
 	if record.walk != t.walk {
+		t.expected = int(record.call) + 1
 		record.walk = t.walk
 		record.number = uint32(len(t.list))
+		record.call = uint32(len(t.calls))
 		t.list = append(t.list, o)
-		t.expected = index + 1
 	}
+	t.calls = append(t.calls, index)
 	return int(record.number)
 }
 
 // recordFor returns the index of o's record, which it makes if there is none.
-func (t *objectTable) recordFor(o *object) int {
+func (t *objectTable) recordFor(o *object) uint32 {
 	if 2*len(t.records) >= len(t.slots) {
 		t.grow()
 	}
 	slot := t.slotFor(o)
 	if *slot == 0 {
-		t.records = append(t.records, objectRecord{address: uintptr(o.at), plan: o.plan, length: o.length, walk: t.walk - 1})
+		t.records = append(t.records, objectRecord{
+			address: uintptr(o.at),
+			plan:    o.plan,
+			length:  o.length,
+			walk:    t.walk - 1,
+			call:    uint32(t.expected),
+		})
 		*slot = uint32(len(t.records))
 	}
-	return int(*slot) - 1
+	return *slot - 1
 }
 
 func (t *objectTable) grow() {
@@ -135,8 +150,10 @@ func (t *objectTable) grow() {
 // reset ends a walk. It drops the records once most are of objects that are gone.
 func (t *objectTable) reset() {
 	t.walk++
+	t.calls, t.lastCalls = t.lastCalls[:0], t.calls
 	if len(t.records) > 2*len(t.list)+minSlots || t.walk == 0 {
 		t.records = t.records[:0]
+		t.lastCalls = t.lastCalls[:0]
 		clear(t.slots)
 	}
 	clear(t.list)

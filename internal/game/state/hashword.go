@@ -9,6 +9,9 @@ import (
 
 const wordSize = 8
 
+// anyAddress is hashed in place of an integer that holds an address. It is a number that no game is likely to have.
+const anyAddress = 0x4d5a2da51de1aa47
+
 // word is up to eight bytes of a value that are hashed at once. They hold numbers and booleans.
 type word struct {
 	offset uintptr
@@ -43,6 +46,31 @@ func withScalar(words []word, valueSize, offset uintptr, scalar reflect.Type) []
 		w.mayBeAddress = size == wordSize
 	}
 	return words
+}
+
+// withWords adds the words of count values to a sum, and reports whether any was an address. Most of the
+// time for a large state is spent here, so it calls nothing that is not inlined.
+func (s sum) withWords(p *plan, at unsafe.Pointer, count int, heap heapRange) (_ sum, hasAddress bool) {
+	// Two sums take turns, so that the processor can multiply for both at once.
+	other := emptySum
+	size := p.size
+	end := uintptr(count) * size
+	for i := range p.words {
+		w := &p.words[i]
+		for offset := w.offset; offset < end; offset += size {
+			bits := readWord(unsafe.Add(at, offset), size) & w.keep
+			if w.mayBeAddress {
+				if heap.hasInteger(bits) {
+					hasAddress = true
+					bits = anyAddress
+				}
+			} else if w.nans(bits) != 0 {
+				bits = w.withOneNaN(bits)
+			}
+			s, other = other, s.with(bits)
+		}
+	}
+	return s.with(0).with(uint64(other)), hasAddress
 }
 
 // nans returns the sign bit of each float that is a NaN. Only in a NaN does adding the largest

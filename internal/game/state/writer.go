@@ -80,6 +80,7 @@ func (w *writer) addAncestor(v reflect.Value, segments int) {
 // value writes any value. depth is the number of levels that have been opened around it.
 func (w *writer) value(v reflect.Value, depth int) {
 	w.budget--
+	w.makeRoom()
 	v, behindInterface := unwrapNotingInterface(v)
 	w.limits.Labels.note(w.at, v, behindInterface)
 	if w.abridger != nil && w.abridger.abridge(w, v) {
@@ -110,6 +111,14 @@ func (w *writer) value(v reflect.Value, depth int) {
 		w.composite(v, depth, behindInterface)
 	default:
 		w.reference(v, depth)
+	}
+}
+
+// makeRoom doubles a large output that is nearly full, as append would copy it for each quarter more.
+func (w *writer) makeRoom() {
+	const room = 1 << 10
+	if len(w.out) > room && cap(w.out)-len(w.out) < room {
+		w.out = slices.Grow(w.out, len(w.out))
 	}
 }
 
