@@ -88,12 +88,15 @@ func largeStates() map[string]any {
 	}
 	mesh := make([]vertex, 100_000)
 	for i := range mesh {
-		mesh[i].x = float32(i)
+		mesh[i] = vertex{x: float32(i), y: 1, z: 2, u: 0.5, v: 0.25}
 	}
 	level := make([]tile, 100_000)
 	for i := range len(level) / 5 {
-		level[i] = tile{x: i, image: "wall.png", things: []*enemy{{}}, images: map[spot]string{{x: 1}: "a", {y: 1}: "b"}}
+		level[i] = tile{solid: true, x: i % 256, y: i / 256, image: "wall.png", things: []*enemy{{}}}
+		level[i].images = map[spot]string{{x: 1}: "a", {y: 1}: "b"}
 	}
+	buffer := make([]sorted, 3_000_000)
+	buffer[0] = sorted{triangle: &mesh[0], depth: 1}
 	byID := map[int]*enemy{}
 	alive := map[*enemy]bool{}
 	for i := range 10_000 {
@@ -104,7 +107,7 @@ func largeStates() map[string]any {
 		"enemies":        worldWithEnemies(10_000),
 		"mesh":           mesh,
 		"level":          level,
-		"unused buffer":  make([]sorted, 3_000_000),
+		"unused buffer":  buffer,
 		"bytes":          make([]byte, 8<<20),
 		"map by ID":      byID,
 		"map by pointer": alive,

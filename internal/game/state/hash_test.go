@@ -154,6 +154,7 @@ func (c *chooser) course() *course {
 	w.cells = make([]cell, 130)
 	w.cells[c.noise.IntN(len(w.cells))].items = []int{}
 	w.cells[c.choose(4)*chunkLength(unsafe.Sizeof(cell{}))].on = oneOf(c, false, true)
+	w.cells[len(w.cells)-1].name = oneOf(c, "", "exit")
 	w.some = w.spots[c.choose(2):][:c.choose(3)]
 	w.spots[c.choose(4)].y = int16(c.choose(2))
 	c.fill(&w.grid[c.choose(len(w.grid))])
@@ -240,10 +241,11 @@ func TestHashesDifferExactlyWhenWholeStatesDo(t *testing.T) {
 func TestAHashSeesEveryKindOfValueAtAnyDepth(t *testing.T) {
 	for name, build := range valueMakers {
 		for _, wrap := range []func(any) *link{linkTo, chainTo} {
-			if hashOf(wrap(build(1))) != hashOf(wrap(build(1))) {
+			was := hashOf(wrap(build(1)))
+			if was != hashOf(wrap(build(1))) {
 				t.Errorf("%s: equal values have different hashes", name)
 			}
-			if hashOf(wrap(build(1))).Game == hashOf(wrap(build(2))).Game {
+			if was.Game == hashOf(wrap(build(2))).Game {
 				t.Errorf("%s: a change is missed", name)
 			}
 		}
@@ -400,7 +402,7 @@ func TestAHashSurvivesWhatCannotBeRead(t *testing.T) {
 	loop = &loop
 	// An entity library that is not as expected makes the walk panic.
 	type world struct{ storage, resources int }
-	game := gameAround([]any{&world{}, shared})
+	game := gameAround([]any{&world{storage: 1, resources: 2}, shared})
 	registry.AddExporter("broken", func() (int, error) { return 0, errors.New("not now") })
 	defer registry.RemoveExporter("broken")
 	registry.AddExporter("view", []any{shared, loop})

@@ -13,9 +13,9 @@ type sum uint64
 
 // These are wyhash's constants: odd, and with half of their bits set.
 const (
-	emptySum   sum = 0x2d358dccaa6c78a5
-	multiplier     = 0x8bb84b93962eacc9
-	textSalt       = 0x4b33a62ed433d4a3
+	emptySum   sum    = 0x2d358dccaa6c78a5
+	multiplier uint64 = 0x8bb84b93962eacc9
+	textSalt   uint64 = 0x4b33a62ed433d4a3
 )
 
 // maxMultipliedBytes is the length of the longest run of bytes that is hashed by multiplying. For a

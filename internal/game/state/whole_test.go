@@ -41,7 +41,6 @@ func TestAChecksumIsTheSameWhetherOrNotChunksAreZero(t *testing.T) {
 	type cell struct {
 		name  string
 		items []int
-		lock  chan int
 	}
 	zero := make([]cell, 200)
 	alike := make([]cell, len(zero))
