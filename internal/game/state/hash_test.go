@@ -325,7 +325,8 @@ func TestAHashIgnoresPlacesInCopiesAndLeavesTheGameAlone(t *testing.T) {
 		list   []stats
 		first  *stats
 	}
-	const ignore = "byName[*].inner.noise byKey[*].value.noise boxed.noise list[*].noise main.held.noise main.n @view.noise"
+	const ignore = "byName[*].inner.noise byKey[*].value.noise boxed.noise list[*].noise " +
+		"main.held.noise main.n @view.noise"
 	build := func(s stats) *Game {
 		root := &holder{
 			byName: map[string]struct{ inner stats }{"a": {s}},
@@ -445,7 +446,9 @@ func TestAHashAllocatesNothingForAValue(t *testing.T) {
 		game.Hash(Scope{})
 		return testing.AllocsPerRun(3, func() { game.Hash(Scope{}) })
 	}
-	if few, many := allocations(1), allocations(50); many > few {
+	few := allocations(1)
+	many := allocations(50)
+	if many > few {
 		t.Errorf("a small state takes %v allocations, and a large one %v", few, many)
 	}
 }

@@ -51,7 +51,9 @@ func (ms masks) sort() {
 // within returns the masks whose owners start in some memory.
 func (ms masks) within(at unsafe.Pointer, size uintptr) masks {
 	start := uintptr(at)
-	first, _ := slices.BinarySearchFunc(ms, start, func(m mask, start uintptr) int { return cmp.Compare(m.address(), start) })
+	first, _ := slices.BinarySearchFunc(ms, start, func(m mask, start uintptr) int {
+		return cmp.Compare(m.address(), start)
+	})
 	end := first
 	for end < len(ms) && ms[end].address() < start+size {
 		end++

@@ -67,7 +67,9 @@ func (s sum) withWords(p *plan, at unsafe.Pointer, count int, heap heapRange) (_
 			} else if w.nans(bits) != 0 {
 				bits = w.withOneNaN(bits)
 			}
-			s, other = other, s.with(bits)
+			next := s.with(bits)
+			s = other
+			other = next
 		}
 	}
 	return s.with(0).with(uint64(other)), hasAddress
