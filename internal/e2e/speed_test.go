@@ -37,10 +37,14 @@ func comparePainters(t *testing.T, engine string, seed int64) int {
 	wantRenderMode(t, observed, "observed")
 
 	r := rand.New(rand.NewPCG(uint64(seed), 0))
-	for range 12 {
-		ticks := oneOf[int64](r, 1, 2, 10, 30, 150)
+	for range 10 {
+		ticks := oneOf[int64](r, 1, 2, 10, 30, 300)
 		noError(t, all.Step(ticks))
 		noError(t, observed.Step(ticks))
+		if r.IntN(3) == 0 {
+			// This must leave no trace.
+			call(t, observed.Client(), rpc.Screenshot{Base64: true, Quick: true})
+		}
 		want := outcomeOf(t, all.Client())
 		want.wantSame(t, fmt.Sprint("seed ", seed), outcomeOf(t, observed.Client()))
 		if t.Failed() {

@@ -16,7 +16,7 @@ const turns = 4
 // gameRates compares each game's ticks a second in every way of drawing. Nobody looks at these ticks.
 func (b *bench) gameRates() error {
 	printColumns("Ticks a second", drawEveryTick.name, floor.name, "Time over the floor's",
-		renderNone.name, ownCost.name, "Time over own cost",
+		neverSeen.name, ownCost.name, "Time over own cost",
 		renderAll.name, "Default's speed over that", skipDraw.name)
 	return b.eachSubject(b.printRates)
 }
@@ -44,11 +44,11 @@ func (b *bench) printRates(s subject) error {
 	}
 	rates := wayRates{}
 	var failures []error
-	for _, compared := range [][]way{{drawEveryTick, floor}, {renderNone, ownCost}, {renderAll}, {skipDraw}} {
+	for _, compared := range [][]way{{drawEveryTick, floor}, {neverSeen, ownCost}, {renderAll}, {skipDraw}} {
 		failures = append(failures, b.measureRates(s, compared, rates))
 	}
 	printCells(s.name, rates.cell(drawEveryTick), rates.cell(floor), rates.ratio(floor, drawEveryTick),
-		rates.cell(renderNone), rates.cell(ownCost), rates.ratio(ownCost, renderNone),
+		rates.cell(neverSeen), rates.cell(ownCost), rates.ratio(ownCost, neverSeen),
 		rates.cell(renderAll), rates.ratio(drawEveryTick, renderAll), rates.cell(skipDraw))
 	return errors.Join(failures...)
 }

@@ -5,17 +5,22 @@ import (
 	"maps"
 
 	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 )
 
 // envDrop is the variable that has a game throw its draws away.
 const envDrop = "EBIPILOT_DROP"
 
+const ticksBeforeDiscarding = 5
+
 // way is how much drawing a game does under ebipilot.
 type way struct {
 	name     string
 	render   string
 	skipDraw bool
+	// discards is set if the game is told, once it is in play, that nothing will look at it.
+	discards bool
 	// drop is where the game's draws are thrown away, if they are.
 	drop string
 }
@@ -25,7 +30,8 @@ var (
 	drawEveryTick = way{name: "Default"}
 	skipDraw      = way{name: "`--skip-draw`", skipDraw: true}
 	renderAll     = way{name: "`--render all`", render: launch.RenderAll}
-	renderNone    = way{name: "`--render none`", render: "none"}
+	// neverSeen is a script after its last look.
+	neverSeen = way{name: "After the last look", discards: true}
 	// floor drops every command at the graphics driver. No way that can give pixels is faster.
 	floor = way{name: "Floor", drop: "driver"}
 	// ownCost drops every draw at the engine's public API, which leaves the game's own work.
@@ -71,11 +77,21 @@ func (b *bench) getIntoPlay(s subject, w way) (*session.Session, error) {
 	if err != nil {
 		return nil, w.blame(err)
 	}
-	if _, err := game.Play(b.ctx, s.intoPlay, nil); err != nil {
+	_, err = game.Play(b.ctx, s.intoPlay, nil)
+	if err == nil && w.discards {
+		err = b.startDiscarding(game)
+	}
+	if err != nil {
 		game.Close()
 		return nil, w.blame(err)
 	}
 	return game, nil
+}
+
+// startDiscarding leaves the game a few ticks in which to show that it reads pixels, and so must keep its drawing.
+func (b *bench) startDiscarding(game *session.Session) error {
+	_, err := session.Call(b.ctx, game, catalog.Discard{Seen: catalog.SeesNothing, After: ticksBeforeDiscarding})
+	return err
 }
 
 func (w way) blame(err error) error { return fmt.Errorf("%s: %w", w.name, err) }

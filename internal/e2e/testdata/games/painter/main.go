@@ -87,11 +87,21 @@ func (g *game) paint(pool []*ebiten.Image) {
 		if j := rand.N(4 * len(g.images)); j < len(g.images) {
 			g.images[j].Deallocate()
 		}
+		if j := rand.N(8 * len(g.images)); j < len(g.images) {
+			g.replace(j)
+		}
 	default:
 		if rand.N(g.readOdds) == 0 {
 			g.readBack(dst, src)
 		}
 	}
+}
+
+// replace passes an image's picture on to a new one, and leaves the old one to the garbage collector.
+func (g *game) replace(i int) {
+	old := g.images[i]
+	g.images[i] = randomImage()
+	g.images[i].DrawImage(old, nil)
 }
 
 // byteSize returns the length of an image's pixels.
@@ -174,7 +184,7 @@ func (*game) Layout(int, int) (int, int) { return side, side }
 
 func main() {
 	flag.Parse()
-	g := &game{readOdds: oneOf(2, 30, 200)}
+	g := &game{readOdds: oneOf(2, 30, 200, 2000)}
 	for range 2 + rand.N(5) {
 		g.images = append(g.images, randomImage())
 	}
