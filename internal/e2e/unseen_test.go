@@ -19,7 +19,8 @@ func TestFramesThatBuildOnEachOtherWaitForALook(t *testing.T) {
 		// Only frames that have not been rendered can be left out.
 		quick := call(t, g.Client(), rpc.Screenshot{Base64: true, Quick: true})
 		if quick.SkippedFrames < ticks/2 || quick.Data == want.Data || want.SkippedFrames != 0 {
-			t.Errorf("a quick look has left out %d frames, and %d when all are rendered", quick.SkippedFrames, want.SkippedFrames)
+			t.Errorf("a quick look has left out %d frames, or is exact; with all rendered it left out %d",
+				quick.SkippedFrames, want.SkippedFrames)
 		}
 		if call(t, g.Client(), rpc.Screenshot{Base64: true}).Data != want.Data {
 			t.Error("the exact picture differs from that of rendering all")

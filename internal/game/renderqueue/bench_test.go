@@ -62,8 +62,10 @@ func benchmarkFrames(b *testing.B, quads int, feedback bool) {
 		})
 	}
 
-	sprites, screen := &Texture{}, &Texture{}
-	frame, previous := &Texture{}, &Texture{}
+	sprites := &Texture{}
+	screen := &Texture{}
+	frame := &Texture{}
+	previous := &Texture{}
 	for b.Loop() {
 		q.SetVertices(vertices, indices)
 		draw(screen, sprites, 0, 1, true)

@@ -87,9 +87,6 @@ func (g *game) paint(pool []*ebiten.Image) {
 		if j := rand.N(4 * len(g.images)); j < len(g.images) {
 			g.images[j].Deallocate()
 		}
-		if j := rand.N(8 * len(g.images)); j < len(g.images) {
-			g.replace(j)
-		}
 	default:
 		if rand.N(g.readOdds) == 0 {
 			g.readBack(dst, src)
@@ -97,11 +94,13 @@ func (g *game) paint(pool []*ebiten.Image) {
 	}
 }
 
-// replace passes an image's picture on to a new one, and leaves the old one to the garbage collector.
+// replace passes an image's picture on to a new one. Left to the garbage collector, the old one would
+// free its place in an atlas at no fixed time, and places decide how texels are rounded.
 func (g *game) replace(i int) {
 	old := g.images[i]
 	g.images[i] = randomImage()
 	g.images[i].DrawImage(old, nil)
+	old.Deallocate()
 }
 
 // byteSize returns the length of an image's pixels.
@@ -167,6 +166,9 @@ func (g *game) Update() error {
 	for range rand.N(4) {
 		g.paint(g.images)
 	}
+	if i := rand.N(20 * len(g.images)); i < len(g.images) {
+		g.replace(i)
+	}
 	return nil
 }
 
@@ -184,7 +186,7 @@ func (*game) Layout(int, int) (int, int) { return side, side }
 
 func main() {
 	flag.Parse()
-	g := &game{readOdds: oneOf(2, 30, 200, 2000)}
+	g := &game{readOdds: oneOf(2, 30, 2000)}
 	for range 2 + rand.N(5) {
 		g.images = append(g.images, randomImage())
 	}

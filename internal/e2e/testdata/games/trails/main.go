@@ -15,6 +15,8 @@ import (
 const (
 	width  = 64
 	height = 48
+	// ticksPerPixel is slow enough for the dot to leave old trails that it does not soon paint over.
+	ticksPerPixel = 7
 	// shadeSide is large enough for the images of many frames to count.
 	shadeSide = 256
 )
@@ -57,7 +59,7 @@ func (g *game) Draw(screen *ebiten.Image) {
 	g.frame.DrawImage(shade, nil)
 
 	var moved ebiten.DrawImageOptions
-	moved.GeoM.Translate(float64(g.tick%width), height/2)
+	moved.GeoM.Translate(float64(g.tick/ticksPerPixel%width), height/2)
 	g.frame.DrawImage(g.dot, &moved)
 
 	screen.DrawImage(g.frame, nil)
