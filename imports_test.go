@@ -55,13 +55,15 @@ var mayImport = map[string][]string{
 	// These run on the host. The toolchain imports the root package and patches for the files that they embed.
 	"internal/host/osproc":      {},
 	"internal/host/fieldschema": shared,
-	"script":                    append(shared, "internal/host/fieldschema"),
+	"internal/host/progress":    shared,
+	"script":                    append(shared, "internal/host/fieldschema", "internal/host/progress"),
 	"internal/host/toolchain":   append(shared, "internal/host/osproc", ".", "patches"),
 	"internal/host/process":     append(shared, "internal/host/toolchain", "internal/host/osproc"),
 	"internal/host/history":     append(shared, "internal/host/process"),
 	"internal/host/owner": append(shared,
-		"internal/host/history", "internal/host/process", "internal/host/toolchain", "internal/host/osproc"),
-	"internal/host/session": append(shared,
+		"internal/host/history", "internal/host/process", "internal/host/toolchain", "internal/host/osproc",
+		"internal/host/progress"),
+	"internal/host/session": append(shared, "internal/host/progress",
 		"internal/host/owner", "internal/host/history", "internal/host/process", "internal/host/toolchain", "script"),
 
 	// From here up, a game is reached only through the session.
@@ -79,7 +81,8 @@ var mayImport = map[string][]string{
 
 var (
 	shared         = []string{"internal/protocol", "rpc", "inputmode"}
-	throughSession = slices.Clip(append(shared, "internal/host/session", "internal/host/toolchain", "script"))
+	throughSession = slices.Clip(append(shared,
+		"internal/host/progress", "internal/host/session", "internal/host/toolchain", "script"))
 )
 
 // unrestricted has the code that only tests and maintainers run. It may import anything.

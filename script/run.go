@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
@@ -108,6 +109,8 @@ func (r *runner) runSteps(ctx context.Context, steps []step, passes string) *rpc
 }
 
 func (r *runner) runVerb(ctx context.Context, s step, passes string) *rpc.Error {
+	ctx, end := progress.Begin(ctx, func(context.Context) string { return r.place(s, passes) })
+	defer end()
 	err := r.call(ctx, s)
 	if err == nil {
 		return nil

@@ -72,8 +72,10 @@ func isolateEnvironment(runtimeDir string) error {
 		cache.EnvDir: filepath.Join(userCache, "ebipilot-tests"),
 		// With -trimpath, copies of the fork in temporary folders share compiled code.
 		"GOFLAGS": "-trimpath -buildvcs=false",
-		"GOWORK":  "off",
-		"GORACE":  "atexit_sleep_ms=0",
+		// Whether a command is slow enough to show progress depends on the machine.
+		"EBIPILOT_PROGRESS": "0",
+		"GOWORK":            "off",
+		"GORACE":            "atexit_sleep_ms=0",
 		// On a busy machine, Mesa 22.3 can destroy a lock that a rasteriser thread still holds, and then crash.
 		"LP_NUM_THREADS": "0",
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
@@ -45,6 +46,8 @@ type cleanResult struct {
 }
 
 func (a *app) clean(ctx context.Context) (cleanResult, error) {
+	ctx, end := progress.Begin(ctx, progress.Text("emptying the cache"))
+	defer end()
 	games, err := session.ForgetEnded()
 	if err != nil {
 		return cleanResult{}, err

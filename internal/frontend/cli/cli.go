@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
@@ -34,7 +35,9 @@ var groups = []catalog.Group{
 
 // app is one run of the command.
 type app struct {
+	// stdout and stderr write through console.
 	stdout, stderr io.Writer
+	console        *console
 
 	// The global flags set these.
 	selector session.Selector
@@ -49,10 +52,9 @@ func Main(args []string) int {
 	// After the first Ctrl-C, a second one kills the process.
 	context.AfterFunc(ctx, stop)
 
-	a := &app{stdout: os.Stdout, stderr: os.Stderr}
-	root := a.root()
-	root.SetArgs(args)
-	cmd, err := root.ExecuteContextC(ctx)
+	console := newConsole(os.Stdout, os.Stderr)
+	a := &app{stdout: console.stream(os.Stdout), stderr: console.stream(os.Stderr), console: console}
+	cmd, err := a.execute(ctx, args)
 	var status exitStatus
 	if err == nil || errors.As(err, &status) {
 		return int(status)
@@ -63,6 +65,24 @@ func Main(args []string) int {
 		err = ctx.Err()
 	}
 	return a.fail(cmd, err)
+}
+
+// execute runs the command that args name, and shows its progress.
+func (a *app) execute(ctx context.Context, args []string) (*cobra.Command, error) {
+	var board progress.Board
+	stopProgress := func() {}
+	root := a.root()
+	root.SetArgs(args)
+	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+		if a.calls.Deadline <= 0 {
+			return rpc.Errorf(rpc.KindUsage, "--deadline must be positive, not %v", a.calls.Deadline)
+		}
+		stopProgress = a.showProgress(&board)
+		return nil
+	}
+	cmd, err := root.ExecuteContextC(board.Context(ctx))
+	stopProgress()
+	return cmd, err
 }
 
 func asksForJSON(args []string) bool {
@@ -102,12 +122,6 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.selector.Socket, "socket", "", "the game that listens on this path")
 	flags.DurationVar(&a.calls.Deadline, "deadline", rpc.DefaultDeadline, "how long the game may make no progress")
 	flags.BoolVar(&a.json, "json", false, "print one JSON object")
-	root.PersistentPreRunE = func(*cobra.Command, []string) error {
-		if a.calls.Deadline <= 0 {
-			return rpc.Errorf(rpc.KindUsage, "--deadline must be positive, not %v", a.calls.Deadline)
-		}
-		return nil
-	}
 	must(root.RegisterFlagCompletionFunc("game", completeGames))
 
 	for _, g := range groups {

@@ -9,12 +9,8 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/explore"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
-	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
-
-// progressSeconds is how often a search says how far it has got, where there is no terminal.
-const progressSeconds = 10
 
 // exploreFlags are the flags of the explore command.
 type exploreFlags struct {
@@ -125,41 +121,10 @@ func (f *exploreFlags) check(cmd *cobra.Command) error {
 }
 
 func (a *app) explore(ctx context.Context, options explore.Options) error {
-	progress := &exploreProgress{app: a, line: a.newStatusLine()}
-	options.Game.Say = progress.say
-	options.Found = progress.found
-	options.Progress = progress.update
+	options.Found = func(f explore.Finding) { a.say(fmt.Sprintf("%.0fs: %s: %s", f.Seconds, f.Kind, f.Headline)) }
 	report, err := explore.Run(ctx, options)
-	progress.line.set("")
 	if err != nil {
 		return err
 	}
 	return a.printOutcome(report, report.Text, report.Error)
-}
-
-// exploreProgress shows a search as it goes.
-type exploreProgress struct {
-	app  *app
-	line *statusLine
-	// lastSaid is the status that was last printed as a line of its own.
-	lastSaid explore.Status
-}
-
-func (p *exploreProgress) say(text string) { p.line.above(func() { p.app.say(text) }) }
-
-func (p *exploreProgress) found(f explore.Finding) {
-	p.say(fmt.Sprintf("%.0fs: %s: %s", f.Seconds, f.Kind, f.Headline))
-}
-
-func (p *exploreProgress) update(status explore.Status) {
-	text := status.Describe() + ", " + words.Count(status.Findings, "finding")
-	if status.Shrinking > 0 {
-		text += fmt.Sprintf("; %d to shrink", status.Shrinking)
-	}
-	p.line.set(text)
-	isDue := status.Seconds >= p.lastSaid.Seconds+progressSeconds || status.Shrinking > p.lastSaid.Shrinking
-	if p.line.terminal == nil && isDue {
-		p.lastSaid = status
-		p.say(text)
-	}
 }

@@ -2,103 +2,48 @@ package cli
 
 import (
 	"fmt"
-	"slices"
-	"strings"
+	"os"
+	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/report"
-	"github.com/ebipilot/ebipilot/internal/protocol/words"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 )
 
-// testProgress shows tests as they run. The suite calls it from one goroutine at a time.
-type testProgress struct {
-	app  *app
-	line *statusLine
+// envProgress is the environment variable that turns progress and advice on speed off, with the value 0.
+const envProgress = "EBIPILOT_PROGRESS"
 
-	total, done, failed int
-	running             []string
-	// unmute is the line that lets GitHub Actions read commands again. It is empty anywhere else.
-	unmute string
+var (
+	// terminalPace is how often the status line is written over.
+	terminalPace = progress.Pace{First: progress.Slow, Every: 500 * time.Millisecond}
+	// logPace is how often a line is added where there is no terminal.
+	logPace = progress.Pace{First: progress.Slow, Every: 10 * time.Second}
+)
+
+// wantsProgress reports whether stderr may have progress, and advice on speed.
+func (a *app) wantsProgress() bool {
+	return os.Getenv(envProgress) != "0" && !(a.json && a.console.merged)
 }
 
-func (a *app) newTestProgress(total int) *testProgress {
-	p := &testProgress{app: a, line: a.newStatusLine(), total: total}
-	if report.OnGitHub() {
-		var mute string
-		mute, p.unmute = report.Inert()
-		p.workflowCommand(mute)
+// showProgress shows what is on the board once the command has proved slow, until stop is called.
+// The flags must have been read.
+func (a *app) showProgress(board *progress.Board) (stop func()) {
+	if !a.wantsProgress() {
+		return func() {}
 	}
-	p.line.set("checking scripts and building games")
-	return p
-}
-
-// workflowCommand prints a command for GitHub Actions, which reads both streams.
-func (p *testProgress) workflowCommand(command string) {
-	out := p.app.stdout
-	if p.app.json {
-		out = p.app.stderr
+	pace := logPace
+	show := a.say
+	if a.console.hasStatusLine() {
+		pace = terminalPace
+		show = a.console.setStatus
 	}
-	_, _ = fmt.Fprintln(out, command)
-}
-
-// annotate puts failures at their lines in a pull request, if this runs in GitHub Actions.
-func (p *testProgress) annotate(failures []report.Test) {
-	if p.unmute == "" {
-		return
-	}
-	p.workflowCommand(p.unmute)
-	for _, command := range report.Annotations(failures) {
-		p.workflowCommand(command)
-	}
-}
-
-// say may be called by any goroutine.
-func (p *testProgress) say(text string) { p.line.above(func() { p.app.say(text) }) }
-
-func (p *testProgress) started(test report.Test) {
-	p.running = append(p.running, test.Name)
-	p.refresh()
-}
-
-func (p *testProgress) finished(test report.Test) {
-	p.running = slices.DeleteFunc(p.running, func(name string) bool { return name == test.Name })
-	p.done++
-	if test.Error != nil {
-		p.failed++
-	}
-	if !p.app.json && test.Status != report.Skipped {
-		p.line.above(func() { p.printTest(test) })
-	}
-	p.refresh()
-}
-
-func (p *testProgress) refresh() {
-	text := fmt.Sprintf("[%d/%d]", p.done, p.total)
-	if p.failed > 0 {
-		text += fmt.Sprintf(" %d failed", p.failed)
-	}
-	p.line.set(text + " " + strings.Join(p.running, ", "))
-}
-
-// printTest ignores errors. If standard output is broken, printing the summary will say so.
-func (p *testProgress) printTest(test report.Test) {
-	text := "  " + test.Name
-	if test.Status != report.Broken {
-		text += fmt.Sprintf("  (%s, %.1fs)", words.Count(test.Tick, "tick"), test.Seconds)
-	}
-	for _, path := range test.Updated {
-		text += "\n      wrote " + words.PrintableLine(path)
-	}
-	_, _ = fmt.Fprint(p.app.stdout, p.verdict(test.Status))
-	_ = p.app.printText(text)
-}
-
-func (p *testProgress) verdict(status report.Status) string {
-	switch status {
-	case report.Passed:
-		return p.line.paint(green, "ok  ")
-	case report.Broken:
-		return p.line.paint(red, "BAD ")
-	default:
-		return p.line.paint(red, "FAIL")
+	stopFollowing := board.Follow(pace, func(text string, elapsed time.Duration) {
+		if text == "" {
+			a.console.setStatus("")
+			return
+		}
+		show(fmt.Sprintf("[%v] %s", elapsed.Truncate(time.Second), text))
+	})
+	return func() {
+		stopFollowing()
+		a.console.setStatus("")
 	}
 }

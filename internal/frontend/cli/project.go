@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/doctor"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/intree"
@@ -80,11 +81,13 @@ func (a *app) patchCommand() *cobra.Command {
 		if err != nil {
 			return rpc.AsError(err, rpc.KindBuild)
 		}
+		ctx, end := progress.Begin(cmd.Context(), progress.Text("changing the module"))
+		defer end()
 		var result intree.Result
 		if *undo {
-			result, err = intree.Undo(cmd.Context(), here, *force)
+			result, err = intree.Undo(ctx, here, *force)
 		} else {
-			result, err = intree.Patch(cmd.Context(), here, *dir, *force)
+			result, err = intree.Patch(ctx, here, *dir, *force)
 		}
 		if errors.Is(err, context.Canceled) {
 			return err
@@ -124,7 +127,9 @@ func (a *app) doctorCommand() *cobra.Command {
 		if err != nil {
 			return rpc.AsError(err, rpc.KindIO)
 		}
-		report := doctor.Examine(cmd.Context(), here)
+		ctx, end := progress.Begin(cmd.Context(), progress.Text("checking the project and the machine"))
+		defer end()
+		report := doctor.Examine(ctx, here)
 		if err := a.print(report, report.String()); err != nil {
 			return err
 		}

@@ -143,13 +143,10 @@ func (a *app) listTests(tests []report.Test) error {
 }
 
 func (a *app) test(ctx context.Context, run report.Run, options suite.Options) error {
-	progress := a.newTestProgress(len(run.Tests))
-	options.Started = progress.started
-	options.Finished = progress.finished
-	options.Game.Say = progress.say
+	printer := a.newTestPrinter()
+	options.Finished = printer.finished
 	result := suite.Run(ctx, run, options)
-	progress.line.set("")
 	err := a.printOutcome(result, result.String(), result.Error)
-	progress.annotate(result.Failures())
+	printer.annotate(result.Failures())
 	return err
 }

@@ -95,7 +95,7 @@ func (a *app) runVerb(ctx context.Context, params rpc.Params) error {
 }
 
 func (a *app) callAndShow(ctx context.Context, game *session.Session, params rpc.Params) error {
-	result, err := game.Do(ctx, params)
+	result, err := game.Perform(ctx, params)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ type call struct {
 	ctx      context.Context
 	games    *instances
 	tool     tool
-	progress *progress
+	notifier *notifier
 	args     arguments
 	reply    reply
 	notes    notes
@@ -35,8 +35,9 @@ type call struct {
 
 // answer runs a tool. Whatever goes wrong is in the result, where the agent sees it.
 func (s *service) answer(ctx context.Context, t tool, request *sdk.CallToolRequest) *sdk.CallToolResult {
-	c := &call{ctx: ctx, games: s.games, tool: t, progress: startProgress(ctx, request)}
-	defer c.progress.stop()
+	notifier := startNotifier(ctx, request)
+	defer notifier.stop()
+	c := &call{ctx: notifier.board.Context(ctx), games: s.games, tool: t, notifier: notifier}
 	if limit := s.callLimit(request.ClientInfo()); limit > 0 {
 		c.buildWaiter = s.builds.Until(time.Now().Add(t.buildWait(limit)))
 	}
@@ -126,7 +127,7 @@ func (c *call) callVerb() error { return c.do(c.args.params) }
 
 // do runs a verb on the call's game, and adds its result to the reply.
 func (c *call) do(params rpc.Params) error {
-	result, err := c.game.Do(c.ctx, params)
+	result, err := c.game.Perform(c.ctx, params)
 	if err != nil {
 		return err
 	}

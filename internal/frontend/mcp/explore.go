@@ -47,13 +47,6 @@ func (c *call) explore() error {
 	if err != nil {
 		return err
 	}
-	var lastSecond int
-	options.Progress = func(status explore.Status) {
-		if second := int(status.Seconds); second != lastSecond {
-			lastSecond = second
-			c.progress.say(status.Describe())
-		}
-	}
 	report, err := explore.Run(c.ctx, options)
 	if err != nil {
 		return err

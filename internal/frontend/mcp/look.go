@@ -135,7 +135,7 @@ func (c *call) screenshotWithin(request rpc.Screenshot, budget int) (rpc.Screens
 	request.Base64 = true
 	request.MaxSize = min(cmp.Or(request.MaxSize, defaultSide), maxSide)
 	for {
-		shot, err := session.Call(c.ctx, c.game.Session, request)
+		shot, err := session.Await(c.ctx, c.game.Session, request)
 		if err != nil {
 			return shot, nil, err
 		}

@@ -37,6 +37,6 @@ func (n *notes) list() []string {
 
 // note is the Say of the call's sessions.
 func (c *call) note(text string) {
-	c.progress.say(text)
+	c.notifier.say(text)
 	c.notes.add(text)
 }

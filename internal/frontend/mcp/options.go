@@ -123,12 +123,10 @@ func (c *call) nestedOptions(base session.Options) (session.Options, error) {
 
 // startGame builds and launches a game, which is not yet one of the client's.
 func (c *call) startGame(options session.Options) (*instance, error) {
-	c.progress.say("building " + options.Target)
 	built, err := session.Build(c.ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	c.progress.say("playing " + options.Target)
 	launched, err := built.Launch(c.ctx)
 	if err != nil {
 		return nil, err

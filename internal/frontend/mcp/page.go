@@ -28,7 +28,7 @@ func (p paging) run(c *call) error {
 		return c.args.err
 	}
 	params := c.args.params
-	result, err := c.game.Do(c.ctx, params)
+	result, err := c.game.Perform(c.ctx, params)
 	if err != nil {
 		return err
 	}

@@ -146,7 +146,7 @@ func (p *playtest) start() error {
 
 // play runs to each stop in turn, and reports whether the condition ended that.
 func (p *playtest) play() (met bool, err error) {
-	if _, err := p.call.game.Do(p.call.ctx, p.timeline); err != nil {
+	if _, err := p.call.game.Perform(p.call.ctx, p.timeline); err != nil {
 		return false, err
 	}
 	reached := int64(0)
@@ -170,10 +170,10 @@ func (p *playtest) play() (met bool, err error) {
 func (p *playtest) advance(ticks int64, isLast bool) (met bool, err error) {
 	c := p.call
 	if p.until == nil {
-		_, err := c.game.Do(c.ctx, rpc.Step{Ticks: ticks})
+		_, err := c.game.Perform(c.ctx, rpc.Step{Ticks: ticks})
 		return false, err
 	}
-	_, err = c.game.Do(c.ctx, rpc.Wait{Condition: p.until.Condition, MaxTicks: &ticks})
+	_, err = c.game.Perform(c.ctx, rpc.Wait{Condition: p.until.Condition, MaxTicks: &ticks})
 	if err == nil {
 		return true, nil
 	}

@@ -1,61 +1,65 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 )
 
-// progress tells a client that has asked, once a second, that a call is still at work.
-type progress struct {
-	doing  atomic.Pointer[string]
-	cancel context.CancelFunc
-	sender sync.WaitGroup
-	// changed has the next notification sent at once.
-	changed chan struct{}
+// notificationPace is how often a client that has asked is told that a call is still at work.
+var notificationPace = progress.Pace{First: time.Second, Every: time.Second}
+
+// notifier sends a call's progress notifications, if the client has given a token. Any goroutine may use it.
+type notifier struct {
+	ctx     context.Context
+	request *sdk.CallToolRequest
+	board   progress.Board
+	// stopFollowing ends the notifications of what is on the board.
+	stopFollowing func()
+
+	// mu is held while a notification is sent, so that their numbers arrive in order.
+	mu   sync.Mutex
+	sent int
+	// silent is set if there is no token, or the call has been answered.
+	silent bool
 }
 
-func startProgress(ctx context.Context, req *sdk.CallToolRequest) *progress {
-	p := &progress{changed: make(chan struct{}, 1)}
-	p.doing.Store(new("running " + req.Params.Name))
-	waiting, cancel := context.WithCancel(ctx)
-	p.cancel = cancel
-	token := req.Params.GetProgressToken()
-	if token == nil {
-		return p
+func startNotifier(ctx context.Context, request *sdk.CallToolRequest) *notifier {
+	n := &notifier{ctx: ctx, request: request, stopFollowing: func() {}}
+	n.silent = request.Params.GetProgressToken() == nil
+	if !n.silent {
+		n.stopFollowing = n.board.Follow(notificationPace, func(text string, _ time.Duration) {
+			n.say(cmp.Or(text, "running "+request.Params.Name))
+		})
 	}
-	p.sender.Go(func() {
-		every := time.NewTicker(time.Second)
-		defer every.Stop()
-		for n := 1.0; ; n++ {
-			select {
-			case <-waiting.Done():
-				return
-			case <-every.C:
-			case <-p.changed:
-			}
-			note := &sdk.ProgressNotificationParams{ProgressToken: token, Progress: n, Message: *p.doing.Load()}
-			// If the client has gone, the call is about to be cancelled.
-			_ = req.Session.NotifyProgress(ctx, note)
-		}
+	return n
+}
+
+// say sends a notification at once.
+func (n *notifier) say(text string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.silent {
+		return
+	}
+	n.sent++
+	// If the client has gone, the call is about to be cancelled.
+	_ = n.request.Session.NotifyProgress(n.ctx, &sdk.ProgressNotificationParams{
+		ProgressToken: n.request.Params.GetProgressToken(),
+		Progress:      float64(n.sent),
+		Message:       text,
 	})
-	return p
-}
-
-// say changes what the call is said to be doing. Any goroutine may call it.
-func (p *progress) say(doing string) {
-	p.doing.Store(&doing)
-	select {
-	case p.changed <- struct{}{}:
-	default:
-	}
 }
 
 // stop returns once no more can be sent, as none may follow the answer.
-func (p *progress) stop() {
-	p.cancel()
-	p.sender.Wait()
+func (n *notifier) stop() {
+	n.stopFollowing()
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.silent = true
 }

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"fmt"
 	"reflect"
 	"regexp"
 	"slices"
@@ -58,11 +57,6 @@ func (c *call) test() error {
 	run, err := selection.Plan(paths)
 	if err != nil {
 		return err
-	}
-	done := 0
-	options.Finished = func(report.Test) {
-		done++
-		c.progress.say(fmt.Sprintf("%d of %d tests are done", done, len(run.Tests)))
 	}
 	result := suite.Run(c.ctx, run, options)
 	c.addTestResult(result)

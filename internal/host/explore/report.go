@@ -6,7 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -39,13 +41,30 @@ type ReportedFinding struct {
 	Repeats bool   `json:"repeats"`
 }
 
-// Run is Explore for a front end. It returns an error only if there is nothing to report.
+// Run is Explore for a front end, with its progress on the context's board. It returns an error only if
+// there is nothing to report.
 func Run(ctx context.Context, o Options) (Report, error) {
+	var latest atomic.Pointer[Status]
+	o.Progress = func(status Status) { latest.Store(&status) }
+	ctx, end := progress.BeginSummary(ctx, func(context.Context) string { return describeSearch(latest.Load()) })
+	defer end()
 	result, err := Explore(ctx, o)
 	if err != nil && result.Findings == nil {
 		return Report{}, err
 	}
 	return newReport(ctx, o, result, err), nil
+}
+
+// describeSearch returns "" for a search that has not begun.
+func describeSearch(status *Status) string {
+	if status == nil {
+		return ""
+	}
+	text := "searched for " + status.Describe() + ", " + words.Count(status.Findings, "finding")
+	if status.Shrinking > 0 {
+		text += fmt.Sprintf("; %d to shrink", status.Shrinking)
+	}
+	return text
 }
 
 // newReport describes a search. err is why it could not go on or be saved, or nil.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/history"
 	"github.com/ebipilot/ebipilot/internal/host/process"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
@@ -37,6 +38,9 @@ type Game struct {
 	// closing ends, by cancel, when the game is closed. That cancels the verb that is under way.
 	closing context.Context
 	cancel  context.CancelFunc
+
+	// board has the progress of the verb that is under way.
+	board progress.Board
 
 	// busy is held while the process may be replaced, and guards log.
 	busy sync.Mutex
@@ -134,6 +138,8 @@ func (g *Game) answer(call wire.Call) (json.RawMessage, *wire.Error) {
 			return rpc.VersionResult{Version: protocol.Release, Protocol: protocol.Version}, nil
 		case catalog.Where:
 			return catalog.WhereResult{Socket: g.Record().Socket}, nil
+		case catalog.Progress:
+			return catalog.ProgressResult{Text: g.board.Describe(g.closing)}, nil
 		}
 		return request{game: g, deadline: r.Deadline, callerGone: call.Gone}.run(g.closing, r.Params)
 	})

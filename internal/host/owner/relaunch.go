@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/history"
 	"github.com/ebipilot/ebipilot/internal/host/history/diff"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -99,6 +100,8 @@ func (r request) rebuild(ctx context.Context, old build.Program) (build.Program,
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go r.cancelOnHangUp(ctx, cancel)
+	ctx, end := progress.Begin(ctx, progress.Text("building "+old.Target))
+	defer end()
 	source := old.Source
 	options := build.Options{Dir: source.Dir, Tags: source.Tags, Race: source.Race, Cover: source.Cover}
 	program, err := build.Resolve(ctx, source.Target, options)

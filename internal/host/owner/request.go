@@ -7,6 +7,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/history"
 	"github.com/ebipilot/ebipilot/internal/host/process"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -33,6 +34,7 @@ func (r request) run(ctx context.Context, params rpc.Params) (result any, err er
 			`the game was built with a release of ebipilot that keeps no journal; update it, or run "ebipilot patch" again`)
 	}
 	defer r.process().Record.EndRelaunch()
+	ctx = r.game.board.Context(ctx)
 	switch p := params.(type) {
 	case rpc.Restart:
 		return r.reset(ctx, p)
@@ -72,6 +74,8 @@ func (r request) status(ctx context.Context) rpc.StatusResult {
 
 // look finds the moment that the game is at, whatever has become of it.
 func (r request) look(ctx context.Context, withState bool) (history.Present, error) {
+	ctx, end := progress.Begin(ctx, progress.Text("reading the game's state"))
+	defer end()
 	p := r.process()
 	client, ended := p.Connect(r.deadline)
 	if ended != nil {
@@ -88,6 +92,8 @@ func (r request) look(ctx context.Context, withState bool) (history.Present, err
 func (r request) replace(
 	ctx context.Context, spec process.Spec, target history.Moment, paused bool,
 ) (rpc.Relaunched, error) {
+	ctx, end := progress.Begin(ctx, progress.Text("starting the game again"))
+	defer end()
 	old := r.process()
 	if err := old.Retire(target.Past); err != nil {
 		return rpc.Relaunched{}, err
@@ -121,6 +127,8 @@ func (r request) replayTo(
 	if err != nil || target.Past.Tick == 0 {
 		return result, mark, err
 	}
+	ctx, end := progress.Begin(ctx, progress.Text("replaying"))
+	defer end()
 	err = r.withClient(func(client *rpc.Client) error {
 		mark, err = playTo(ctx, client, target.Past.Tick, target.State != nil)
 		return err
@@ -139,6 +147,10 @@ func (r request) replayTo(
 
 // playTo takes a new process to a tick. If the game panics on the way, there is a mark as well as an error.
 func playTo(ctx context.Context, client *rpc.Client, tick int64, withState bool) (catalog.MarkResult, error) {
+	if status, err := rpc.Call(ctx, client, rpc.Status{}); err == nil {
+		_, end := progress.Begin(ctx, progress.Ticks{From: 1, Count: tick - 1}.Follow(status.Socket))
+		defer end()
+	}
 	_, stopped := rpc.Call(ctx, client, rpc.Step{Ticks: tick - 1})
 	if stopped != nil && rpc.AsError(stopped, rpc.KindNoGame).Kind != rpc.KindCrashed {
 		return catalog.MarkResult{}, stopped

@@ -8,6 +8,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/history"
 	"github.com/ebipilot/ebipilot/internal/host/history/diff"
 	"github.com/ebipilot/ebipilot/internal/host/process"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
@@ -145,6 +146,8 @@ func (r request) stateAfterReplay(ctx context.Context, past journal.Journal) ([]
 	if err := r.process().Retire(past); err != nil {
 		return nil, err
 	}
+	ctx, end := progress.Begin(ctx, progress.Text("checking that the run repeats"))
+	defer end()
 	var state []byte
 	run := history.Run{Spec: r.game.log.Spec, Past: past}
 	err := run.InHiddenProcess(ctx, r.deadline, func(replay *rpc.Client) error {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/process"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
 	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -120,6 +121,8 @@ func Build(ctx context.Context, o Options) (Built, error) {
 	if err := launch.Check(o.Options); err != nil {
 		return Built{}, rpc.AsError(err, rpc.KindUsage)
 	}
+	ctx, end := progress.Begin(ctx, progress.Text("building "+o.Target))
+	defer end()
 	resolve := build.Resolve
 	if o.Builds != nil {
 		resolve = o.Builds.Resolve

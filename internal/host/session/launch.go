@@ -7,6 +7,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/owner"
 	"github.com/ebipilot/ebipilot/internal/host/process"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -34,6 +35,8 @@ func Launch(ctx context.Context, o Options) (*Session, error) {
 // Launch starts the game and waits for its first frame. The game ends when the session
 // is closed, or with this process.
 func (b Built) Launch(ctx context.Context) (*Session, error) {
+	ctx, end := b.beginLaunch(ctx)
+	defer end()
 	game, err := owner.Start(ctx, b.spec())
 	if err != nil {
 		return nil, err
@@ -53,6 +56,8 @@ func (b Built) Launch(ctx context.Context) (*Session, error) {
 
 // LaunchDetached starts a game that outlives this process, which must be the ebipilot program.
 func (b Built) LaunchDetached(ctx context.Context) (Launched, error) {
+	ctx, end := b.beginLaunch(ctx)
+	defer end()
 	launched, err := owner.StartSupervised(ctx, b.spec())
 	if err != nil {
 		return Launched{}, err
@@ -64,6 +69,10 @@ func (b Built) LaunchDetached(ctx context.Context) (Launched, error) {
 		return Launched{}, err
 	}
 	return launched, nil
+}
+
+func (b Built) beginLaunch(ctx context.Context) (inner context.Context, end func()) {
+	return progress.Begin(ctx, progress.Text("waiting for the first frame of "+b.Program.Target))
 }
 
 func (b Built) exitDetached(ctx context.Context, launched Launched) error {

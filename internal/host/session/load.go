@@ -4,11 +4,14 @@ import (
 	"context"
 	"io"
 
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/script"
 )
 
 // LoadScript is script.Load, except that it gives up when ctx ends.
 func LoadScript(ctx context.Context, path string) (*script.Script, error) {
+	ctx, end := progress.Begin(ctx, progress.Text("reading "+path))
+	defer end()
 	return loadUntilDone(ctx, func() (*script.Script, error) { return script.Load(path) })
 }
 

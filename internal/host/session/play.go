@@ -34,13 +34,14 @@ func (b Built) LaunchToPlay(ctx context.Context) (*Session, error) {
 // Play runs a script's steps on the game, whatever its launch block says. each, if not
 // nil, is called after every step that succeeds.
 func (s *Session) Play(ctx context.Context, steps *script.Script, each func(script.Step)) (script.Outcome, error) {
-	if s.pacesScripts {
-		return steps.RunOn(ctx, &pacedGame{session: s}, each)
+	game := &follower{session: s, game: s}
+	switch {
+	case s.pacesScripts:
+		game.game = &pacedGame{session: s}
+	case s.playsOnce:
+		game.game = s.discarding(steps)
 	}
-	if s.playsOnce {
-		return steps.RunOn(ctx, s.discarding(steps), each)
-	}
-	return steps.RunOn(ctx, s, each)
+	return steps.RunOn(ctx, game, each)
 }
 
 // pacedGame plays a script in real time, through all the processes that its steps give the game.

@@ -39,8 +39,11 @@ func errClosed() error { return rpc.Errorf(rpc.KindUsage, "the session with the 
 
 // Call runs a verb and returns its result.
 func Call[R any](ctx context.Context, s *Session, request rpc.Request[R]) (R, error) {
+	return decode[R](s.Do(ctx, request))
+}
+
+func decode[R any](raw json.RawMessage, err error) (R, error) {
 	var result R
-	raw, err := s.Do(ctx, request)
 	if err != nil {
 		return result, err
 	}

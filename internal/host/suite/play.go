@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/evidence"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
@@ -177,6 +178,8 @@ func (a *attempt) finish(ctx context.Context) error {
 // explain adds to a failure what the game can tell of it.
 func (a *attempt) explain(ctx context.Context) {
 	test := a.test
+	ctx, end := progress.Begin(ctx, progress.Text("saving the evidence of "+test.Name))
+	defer end()
 	gathered := evidence.Gather(a.game, a.trail)
 	test.Evidence = gathered
 	test.Tick = gathered.Tick

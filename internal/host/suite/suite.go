@@ -4,6 +4,7 @@ package suite
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -12,11 +13,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ebipilot/ebipilot/internal/host/evidence"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -43,8 +46,8 @@ type Options struct {
 	// JUnit and CoverProfile, if set, are files to write.
 	JUnit, CoverProfile string
 
-	// Started and Finished, if set, are told of each test, by one goroutine at a time.
-	Started, Finished func(report.Test)
+	// Finished, if set, is told of each test, by one goroutine at a time.
+	Finished func(report.Test)
 }
 
 // subject is a script and its game. Several tests share it if they differ only in their seeds.
@@ -64,7 +67,7 @@ type runner struct {
 	// films counts the failures that have asked for a filmstrip.
 	films atomic.Int64
 
-	// mu guards goldens, and the calls of Started and Finished.
+	// mu guards goldens, and the calls of Finished.
 	mu sync.Mutex
 	// goldens has, for each golden's path, the last step that it passed in.
 	goldens map[string]string
@@ -194,19 +197,43 @@ func (r *runner) markBroken(test *report.Test, err error) {
 	test.Error = rpc.AsError(err, rpc.KindBuild)
 	test.Line = test.Error.Line
 	test.Reproduce = reproduceCommand(*test, r.Game)
-	r.tell(r.Finished, *test)
+	r.tellFinished(*test)
 }
 
-func (r *runner) tell(listener func(report.Test), test report.Test) {
-	if listener == nil {
+func (r *runner) tellFinished(test report.Test) {
+	if r.Finished == nil {
 		return
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	listener(test)
+	r.Finished(test)
+}
+
+// tally counts the tests that have been played. Any goroutine may use it.
+type tally struct {
+	total        int
+	done, failed atomic.Int64
+}
+
+func (t *tally) add(test report.Test) {
+	t.done.Add(1)
+	if test.Error != nil {
+		t.failed.Add(1)
+	}
+}
+
+func (t *tally) describe(context.Context) string {
+	text := fmt.Sprintf("%d of %s done", t.done.Load(), words.Count(t.total, "test"))
+	if failed := t.failed.Load(); failed > 0 {
+		text += fmt.Sprintf(", %d failed", failed)
+	}
+	return text
 }
 
 func (r *runner) playAll(ctx context.Context, tests []report.Test) {
+	played := tally{total: len(tests)}
+	ctx, end := progress.Begin(ctx, played.describe)
+	defer end()
 	// Failing fast starts no more tests, and lets those under way finish.
 	starting, stopStarting := context.WithCancel(ctx)
 	defer stopStarting()
@@ -215,8 +242,8 @@ func (r *runner) playAll(ctx context.Context, tests []report.Test) {
 		onFailure = stopStarting
 	}
 	r.inParallel(starting, len(tests), func(i int) {
-		r.tell(r.Started, tests[i])
 		r.play(ctx, &tests[i], onFailure)
-		r.tell(r.Finished, tests[i])
+		played.add(tests[i])
+		r.tellFinished(tests[i])
 	})
 }

@@ -30,6 +30,14 @@ type WhereResult struct {
 	Socket string `json:"socket"`
 }
 
+// Progress asks an owner how far it has got with the verb that is under way.
+type Progress struct{ Returns[ProgressResult] }
+
+// ProgressResult has a few words for people, or none if no verb is under way.
+type ProgressResult struct {
+	Text string `json:"text"`
+}
+
 // EnvCoverDir is the environment variable that names the folder in which a program
 // built for coverage leaves its counters.
 const EnvCoverDir = "GOCOVERDIR"
@@ -83,6 +91,10 @@ func init() {
 	Declare(Spec[Mark, MarkResult]{
 		Doc:    Doc{Name: "ebipilot.mark"},
 		Traits: Traits{Private: true},
+	})
+	Declare(Spec[Progress, ProgressResult]{
+		Doc:    Doc{Name: "ebipilot.progress"},
+		Traits: Traits{Private: true, ForOwner: true},
 	})
 	Declare(Spec[Where, WhereResult]{
 		Doc:    Doc{Name: "ebipilot.where"},
