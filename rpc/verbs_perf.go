@@ -3,17 +3,15 @@ package rpc
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
-	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
 // defaultCPUProfileTicks is how many ticks a CPU profile covers unless the caller says otherwise.
 const defaultCPUProfileTicks = 600
 
-// Perf asks how long the game's ticks take, and how much they draw and allocate. With Ticks, it
-// first runs that many.
+// Perf asks where the time of the game's ticks goes, and how much they draw and allocate. With Ticks,
+// it first runs that many.
 type Perf struct {
 	returns[PerfResult]
 	Ticks int64 `json:"ticks" short:"n" min:"0" max:"1000000000" help:"run this many ticks and report on those; 0 reports on the ticks already run"`
@@ -38,6 +36,77 @@ type PerfResult struct {
 	AllocBytes float64 `json:"alloc_bytes"`
 	// Slowest has up to five ticks, the slowest first.
 	Slowest []TickTime `json:"slowest"`
+
+	// PartsMS is nil for a game that the engine paces. It and the fields below are zero for a game
+	// that was built with release 0.3.0.
+	PartsMS *TickParts `json:"parts_ms,omitempty"`
+	// GCMS is the garbage collector's CPU time, as the mean for a tick. It is no part of PartsMS,
+	// as the collector runs beside those parts or within them.
+	GCMS float64 `json:"gc_ms"`
+	// LooksMS is all the rendering that requests between the ticks have needed.
+	LooksMS float64 `json:"looks_ms"`
+	// PixelReads counts the times that Update and Draw fetched an image's pixels from the renderer.
+	PixelReads Spread `json:"pixel_reads"`
+	// NewImages counts the images that were made.
+	NewImages Spread `json:"new_images"`
+	// Memory is nil for a game that renders every frame.
+	Memory *RenderMemory `json:"memory,omitempty"`
+	// CPU is set if ticks were run, and the game's profiler was free. The command, scripts, MCP and
+	// the testkit work it out; a game does not send it to a [Client].
+	CPU *CPUUse `json:"cpu,omitempty"`
+}
+
+// TickParts splits the wall time of the mean tick, in milliseconds. The other fields add up to Total.
+type TickParts struct {
+	Total float64 `json:"total"`
+	// Update, Draw and Layout are the game's methods with all that they call, except for rendering.
+	Update float64 `json:"update"`
+	Draw   float64 `json:"draw"`
+	Layout float64 `json:"layout"`
+	// Goroutines is the wait for the game's other goroutines to block.
+	Goroutines float64 `json:"goroutines"`
+	// Sound is the decoding and mixing of the game's audio.
+	Sound float64 `json:"sound"`
+	// Engine and Ebipilot are their work outside the game's methods.
+	Engine    float64 `json:"engine"`
+	Rendering float64 `json:"rendering"`
+	Ebipilot  float64 `json:"ebipilot"`
+}
+
+// RenderMemory is what a game holds for rendering at present.
+type RenderMemory struct {
+	// TextureBytes is the size of the engine's textures, and RenderedBytes that of those which a look
+	// has needed, and which so take memory.
+	TextureBytes  int64 `json:"texture_bytes"`
+	RenderedBytes int64 `json:"rendered_bytes"`
+	// WaitingFrames and WaitingBytes are the rendering that has been put off.
+	WaitingFrames int64 `json:"waiting_frames"`
+	WaitingBytes  int64 `json:"waiting_bytes"`
+}
+
+// CPUUse sums up a CPU profile, which does not see a software renderer's own threads. Its times are
+// milliseconds for the mean tick.
+type CPUUse struct {
+	// Samples is how many there are in the profile: one for each 10 ms of CPU time.
+	Samples int64   `json:"samples"`
+	TotalMS float64 `json:"total_ms"`
+	// GameMS, EngineMS and EbipilotMS split that by whose code ran; a library counts as its caller.
+	// OtherMS is the rest, such as the garbage collector.
+	GameMS     float64 `json:"game_ms"`
+	EngineMS   float64 `json:"engine_ms"`
+	EbipilotMS float64 `json:"ebipilot_ms"`
+	OtherMS    float64 `json:"other_ms"`
+	// Functions has up to ten functions of the game's module, the costliest first.
+	Functions []FunctionCost `json:"functions"`
+}
+
+// FunctionCost is the CPU time of one of the game's functions, with all that it calls outside the game's module.
+type FunctionCost struct {
+	Name string `json:"name"`
+	// File and Line are the function's costliest line.
+	File string  `json:"file"`
+	Line int64   `json:"line"`
+	MS   float64 `json:"ms"`
 }
 
 // Spread has the mean, three percentiles and the maximum of a measure over some ticks.
@@ -75,9 +144,10 @@ func init() {
 		Doc: catalog.Doc{
 			Name:    "perf",
 			Group:   catalog.GroupDiagnose,
-			Summary: "Show how long ticks take, with draw calls and allocations",
-			Help: "The last 16,384 ticks are kept. Times are of the game's Update and Draw, without the rendering that\n" +
-				"follows. The runtime counts allocations in batches, so they are right only over many ticks.",
+			Summary: "Show where the time of a tick goes, and the game's costliest functions",
+			Help: "It splits a tick among the game's methods, the engine, rendering and ebipilot, and shows draw calls,\n" +
+				"allocations and texture memory. With --ticks it also profiles the CPU, to name functions. The last\n" +
+				"16,384 ticks are kept. The runtime counts allocations in batches, so they are right only over many ticks.",
 			Example: "ebipilot perf\n" +
 				"ebipilot perf --ticks 600",
 		},
@@ -116,27 +186,4 @@ func checkProfile(p *Profile) error {
 		}
 	}
 	return nil
-}
-
-func perfText(_ Perf, r PerfResult) string {
-	lines := []string{
-		fmt.Sprintf("OK: %s from tick %d", words.Count(r.Ticks, "tick"), r.FromTick),
-		fmt.Sprintf("%-11s%10s%10s%10s%10s%10s", "", "mean", "p50", "p95", "p99", "max"),
-	}
-	row := func(label string, decimals int, s Spread) {
-		line := fmt.Sprintf("%-11s", label)
-		for _, v := range []float64{s.Mean, s.P50, s.P95, s.P99, s.Max} {
-			line += fmt.Sprintf("%10.*f", decimals, v)
-		}
-		lines = append(lines, line)
-	}
-	row("Update ms", 3, r.UpdateMS)
-	row("Draw ms", 3, r.DrawMS)
-	row("draws", 0, r.Draws)
-	row("draw calls", 0, r.DrawCalls)
-	lines = append(lines, fmt.Sprintf("allocations: %.1f a tick, %.0f bytes", r.Allocs, r.AllocBytes))
-	for _, t := range r.Slowest {
-		lines = append(lines, fmt.Sprintf("slow: tick %d, Update %.3f ms, Draw %.3f ms", t.Tick, t.UpdateMS, t.DrawMS))
-	}
-	return strings.Join(lines, "\n")
 }

@@ -126,5 +126,6 @@ func (a *app) explore(ctx context.Context, options explore.Options) error {
 	if err != nil {
 		return err
 	}
+	defer a.advise(report.Advice)
 	return a.printOutcome(report, report.Text, report.Error)
 }

@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/progress"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 )
 
 // envProgress is the environment variable that turns progress and advice on speed off, with the value 0.
@@ -20,7 +22,8 @@ var (
 
 // wantsProgress reports whether stderr may have progress, and advice on speed.
 func (a *app) wantsProgress() bool {
-	return os.Getenv(envProgress) != "0" && !(a.json && a.console.merged)
+	wouldSpoilJSON := a.json && a.console.merged
+	return os.Getenv(envProgress) != "0" && !wouldSpoilJSON
 }
 
 // showProgress shows what is on the board once the command has proved slow, until stop is called.
@@ -45,5 +48,22 @@ func (a *app) showProgress(board *progress.Board) (stop func()) {
 	return func() {
 		stopFollowing()
 		a.console.setStatus("")
+	}
+}
+
+// adviseOn says what would have made a game's last call or script faster, if that was slow. It
+// does so after Ctrl-C too, which is how a run that is too slow ends.
+func (a *app) adviseOn(ctx context.Context, game *session.Session) {
+	if a.wantsProgress() {
+		a.advise(game.Advice(context.WithoutCancel(ctx)))
+	}
+}
+
+func (a *app) advise(advice []string) {
+	if !a.wantsProgress() {
+		return
+	}
+	for _, line := range advice {
+		a.say(line)
 	}
 }

@@ -101,6 +101,7 @@ func (a *app) play(ctx context.Context, game *session.Session, s *script.Script)
 			_ = a.printText(step.Text) // If standard output is broken, printing the last line will say so.
 		}
 	})
+	defer a.adviseOn(ctx, game)
 	if err != nil {
 		return err
 	}

@@ -147,6 +147,7 @@ func (a *app) test(ctx context.Context, run report.Run, options suite.Options) e
 	options.Finished = printer.finished
 	result := suite.Run(ctx, run, options)
 	err := a.printOutcome(result, result.String(), result.Error)
+	a.advise(result.Advice)
 	printer.annotate(result.Failures())
 	return err
 }

@@ -96,10 +96,19 @@ func (a *app) runVerb(ctx context.Context, params rpc.Params) error {
 
 func (a *app) callAndShow(ctx context.Context, game *session.Session, params rpc.Params) error {
 	result, err := game.Perform(ctx, params)
+	if wantsAdvice(params) {
+		defer a.adviseOn(ctx, game)
+	}
 	if err != nil {
 		return err
 	}
 	return a.show(params, result)
+}
+
+// wantsAdvice is false for the verbs that are themselves about speed, and for those whose work is not the game's.
+func wantsAdvice(params rpc.Params) bool {
+	verb := catalog.Of(params)
+	return verb.Group != catalog.GroupDiagnose && !verb.ForOwner
 }
 
 func (a *app) show(params rpc.Params, result json.RawMessage) error {

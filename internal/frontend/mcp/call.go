@@ -72,8 +72,10 @@ func (c *call) run(arguments json.RawMessage) error {
 	if c.game == nil {
 		return err
 	}
+	c.advise(c.game.Advice(c.ctx))
 	// What the game shows helps most when something has failed.
 	lookErr := c.addLook(&c.reply, c.look)
+	c.advise(c.game.Advice(c.ctx))
 	if err != nil {
 		return err
 	}

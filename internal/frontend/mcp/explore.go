@@ -53,6 +53,7 @@ func (c *call) explore() error {
 	}
 	c.reply.sayWithin(report.Text, "the folder for findings has them all")
 	c.reply.setAll(report)
+	c.advise(report.Advice)
 	if report.Error != nil {
 		return report.Error
 	}

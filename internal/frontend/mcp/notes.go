@@ -40,3 +40,10 @@ func (c *call) note(text string) {
 	c.notifier.say(text)
 	c.notes.add(text)
 }
+
+// advise passes on what would make the call faster.
+func (c *call) advise(advice []string) {
+	for _, line := range advice {
+		c.notes.add(line)
+	}
+}

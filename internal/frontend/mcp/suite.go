@@ -60,6 +60,7 @@ func (c *call) test() error {
 	}
 	result := suite.Run(c.ctx, run, options)
 	c.addTestResult(result)
+	c.advise(result.Advice)
 	if result.Error != nil {
 		return result.Error
 	}

@@ -3,6 +3,7 @@ package instance
 import (
 	"encoding/json"
 
+	"github.com/ebipilot/ebipilot/internal/game/loop"
 	"github.com/ebipilot/ebipilot/internal/game/verbs"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -77,7 +78,7 @@ func (h *hooks) playSound() {
 	}
 	gameLoop := h.game.Loop
 	audible := !h.game.Process.Config.Headless && gameLoop.Paced() && gameLoop.Speed() == 1
-	device.Advance(gameLoop.TicksPerSecond(), audible)
+	gameLoop.Charge(loop.PartSound, func() { device.Advance(gameLoop.TicksPerSecond(), audible) })
 }
 
 // closeIfAsked ends a game that has had its tick with the close button

@@ -20,6 +20,13 @@ type drawState struct {
 
 // Run calls one of the game's methods, whoever paces the game.
 func (l *Loop) Run(callback Callback, method func() error) error {
+	former := l.meter.clock.enter(PartAgent)
+	err := l.run(callback, method)
+	l.meter.clock.enter(former)
+	return err
+}
+
+func (l *Loop) run(callback Callback, method func() error) error {
 	// This comes first, as its hook may look at the last picture.
 	if callback == Update {
 		l.startTick()
@@ -66,6 +73,7 @@ func (l *Loop) startTick() {
 	l.tick.Store(tick)
 	if !l.Drives() {
 		l.gameTime.tick(l.TicksPerSecond())
+		l.meter.chargeLatest()
 	}
 	l.meter.startTick(tick, l.options.Engine.DrawCounts)
 }
@@ -73,20 +81,28 @@ func (l *Loop) startTick() {
 // call defers nothing, so that freezeOnPanic still finds which callback it was.
 func (l *Loop) call(callback Callback, method func() error) error {
 	start := l.watchdog.Enter(string(callback))
+	l.meter.clock.enterAt(callback.part(), start)
 	l.options.Runtime.Enter()
 	l.options.Questions.Listen(true)
 	err := method()
 	l.options.Questions.Listen(false)
 	l.watchdog.Leave()
-	if callback != Layout {
-		took := Span{Start: start, Length: realtime.Elapsed() - start}
-		l.meter.record(callback, took, l.options.Engine.DrawCounts)
+	if callback == Layout {
+		l.meter.clock.enter(PartGoroutines)
+	} else {
+		end := realtime.Elapsed()
+		l.meter.clock.enterAt(PartGoroutines, end)
+		l.meter.record(callback, Span{Start: start, Length: end - start}, l.options.Engine.DrawCounts)
 	}
 	l.options.Runtime.Leave()
+	l.meter.clock.enter(PartAgent)
 	return err
 }
 
 func (l *Loop) endTick() error {
+	// A tick whose Draw is skipped ends outside Run.
+	former := l.meter.clock.enter(PartAgent)
+	defer l.meter.clock.enter(former)
 	if err := l.options.Hooks.EndTick(); err != nil {
 		return err
 	}

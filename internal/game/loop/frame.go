@@ -43,7 +43,7 @@ func (l *Loop) Frame() (handled bool, err error) {
 
 func (l *Loop) beginTasks() error {
 	batch := l.tasks.Take()
-	l.meter.endRun()
+	l.meter.pause()
 	if batch.Looks() {
 		if err := l.drawIfSkipped(); err != nil {
 			return err
@@ -92,7 +92,10 @@ func (l *Loop) runTick() error {
 		defer l.freezeOnPanic()
 	}
 	period := l.gameTime.tick(l.TicksPerSecond())
+	l.meter.startDrivenTick()
+	l.meter.clock.part = PartGoroutines
 	l.options.Runtime.Tick(period)
+	l.meter.clock.enter(PartEngine)
 	if err := l.options.Engine.Tick(); err != nil {
 		return err
 	}
@@ -133,7 +136,7 @@ func (l *Loop) repaint() error {
 // idle waits for a request or for the next tick. With a window it returns in
 // time for the engine to keep that responsive.
 func (l *Loop) idle() {
-	l.meter.endRun()
+	l.meter.pause()
 	wait := l.untilTick()
 	if !l.options.Headless {
 		wait = min(wait, maxIdleWithWindow)

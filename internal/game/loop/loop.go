@@ -97,6 +97,7 @@ func New(options Options) *Loop {
 	l.paused.Store(options.Paused)
 	l.driven.Store(options.Launched || options.Headless)
 	l.pacer.setSpeed(1)
+	l.meter.clock = partClock{renderStats: options.Engine.RenderStats, part: partOutside}
 	return l
 }
 

@@ -34,8 +34,16 @@ type Layer struct {
 	origin  origin
 }
 
+var layersMade atomic.Int64
+
 // NewLayer returns the layer of a transparent image.
-func NewLayer(width, height int) Layer { return Layer{size: image.Pt(width, height)} }
+func NewLayer(width, height int) Layer {
+	layersMade.Add(1)
+	return Layer{size: image.Pt(width, height)}
+}
+
+// LayersMade returns how many images have been made so far. Any goroutine may call it.
+func LayersMade() int64 { return layersMade.Load() }
 
 // Ignore leaves out all that is drawn onto l.
 func (l *Layer) Ignore() {

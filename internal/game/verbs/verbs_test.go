@@ -221,7 +221,8 @@ func TestPerf(t *testing.T) {
 		f.ok(`perf {"ticks": 4}`,
 			`"ticks":4,"from_tick":2`,
 			`"draw_ms":{"mean":2.5,"p50":2,"p95":4,"p99":4,"max":4}`,
-			`"slowest":[{"tick":5,`)
+			`"slowest":[{"tick":5,`,
+			`"parts_ms":{"total":2.6,"update":0,"draw":2.5,"layout":0,"goroutines":0,"sound":0,"engine":0.1,`)
 		f.ok(`profile {"kind": "trace", "output": "trace.json"}`, `trace.json"`)
 	})
 }

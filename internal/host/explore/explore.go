@@ -19,6 +19,8 @@ import (
 // Result is the outcome of a search.
 type Result struct {
 	Status
+	// Advice says what would make the search faster, if it was slow.
+	Advice   []string
 	Findings []Finding
 	// Fixed has the scripts of earlier findings that no longer end as they did.
 	Fixed []string
@@ -57,6 +59,7 @@ type explorer struct {
 	slow atomic.Bool
 	// finalStatus is nil until the search is over, so that shrinking does not count towards the status.
 	finalStatus atomic.Pointer[Status]
+	advisor     advisor
 	// unhookedOnce keeps the runs from repeating unhookedNote.
 	unhookedOnce sync.Once
 
@@ -117,6 +120,7 @@ func Explore(ctx context.Context, o Options) (Result, error) {
 	saveErr := e.save()
 
 	result := Result{Status: status, Fixed: e.fixed, Quits: e.quits}
+	result.Advice = e.advisor.advice(status, e.Jobs)
 	for _, f := range e.findings {
 		result.Findings = append(result.Findings, *f)
 	}

@@ -27,6 +27,8 @@ type Report struct {
 	Error *rpc.Error `json:"error,omitempty"`
 	// Text lists the findings for people, and has the summary unless that is Error.
 	Text string `json:"-"`
+	// Advice says what would make the search faster, if it was slow.
+	Advice []string `json:"-"`
 }
 
 // ReportedFinding is a Finding without its plan.
@@ -102,6 +104,7 @@ func newReport(ctx context.Context, o Options, result Result, err error) Report 
 	default:
 		lines = append(lines, "OK: "+summary)
 	}
+	r.Advice = result.Advice
 	r.Text = strings.Join(lines, "\n")
 	return r
 }

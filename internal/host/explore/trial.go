@@ -122,6 +122,7 @@ func (t *trial) play(ctx context.Context, p plan, to int64, stopOnNewControl boo
 	}
 	e.ticks.Add(played - t.played)
 	t.played = played
+	e.advisor.sample(ctx, t.game)
 	return result, end, err
 }
 

@@ -115,6 +115,8 @@ func TestStopEndsADescriptionThatIsWaiting(t *testing.T) {
 func TestTicksAreDescribed(t *testing.T) {
 	at := func(tick int64) rpc.StatusResult { return rpc.StatusResult{Reply: rpc.Reply{Tick: tick}} }
 	stalled := rpc.StatusResult{Phase: rpc.Stalled, Problem: "Update has not returned"}
+	rendering := at(15)
+	rendering.Rendering = &rpc.Progress{Done: 3, Total: 14}
 	for _, test := range []struct {
 		ticks   Ticks
 		status  rpc.StatusResult
@@ -127,6 +129,7 @@ func TestTicksAreDescribed(t *testing.T) {
 		{Ticks{From: 1, Count: 10}, at(21), 2 * time.Second, "tick 21, 10 of 10 ticks, 10 ticks/s"},
 		{Ticks{From: 10}, at(15), 2 * time.Second, "tick 15, after 5 ticks, 2.5 ticks/s"},
 		{Ticks{}, at(15), time.Minute, "tick 15"},
+		{Ticks{}, rendering, time.Minute, "tick 15, with 3 of 14 frames rendered"},
 		{Ticks{From: 1, Count: 10}, stalled, time.Minute, "Update has not returned"},
 	} {
 		if got := test.ticks.describe(test.status, test.elapsed); got != test.want {

@@ -43,13 +43,16 @@ type Ticks struct {
 // Follow returns the Describer of a call that starts now, to the game that listens on socket.
 func (t Ticks) Follow(socket string) Describer {
 	started := time.Now()
-	return func(ctx context.Context) string {
-		status, ok := Ask(ctx, socket, rpc.Status{})
-		if !ok {
-			return "waiting for the game"
-		}
-		return t.describe(status, time.Since(started))
+	return func(ctx context.Context) string { return t.Describe(ctx, socket, started) }
+}
+
+// Describe asks the game that listens on socket how far it has got since the call started.
+func (t Ticks) Describe(ctx context.Context, socket string, started time.Time) string {
+	status, ok := Ask(ctx, socket, rpc.Status{})
+	if !ok {
+		return "waiting for the game"
 	}
+	return t.describe(status, time.Since(started))
 }
 
 func (t Ticks) describe(status rpc.StatusResult, elapsed time.Duration) string {
@@ -58,7 +61,7 @@ func (t Ticks) describe(status rpc.StatusResult, elapsed time.Duration) string {
 	}
 	text := t.Reached(status)
 	done := t.done(status)
-	if done == 0 || elapsed < rateAfter {
+	if done == 0 || status.Rendering != nil || elapsed < rateAfter {
 		return text
 	}
 	rate := float64(done) / elapsed.Seconds()
@@ -79,6 +82,9 @@ func (t Ticks) Reached(status rpc.StatusResult) string {
 		text += fmt.Sprintf(", %d of %s", min(done, t.Count), words.Count(t.Count, "tick"))
 	case done > 0:
 		text += ", after " + words.Count(done, "tick")
+	}
+	if frames := status.Rendering; frames != nil {
+		text += fmt.Sprintf(", with %d of %s rendered", frames.Done, words.Count(frames.Total, "frame"))
 	}
 	return text
 }

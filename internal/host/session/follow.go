@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -26,7 +27,9 @@ const (
 func (s *Session) Perform(ctx context.Context, params rpc.Params) (json.RawMessage, error) {
 	ctx, end := progress.Begin(ctx, progress.Text(catalog.Of(params).Command))
 	defer end()
-	return (&follower{session: s, game: s}).Do(ctx, params)
+	game := newFollower(s)
+	defer game.finish()
+	return game.Do(ctx, params)
 }
 
 // Await is to [Session.Perform] what [Call] is to [Session.Do].
@@ -40,6 +43,18 @@ type follower struct {
 	game    script.Game
 	// tick is the game's as the last call ended, or 0 before the first.
 	tick int64
+	// started is when the follower was made, and from the game's tick before the first call that ran ticks.
+	started time.Time
+	from    int64
+}
+
+func newFollower(s *Session) *follower { return &follower{session: s, game: s, started: time.Now()} }
+
+// finish tells the session what the calls have done, for its advice.
+func (f *follower) finish() {
+	f.session.mu.Lock()
+	defer f.session.mu.Unlock()
+	f.session.lastWork = work{from: f.from, elapsed: time.Since(f.started)}
 }
 
 func (f *follower) Do(ctx context.Context, params rpc.Params) (json.RawMessage, error) {
@@ -58,18 +73,19 @@ func (f *follower) Do(ctx context.Context, params rpc.Params) (json.RawMessage, 
 }
 
 func (f *follower) askGame(ctx context.Context, params rpc.Params) (json.RawMessage, error) {
-	socket := f.session.Record().Socket
 	var ticks progress.Ticks
 	if catalog.Of(params).RunsTicks {
-		ticks = progress.Ticks{From: f.currentTick(ctx, socket), Count: ticksOf(params)}
+		ticks = progress.Ticks{From: f.currentTick(ctx), Count: ticksOf(params)}
+		f.from = cmp.Or(f.from, ticks.From)
 	}
-	_, end := progress.Begin(ctx, ticks.Follow(socket))
+	started := time.Now()
+	_, end := progress.Begin(ctx, func(ctx context.Context) string { return ticks.Describe(ctx, f.socket(), started) })
 	result, err := f.game.Do(ctx, params)
 	end()
 	if !wasCancelled(ctx, err) {
 		return result, err
 	}
-	status, ok := statusOnceStopped(context.WithoutCancel(ctx), socket)
+	status, ok := statusOnceStopped(context.WithoutCancel(ctx), f.socket())
 	if !ok {
 		return nil, err
 	}
@@ -78,12 +94,15 @@ func (f *follower) askGame(ctx context.Context, params rpc.Params) (json.RawMess
 	return nil, failure
 }
 
+// socket is asked for each time, since the game may get a new process during a call.
+func (f *follower) socket() string { return f.session.Record().Socket }
+
 // currentTick returns 0 if the game does not answer.
-func (f *follower) currentTick(ctx context.Context, socket string) int64 {
+func (f *follower) currentTick(ctx context.Context) int64 {
 	if f.tick != 0 {
 		return f.tick
 	}
-	status, _ := progress.Ask(ctx, socket, rpc.Status{})
+	status, _ := progress.Ask(ctx, f.socket(), rpc.Status{})
 	return status.Tick
 }
 

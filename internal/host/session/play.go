@@ -34,7 +34,8 @@ func (b Built) LaunchToPlay(ctx context.Context) (*Session, error) {
 // Play runs a script's steps on the game, whatever its launch block says. each, if not
 // nil, is called after every step that succeeds.
 func (s *Session) Play(ctx context.Context, steps *script.Script, each func(script.Step)) (script.Outcome, error) {
-	game := &follower{session: s, game: s}
+	game := newFollower(s)
+	defer game.finish()
 	switch {
 	case s.pacesScripts:
 		game.game = &pacedGame{session: s}

@@ -33,6 +33,8 @@ type Session struct {
 	// clientPID is the process that client is known to talk to.
 	clientPID int
 	closed    bool
+	// lastWork is the last call of Perform or Play, until Advice has been given on it.
+	lastWork work
 }
 
 func errClosed() error { return rpc.Errorf(rpc.KindUsage, "the session with the game is closed") }
@@ -76,6 +78,10 @@ func (s *Session) Do(ctx context.Context, params rpc.Params) (json.RawMessage, e
 		return s.status(ctx)
 	case rpc.Logs:
 		return s.logs(ctx, p)
+	case rpc.Perf:
+		if p.Ticks > 0 {
+			return s.profiledPerf(ctx, p)
+		}
 	}
 	if err := s.awaitRelaunch(ctx); err != nil {
 		return nil, err

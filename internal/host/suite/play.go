@@ -81,7 +81,10 @@ func (a *attempt) run(ctx context.Context) error {
 	steps := *subject.script
 	steps.Update = a.runner.Update
 	steps.Results = a.folder
+	started := time.Now()
 	outcome, err := a.game.Play(ctx, &steps, a.stepPassed)
+	// A test that has run out of time needs advice most.
+	a.runner.keepAdvice(time.Since(started), a.game.Advice(context.WithoutCancel(ctx)))
 	a.test.Tick = max(outcome.Tick, 1)
 	if outcome.Failed != nil {
 		a.test.Line = outcome.Failed.Line
@@ -94,6 +97,16 @@ func (a *attempt) run(ctx context.Context) error {
 		return a.goldenClash
 	}
 	return a.finish(ctx)
+}
+
+// keepAdvice keeps the advice on a test that took some time, unless there is advice on a slower one.
+func (r *runner) keepAdvice(took time.Duration, advice []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(advice) > 0 && took > r.adviceAfter {
+		r.advice = advice
+		r.adviceAfter = took
+	}
 }
 
 func (a *attempt) launch(ctx context.Context, built session.Built) error {

@@ -21,6 +21,8 @@ type Result struct {
 	// Report is the path of the HTML report, if one was written.
 	Report   string    `json:"report,omitempty"`
 	Coverage *Coverage `json:"coverage,omitempty"`
+	// Advice says what would make the slowest test faster, if it was slow.
+	Advice []string `json:"-"`
 	// Error is nil if every test passed and every file was written.
 	Error *rpc.Error `json:"error,omitempty"`
 }

@@ -67,10 +67,13 @@ type runner struct {
 	// films counts the failures that have asked for a filmstrip.
 	films atomic.Int64
 
-	// mu guards goldens, and the calls of Finished.
+	// mu guards the fields below, and the calls of Finished.
 	mu sync.Mutex
 	// goldens has, for each golden's path, the last step that it passed in.
 	goldens map[string]string
+	// advice is on the slowest test that has got any, which took adviceAfter.
+	advice      []string
+	adviceAfter time.Duration
 }
 
 // Run checks every script and builds every game. If any of that fails, those tests are
@@ -91,6 +94,7 @@ func Run(ctx context.Context, run report.Run, o Options) Result {
 
 	result := newResult(run)
 	result.Coverage = coverage
+	result.Advice = r.advice
 	// Each file is written whatever becomes of the others, and of the tests.
 	junitErr := result.writeJUnit(o.JUnit)
 	reportErr := result.writeReport(o.Report)

@@ -38,6 +38,23 @@ type ProgressResult struct {
 	Text string `json:"text"`
 }
 
+// ProfiledPerf is the verb perf under the CPU profiler. Only the host can read a profile, as code in
+// a game has nothing but the standard library.
+type ProfiledPerf struct {
+	Returns[ProfiledPerfResult]
+	Ticks int64 `json:"ticks" min:"0" max:"1000000000"`
+	Since int64 `json:"since" min:"0"`
+}
+
+// ProfiledPerfResult has the result of perf, and the profile of its ticks.
+type ProfiledPerfResult struct {
+	Perf json.RawMessage `json:"perf"`
+	// Profile is empty if the profiler was already in use.
+	Profile []byte `json:"profile,omitempty"`
+	// Module is the path of the module that has the game's main package.
+	Module string `json:"module,omitempty"`
+}
+
 // EnvCoverDir is the environment variable that names the folder in which a program
 // built for coverage leaves its counters.
 const EnvCoverDir = "GOCOVERDIR"
@@ -95,6 +112,10 @@ func init() {
 	Declare(Spec[Progress, ProgressResult]{
 		Doc:    Doc{Name: "ebipilot.progress"},
 		Traits: Traits{Private: true, ForOwner: true},
+	})
+	Declare(Spec[ProfiledPerf, ProfiledPerfResult]{
+		Doc:    Doc{Name: "ebipilot.profiled_perf"},
+		Traits: Traits{Private: true, RunsTicks: true},
 	})
 	Declare(Spec[Where, WhereResult]{
 		Doc:    Doc{Name: "ebipilot.where"},
