@@ -19,7 +19,7 @@ type Screenshot struct {
 	Region  *Rect   `json:"region" help:"only this part, as X,Y,WIDTH,HEIGHT"`
 	Scale   float64 `json:"scale" help:"multiply the size by this, by nearest neighbour"`
 	MaxSize int     `json:"max_size" min:"0" help:"shrink it until no side is longer than this"`
-	Quick   bool    `json:"quick" help:"render only the latest frames, if each builds on the last"`
+	Quick   bool    `json:"quick" help:"render only the latest frames"`
 }
 
 // ScreenshotResult has a PNG, or the path of the file that it was written to.
