@@ -20,6 +20,14 @@ func (g *Game) Step(ticks int64) error { return do(g, rpc.Step{Ticks: ticks}) }
 // AdvanceClock moves the game's clock on without running a tick, as a machine finds it on waking from sleep.
 func (g *Game) AdvanceClock(d time.Duration) error { return do(g, rpc.Clock{Advance: d}) }
 
+// SkipDraw switches what [WithSkipDraw] sets, from the next tick on.
+func (g *Game) SkipDraw(on bool) error {
+	if on {
+		return do(g, rpc.SkipDraw{Set: "on"})
+	}
+	return do(g, rpc.SkipDraw{Set: "off"})
+}
+
 // WaitUntil runs ticks until a condition such as "score >= 1" holds, and stops
 // on the first that meets it. timeout is game time.
 func (g *Game) WaitUntil(condition string, timeout time.Duration) error {

@@ -52,7 +52,14 @@ func (h *hooks) markLog(lastTick int64, backToBack bool) {
 }
 
 func (h *hooks) WantsPicture() bool {
-	return h.game.Frames.Due(h.game.Loop.Tick()) || h.game.Gestures.Looks()
+	return h.game.Frames.Due(h.game.Loop.Tick()) || h.game.Gestures.Looks() || h.game.Recorder.ReplaysDraw()
+}
+
+func (h *hooks) DrawsForLook(late bool) { h.game.Recorder.AddDraw(late) }
+
+func (h *hooks) Replaying() bool {
+	_, replaying := h.game.Recorder.Replaying()
+	return replaying
 }
 
 func (h *hooks) EndTick() error {
@@ -65,9 +72,16 @@ func (h *hooks) EndTick() error {
 	if game.Frames.Due(game.Loop.Tick()) {
 		game.Frames.Add(game.Loop, game.Engine.Screen(false))
 	}
-	game.Recorder.CatchUp(game.CallAgain)
+	h.catchUp()
 	h.reportUnawaitedFailure()
 	return nil
+}
+
+// catchUp plays what the journal has after the tick that has just run.
+func (h *hooks) catchUp() {
+	if needsDraw := h.game.Recorder.CatchUp(h.game.CallAgain); needsDraw {
+		h.game.Loop.DrawAfterTick(h.catchUp)
+	}
 }
 
 // playSound plays the tick that has just run. It is heard only in real time, from a window.

@@ -8,16 +8,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 )
 
-// drawState follows which ticks have had their Draw.
-type drawState struct {
-	// everDrawn is true once a Draw has returned.
-	everDrawn bool
-	// skipped is true while the last tick has had no Draw.
-	skipped bool
-	// late is true while Draw runs for a tick whose Draw was skipped.
-	late bool
-}
-
 // Run calls one of the game's methods, whoever paces the game.
 func (l *Loop) Run(callback Callback, method func() error) error {
 	former := l.meter.clock.enter(PartAgent)
@@ -123,32 +113,6 @@ func (l *Loop) CallGame(name string, f func()) {
 // Watch runs work of the agent's that can block in the game's code, as reading state does
 // in an exporter. name is what a stall in it is called.
 func (l *Loop) Watch(name string, work func()) { l.watchdog.Watch(name, work) }
-
-// SkipsDraw reports whether the tick under way is to end without a Draw. If so,
-// it has ended.
-func (l *Loop) SkipsDraw() (bool, error) {
-	if !l.options.SkipDraw || !l.drawing.everDrawn || l.drawing.late {
-		return false, nil
-	}
-	if l.options.Hooks.WantsPicture() || l.tasks.Looks() {
-		l.drawing.skipped = false
-		return false, nil
-	}
-	l.drawing.skipped = true
-	return true, l.endTick()
-}
-
-// drawIfSkipped makes up for a Draw that was skipped, as someone is about to look.
-func (l *Loop) drawIfSkipped() error {
-	if !l.drawing.skipped || l.Crash() != nil {
-		return nil
-	}
-	l.drawing.skipped = false
-	l.drawing.late = true
-	defer func() { l.drawing.late = false }()
-	defer l.freezeOnPanic()
-	return l.options.Engine.Draw()
-}
 
 // freezeOnPanic keeps the process of a game that has panicked, for a post-mortem. It
 // must itself be the deferred function, as it recovers.

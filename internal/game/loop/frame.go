@@ -99,6 +99,9 @@ func (l *Loop) runTick() error {
 	if err := l.options.Engine.Tick(); err != nil {
 		return err
 	}
+	if err := l.drawIfOwed(); err != nil {
+		return err
+	}
 	if !l.ready && l.drawing.everDrawn {
 		if err := l.becomeReady(); err != nil {
 			return err
@@ -128,7 +131,7 @@ func (l *Loop) repaint() error {
 	if !l.pacer.claimRepaint(timeToSpare) {
 		return nil
 	}
-	drawErr := l.drawIfSkipped()
+	drawErr := l.drawForWindow()
 	presentErr := l.options.Engine.Present()
 	return errors.Join(drawErr, presentErr)
 }

@@ -26,6 +26,7 @@ type fixture struct {
 	ended chan error
 
 	wantsPicture bool
+	replaying    bool
 	endedTicks   int
 	readyCalls   int
 	startFailure *rpc.Error
@@ -33,6 +34,8 @@ type fixture struct {
 
 func (f *fixture) StartTick(int64, bool)          {}
 func (f *fixture) WantsPicture() bool             { return f.wantsPicture }
+func (f *fixture) DrawsForLook(bool)              {}
+func (f *fixture) Replaying() bool                { return f.replaying }
 func (f *fixture) Ready()                         { f.readyCalls++ }
 func (f *fixture) FailedToStart(crash *rpc.Error) { f.startFailure = crash }
 

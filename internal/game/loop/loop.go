@@ -3,7 +3,7 @@
 //
 // A game is either driven, which means that this package paces it, or paced by the engine.
 // A launched or headless game is driven from the start. Any other is from the moment that
-// it is paused or given a speed.
+// it is paused, is given a speed, or skips Draw.
 package loop
 
 import (
@@ -39,7 +39,7 @@ type Options struct {
 	Headless bool
 	// Paused makes the game stop after its first tick.
 	Paused bool
-	// SkipDraw leaves out each Draw that nobody looks at.
+	// SkipDraw leaves out each Draw that nobody looks at, until SetSkipping says otherwise.
 	SkipDraw bool
 	// NeedsGPU makes the first tick fail if the engine renders in software.
 	NeedsGPU bool
@@ -52,6 +52,11 @@ type Hooks interface {
 	StartTick(tick int64, backToBack bool)
 	// WantsPicture reports whether the tick under way needs its Draw, whatever the tasks need.
 	WantsPicture() bool
+	// DrawsForLook is called before a Draw that runs only because someone looks. late is true
+	// if its tick is already over.
+	DrawsForLook(late bool)
+	// Replaying reports whether the game is being replayed from its journal.
+	Replaying() bool
 	// EndTick is called after each tick, before the tasks are polled.
 	EndTick() error
 	// Ready is called once a driven game has drawn its first frame.
@@ -73,6 +78,7 @@ type Loop struct {
 	tick     atomic.Int64
 	paused   atomic.Bool
 	driven   atomic.Bool
+	skipping atomic.Bool
 	quitting atomic.Bool
 	// crash is the panic of a game that is frozen.
 	crash atomic.Pointer[rpc.Error]
@@ -96,6 +102,7 @@ func New(options Options) *Loop {
 	l.watchdog.LastProgress = l.LastRendered
 	l.paused.Store(options.Paused)
 	l.driven.Store(options.Launched || options.Headless)
+	l.skipping.Store(options.SkipDraw)
 	l.pacer.setSpeed(1)
 	l.meter.clock = partClock{renderStats: options.Engine.RenderStats, part: partOutside}
 	return l

@@ -124,6 +124,33 @@ func TestSkipDrawDrawsOnlyForWhoLooks(t *testing.T) {
 	})
 }
 
+func TestAWindowIsNoReasonToDrawInAReplay(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.options.SkipDraw = true
+		f.options.Headless = false
+		f.replaying = true
+		f.start(t)
+		f.mustPerform(t, runTicks(10))
+		advance(time.Second)
+		wantEqual(t, "Draws in the replay", f.engine.Draws, 1)
+
+		f.onLoop(t, func() { f.replaying = false })
+		advance(time.Second)
+		wantEqual(t, "Draws after it", f.engine.Draws, 2)
+	})
+}
+
+func TestSkippingMakesAGameDriven(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.options = loop.Options{}
+		f.start(t)
+		f.onLoop(t, func() { f.loop.SetSkipping(true) })
+		wantEqual(t, "Drives", f.loop.Drives(), true)
+		f.wantTicksIn(t, time.Second, 60)
+		wantEqual(t, "ended ticks", int64(f.endedTicks), f.loop.Tick())
+	})
+}
+
 // Seeds give the runs that they gave in earlier releases only while this order holds.
 func TestTheOrderOfCallsIntoTheRuntime(t *testing.T) {
 	withFixture(t, func(t *testing.T, f *fixture) {

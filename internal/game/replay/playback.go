@@ -32,19 +32,25 @@ func (r *Recorder) Failures() []string { return r.failures }
 
 // CatchUp plays the entries that came after the ticks run so far. Call it before the
 // first tick and after each. callAgain makes a journalled call of a verb.
-func (r *Recorder) CatchUp(callAgain func(journal.Call) error) {
+// It stops at a late Draw, which the caller must run before it calls CatchUp again.
+func (r *Recorder) CatchUp(callAgain func(journal.Call) error) (needsDraw bool) {
 	p := r.playback
 	if p == nil {
-		return
+		return false
 	}
 	tick := r.options.Tick()
 	for len(p.entries) > 0 && p.entries[0].Tick <= tick {
-		r.play(p.entries[0], callAgain)
+		entry := p.entries[0]
 		p.entries = p.entries[1:]
+		if entry.LateDraw {
+			return true
+		}
+		r.play(entry, callAgain)
 	}
 	if tick >= p.until {
 		r.endReplay()
 	}
+	return false
 }
 
 func (r *Recorder) endReplay() {

@@ -61,7 +61,7 @@ func status(g *Game, r request, _ rpc.Status) (rpc.StatusResult, error) {
 		TPS:            g.Engine.TPS(),
 		Speed:          g.Loop.Speed(),
 		Render:         "all",
-		SkipDraw:       process.Config.SkipDraw,
+		SkipDraw:       g.Loop.Skipping(),
 		Sandbox:        process.Config.Sandbox,
 		Mode:           process.Mode.Get().String(),
 		Headless:       process.Config.Headless,

@@ -37,6 +37,7 @@ var sampleParams = map[string]string{
 	"resize":    `{"width": 40, "height": 30}`,
 	"rewind":    `{"to": "1"}`,
 	"set":       `{"path": "X", "value": 0}`,
+	"skip_draw": `{"set": "on"}`,
 	"speed":     `{"tps": 30}`,
 	"profile":   `{"kind": "heap", "output": "heap.prof"}`,
 }

@@ -32,7 +32,7 @@ func RecordingOf(ctx context.Context, game rundir.Record, client *rpc.Client) (*
 		return nil, rpc.AsError(err, rpc.KindIO)
 	}
 	r := &Recording{Spec: log.Spec}
-	if r.transcript, err = transcribe(now.Past, view); err != nil {
+	if r.transcript, err = transcribe(now.Past, view, log.Spec.SkipDraw); err != nil {
 		return nil, rpc.AsError(err, rpc.KindIO)
 	}
 	if r.platform == nil {

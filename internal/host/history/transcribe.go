@@ -45,6 +45,7 @@ type transcriber struct {
 	// result lacks its events until the end, since differ has them.
 	result transcript
 	differ *differ
+	draws  drawPlanner
 
 	injected virtual.Devices
 	hardware *journal.Tracker
@@ -61,12 +62,13 @@ type transcriber struct {
 }
 
 // transcribe works out what a game saw in each tick, and then which verbs give a fresh game the same.
-// It leaves out the inputs that were not to be recorded. desktop is the view that the game was launched with.
-func transcribe(j journal.Journal, desktop virtual.View) (transcript, error) {
+// It leaves out the inputs that were not to be recorded. The game was launched with desktop and skipDraw.
+func transcribe(j journal.Journal, desktop virtual.View, skipDraw bool) (transcript, error) {
 	fineCursor := slices.ContainsFunc(j.Entries, func(e journal.Entry) bool { return e.FineCursor })
 	t := &transcriber{
 		result:   transcript{start: firstTick, end: j.Tick},
 		differ:   newDiffer(virtual.View{}, fineCursor),
+		draws:    newDrawPlanner(j, skipDraw),
 		hardware: journal.NewTracker(),
 	}
 	t.injected.SetView(desktop)
@@ -79,6 +81,7 @@ func transcribe(j journal.Journal, desktop virtual.View) (transcript, error) {
 			}
 			entries = entries[1:]
 		}
+		t.draws.before(t.differ, tick)
 		// Input that was injected after the last tick is kept, though the game has not seen it yet.
 		if tick < j.Tick || t.hasInjection {
 			t.runTick(tick)
@@ -115,6 +118,9 @@ func (t *transcriber) readEntry(tick int64, entry journal.Entry) error {
 		t.result.checks = nil
 		t.result.aims = nil
 		t.differ = newDiffer(t.result.view, t.differ.fineCursor)
+		t.draws.scriptSkips = t.draws.atLaunch
+	case entry.LateDraw:
+		t.draws.lateDraw(t.differ, tick)
 	case entry.Call != nil:
 		return t.readCall(tick, *entry.Call)
 	case entry.Aim != nil:
@@ -132,6 +138,9 @@ func (t *transcriber) readCall(tick int64, call journal.Call) error {
 		return err
 	}
 	switch verb := params.(type) {
+	case rpc.SkipDraw:
+		t.draws.skipping = verb.Set == "on"
+		return nil
 	case rpc.Custom:
 		verb.Async = true
 		params = verb

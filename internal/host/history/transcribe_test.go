@@ -14,7 +14,7 @@ import (
 
 func mustTranscribe(t *testing.T, j journal.Journal) transcript {
 	t.Helper()
-	transcribed, err := transcribe(j, virtual.View{})
+	transcribed, err := transcribe(j, virtual.View{}, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -123,7 +123,7 @@ func TestTheStepsOfAJournal(t *testing.T) {
 
 func TestAJournalWithAnUnknownCallIsRefused(t *testing.T) {
 	entry := journal.Entry{Tick: 1, Call: &journal.Call{Verb: "juggle", Params: []byte("{}")}}
-	if _, err := transcribe(journal.Journal{Tick: 2, Entries: []journal.Entry{entry}}, virtual.View{}); err == nil {
+	if _, err := transcribe(journal.Journal{Tick: 2, Entries: []journal.Entry{entry}}, virtual.View{}, false); err == nil {
 		t.Error("got no error")
 	}
 }

@@ -108,7 +108,14 @@ func (j Journal) Before(tick int64) Journal {
 	for n < len(j.Entries) && j.Entries[n].Tick < tick {
 		n++
 	}
-	return Journal{Tick: tick, Entries: j.Entries[:n:n]}
+	entries := j.Entries[:n:n]
+	// The tick's own Draw is part of it.
+	for ; n < len(j.Entries) && j.Entries[n].Tick == tick; n++ {
+		if j.Entries[n].Draw {
+			entries = append(entries, j.Entries[n])
+		}
+	}
+	return Journal{Tick: tick, Entries: entries}
 }
 
 // Encode returns the file for a new game, which is to replay j before it goes on.

@@ -41,6 +41,10 @@ type Entry struct {
 	Check *Check `json:"check,omitempty"`
 	// Aim says what an input landed on. A replay skips it.
 	Aim *Aim `json:"aim,omitempty"`
+	// Draw says that Tick had its Draw, which would have been skipped if nobody had looked.
+	Draw bool `json:"draw,omitempty"`
+	// LateDraw says that the skipped Draw of Tick was made up for at this point.
+	LateDraw bool `json:"late_draw,omitempty"`
 	// FineCursor says that the game has read the cursor to a fraction of a pixel.
 	FineCursor bool `json:"fine_cursor,omitempty"`
 	// Clear starts the recording afresh.
