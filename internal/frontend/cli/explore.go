@@ -65,6 +65,7 @@ func (a *app) newExploreFlags(cmd *cobra.Command) *exploreFlags {
 		"the most to spend on shrinking one finding")
 	f.game = a.newGameFlags(cmd)
 	flags.Lookup("seed").Usage = "the seed of the game and of the search; 1 by default"
+	flags.Lookup("skip_draw").Usage = "never call Draw, or with =false always; by default it is skipped where that is safe"
 	for _, name := range []string{"no-seed", "real_clock", "render"} {
 		must(flags.MarkHidden(name))
 	}

@@ -19,19 +19,19 @@ const (
 func exploreTool() tool {
 	return tool{
 		name: "explore",
-		description: "Play a game unaided to find panics, hangs and broken invariants, or a way to a goal. " +
-			"Each finding is saved as a short script. A later search resumes",
+		description: "Play a game unaided to find panics, hangs, broken invariants or a way to a goal, " +
+			"each saved as a short script. A later search resumes",
 		own: []field{
 			newField("target", "string", "as for launch"),
 			newField("time", "string", "how long to search; 20s by default"),
 			newField("runs", "integer", "in place of time"),
-			newField("shrink_time", "string", "the most for each finding; 15s by default"),
+			newField("shrink_time", "string", "per finding; 15s by default"),
 			newListField("invariants", "string", "conditions that must always hold"),
 			newField("goal", "string", "a condition to reach"),
 			newListField("maximize", "string", "state paths to raise"),
 			newListField("keys", "string", "all that may be used: keys, mouse, wheel, touch, gamepad, typing"),
 			newListField("skip_keys", "string", ""),
-			newField("from", "string", "a script to start every run with"),
+			newField("from", "string", "a script to start each run with"),
 			newField("out", "string", "the folder for findings"),
 			nestedLaunchField(),
 		},

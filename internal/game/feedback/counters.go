@@ -50,7 +50,11 @@ type Counters struct {
 	// reported has, for each function, how many levels of each block have been reported.
 	reported map[uint64][]uint8
 	buffer   bytes.Buffer
+	total    int64
 }
+
+// Total returns the sum of all the counters at the last read.
+func (c *Counters) Total() int64 { return c.total }
 
 // SinceLastRead returns the hits since its last call. A program that was not built for
 // atomic coverage has none, nor has one whose counters are in a later format.
@@ -77,6 +81,7 @@ func (c *Counters) newHits(file []byte) []probe.Hit {
 		c.reported = map[uint64][]uint8{}
 	}
 	var hits []probe.Hit
+	c.total = 0
 	for range functionCount {
 		blockCount := numbers.next()
 		// Each counter takes a byte at least, which bounds what a damaged count can allocate.
@@ -89,7 +94,9 @@ func (c *Counters) newHits(file []byte) []probe.Hit {
 		}
 		reported := c.reported[function]
 		for block := range reported {
-			reached := levelsReached(numbers.next())
+			count := numbers.next()
+			c.total += int64(count)
+			reached := levelsReached(count)
 			for level := reported[block]; level < reached; level++ {
 				hits = append(hits, probe.HitOf(function|uint64(block), level))
 			}

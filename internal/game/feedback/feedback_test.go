@@ -81,6 +81,9 @@ func TestEachLevelOfABlockIsReportedOnce(t *testing.T) {
 			t.Errorf("for %v: got %x, want %x", step.counts, got, step.want)
 		}
 	}
+	if got := counters.Total(); got != 6 {
+		t.Errorf("the total is %d, want 6", got)
+	}
 }
 
 func TestCountersInAnotherFormatHaveNoHits(t *testing.T) {

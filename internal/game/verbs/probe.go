@@ -39,9 +39,13 @@ func playProbe(g *Game, r request, p probe.Play) (probe.Result, error) {
 	}
 	questions := g.Process.Questions
 	inputs := gestures.Timeline(g.Gestures, p.Ticks, p.Events)
-	var result probe.Result
+	result := probe.Result{ReadsScreen: conditions.ReadScreen()}
 	poll := func(ticks int64) (bool, error) {
 		if ticks == 0 {
+			// The Draw that was made up for may have panicked.
+			if err := g.Loop.CanTick(); err != nil {
+				return false, err
+			}
 			// What the game asked before this run does not count.
 			questions.Take()
 			if err := g.Gestures.Start(inputs); err != nil {
@@ -58,7 +62,7 @@ func playProbe(g *Game, r request, p probe.Play) (probe.Result, error) {
 		settled := result.Broken != "" || result.Reached
 		return ticks == p.Ticks || settled || (p.Curious && questions.Novel()), nil
 	}
-	r.looks = conditions.ReadScreen()
+	r.looks = p.Look || result.ReadsScreen
 	return await(g, r, poll, func() probe.Result {
 		inputs.Stop()
 		addFeedback(&result, g, p)
@@ -77,6 +81,9 @@ func addFeedback(result *probe.Result, g *Game, p probe.Play) {
 	if p.Goal != "" || len(p.Watched) > 0 {
 		result.Places = probedPlaces(screen)
 	}
+	result.Totals = &probe.Totals{Blocks: g.Coverage.Total()}
+	result.Totals.Draws, _ = g.Engine.DrawCounts()
+	result.Totals.Random, _ = g.Process.Runtime.Drawn()
 }
 
 func probedTexts() []rpc.Label {

@@ -20,6 +20,12 @@
 // A run draws its random numbers from the seed and the run's number, so a search with one job repeats exactly.
 // seeded_test.go fails if the order of those draws changes.
 //
+// # Skipping Draw
+//
+// Most of a real game's tick is Draw. Once a run has shown Draw to be costly, a check plays the same input with and
+// without it and compares the states. If they agree, runs call Draw only to look at the screen, and some for a stretch
+// of ticks. Checks go on at the new places that runs reach, and the first that finds a difference ends the skipping.
+//
 // # The files
 //
 //   - explore.go has Explore and its setup, options.go its options, and progress.go and report.go what it reports.
@@ -29,6 +35,8 @@
 //   - generator.go, strategy.go, fill.go and random.go generate input. blind.go is the baseline for measurements.
 //   - controls.go, bounds.go and controlstats.go say which controls there are, may be used, and are worth using.
 //   - trial.go plays a plan in one process of the game. game.go builds, starts and stops those processes.
+//   - drawpolicy.go decides when Draw is skipped, by the costs in cost.go and the checks in drawcheck.go.
+//     skipper.go carries that out in a run, and skipreport.go says what was done.
 //   - cause.go groups failures.
 //   - finding.go finishes a finding, with shrink.go and the edits in edit.go.
 //   - store.go reads and writes corpus.json.

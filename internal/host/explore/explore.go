@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -26,6 +27,8 @@ type Result struct {
 	Fixed []string
 	// Quits counts, by its message, each error of the game's that was taken for a quit and not a fault.
 	Quits map[string]int
+	// SkipDraw says how far the search went without Draw.
+	SkipDraw SkipReport
 }
 
 // explorer is the state that all the runs of one search share.
@@ -52,6 +55,7 @@ type explorer struct {
 
 	corpus *corpus
 	stats  *controlStats
+	draws  *drawPolicy
 
 	// runs and ticks count what has been played, and shrinking the findings that are left to shrink.
 	runs, ticks, shrinking atomic.Int64
@@ -76,6 +80,7 @@ func newExplorer(o Options) *explorer {
 		scores:   scoresIn(o.Goal),
 		corpus:   newCorpus(),
 		stats:    newControlStats(o.Bounds),
+		draws:    &drawPolicy{},
 		quits:    map[string]int{},
 	}
 	for _, path := range o.Maximize {
@@ -117,9 +122,11 @@ func Explore(ctx context.Context, o Options) (Result, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.dropUnrepeatedStalls()
+	skipReport := e.draws.report()
+	skipReport.Dismissed = e.dropArtifacts()
 	saveErr := e.save()
 
-	result := Result{Status: status, Fixed: e.fixed, Quits: e.quits}
+	result := Result{Status: status, Fixed: e.fixed, Quits: e.quits, SkipDraw: skipReport}
 	result.Advice = e.advisor.advice(status, e.Jobs)
 	for _, f := range e.findings {
 		result.Findings = append(result.Findings, *f)
@@ -154,7 +161,8 @@ func (e *explorer) prepare(ctx context.Context, coverDir string) error {
 	return e.resume(ctx)
 }
 
-// dryRun starts the game once, to record the prelude, have the conditions checked, and count the blocks of code.
+// dryRun starts the game once, to record the prelude, have the conditions checked, learn whether Draw may be skipped,
+// and count the blocks of code.
 func (e *explorer) dryRun(ctx context.Context, from *script.Script, coverDir string) error {
 	g, err := e.launcher.start(ctx, false)
 	if err != nil {
@@ -164,9 +172,15 @@ func (e *explorer) dryRun(ctx context.Context, from *script.Script, coverDir str
 	if err := e.launcher.recordPrelude(ctx, g, from); err != nil {
 		return err
 	}
-	if _, _, err := e.newTrial(g).play(ctx, plan{}, 0, false); err != nil {
+	first, _, err := e.newTrial(g).play(ctx, plan{}, 0, false)
+	if err != nil {
 		return err
 	}
+	status, err := session.Call(ctx, g, rpc.Status{})
+	if err != nil {
+		return err
+	}
+	e.draws = newDrawPolicy(skipModeOf(e.Game.Options, status), first)
 	g.Kill()
 	e.blocks, err = e.launcher.countBlocks(ctx, coverDir)
 	return err
@@ -183,4 +197,19 @@ func (e *explorer) dropUnrepeatedStalls() {
 		err := os.Remove(f.Script)
 		return err == nil
 	})
+}
+
+// dropArtifacts forgets the findings that came only of the search's own skipping of Draw, and removes their scripts.
+// It returns their headlines. The caller holds e.mu.
+func (e *explorer) dropArtifacts() []string {
+	var headlines []string
+	e.findings = slices.DeleteFunc(e.findings, func(f *Finding) bool {
+		// If the script cannot be removed, the finding stays to account for it.
+		if !f.OnlyWithoutDraw || f.Repeats || os.Remove(f.Script) != nil {
+			return false
+		}
+		headlines = append(headlines, f.Headline)
+		return true
+	})
+	return headlines
 }

@@ -22,6 +22,8 @@ const (
 	// shrinkStallTimeout is how long a tick may take while a stall is shrunk, unless the game has slow ticks.
 	// Every candidate that reproduces the stall waits that long.
 	shrinkStallTimeout = quickTimeout / 2
+	// drawnTailTicks is for how many of its last ticks a plan gets Draw, if its finding may lie in Draw.
+	drawnTailTicks = slackTicks + segmentTicks
 	// unrepeatedSuffix ends the name of a script that is not confirmed, so that "ebipilot test" does not find it.
 	unrepeatedSuffix = ".unrepeated.json"
 )
@@ -45,6 +47,11 @@ type Finding struct {
 	Script string
 	// Folder is the path for the game's stack and last frames, which are written if the script repeats.
 	Folder string
+	// OnlyWithoutDraw is set if the plan ends in this way while Draw is skipped, and not if it is called.
+	OnlyWithoutDraw bool
+
+	// skipped is set if the search had by itself skipped some Draws of the plan.
+	skipped bool
 }
 
 // Inputs returns how many inputs the script gives after those of Options.From.
@@ -68,7 +75,11 @@ func (e *explorer) finishAll(ctx context.Context) error {
 	for _, f := range unfinished {
 		workers.Go(func() error {
 			defer e.shrinking.Add(-1)
-			return e.finish(ctx, f)
+			if err := e.finish(ctx, f); err != nil {
+				return err
+			}
+			f.OnlyWithoutDraw = e.needsSkipping(ctx, f)
+			return nil
 		})
 	}
 	return workers.Wait()
@@ -94,28 +105,55 @@ func (e *explorer) finish(ctx context.Context, f *Finding) error {
 }
 
 // shrinkFinding returns a shorter plan for a finding, or its own plan if that does not repeat.
-// It shrinks without Draw, which is much faster, and again with Draw if the result then ends differently.
+// It shrinks with as little Draw as it can, which is much faster, and again with more if the result then ends
+// differently with Draw on every tick.
 func (e *explorer) shrinkFinding(ctx context.Context, f *Finding) plan {
 	tickTimeout := e.Stall
 	if f.Kind == Stall && !e.slow.Load() {
 		tickTimeout = min(tickTimeout, shrinkStallTimeout)
 	}
-	withoutDraw := e.reproducerOf(ctx, f.Cause, trialOptions{tickTimeout: tickTimeout, skipDraw: true})
 	withDraw := e.reproducerOf(ctx, f.Cause, trialOptions{tickTimeout: tickTimeout})
+	shortcuts := []trialOptions{{tickTimeout: tickTimeout, skipDraw: true}}
+	if f.skipped {
+		shortcuts = append(shortcuts, trialOptions{tickTimeout: tickTimeout, skipDraw: true, drawnTail: drawnTailTicks})
+	}
 
-	if _, same := withoutDraw(f.Plan); same {
-		short := e.shrinkInTime(ctx, f.Plan, withoutDraw)
+	for _, options := range shortcuts {
+		shortcut := e.reproducerOf(ctx, f.Cause, options)
+		if _, same := shortcut(f.Plan); !same {
+			continue
+		}
+		short := e.shrinkInTime(ctx, f.Plan, shortcut)
 		if ctx.Err() != nil {
 			return short
 		}
-		if ticks, same := withDraw(short); same && ticks == short.Ticks {
-			return short
+		// A Draw that fails may do so sooner if it is called on every tick.
+		if ticks, same := withDraw(short); same && (ticks == short.Ticks || options.drawnTail > 0) {
+			return short.until(ticks)
 		}
 	}
-	if _, same := withDraw(f.Plan); same {
-		return e.shrinkInTime(ctx, f.Plan, withDraw)
+	if ticks, same := withDraw(f.Plan); same {
+		return e.shrinkInTime(ctx, f.Plan.until(ticks), withDraw)
 	}
 	return f.Plan
+}
+
+// needsSkipping reports whether a finished finding happens while Draw is skipped, and not if it is called.
+func (e *explorer) needsSkipping(ctx context.Context, f *Finding) bool {
+	if e.draws.mode == SkipOn {
+		if !f.Repeats {
+			return false
+		}
+		// The script skips Draw, as the user has asked.
+		end, err := e.replay(ctx, f.Plan, trialOptions{tickTimeout: e.Stall, skipDraw: true, drawnTail: f.Plan.Ticks})
+		return err == nil && (end == nil || !end.cause.same(f.Cause))
+	}
+	if !f.skipped || f.Repeats {
+		return false
+	}
+	withoutDraw := e.reproducerOf(ctx, f.Cause, trialOptions{tickTimeout: e.Stall, skipDraw: true})
+	_, same := withoutDraw(f.Plan)
+	return same
 }
 
 // shrinkInTime shrinks a plan until ShrinkTime has passed or ctx ends.

@@ -63,6 +63,9 @@ type Options struct {
 // watching returns the condition that makes the game report the value of a path in Options.Maximize.
 func watching(path string) string { return path + " != nil" }
 
+// optimizing reports whether the user is after some value.
+func (o Options) optimizing() bool { return o.Goal != "" || len(o.Maximize) > 0 }
+
 // withDefaults fills in what a front end has left open.
 func (o Options) withDefaults() Options {
 	if o.Time == 0 && o.Runs == 0 {

@@ -23,6 +23,8 @@ type Report struct {
 	Fixed    []string          `json:"fixed,omitempty"`
 	// Quits counts, by its message, each error of the game's that was taken for a quit.
 	Quits map[string]int `json:"quits,omitempty"`
+	// SkipDraw says how far the search went without Draw.
+	SkipDraw SkipReport `json:"skip_draw"`
 	// Error is nil if the search ran to its end, played enough, and found no fault.
 	Error *rpc.Error `json:"error,omitempty"`
 	// Text lists the findings for people, and has the summary unless that is Error.
@@ -41,6 +43,8 @@ type ReportedFinding struct {
 	Ticks   int64  `json:"ticks"`
 	Times   int    `json:"times"`
 	Repeats bool   `json:"repeats"`
+	// OnlyWithoutDraw is set if it does not happen with Draw. Its script then skips Draw, as the user has asked.
+	OnlyWithoutDraw bool `json:"only_without_draw,omitempty"`
 }
 
 // Run is Explore for a front end, with its progress on the context's board. It returns an error only if
@@ -72,6 +76,7 @@ func describeSearch(status *Status) string {
 // newReport describes a search. err is why it could not go on or be saved, or nil.
 func newReport(ctx context.Context, o Options, result Result, err error) Report {
 	r := Report{Status: result.Status, Findings: []ReportedFinding{}, Fixed: result.Fixed, Quits: result.Quits}
+	r.SkipDraw = result.SkipDraw
 	var lines []string
 	for _, path := range result.Fixed {
 		lines = append(lines, "no longer fails as it did: "+path)
@@ -89,6 +94,7 @@ func newReport(ctx context.Context, o Options, result Result, err error) Report 
 			r.Findings = append(r.Findings, reported)
 		}
 	}
+	lines = append(lines, r.SkipDraw.lines(r.Ticks)...)
 	summary := r.summary(o.Goal != "")
 	switch {
 	case err != nil:
@@ -119,6 +125,7 @@ func reportedFinding(f Finding) ReportedFinding {
 		Times:   f.Times,
 		Repeats: f.Repeats,
 	}
+	reported.OnlyWithoutDraw = f.OnlyWithoutDraw
 	if f.Repeats {
 		reported.Folder = f.Folder
 	}
@@ -129,6 +136,9 @@ func (f ReportedFinding) lines(race bool) []string {
 	lines := []string{
 		fmt.Sprintf("%s: %s", f.Kind, f.Message),
 		fmt.Sprintf("  %s in %s", words.Count(f.Inputs, "input"), words.Count(f.Ticks, "tick")),
+	}
+	if f.OnlyWithoutDraw {
+		lines = append(lines, "  it happens only while Draw is skipped, so a player may never meet it")
 	}
 	command := report.Command("ebipilot", "test", f.Script)
 	if race {

@@ -37,7 +37,7 @@ const (
 const unhookedNote = "this version of the engine cannot report which input the game asks about, " +
 	"so the search uses common keys and buttons; name the game's own with --keys"
 
-// player plays a plan in a game, a part at a time. It is a *trial, except in tests.
+// player plays a plan in a game, a part at a time. It is a *skipper, except in tests.
 type player interface {
 	play(ctx context.Context, p plan, to int64, stopOnNewControl bool) (probe.Result, *outcome, error)
 	// startTick returns the game's tick at the start of the plan.
@@ -59,12 +59,14 @@ type run struct {
 	endTick int64
 	// setback is nil unless the run starts from an objective.
 	setback *setbackDetector
+	// novelTicks has the ticks of the plan at which the run has found something new.
+	novelTicks []int64
 }
 
 // newRun chooses where a run starts and how long it lasts. The first runs replay what an earlier search stored.
 func (e *explorer) newRun(number int64) *run {
 	random := rand.New(rand.NewPCG(uint64(e.seed), uint64(e.stored.Runs+number)))
-	optimizing := e.Goal != "" || len(e.Maximize) > 0
+	optimizing := e.optimizing()
 	r := &run{explorer: e, number: number, replayStep: wholeReplayTicks}
 
 	var start entry
@@ -167,6 +169,9 @@ func (r *run) observe(game player, seen probe.Result, replaying bool) {
 		origin:   game.startTick(),
 		replayed: replaying,
 	})
+	if novel {
+		r.novelTicks = append(r.novelTicks, played)
+	}
 	if novel && !e.Blind && !replaying {
 		r.endTick = max(r.endTick, played+bonusTicks)
 		r.generator.strategyEnd = max(r.generator.strategyEnd, played+strategyBonusTicks)

@@ -65,23 +65,28 @@ func (e *explorer) work(ctx context.Context) error {
 // runOnce makes one run in a fresh game, and records what it finds.
 func (e *explorer) runOnce(ctx context.Context, number int64) error {
 	r := e.newRun(number)
-	t, err := e.startTrial(ctx, trialOptions{tickTimeout: e.tickTimeout()})
+	game, err := e.startSkipper(ctx, r)
 	if err != nil {
 		return err
 	}
-	defer discard(t.game)
-
-	end, err := r.play(ctx, t)
+	end, err := r.play(ctx, game)
+	// A stalled game would keep a core busy while the stall is checked.
+	game.close()
 	if errors.Is(err, errSlow) {
 		e.slow.Store(true)
 		return nil
 	}
-	if err != nil || end == nil {
+	if err != nil {
 		return err
 	}
-	// A stalled game would keep a core busy while the stall is checked.
-	t.game.Kill()
-	return e.handleOutcome(ctx, r.plan.until(end.ticks), *end)
+	if end != nil {
+		end.skipped = game.skipped
+		if err := e.handleOutcome(ctx, r.plan.until(end.ticks), *end); err != nil {
+			return err
+		}
+	}
+	e.draws.addPlaces(r.plan.until(game.played), r.novelTicks)
+	return e.checkNewPlace(ctx)
 }
 
 // tickTimeout returns how long a run waits for a tick.
@@ -98,14 +103,18 @@ func (e *explorer) handleOutcome(ctx context.Context, p plan, end outcome) error
 		e.addQuit(end.headline)
 		return nil
 	}
+	if e.isArtifact(ctx, p, end) {
+		return nil
+	}
 	suspectedStall := end.cause.Kind == Stall && e.tickTimeout() < e.Stall
 	if !suspectedStall || e.hasFinding(end.cause) {
 		return e.addFinding(p, end)
 	}
 
 	// The tick has only outlasted quickTimeout, so the plan is played again with the full timeout.
-	again, err := e.replay(ctx, p, trialOptions{tickTimeout: e.Stall})
+	again, err := e.replay(ctx, p, e.replayLike(end))
 	if again != nil && again.cause.Kind == Stall {
+		again.skipped = end.skipped
 		return e.addFinding(p, *again)
 	}
 	e.slow.Store(true)
@@ -113,6 +122,14 @@ func (e *explorer) handleOutcome(ctx context.Context, p plan, end outcome) error
 		return nil
 	}
 	return err
+}
+
+// replayLike returns the options with which to meet an outcome again, with the full timeout and without much delay.
+func (e *explorer) replayLike(end outcome) trialOptions {
+	if end.skipped {
+		return trialOptions{tickTimeout: e.Stall, skipDraw: true, drawnTail: drawnTailTicks}
+	}
+	return trialOptions{tickTimeout: e.Stall}
 }
 
 // addQuit counts a run that ended with an error which reads as a quit. It ignores an empty message.
@@ -147,8 +164,14 @@ func (e *explorer) addFinding(p plan, end outcome) error {
 	defer e.mu.Unlock()
 	if known := e.findingFor(end.cause); known != nil {
 		known.Times++
-		if !known.Shrunk && p.shorter(known.Plan) {
+		// A plan that had every Draw is surer to repeat than one that had not.
+		better := known.skipped && !end.skipped
+		if known.skipped == end.skipped {
+			better = p.shorter(known.Plan)
+		}
+		if better && !known.Shrunk {
 			known.Plan = p
+			known.skipped = end.skipped
 		}
 		return nil
 	}
@@ -160,6 +183,7 @@ func (e *explorer) addFinding(p plan, end outcome) error {
 		Seconds:  time.Since(e.started).Seconds(),
 		Cause:    end.cause,
 		Plan:     p,
+		skipped:  end.skipped,
 	}
 	e.findings = append(e.findings, f)
 	e.Found(*f)

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -29,6 +30,13 @@ type trial struct {
 	origin int64
 	// played is how many ticks of the plan have run.
 	played int64
+
+	// skipping is what setSkipping was last given, or nil before that.
+	skipping *bool
+	// totals are the game's after the last probe.
+	totals probe.Totals
+	// launchCost is what it took to start the game and play the prelude, and playCost what the plan has taken.
+	launchCost, playCost time.Duration
 }
 
 // trialOptions say how a trial is played.
@@ -37,6 +45,8 @@ type trialOptions struct {
 	tickTimeout time.Duration
 	// skipDraw is many times as fast, but some games then play differently.
 	skipDraw bool
+	// drawnTail is for how many of the plan's last ticks a replay with skipDraw calls Draw after all.
+	drawnTail int64
 }
 
 // outcome is how a trial ended before its plan did.
@@ -46,6 +56,10 @@ type outcome struct {
 	headline string
 	// ticks is how many ticks of the plan had run.
 	ticks int64
+	// inDraw is set for a panic in Draw.
+	inDraw bool
+	// skipped is set if the search had by itself skipped some Draws on the way.
+	skipped bool
 }
 
 func (e *explorer) newTrial(g *session.Session) *trial {
@@ -54,6 +68,7 @@ func (e *explorer) newTrial(g *session.Session) *trial {
 
 // startTrial starts a game and plays the prelude. The caller discards the trial's game.
 func (e *explorer) startTrial(ctx context.Context, o trialOptions) (*trial, error) {
+	started := time.Now()
 	g, err := e.launcher.start(ctx, o.skipDraw)
 	if err != nil {
 		return nil, err
@@ -66,6 +81,7 @@ func (e *explorer) startTrial(ctx context.Context, o trialOptions) (*trial, erro
 	g.SetDeadline(o.tickTimeout)
 	t := e.newTrial(g)
 	t.origin = max(preludeTicks, firstTick)
+	t.launchCost = e.costOf(time.Since(started), estimatedLaunchCost)
 	return t, nil
 }
 
@@ -76,8 +92,34 @@ func (e *explorer) replay(ctx context.Context, p plan, o trialOptions) (*outcome
 		return nil, err
 	}
 	defer discard(t.game)
+	if o.drawnTail > 0 {
+		_, end, err := t.play(ctx, p, max(0, p.Ticks-o.drawnTail), false)
+		if end != nil || err != nil {
+			return end, err
+		}
+		if err := t.setSkipping(ctx, false); err != nil {
+			return nil, err
+		}
+	}
 	_, end, err := t.play(ctx, p, p.Ticks, false)
 	return end, err
+}
+
+// cost returns what the trial has taken so far.
+func (t *trial) cost() time.Duration { return t.launchCost + t.playCost }
+
+// setSkipping says whether the ticks to come go without Draw.
+func (t *trial) setSkipping(ctx context.Context, on bool) error {
+	if t.skipping != nil && *t.skipping == on {
+		return nil
+	}
+	t.skipping = &on
+	verb := rpc.SkipDraw{Set: "off"}
+	if on {
+		verb.Set = "on"
+	}
+	_, err := t.game.Do(ctx, verb)
+	return err
 }
 
 func (t *trial) startTick() int64 { return t.origin }
@@ -87,15 +129,25 @@ func (t *trial) ticksPlayed() int64 { return t.played }
 // play continues a plan until to of its ticks have run. The outcome is nil if the game can go on.
 // If stopOnNewControl is set, play returns early when the game starts to ask about a control.
 func (t *trial) play(ctx context.Context, p plan, to int64, stopOnNewControl bool) (probe.Result, *outcome, error) {
+	return t.probe(ctx, probe.Play{Ticks: to - t.played, Events: p.events(t.played, to), Curious: stopOnNewControl})
+}
+
+// look makes up for the last tick's Draw, if that was skipped, and returns what it shows.
+func (t *trial) look(ctx context.Context) (probe.Result, *outcome, error) {
+	return t.probe(ctx, probe.Play{Look: true})
+}
+
+// probe makes a call with the search's conditions added, and works out whether the trial has ended.
+func (t *trial) probe(ctx context.Context, call probe.Play) (probe.Result, *outcome, error) {
 	e := t.explorer
-	result, err := session.Call(ctx, t.game, probe.Play{
-		Ticks:      to - t.played,
-		Events:     p.events(t.played, to),
-		Invariants: e.Invariants,
-		Goal:       e.Goal,
-		Watched:    e.watched,
-		Curious:    stopOnNewControl,
-	})
+	call.Invariants = e.Invariants
+	call.Goal = e.Goal
+	call.Watched = e.watched
+	started := time.Now()
+	result, err := session.Call(ctx, t.game, call)
+	totals := *cmp.Or(result.Totals, &t.totals)
+	t.playCost += e.costOf(time.Since(started), estimateCost(t.totals, totals))
+	t.totals = totals
 	ticks := result.Tick - t.origin
 
 	var end *outcome
@@ -139,6 +191,7 @@ func (t *trial) outcomeOf(ctx context.Context, failure *rpc.Error) (*outcome, er
 		end.headline = "the game hangs in " + strings.Join(calls, " > ")
 	case rpc.KindCrashed, rpc.KindExited:
 		end.cause, end.headline = causeOf(failure)
+		end.inDraw = failure.Cause != nil && failure.Cause.Callback == "Draw"
 	default:
 		return nil, failure
 	}

@@ -63,6 +63,9 @@ var DesktopFields = []string{"size", "scale", "monitor", "layout"}
 // how a flag turns off what a launch block or the config file turns on.
 func Pin(o *Options, name string) { o.pinned = append(slices.Clip(o.pinned), name) }
 
+// IsPinned reports whether [Pin] was given an option of o.
+func IsPinned(o Options, name string) bool { return slices.Contains(o.pinned, name) }
+
 // Merge returns under with every option that over sets or pins. Flags go over a launch block in this way.
 func Merge(under, over Options) Options {
 	// A choice about the seed replaces the opposite choice, instead of contradicting it.

@@ -20,6 +20,9 @@ type Play struct {
 	// Curious also stops the run when the game starts to ask about a control. The inputs
 	// that have yet to start are then dropped.
 	Curious bool `json:"curious"`
+	// Look first makes up for the last tick's Draw, if that was skipped. It is only for a game
+	// whose results have Totals.
+	Look bool `json:"look,omitempty"`
 }
 
 // Result is what happened in the ticks of a Play.
@@ -45,6 +48,21 @@ type Result struct {
 	Places []Place     `json:"places,omitempty"`
 	Texts  []rpc.Label `json:"texts,omitempty"`
 	Screen rpc.Size    `json:"screen"`
+
+	// ReadsScreen is true if a condition does, so that no tick's Draw can be skipped.
+	ReadsScreen bool `json:"reads_screen,omitempty"`
+	// Totals is nil for a game of release 0.3.0, which cannot switch the skipping of Draw either.
+	Totals *Totals `json:"totals,omitempty"`
+}
+
+// Totals count what a process has done since it started. Unlike times, they are the same in every run.
+type Totals struct {
+	// Blocks counts each execution of a block of code that has a coverage counter.
+	Blocks int64 `json:"blocks"`
+	// Draws counts the draws that the engine was given.
+	Draws int64 `json:"draws"`
+	// Random counts the numbers that the game's methods have drawn from the seed.
+	Random uint64 `json:"random"`
 }
 
 func init() {

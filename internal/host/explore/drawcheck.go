@@ -1,0 +1,236 @@
+package explore
+
+import (
+	"context"
+	"time"
+
+	"github.com/ebipilot/ebipilot/internal/host/history/diff"
+	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+)
+
+// maxUnstablePaths is at how many paths two like runs may differ, for the rest of their state to show anything.
+const maxUnstablePaths = 20
+
+// sample is what a game did in the last ticks of a plan.
+type sample struct {
+	// moments are from the middle and the end of those ticks, as far as the game got.
+	moments []moment
+	// end is nil if the game could have gone on.
+	end *outcome
+	// stretchCost is what those ticks cost, and cost what all of the trial did.
+	stretchCost, cost time.Duration
+}
+
+// moment is a game just after a Draw.
+type moment struct {
+	// state is the game's whole state.
+	state []byte
+	// random counts the random numbers that it has used.
+	random uint64
+}
+
+// verdict is the result of a check. The zero value is that of one which could not be made.
+type verdict struct {
+	// same is set if the game did the same with Draw and without, and obstacle if it did not.
+	same     bool
+	obstacle *Obstacle
+	// drawnEnd is how the game ended with Draw, or nil.
+	drawnEnd *outcome
+	// ticks is how many were compared. drawnCost is what they cost with Draw, and skippedCost without.
+	ticks                  int64
+	drawnCost, skippedCost time.Duration
+	// cost is what all of the check cost.
+	cost time.Duration
+}
+
+// considerSkipping makes the check that may start the skipping, if a run's ticks have been costly. p is its plan so far.
+func (e *explorer) considerSkipping(ctx context.Context, s *skipper, p plan) error {
+	wanted := func() bool { return e.draws.wantsFirstCheck(s.run, s.played, s.playCost) }
+	if !wanted() {
+		return nil
+	}
+	e.draws.firstCheck.Lock()
+	defer e.draws.firstCheck.Unlock()
+	if !wanted() {
+		return nil
+	}
+	v, err := e.check(ctx, p, p.Ticks)
+	e.draws.addFirstCheck(e.runs.Load(), v)
+	return err
+}
+
+// checkNewPlace checks one of the new places that runs have reached without Draw, if that is due.
+func (e *explorer) checkNewPlace(ctx context.Context) error {
+	place, due := e.draws.takePlace()
+	if !due {
+		return nil
+	}
+	v, err := e.check(ctx, place, e.draws.stretch())
+	e.draws.addPlaceCheck(v)
+	return err
+}
+
+// isArtifact reports whether a plan ends in a new way only because the search has skipped Draw.
+// Stalls are left to the end of the search, as each replay of one takes long.
+func (e *explorer) isArtifact(ctx context.Context, p plan, end outcome) bool {
+	if !end.skipped || end.inDraw || end.cause.Kind == Stall || e.hasFinding(end.cause) {
+		return false
+	}
+	stretch := e.draws.stretch()
+	if end.cause.Kind == Goal {
+		// The goal ends the search, so it has to be certain.
+		stretch = p.Ticks
+	}
+	// If a finding cannot be saved, that has ended the search, and is reported as it tries again.
+	v, _ := e.check(ctx, p, stretch)
+	e.draws.addFindingCheck(v)
+	return v.obstacle != nil && (v.drawnEnd == nil || !v.drawnEnd.cause.same(end.cause))
+}
+
+// check plays a plan without Draw, and with Draw for a stretch of its last ticks, and compares the two.
+// A failure that only the drawn game meets becomes a finding. The error is that of saving it.
+func (e *explorer) check(ctx context.Context, p plan, stretch int64) (verdict, error) {
+	from := max(0, p.Ticks-stretch)
+	var cost time.Duration
+	take := func(draws bool) (sample, error) {
+		taken, err := e.takeSample(ctx, p, from, draws)
+		cost += taken.cost
+		return taken, err
+	}
+	v := judge(take, e.launcher.built.IgnoredPaths())
+	v.ticks = p.Ticks - from
+	v.cost = cost
+
+	end := v.drawnEnd
+	if end == nil || v.same || end.cause.Kind == "" || (end.cause.Kind == Goal && end.skipped) {
+		return v, nil
+	}
+	return v, e.addFinding(p.until(end.ticks), *end)
+}
+
+// takeSample plays a plan in a fresh game, without Draw up to the tick from, and then with or without.
+func (e *explorer) takeSample(ctx context.Context, p plan, from int64, draws bool) (s sample, err error) {
+	// With from 0, the prelude is compared too.
+	t, err := e.startTrial(ctx, trialOptions{tickTimeout: e.Stall, skipDraw: from > 0 || !draws})
+	if err != nil {
+		return s, err
+	}
+	defer func() {
+		discard(t.game)
+		s.cost += t.cost()
+		if s.end != nil {
+			s.end.skipped = from > 0
+		}
+	}()
+	if err := t.setSkipping(ctx, true); err != nil {
+		return s, err
+	}
+	if _, s.end, err = t.play(ctx, p, from, false); s.end != nil || err != nil {
+		return s, err
+	}
+	if err := t.setSkipping(ctx, !draws); err != nil {
+		return s, err
+	}
+	costBefore := t.playCost
+	for _, to := range []int64{(from + p.Ticks) / 2, p.Ticks} {
+		_, s.end, err = t.play(ctx, p, to, false)
+		if s.end == nil && err == nil {
+			// Both games get a Draw now, so what each Draw overwrites, such as a buffer of vertices, is the same.
+			_, s.end, err = t.look(ctx)
+		}
+		s.stretchCost = t.playCost - costBefore
+		if s.end != nil || err != nil {
+			return s, err
+		}
+		started := time.Now()
+		mark, err := session.Call(ctx, t.game, catalog.Mark{State: true})
+		if err != nil {
+			return s, err
+		}
+		s.cost += e.costOf(time.Since(started), 0)
+		s.moments = append(s.moments, moment{state: mark.State, random: t.totals.Random})
+	}
+	return s, nil
+}
+
+// judge compares a sample with Draw and one without, apart from some paths. take plays one more each time.
+func judge(take func(draws bool) (sample, error), ignored []string) verdict {
+	drawn, err := take(true)
+	if err != nil {
+		return verdict{}
+	}
+	v := verdict{drawnEnd: drawn.end, drawnCost: drawn.stretchCost}
+	if drawn.end != nil && (drawn.end.inDraw || drawn.end.cause.Kind == Stall) {
+		// That is a fault of its own, and says nothing of the state.
+		return v
+	}
+	skipped, err := take(false)
+	if err != nil {
+		return v
+	}
+	v.skippedCost = skipped.stretchCost
+	if difference(drawn, skipped, ignored) == nil {
+		v.same = true
+		return v
+	}
+
+	// What differs between two runs without Draw, such as the path of the home folder, is not Draw's doing.
+	control, err := take(false)
+	if err != nil {
+		return v
+	}
+	ignored, v.obstacle = withUnstablePaths(skipped, control, ignored)
+	if v.obstacle == nil {
+		v.obstacle = difference(drawn, skipped, ignored)
+	}
+	v.same = v.obstacle == nil
+	return v
+}
+
+// withUnstablePaths adds to ignored the paths at which two like samples differ. It returns an obstacle if they
+// differ in more than a few values.
+func withUnstablePaths(a, b sample, ignored []string) ([]string, *Obstacle) {
+	limit := len(ignored) + maxUnstablePaths
+	for {
+		found := difference(a, b, ignored)
+		if found == nil {
+			return ignored, nil
+		}
+		if found.Kind != ChangesState || len(ignored) >= limit {
+			return ignored, &Obstacle{Kind: Unrepeatable, Changes: found.Changes}
+		}
+		for _, change := range found.Changes {
+			ignored = append(ignored, change.Path)
+		}
+	}
+}
+
+// difference returns the first way in which two samples differ, or nil.
+func difference(drawn, skipped sample, ignored []string) *Obstacle {
+	comparison, err := diff.NewComparison(diff.Scope{Ignore: ignored})
+	if err != nil {
+		// The config file's paths are valid, so this is an unstable value that no path names, such as the whole game.
+		return &Obstacle{Kind: Unrepeatable}
+	}
+	for i := range min(len(drawn.moments), len(skipped.moments)) {
+		with, without := drawn.moments[i], skipped.moments[i]
+		if with.random != without.random {
+			return &Obstacle{Kind: UsesRandom}
+		}
+		if changes := comparison.States(with.state, without.state); len(changes) > 0 {
+			return &Obstacle{Kind: ChangesState, Changes: changes}
+		}
+	}
+	if !sameEnd(drawn.end, skipped.end) {
+		return &Obstacle{Kind: ChangesOutcome}
+	}
+	return nil
+}
+
+func sameEnd(a, b *outcome) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.ticks == b.ticks && a.cause.same(b.cause)
+}
