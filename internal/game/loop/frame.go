@@ -107,7 +107,10 @@ func (l *Loop) runTick() error {
 			return err
 		}
 	}
-	l.pacer.ticked(l.TicksPerSecond(), l.Paced())
+	l.pacer.newPicture = true
+	if l.Paced() {
+		l.pacer.ticked(l.TicksPerSecond())
+	}
 	return nil
 }
 

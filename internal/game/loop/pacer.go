@@ -45,12 +45,8 @@ func (p *pacer) restart() { p.nextTick = realtime.Elapsed() }
 // untilTick returns how long it is until the next tick of a running game is due.
 func (p *pacer) untilTick() time.Duration { return p.nextTick - realtime.Elapsed() }
 
-// ticked notes that a tick has run.
-func (p *pacer) ticked(tps int, paced bool) {
-	p.newPicture = true
-	if !paced {
-		return
-	}
+// ticked notes that a tick has run in real time.
+func (p *pacer) ticked(tps int) {
 	period := time.Duration(float64(time.Second) / (float64(tps) * p.speed()))
 	p.nextTick = max(p.nextTick+period, realtime.Elapsed()-maxCatchUp)
 }

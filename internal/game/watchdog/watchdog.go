@@ -71,10 +71,15 @@ func (w *Watchdog) Leave() {
 // Watch runs f as a call of this name. It may be used inside another call, which counts
 // as starting anew once f has returned or panicked.
 func (w *Watchdog) Watch(name string, f func()) {
-	outer, _ := w.Current()
+	// Only this goroutine writes the field, so it needs no lock to read it.
+	outer := w.callback
 	w.Enter(name)
-	// Between calls the name is empty, so this also does the work of Leave.
-	defer w.Enter(outer)
+	if outer == "" {
+		// This is the case of every tick, and unlike Enter it does not read the clock.
+		defer w.Leave()
+	} else {
+		defer w.Enter(outer)
+	}
 	f()
 }
 
