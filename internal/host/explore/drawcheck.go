@@ -14,7 +14,7 @@ const maxUnstablePaths = 20
 
 // sample is what a game did in the last ticks of a plan.
 type sample struct {
-	// moments are from the middle and the end of those ticks, as far as the game got.
+	// moments are from three quarters into those ticks and from their end, as far as the game got.
 	moments []moment
 	// end is nil if the game could have gone on.
 	end *outcome
@@ -133,7 +133,7 @@ func (e *explorer) takeSample(ctx context.Context, p plan, from int64, draws boo
 		return s, err
 	}
 	costBefore := t.playCost
-	for _, to := range []int64{(from + p.Ticks) / 2, p.Ticks} {
+	for _, to := range []int64{p.Ticks - (p.Ticks-from)/4, p.Ticks} {
 		_, s.end, err = t.play(ctx, p, to, false)
 		if s.end == nil && err == nil {
 			// Both games get a Draw now, so what each Draw overwrites, such as a buffer of vertices, is the same.
