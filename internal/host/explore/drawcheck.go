@@ -46,7 +46,7 @@ type verdict struct {
 
 // considerSkipping makes the check that may start the skipping, if a run's ticks have been costly. p is its plan so far.
 func (e *explorer) considerSkipping(ctx context.Context, s *skipper, p plan) error {
-	wanted := func() bool { return e.draws.wantsFirstCheck(s.run, s.played, s.playCost) }
+	wanted := func() bool { return e.draws.wantsFirstCheck(s.played, s.playCost) }
 	if !wanted() {
 		return nil
 	}
@@ -56,7 +56,7 @@ func (e *explorer) considerSkipping(ctx context.Context, s *skipper, p plan) err
 		return nil
 	}
 	v, err := e.check(ctx, p, p.Ticks)
-	e.draws.addFirstCheck(e.runs.Load(), v)
+	e.draws.addFirstCheck(v)
 	return err
 }
 
@@ -132,14 +132,14 @@ func (e *explorer) takeSample(ctx context.Context, p plan, from int64, draws boo
 	if err := t.setSkipping(ctx, !draws); err != nil {
 		return s, err
 	}
-	costBefore := t.playCost
 	for _, to := range []int64{p.Ticks - (p.Ticks-from)/4, p.Ticks} {
+		costBefore := t.playCost
 		_, s.end, err = t.play(ctx, p, to, false)
+		s.stretchCost += t.playCost - costBefore
 		if s.end == nil && err == nil {
 			// Both games get a Draw now, so what each Draw overwrites, such as a buffer of vertices, is the same.
 			_, s.end, err = t.look(ctx)
 		}
-		s.stretchCost = t.playCost - costBefore
 		if s.end != nil || err != nil {
 			return s, err
 		}

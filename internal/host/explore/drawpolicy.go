@@ -49,8 +49,8 @@ type drawPolicy struct {
 	skipping bool
 	// obstacle is nil unless something rules skipping out for the rest of the search.
 	obstacle *Obstacle
-	// retryRun is the number of the first run that may ask for a check again, after one that did not start the skipping.
-	retryRun int64
+	// backoff is what runs must cost between two checks that may start the skipping, and untilRetry what is left of it.
+	backoff, untilRetry time.Duration
 	// stretchTicks is how many ticks with Draw cost about stretchCost.
 	stretchTicks int64
 	// unchecked has plans that end just after a new place, the latest last.
@@ -83,21 +83,29 @@ func (p *drawPolicy) skips() bool {
 }
 
 // wantsFirstCheck reports whether a run that has drawn every tick, at some cost, should have a check made of its plan.
-func (p *drawPolicy) wantsFirstCheck(run, ticks int64, cost time.Duration) bool {
+func (p *drawPolicy) wantsFirstCheck(ticks int64, cost time.Duration) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	open := p.mode == SkipAuto && !p.skipping && p.obstacle == nil && run >= p.retryRun
+	open := p.mode == SkipAuto && !p.skipping && p.obstacle == nil && p.untilRetry <= 0
 	return open && ticks >= minCostedTicks && cost >= time.Duration(ticks)*costlyTick
 }
 
 // addFirstCheck starts the skipping if a check that a run asked for has shown it to be safe and to pay.
-func (p *drawPolicy) addFirstCheck(run int64, v verdict) {
+func (p *drawPolicy) addFirstCheck(v verdict) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.addVerdict(v)
 	p.skipping = v.same && p.obstacle == nil && v.drawnCost >= minGain*v.skippedCost
 	// If Update is what costs, every run would ask again.
-	p.retryRun = 2*run + 1
+	p.backoff = max(2*p.backoff, v.cost)
+	p.untilRetry = p.backoff
+}
+
+// addDrawnPlay records the cost of some ticks that a run has played with Draw.
+func (p *drawPolicy) addDrawnPlay(cost time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.untilRetry -= cost
 }
 
 // addVerdict takes in what any check has shown. The caller holds p.mu.

@@ -18,7 +18,7 @@ var (
 func skippingPolicy(t *testing.T) *drawPolicy {
 	t.Helper()
 	p := newDrawPolicy(SkipAuto, plainGame)
-	p.addFirstCheck(1, slowDraw)
+	p.addFirstCheck(slowDraw)
 	if !p.skips() {
 		t.Fatal("a slow Draw that changes nothing is not skipped")
 	}
@@ -42,7 +42,7 @@ func TestOnlyACostlyRunAsksForACheck(t *testing.T) {
 		{name: "an old game", mode: SkipAuto, ticks: 100, cost: time.Second},
 	}
 	for _, test := range tests {
-		if got := newDrawPolicy(test.mode, test.first).wantsFirstCheck(1, test.ticks, test.cost); got != test.want {
+		if got := newDrawPolicy(test.mode, test.first).wantsFirstCheck(test.ticks, test.cost); got != test.want {
 			t.Errorf("%s: wantsFirstCheck is %v", test.name, got)
 		}
 	}
@@ -52,9 +52,10 @@ func TestASlowUpdateIsCheckedEverMoreRarely(t *testing.T) {
 	p := newDrawPolicy(SkipAuto, plainGame)
 	var checked []int64
 	for run := int64(1); run <= 40; run++ {
-		if p.wantsFirstCheck(run, 100, time.Second) {
+		p.addDrawnPlay(time.Second)
+		if p.wantsFirstCheck(100, time.Second) {
 			checked = append(checked, run)
-			p.addFirstCheck(run, verdict{same: true, ticks: 100, drawnCost: time.Second, skippedCost: time.Second})
+			p.addFirstCheck(verdict{same: true, drawnCost: time.Second, skippedCost: time.Second, cost: 2 * time.Second})
 		}
 	}
 	if want := []int64{1, 3, 7, 15, 31}; p.skips() || !slices.Equal(checked, want) {
@@ -65,8 +66,8 @@ func TestASlowUpdateIsCheckedEverMoreRarely(t *testing.T) {
 func TestAnObstacleEndsTheSkippingForGood(t *testing.T) {
 	p := skippingPolicy(t)
 	p.addFindingCheck(verdict{obstacle: &Obstacle{Kind: UsesRandom}})
-	p.addFirstCheck(2, slowDraw)
-	if p.skips() || p.wantsFirstCheck(100, 100, time.Second) {
+	p.addFirstCheck(slowDraw)
+	if p.skips() || p.wantsFirstCheck(100, time.Second) {
 		t.Error("the policy still skips, or wants to")
 	}
 }

@@ -57,7 +57,7 @@ type explorer struct {
 	stats  *controlStats
 	draws  *drawPolicy
 
-	// runs and ticks count what has been played, and shrinking the findings that are left to shrink.
+	// runs and ticks count what runs have played, and shrinking the findings that are left to shrink.
 	runs, ticks, shrinking atomic.Int64
 	// slow is set once a tick has taken longer than quickTimeout and then ended.
 	slow atomic.Bool
@@ -157,7 +157,6 @@ func (e *explorer) prepare(ctx context.Context, coverDir string) error {
 		reason := cmp.Or(errors.Unwrap(err), err)
 		return rpc.Errorf(rpc.KindIO, "cannot make %s: %v", e.Out, reason)
 	}
-	e.ticks.Store(0)
 	return e.resume(ctx)
 }
 

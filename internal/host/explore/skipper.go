@@ -14,8 +14,6 @@ const maxUnseenTicks = 8 * segmentTicks
 // skipper is the trial of a run. It skips Draw as the policy allows, and then looks at the screen only now and then.
 type skipper struct {
 	*trial
-	// run is the run's number.
-	run int64
 	// Draw is called in any case for stretchTicks, from the tick of the plan stretchStart.
 	stretchStart, stretchTicks int64
 
@@ -36,7 +34,6 @@ func (e *explorer) startSkipper(ctx context.Context, r *run) (*skipper, error) {
 	}
 	return &skipper{
 		trial:        t,
-		run:          r.number,
 		stretchStart: r.replayTicks,
 		stretchTicks: e.draws.startRun(),
 		skipped:      skips,
@@ -60,7 +57,9 @@ func (s *skipper) play(ctx context.Context, p plan, to int64, stopOnNewControl b
 		}
 	}
 
+	costBefore := s.playCost
 	result, end, err := s.trial.play(ctx, p, to, stopOnNewControl)
+	e.ticks.Add(s.played - from)
 	if skips || (e.draws.mode == SkipOn && !result.ReadsScreen) {
 		s.skippedTicks += s.played - from
 	}
@@ -69,6 +68,7 @@ func (s *skipper) play(ctx context.Context, p plan, to int64, stopOnNewControl b
 		return result, end, err
 	case !skips:
 		s.noteDrawn(result)
+		e.draws.addDrawnPlay(s.playCost - costBefore)
 		return result, nil, e.considerSkipping(ctx, s, p.until(s.played))
 	case s.needsLook(result, p.actionsIn(from, s.played), to):
 		return s.addLook(ctx, result)

@@ -168,12 +168,10 @@ func (t *trial) probe(ctx context.Context, call probe.Play) (probe.Result, *outc
 		}
 	}
 
-	played := max(ticks, t.played)
+	t.played = max(ticks, t.played)
 	if end != nil {
-		played = end.ticks
+		t.played = end.ticks
 	}
-	e.ticks.Add(played - t.played)
-	t.played = played
 	e.advisor.sample(ctx, t.game)
 	return result, end, err
 }
