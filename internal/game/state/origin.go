@@ -96,8 +96,17 @@ func leadsToInternals(t reflect.Type, index []int) bool {
 	if field.IsExported() || originOf(t) != fromLibrary || isGeneric(t) {
 		return false
 	}
+	if isFontPackage(packageOf(t)) {
+		return true
+	}
 	// An inner struct's fields are judged one by one.
 	return field.Type.Kind() != reflect.Struct && !isPlain(field.Type)
+}
+
+// isFontPackage reports whether a package's faces keep the last glyph that they loaded in plain
+// fields. Which one that is depends on the engine's glyph cache, and so on which ticks were drawn.
+func isFontPackage(pkg string) bool {
+	return protocol.Within(pkg, "golang.org/x/image/font") || protocol.Within(pkg, "github.com/golang/freetype")
 }
 
 // isPlain reports whether a type is made of numbers, booleans and strings alone, or is a slice of such.
