@@ -2,11 +2,13 @@ package explore
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/history/diff"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // maxUnstablePaths is at how many paths two like runs may differ, for the rest of their state to show anything.
@@ -47,7 +49,8 @@ type verdict struct {
 // considerSkipping makes the check that may start the skipping, if a run's ticks have been costly. p is its plan so far.
 func (e *explorer) considerSkipping(ctx context.Context, s *skipper, p plan) error {
 	wanted := func() bool { return e.draws.wantsFirstCheck(s.played, s.playCost) }
-	if !wanted() {
+	// A check launches the game twice, and a run's first ticks are often slower than the rest.
+	if s.playCost < s.launchCost || !wanted() {
 		return nil
 	}
 	e.draws.firstCheck.Lock()
@@ -201,9 +204,17 @@ func withUnstablePaths(a, b sample, ignored []string) ([]string, *Obstacle) {
 			return ignored, &Obstacle{Kind: Unrepeatable, Changes: found.Changes}
 		}
 		for _, change := range found.Changes {
-			ignored = append(ignored, change.Path)
+			ignored = append(ignored, pathToIgnore(change))
 		}
 	}
+}
+
+// pathToIgnore returns the path of the value that a change is in. The change may name only its length or its type.
+func pathToIgnore(change rpc.Change) string {
+	if inner, isLength := strings.CutPrefix(change.Path, "len("); isLength {
+		return strings.TrimSuffix(inner, ")")
+	}
+	return strings.TrimSuffix(change.Path, `["$type"]`)
 }
 
 // difference returns the first way in which two samples differ, or nil.

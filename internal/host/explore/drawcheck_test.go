@@ -43,6 +43,11 @@ func TestWhatACheckConcludes(t *testing.T) {
 			want:     ChangesState,
 			wantPath: "x",
 		},
+		{
+			name:     "an unstable length",
+			samples:  []sample{sampleOf(`"x":[]`), sampleOf(`"x":[1]`), sampleOf(`"x":[1,1]`)},
+			wantSame: true,
+		},
 		{name: "many unstable values", samples: []sample{noisy(1), noisy(2), noisy(3)}, want: Unrepeatable},
 		{
 			name:    "random numbers",

@@ -90,8 +90,8 @@ func (o Obstacle) describe() string {
 	case ChangesState:
 		first := o.Changes[0]
 		return fmt.Sprintf("it changes state: %s is %s with it and %s without\n"+
-			`  if that cannot affect play, add the path to "ignore" in ebipilot.config.json; %s`,
-			cmp.Or(first.Path, "the game"), first.Was, first.Now, force)
+			`  if that cannot affect play, add %q to "ignore" in ebipilot.config.json; %s`,
+			cmp.Or(first.Path, "the game"), first.Was, first.Now, pathToIgnore(first), force)
 	case UsesRandom:
 		return "it uses random numbers, which changes those that Update gets\n  " + force
 	case ChangesOutcome:
