@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/history/diff"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -219,17 +218,17 @@ func pathToIgnore(change rpc.Change) string {
 
 // difference returns the first way in which two samples differ, or nil.
 func difference(drawn, skipped sample, ignored []string) *Obstacle {
-	comparison, err := diff.NewComparison(diff.Scope{Ignore: ignored})
-	if err != nil {
-		// The config file's paths are valid, so this is an unstable value that no path names, such as the whole game.
-		return &Obstacle{Kind: Unrepeatable}
-	}
 	for i := range min(len(drawn.moments), len(skipped.moments)) {
 		with, without := drawn.moments[i], skipped.moments[i]
 		if with.random != without.random {
 			return &Obstacle{Kind: UsesRandom}
 		}
-		if changes := comparison.States(with.state, without.state); len(changes) > 0 {
+		changes, err := session.CompareStates(with.state, without.state, ignored)
+		if err != nil {
+			// The config file's paths are valid, so this is an unstable value that no path names, such as the whole game.
+			return &Obstacle{Kind: Unrepeatable}
+		}
+		if len(changes) > 0 {
 			return &Obstacle{Kind: ChangesState, Changes: changes}
 		}
 	}

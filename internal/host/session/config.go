@@ -106,9 +106,6 @@ func (s *Session) configured(params rpc.Params) (rpc.Params, error) {
 	return params, err
 }
 
-// IgnoredPaths returns the state paths that the project's config file leaves out of comparisons.
-func (b Built) IgnoredPaths() []string { return slices.Clone(b.config.Ignore) }
-
 // Conditions returns the named conditions of the config file that [Build] would use.
 func (o Options) Conditions() (expr.Names, error) {
 	configured, err := o.WithConfig()
