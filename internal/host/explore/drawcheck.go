@@ -45,7 +45,7 @@ type verdict struct {
 	cost time.Duration
 }
 
-// considerSkipping makes the check that may start the skipping, if a run's ticks have been costly. p is its plan so far.
+// considerSkipping makes the check that may start the skipping, if a run has been costly. p is its plan so far.
 func (e *explorer) considerSkipping(ctx context.Context, s *skipper, p plan) error {
 	wanted := func() bool { return e.draws.wantsFirstCheck(s.played, s.playCost) }
 	// A check launches the game twice, and a run's first ticks are often slower than the rest.
