@@ -3,6 +3,7 @@ package testkit
 import (
 	"strconv"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -21,8 +22,8 @@ func (g *Game) Checkpoint(name string) error {
 // its input. It returns an error if the state is then not what it was.
 // Values that could not be read are named in the test's log.
 func (g *Game) Rewind(name string) error {
-	result, err := call(g, rpc.Rewind{To: name, Ignore: g.scope.Ignore, Only: g.scope.Only})
-	logCaveats(g.t, "Rewind", result.Noted, result.Uncompared)
+	result, err := call(g, rpc.Rewind{To: name, Ignore: g.verification.Ignore, Only: g.verification.Only})
+	logCaveats(g.t, "Rewind", statetree.Caveats(result.Noted, result.Uncompared))
 	return err
 }
 

@@ -24,7 +24,8 @@ type config struct {
 	ctx  context.Context
 	// results is the folder for failures, or empty for the default.
 	results string
-	scope   session.Scope
+	// verification also has the scope of Rewind.
+	verification session.Verification
 }
 
 // builds has each package built once for each run of the test binary.
@@ -32,6 +33,7 @@ var builds = build.Once{Built: build.Program.DeclareInputs}
 
 func newConfig(opts []Option) config {
 	c := config{ctx: context.Background()}
+	c.verification.Runs = session.DefaultVerifyRuns
 	for _, opt := range opts {
 		opt(&c)
 	}
@@ -59,13 +61,16 @@ func WithResults(dir string) Option { return func(c *config) { c.results = dir }
 
 // WithIgnore leaves state paths, such as "enemies[*].sprite", out of what Verify and Rewind compare.
 func WithIgnore(paths ...string) Option {
-	return func(c *config) { c.scope.Ignore = append(c.scope.Ignore, paths...) }
+	return func(c *config) { c.verification.Ignore = append(c.verification.Ignore, paths...) }
 }
 
 // WithOnly makes Verify and Rewind compare these state paths, in place of the whole state.
 func WithOnly(paths ...string) Option {
-	return func(c *config) { c.scope.Only = append(c.scope.Only, paths...) }
+	return func(c *config) { c.verification.Only = append(c.verification.Only, paths...) }
 }
+
+// WithEveryTick makes Verify compare every tick, also of a state that is slow to hash.
+func WithEveryTick() Option { return func(c *config) { c.verification.EveryTick = true } }
 
 // WithLaunch sets any launch options, as a script's launch block does. It also reaches
 // those that have no function of their own here. Paths are relative to the test's folder.

@@ -37,8 +37,8 @@ type Game struct {
 	// folder is for what a failure leaves.
 	folder string
 	calls  callLog
-	// scope is what Verify and Rewind compare.
-	scope session.Scope
+	// verification also has the scope of Rewind.
+	verification session.Verification
 }
 
 // Launch starts a game and returns once it has drawn its first frame, at tick
@@ -94,7 +94,8 @@ func fatal(t testing.TB, err error) {
 }
 
 func newGame(t testing.TB, c config, s *session.Session) *Game {
-	g := &Game{t: t, ctx: c.ctx, session: s, started: time.Now(), folder: folderFor(t, c.results), scope: c.scope}
+	g := &Game{t: t, ctx: c.ctx, session: s, started: time.Now(), folder: folderFor(t, c.results)}
+	g.verification = c.verification
 	t.Cleanup(g.cleanUp)
 	return g
 }

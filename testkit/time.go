@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/evidence"
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -32,7 +33,7 @@ func (g *Game) SkipDraw(on bool) error {
 // on the first that meets it. timeout is game time.
 func (g *Game) WaitUntil(condition string, timeout time.Duration) error {
 	result, err := call(g, rpc.Wait{Condition: condition, Timeout: &timeout})
-	logCaveats(g.t, "WaitUntil", nil, result.Uncompared)
+	logCaveats(g.t, "WaitUntil", statetree.Caveats(nil, result.Uncompared))
 	return err
 }
 

@@ -4,24 +4,34 @@ import (
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/host/session"
-	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
 
 // Verify checks that the game's input so far gives the same run every time. It plays that
-// input in three fresh games, and compares their state and pictures after every tick. The
-// error names the first tick that differs, and what differs there. The game itself is left as it is.
-// Values that could not be read, and a library's internals that differ, are named in the test's log.
-func (g *Game) Verify() error {
-	verified, err := g.session.Verify(g.ctx, session.DefaultVerifyRuns, g.scope)
-	logCaveats(g.t, "Verify", verified.Noted, verified.Uncompared)
+// input in three fresh games, and compares their state and pictures. The error names the first
+// tick that differs, and what differs there. The game itself is left as it is. Whatever was not
+// compared, and a library's internals that differ, are named in the test's log.
+func (g *Game) Verify() error { return g.verify("Verify", g.verification) }
+
+// VerifySkipDraw is [Game.Verify] with one more run, in which Draw is skipped. If that differs,
+// the error says what Draw changes, and [WithSkipDraw] is not safe.
+func (g *Game) VerifySkipDraw() error {
+	verification := g.verification
+	verification.WithoutDraw = true
+	return g.verify("VerifySkipDraw", verification)
+}
+
+func (g *Game) verify(call string, verification session.Verification) error {
+	verified, err := g.session.Verify(g.ctx, verification)
+	logCaveats(g.t, call, verified.Caveats())
 	return err
 }
 
 // VerifyScript is [Game.Verify] for a script. The options go over its launch block; for
-// a script that has none, name the game with [WithLaunch].
+// a script that has none, name the game with [WithLaunch]. With [WithSkipDraw], it is
+// [Game.VerifySkipDraw].
 func VerifyScript(t testing.TB, path string, opts ...Option) error {
 	t.Helper()
 	steps, err := script.Load(path)
@@ -38,15 +48,16 @@ func VerifyScript(t testing.TB, path string, opts ...Option) error {
 	if err != nil {
 		return err
 	}
-	verified, err := built.Verify(c.ctx, steps, session.DefaultVerifyRuns, c.scope)
-	logCaveats(t, "VerifyScript", verified.Noted, verified.Uncompared)
+	c.verification.WithoutDraw = c.game.SkipDraw
+	verified, err := built.Verify(c.ctx, steps, c.verification)
+	logCaveats(t, "VerifyScript", verified.Caveats())
 	return err
 }
 
 // logCaveats names what a call's comparison let pass or left out, as a nil error cannot say.
-func logCaveats(t testing.TB, call string, noted, uncompared []string) {
+func logCaveats(t testing.TB, call, caveats string) {
 	t.Helper()
-	if caveats := statetree.Caveats(noted, uncompared); caveats != "" {
+	if caveats != "" {
 		t.Logf("testkit: %s: %s", call, words.Printable(caveats))
 	}
 }

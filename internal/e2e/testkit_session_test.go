@@ -90,6 +90,7 @@ func TestTestkitVerifies(t *testing.T) {
 	game := launchGame(t, newestEngine(t), "chance", testkit.WithArgs("-secret", "12"))
 	noError(t, game.HoldKey("D", 5))
 	noError(t, game.Verify())
+	wantError(t, game.VerifySkipDraw(), rpc.KindExpectation, "without Draw", "at tick 2", "random numbers")
 	noError(t, game.Step(10))
 	wantError(t, game.Verify(), rpc.KindExpectation, "at tick 12", "vault.secret")
 	noError(t, game.Expect("ticks == 17"))
@@ -115,4 +116,16 @@ func TestTestkitExplores(t *testing.T) {
 		t.Fatalf("got %+v", findings)
 	}
 	wantError(t, launchProbe(t, newestEngine(t)).RunScript(findings[0].Script), rpc.KindCrashed, "boom")
+}
+
+// The runs have one home folder, as the state may hold its path, but none may see what another saves there.
+func TestRunsSideBySideKeepTheirSavesApart(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "a.json")
+	writeFile(t, path, `{"commands": [
+		{"step": {"ticks": 3}}, {"expect": {"condition": "saved == 1"}}, {"reset": {}},
+		{"step": {"ticks": 3}}, {"expect": {"condition": "saved == 2"}}
+	]}`)
+	twins := script.Launch{Target: gameBinary(t, newestEngine(t), "twins"), Args: []string{"-save", "2"}}
+	noError(t, testkit.VerifyScript(t, path, testkit.WithLaunch(twins), testkit.WithTimeout(testTimeout)))
 }

@@ -10,12 +10,13 @@ import (
 func verifyTool() tool {
 	return tool{
 		name:        "verify",
-		description: "Check that the script at path, or a game's input so far, repeats in fresh games",
+		description: "Check that a script or the input so far repeats",
 		own: []field{
 			newField("path", "string", ""),
 			newField("runs", "integer", ""),
 			newListField("ignore", "string", ""),
 			newListField("only", "string", ""),
+			newField("every_tick", "boolean", ""),
 			nestedLaunchField(),
 		},
 		result: reflect.TypeFor[session.Verified](),
@@ -27,17 +28,20 @@ func verifyTool() tool {
 
 func (c *call) verify() error {
 	path := take(&c.args, "path", "")
-	runs := take(&c.args, "runs", session.DefaultVerifyRuns)
-	scope := session.Scope{Ignore: take[[]string](&c.args, "ignore", nil), Only: take[[]string](&c.args, "only", nil)}
+	var v session.Verification
+	v.Runs = take(&c.args, "runs", session.DefaultVerifyRuns)
+	v.Ignore = take[[]string](&c.args, "ignore", nil)
+	v.Only = take[[]string](&c.args, "only", nil)
+	v.EveryTick = take(&c.args, "every_tick", false)
 	if c.args.err != nil {
 		return c.args.err
 	}
 	var verified session.Verified
 	var err error
 	if path == "" {
-		verified, err = c.verifyGame(runs, scope)
+		verified, err = c.verifyGame(v)
 	} else {
-		verified, err = c.verifyScript(path, runs, scope)
+		verified, err = c.verifyScript(path, v)
 	}
 	if err != nil {
 		return err
@@ -47,17 +51,17 @@ func (c *call) verify() error {
 	return nil
 }
 
-func (c *call) verifyGame(runs int, scope session.Scope) (session.Verified, error) {
+func (c *call) verifyGame(v session.Verification) (session.Verified, error) {
 	if c.args.has("launch") {
 		return session.Verified{}, rpc.Errorf(rpc.KindUsage, "launch goes with path; a game is verified as it was launched")
 	}
 	if err := c.findGame(); err != nil {
 		return session.Verified{}, err
 	}
-	return c.game.Verify(c.ctx, runs, scope)
+	return c.game.Verify(c.ctx, v)
 }
 
-func (c *call) verifyScript(path string, runs int, scope session.Scope) (session.Verified, error) {
+func (c *call) verifyScript(path string, v session.Verification) (session.Verified, error) {
 	if c.args.has("instance") {
 		return session.Verified{}, rpc.Errorf(rpc.KindUsage, "verify takes path or instance, but not both")
 	}
@@ -69,6 +73,7 @@ func (c *call) verifyScript(path string, runs int, scope session.Scope) (session
 	if err != nil {
 		return session.Verified{}, err
 	}
+	v.WithoutDraw = options.SkipDraw
 	options = options.ForScript(steps)
 	if !options.NamesGame() {
 		return session.Verified{}, rpc.Errorf(rpc.KindUsage, "%s has no launch block, so launch must give a target", path)
@@ -77,5 +82,5 @@ func (c *call) verifyScript(path string, runs int, scope session.Scope) (session
 	if err != nil {
 		return session.Verified{}, err
 	}
-	return built.Verify(c.ctx, steps, runs, scope)
+	return built.Verify(c.ctx, steps, v)
 }

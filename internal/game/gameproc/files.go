@@ -10,17 +10,25 @@ import (
 // before the game runs.
 func (p *Process) OpenFiles() error {
 	p.Pin(p.Config.Desktop)
-	if p.Config.Trace != "" {
-		writer, err := trace.Open(p.Config.Trace)
-		if err != nil {
-			return err
-		}
-		p.Trace = writer
+	if err := p.openTrace(); err != nil {
+		return err
 	}
 	if p.Config.Journal == "" {
 		return nil
 	}
 	return p.openJournal()
+}
+
+func (p *Process) openTrace() error {
+	var err error
+	switch {
+	case p.Config.Lockstep != nil && p.Runtime.Current().Files:
+		// Without sandboxes, runs that are side by side would share their files.
+		p.Lockstep, err = trace.Join(p.Config.Lockstep.Socket)
+	case p.Config.Trace != "":
+		p.Trace, err = trace.Open(p.Config.Trace)
+	}
+	return err
 }
 
 func (p *Process) openJournal() error {

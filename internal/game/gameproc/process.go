@@ -41,9 +41,10 @@ type Process struct {
 	// Log has the game's output. If it is nil, LogErr says why.
 	Log    *gamelog.Log
 	LogErr error
-	// Journal and Trace are nil unless the owner has named their files. They belong to the game loop.
-	Journal *journal.Writer
-	Trace   *trace.Writer
+	// Journal, Trace and Lockstep are nil unless the owner has asked for them. They belong to the game loop.
+	Journal  *journal.Writer
+	Trace    *trace.Writer
+	Lockstep *trace.Link
 
 	// Clipboard is virtual from the start in a headless game.
 	Clipboard clipboard.Board

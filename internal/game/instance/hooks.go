@@ -106,6 +106,9 @@ func (h *hooks) closeIfAsked() {
 // traceTick adds the tick that has just run to the trace, if one is kept.
 func (h *hooks) traceTick() error {
 	game := h.game
+	if game.Tracer != nil && game.Loop.Ready() {
+		game.Tracer.EndTick()
+	}
 	if game.Process.Trace == nil {
 		return nil
 	}
@@ -130,6 +133,13 @@ func (h *hooks) reportUnawaitedFailure() {
 
 func (h *hooks) Ready() {
 	h.game.Process.Report(handoff.Event{Stage: handoff.Ready, Socket: h.game.Socket.Path()})
+	if h.game.Tracer == nil {
+		return
+	}
+	// The first tick is traced only now, so that its wait for the other runs is no part of the launch.
+	if err := h.game.Engine.InFrame(h.game.Tracer.EndTick); err != nil {
+		warn(h.game.Process, "the first tick could not be traced: "+err.Error())
+	}
 }
 
 func (h *hooks) FailedToStart(crash *rpc.Error) {

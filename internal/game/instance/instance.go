@@ -27,6 +27,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/sound"
 	"github.com/ebipilot/ebipilot/internal/game/sprites"
 	"github.com/ebipilot/ebipilot/internal/game/state"
+	"github.com/ebipilot/ebipilot/internal/game/tracer"
 	"github.com/ebipilot/ebipilot/internal/game/verbs"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
@@ -72,6 +73,10 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 		options.BeforeDrawing = func() { fonts.Locate(game.Root) }
 	}
 	game.Loop = loop.New(options)
+	if process.Lockstep != nil {
+		traced := tracer.Game{Engine: engine, Loop: game.Loop, Root: game.Root, Runtime: process.Runtime}
+		game.Tracer = tracer.New(process.Lockstep, *config.Lockstep, traced)
+	}
 	if config.Width > 0 {
 		engine.Resize(config.Width, config.Height)
 	}

@@ -110,6 +110,14 @@ func (l *Loop) CallGame(name string, f func()) {
 	})
 }
 
+// Hold runs work of the agent's that is no stall, however long it takes.
+func (l *Loop) Hold(work func()) {
+	l.tasks.Hold(func() { l.watchdog.Watch("", work) })
+}
+
+// Drawn reports whether the last tick has had its Draw.
+func (l *Loop) Drawn() bool { return !l.drawing.skipped }
+
 // Watch runs work of the agent's that can block in the game's code, as reading state does
 // in an exporter. name is what a stall in it is called.
 func (l *Loop) Watch(name string, work func()) { l.watchdog.Watch(name, work) }

@@ -111,6 +111,8 @@ type Queue struct {
 
 	// waiting is true while the inbox has tasks. It spares the loop a lock in each frame.
 	waiting atomic.Bool
+	// held is true while Hold runs.
+	held atomic.Bool
 	// closed is closed once closeErr is set.
 	closed chan struct{}
 
@@ -152,7 +154,7 @@ func (q *Queue) Perform(caller Caller, t *Task) error {
 				return q.closeErr
 			}
 		case <-check.C:
-			if now := q.loop.Tick(); now != lastTick {
+			if now := q.loop.Tick(); now != lastTick || q.held.Load() {
 				lastTick = now
 				lastProgress = realtime.Elapsed()
 			}
@@ -167,6 +169,13 @@ func (q *Queue) Perform(caller Caller, t *Task) error {
 			}
 		}
 	}
+}
+
+// Hold runs f, which keeps the game from ticking through no fault of the game's. No deadline passes meanwhile.
+func (q *Queue) Hold(f func()) {
+	q.held.Store(true)
+	defer q.held.Store(false)
+	f()
 }
 
 func (q *Queue) submit(t *Task) {

@@ -21,6 +21,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/sound"
 	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/game/tasks"
+	"github.com/ebipilot/ebipilot/internal/game/tracer"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
 	"github.com/ebipilot/ebipilot/internal/protocol/wire"
@@ -45,6 +46,8 @@ type Game struct {
 	// Exit asks the game to end, and ends its process if it has not by the deadline. Any
 	// goroutine may call it.
 	Exit func(deadline time.Duration)
+	// Tracer is nil unless the game is in lockstep with others.
+	Tracer *tracer.Tracer
 }
 
 // request is what a call has besides its verb's parameters.

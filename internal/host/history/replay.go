@@ -51,6 +51,7 @@ func (r Run) InHiddenProcess(ctx context.Context, deadline time.Duration, use fu
 	spec.Name = ""
 	spec.Socket = ""
 	spec.Trace = ""
+	spec.Lockstep = nil
 	spec.Owner = rundir.OwnerTest
 	spec.Headless = true
 	spec.Paused = true

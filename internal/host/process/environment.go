@@ -73,10 +73,6 @@ func (p *Process) config(spec Spec) (handoff.Config, error) {
 	options := spec.Options
 	options.Args = nil
 	options.Env = nil
-	if spec.Trace != "" {
-		// A trace has every tick's picture.
-		options.SkipDraw = false
-	}
 	return handoff.Config{
 		Options:     options,
 		Width:       spec.Size.Width,
@@ -94,6 +90,7 @@ func (p *Process) config(spec Spec) (handoff.Config, error) {
 		Log:         p.Record.Log,
 		Journal:     p.Record.Journal,
 		Trace:       spec.Trace,
+		Lockstep:    spec.Lockstep,
 		History:     p.Record.History,
 		BacklogDir:  backlogDir,
 	}, nil

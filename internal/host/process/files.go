@@ -52,7 +52,7 @@ func (p *Process) prepareFiles(spec Spec, replays bool) ([]string, error) {
 	return []string{
 		handoff.EnvView + "=" + view,
 		handoff.EnvBackups + "=" + strings.Join(spec.Files.Backups, "\n"),
-		handoff.EnvExempt + "=" + spec.Home.Dir,
+		handoff.EnvExempt + "=" + spec.Home.exclusiveDir(),
 	}, nil
 }
 

@@ -24,6 +24,9 @@ type Home struct {
 	Dir string
 	// From is the copy that Dir is filled from. It is empty for an empty home.
 	From string `json:",omitempty"`
+	// Shared is set if several games have Dir at once. Whoever starts them calls Restore, and each
+	// game's sandbox takes what it writes there.
+	Shared bool `json:",omitempty"`
 }
 
 // The folders that Windows names in APPDATA and LOCALAPPDATA.
@@ -47,8 +50,24 @@ func standardFolders() []string {
 	}
 }
 
+// exclusiveDir returns Dir, or "" if other games have that too.
+func (h Home) exclusiveDir() string {
+	if h.Shared {
+		return ""
+	}
+	return h.Dir
+}
+
 // restore sets the folder up for a new process.
 func (h Home) restore() error {
+	if h.Shared {
+		return nil
+	}
+	return h.Restore()
+}
+
+// Restore makes the folder what it is at the start of a run.
+func (h Home) Restore() error {
 	if h.Dir == "" {
 		return nil
 	}
@@ -118,7 +137,7 @@ func goSettings() []string {
 
 // Snapshot returns a home that starts as this one is now. No process may be using it.
 func (h Home) Snapshot() (Home, error) {
-	if h.Dir == "" {
+	if h.exclusiveDir() == "" {
 		return h, nil
 	}
 	from, err := os.MkdirTemp(filepath.Dir(h.Dir), "kept")

@@ -11,6 +11,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/trace"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -50,6 +51,8 @@ type Spec struct {
 	Files Files
 	// Trace, if set, is a file for every tick's state and picture.
 	Trace string
+	// Lockstep, if set, is what a game uses in place of that file if it can.
+	Lockstep *trace.Lockstep `json:",omitempty"`
 	// CoverDir, if set, is where a program built for coverage leaves its counters.
 	CoverDir string
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
 	"github.com/ebipilot/ebipilot/internal/protocol/launch"
+	"github.com/ebipilot/ebipilot/internal/protocol/trace"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -102,10 +103,11 @@ type Built struct {
 	Options
 	Program build.Program
 
-	// home, files and trace are set for the runs of Verify.
-	home  process.Home
-	files process.Files
-	trace string
+	// home, files, trace and lockstep are set for the runs of Verify.
+	home     process.Home
+	files    process.Files
+	trace    string
+	lockstep *trace.Lockstep
 	// seedIsPicked is set if Seed is not the user's choice, so that the game may go without it.
 	seedIsPicked bool
 	// filesWarning keeps the many launches of one job from each giving the same warning.

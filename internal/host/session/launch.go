@@ -114,6 +114,7 @@ func (b Built) spec() process.Spec {
 		Isolated:    b.Isolated,
 		Files:       b.files,
 		Trace:       b.trace,
+		Lockstep:    b.lockstep,
 		CoverDir:    b.CoverDir,
 	}
 	if b.Shared {

@@ -2,16 +2,16 @@ package session
 
 import (
 	"context"
-	"fmt"
-	"os"
+	"errors"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 
 	"github.com/ebipilot/ebipilot/internal/host/history/diff"
+	"github.com/ebipilot/ebipilot/internal/host/history/lockstep"
 	"github.com/ebipilot/ebipilot/internal/host/process"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
-	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
-	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 )
@@ -22,44 +22,53 @@ const (
 	MinVerifyRuns     = 2
 )
 
-// Verified is the result of runs that all agreed.
-type Verified struct {
-	rpc.Reply
-	Runs  int   `json:"runs"`
-	Ticks int64 `json:"ticks"`
-	// Uncompared names what was to be left out and, by kind, what could not be read.
-	Uncompared []string `json:"uncompared,omitempty"`
-	// Noted has the first few paths at which a library's internals differ, which is no failure.
-	Noted []string `json:"noted,omitempty"`
-}
-
 // Scope says which of a game's state is compared.
 type Scope = diff.Scope
 
-// String returns the result for people.
-func (v Verified) String() string {
-	if len(v.Noted) > 0 {
-		return fmt.Sprintf("OK: %d runs showed no difference in the game's own state or pixels on any of %s; %s",
-			v.Runs, words.Count(v.Ticks, "tick"), statetree.Caveats(v.Noted, v.Uncompared))
+// Verification says how a script is verified.
+type Verification struct {
+	Scope
+	Runs int
+	// WithoutDraw adds a run in which Draw is called only when the script looks. The launch option
+	// SkipDraw has no part in a verification.
+	WithoutDraw bool
+	// EveryTick compares every tick in full, where that is otherwise done only if it is cheap.
+	EveryTick bool
+	// Serial plays one run after another, and compares the whole state and the pixels of every tick.
+	Serial bool
+}
+
+// otherRuns returns the runs that are compared with run 1.
+func (v Verification) otherRuns() []diff.Run {
+	var runs []diff.Run
+	for number := 2; number <= v.Runs; number++ {
+		runs = append(runs, diff.Run{Number: number})
 	}
-	if len(v.Uncompared) > 0 {
-		return fmt.Sprintf("OK: %d runs showed no difference on any of %s; %s",
-			v.Runs, words.Count(v.Ticks, "tick"), statetree.NotCompared(v.Uncompared))
+	if v.WithoutDraw {
+		runs = append(runs, diff.Run{Number: v.Runs + 1, WithoutDraw: true})
 	}
-	return fmt.Sprintf("OK: %d runs had the same state and pixels on each of %s", v.Runs, words.Count(v.Ticks, "tick"))
+	return runs
+}
+
+// verifier is one verification, under way.
+type verifier struct {
+	Verification
+	built Built
+	steps *script.Script
+	// scratch is a folder for traces.
+	scratch    string
+	comparison *diff.Comparison
+	// reached is how far runs in lockstep have come. It is nil while none are under way.
+	reached atomic.Pointer[lockstep.Progress]
 }
 
 // Verify plays a script in several fresh games, headless, paused and in sandboxes, and
-// compares their state and pictures after every tick. If they differ, the error says where.
-func (b Built) Verify(ctx context.Context, steps *script.Script, runs int, scope Scope) (Verified, error) {
-	if runs < MinVerifyRuns {
-		return Verified{}, rpc.Errorf(rpc.KindUsage, "runs must be at least %d, not %d", MinVerifyRuns, runs)
+// compares their state and pictures. If they differ, the error says where.
+func (b Built) Verify(ctx context.Context, steps *script.Script, v Verification) (Verified, error) {
+	if v.Runs < MinVerifyRuns {
+		return Verified{}, rpc.Errorf(rpc.KindUsage, "runs must be at least %d, not %d", MinVerifyRuns, v.Runs)
 	}
-	scope.Ignore = slices.Concat(scope.Ignore, b.config.Ignore)
-	comparison, err := diff.NewComparison(scope)
-	if err != nil {
-		return Verified{}, err
-	}
+	v.Ignore = slices.Concat(v.Ignore, b.config.Ignore)
 	scratch, remove, err := rundir.Scratch()
 	if err != nil {
 		return Verified{}, rpc.AsError(err, rpc.KindIO)
@@ -73,79 +82,73 @@ func (b Built) Verify(ctx context.Context, steps *script.Script, runs int, scope
 		b.PrivateHome = false
 		b.home.Dir = filepath.Join(scratch, "home")
 	}
+	job := &verifier{Verification: v, built: b, steps: steps, scratch: scratch}
+	ctx, end := progress.BeginSummary(ctx, job.describe)
+	defer end()
+	if !v.Serial {
+		result, err := job.verify(ctx, job.sideBySide)
+		var apart *mustPlayApart
+		if !errors.As(err, &apart) {
+			return result, err
+		}
+		b.say(apart.Error())
+	}
+	return job.verify(ctx, job.oneByOne)
+}
 
-	first, err := b.playTraced(ctx, steps, filepath.Join(scratch, "first"))
+// verify compares the runs in one of the two ways, and adds to the result what the comparison has left out.
+func (v *verifier) verify(ctx context.Context, compare func(context.Context) (Verified, error)) (Verified, error) {
+	var err error
+	if v.comparison, err = diff.NewComparison(v.Scope); err != nil {
+		return Verified{}, err
+	}
+	result, err := compare(ctx)
 	if err != nil {
 		return Verified{}, err
 	}
-	result := Verified{Reply: first.outcome.Reply, Runs: runs}
-	for run := 2; run <= runs; run++ {
-		other, err := b.playTraced(ctx, steps, filepath.Join(scratch, "other"))
-		if err != nil {
-			return Verified{}, err
-		}
-		// A step that fails in one run is most likely explained by where the runs differ.
-		result.Ticks, err = comparison.Traces(first.trace, other.trace, run)
-		if err != nil {
-			return Verified{}, withAdvice(err, first, other)
-		}
-		if first.failure != nil {
-			return Verified{}, first.failure
-		}
-		if other.failure != nil {
-			return Verified{}, other.failure
-		}
-	}
-	if err := comparison.CheckScope(); err != nil {
+	if err := v.comparison.CheckScope(); err != nil {
 		return Verified{}, rpc.AsError(err, rpc.KindNotFound)
 	}
-	result.Uncompared = comparison.Uncompared()
-	result.Noted = comparison.Noted()
+	result.Runs = v.Runs
+	result.SkipDraw = v.WithoutDraw
+	result.Uncompared = append(result.Uncompared, v.comparison.Uncompared()...)
+	result.Noted = v.comparison.Noted()
 	return result, nil
 }
 
-// tracedRun is one run of a script that is being verified.
-type tracedRun struct {
-	trace   string
-	outcome script.Outcome
-	// failure is the error of the step that failed, if one did.
-	failure error
-	// status is the game's at the end of the run, or zero if the game had ended.
-	status rpc.StatusResult
+// describe is a progress.Describer for runs in lockstep.
+func (v *verifier) describe(context.Context) string {
+	reached := v.reached.Load()
+	if reached == nil {
+		return ""
+	}
+	return reached.String()
 }
 
-// withAdvice adds to a difference between two runs what it may trace to.
-func withAdvice(err error, first, other tracedRun) error {
+// builtFor returns the game for a run, with the name of its trace file.
+func (v *verifier) builtFor(run diff.Run, trace string) Built {
+	b := v.built
+	b.SkipDraw = run.WithoutDraw
+	b.trace = filepath.Join(v.scratch, trace)
+	return b
+}
+
+// withAdvice adds to a difference what it may trace to, by the statuses of run 1 and of the run that differs.
+func withAdvice(err error, run diff.Run, first, other rpc.StatusResult) error {
 	failure := *rpc.AsError(err, rpc.KindIO)
-	if failure.Kind == rpc.KindExpectation {
-		failure.Message += "\n" + diff.Advice(first.status, other.status)
+	switch {
+	case failure.Kind != rpc.KindExpectation:
+	case run.WithoutDraw:
+		failure.Message += "\n" + diff.DrawAdvice
+	default:
+		failure.Message += "\n" + diff.Advice(first, other)
 	}
 	return &failure
 }
 
-func (b Built) playTraced(ctx context.Context, steps *script.Script, trace string) (tracedRun, error) {
-	// A game appends to its trace, which may have an earlier run's.
-	if err := os.WriteFile(trace, nil, 0o600); err != nil {
-		return tracedRun{}, rpc.AsError(err, rpc.KindIO)
-	}
-	b.trace = trace
-	game, err := b.Launch(ctx)
-	if err != nil {
-		return tracedRun{}, err
-	}
-	defer game.Close()
-	run := tracedRun{trace: trace}
-	run.outcome, run.failure = game.Play(ctx, steps, nil)
-	run.status, _ = Call(ctx, game, rpc.Status{})
-	if ctx.Err() != nil {
-		return tracedRun{}, rpc.Errorf(rpc.KindInterrupted, "interrupted")
-	}
-	return run, nil
-}
-
 // Verify is [Built.Verify] for the game's own input so far, on the program that it is
 // running. The game itself is left as it is.
-func (s *Session) Verify(ctx context.Context, runs int, scope Scope) (Verified, error) {
+func (s *Session) Verify(ctx context.Context, v Verification) (Verified, error) {
 	recording, err := s.Recording(ctx)
 	if err != nil {
 		return Verified{}, err
@@ -167,5 +170,5 @@ func (s *Session) Verify(ctx context.Context, runs int, scope Scope) (Verified, 
 	built.home = process.Home{From: spec.Home.From}
 	built.files = spec.Files
 	built.Desktop = recording.Desktop()
-	return built.Verify(ctx, steps, runs, scope)
+	return built.Verify(ctx, steps, v)
 }

@@ -12,6 +12,7 @@ import (
 	"runtime"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/launch"
+	"github.com/ebipilot/ebipilot/internal/protocol/trace"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -57,6 +58,8 @@ type Config struct {
 	Journal string `json:"journal,omitempty"`
 	// Trace, if set, is a file to add every tick's state and picture to.
 	Trace string `json:"trace,omitempty"`
+	// Lockstep, if set, takes the place of that file in a game that knows of it and has a sandbox.
+	Lockstep *trace.Lockstep `json:"lockstep,omitempty"`
 	// History is the file in which the owner keeps checkpoints.
 	History string `json:"history,omitempty"`
 	// BacklogDir is the folder for rendering that is put off. It should be on a disk, as the other folders may not be.

@@ -1,8 +1,10 @@
-// Package trace writes and reads the file in which a game that is being verified puts its
-// state, and hashes of its picture, after every tick.
+// Package trace is how a game that is being verified tells of its ticks. There are two ways.
 //
-// The file has one Frame a line, as JSON. A line leaves out the state or the hashes if
-// they are the same as on the line before.
+// In lockstep, the game sends hashes over a Link, and waits there to be asked for more.
+//
+// Otherwise it puts its whole state, and hashes of its pixels, in a file after every tick.
+// Release 0.3.0 knows only this way. The file has one Frame a line, as JSON. A line leaves
+// out the state or the hashes if they are the same as on the line before.
 package trace
 
 import (
@@ -27,10 +29,19 @@ type Frame struct {
 	// Unread is what the state lacks, so that it can be had without unpacking the state. It is
 	// empty if it is the same as in the frame before.
 	Unread []statetree.Unread `json:"unread,omitempty"`
-	// Rows and Columns have a hash for each row and each column of the picture. Comparing
-	// those of two frames gives the box in which the pictures differ.
+	Pixels
+}
+
+// Pixels has a hash for each row and each column of a picture. Comparing those of two pictures
+// gives the box in which they differ.
+type Pixels struct {
 	Rows    []uint32 `json:"rows,omitempty"`
 	Columns []uint32 `json:"columns,omitempty"`
+}
+
+// PixelsOf returns the hashes of a picture.
+func PixelsOf(picture *image.RGBA) Pixels {
+	return Pixels{Rows: hashRows(picture), Columns: hashColumns(picture)}
 }
 
 // State returns the game's state as JSON.
@@ -138,8 +149,7 @@ func (r *Reader) Next() (Frame, error) {
 		frame.Packed = r.last.Packed
 	}
 	if frame.Rows == nil {
-		frame.Rows = r.last.Rows
-		frame.Columns = r.last.Columns
+		frame.Pixels = r.last.Pixels
 	}
 	r.last = frame
 	return frame, nil

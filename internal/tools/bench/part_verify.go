@@ -42,7 +42,7 @@ func (b *bench) printVerify(s subject) error {
 	ctx, cancel := context.WithTimeout(b.ctx, verifyTimeLimit)
 	defer cancel()
 	start = time.Now()
-	_, err = built.Verify(ctx, s.verified, session.DefaultVerifyRuns, session.Scope{})
+	_, err = built.Verify(ctx, s.verified, session.Verification{Runs: session.DefaultVerifyRuns})
 	verifying := time.Since(start).Seconds()
 	switch {
 	case err == nil:

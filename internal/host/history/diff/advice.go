@@ -9,6 +9,11 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
+// DrawAdvice is the advice for a run that differs because it is without Draw.
+const DrawAdvice = "Draw changes the run, so it is not safe to skip. Move to Update what it changes and any random " +
+	"numbers that it takes, or --ignore state that only Draw reads. " +
+	"A picture that builds on earlier frames needs every Draw."
+
 // Advice says what a difference between runs may trace to, and the cure for each cause. It goes
 // by the runs' statuses, of which one that could not be had is zero.
 func Advice(runs ...rpc.StatusResult) string {

@@ -3,11 +3,8 @@ package diff
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/internal/protocol/trace"
@@ -15,8 +12,8 @@ import (
 )
 
 // Traces returns on how many ticks the trace files of two runs agree. If they differ, the error is
-// an *rpc.Error that says where. run is the second one's number; the first one's is 1.
-func (c *Comparison) Traces(firstPath, otherPath string, run int) (ticks int64, err error) {
+// an *rpc.Error that says where. run is the second one. If it is without Draw, only states are compared.
+func (c *Comparison) Traces(firstPath, otherPath string, run Run) (ticks int64, err error) {
 	first, err := os.Open(firstPath)
 	if err != nil {
 		return 0, rpc.AsError(err, rpc.KindIO)
@@ -36,9 +33,12 @@ func (c *Comparison) Traces(firstPath, otherPath string, run int) (ticks int64, 
 	return ticks, err
 }
 
-func (c *Comparison) traces(first, other *trace.Reader, run int) (ticks int64, err error) {
-	const endedEarly = "run %d ended at tick %d, and the other went on"
+func (c *Comparison) traces(first, other *trace.Reader, run Run) (ticks int64, err error) {
 	lastTick := int64(0)
+	parting := func(stopped Run, stop trace.Stop) error {
+		parting := &Parting{Stopped: stopped, Stop: stop, After: lastTick}
+		return Difference{Run: run, Tick: lastTick + 1, Parting: parting}.Failure()
+	}
 	for {
 		was, firstEnded, firstErr := nextFrame(first)
 		now, otherEnded, otherErr := nextFrame(other)
@@ -48,12 +48,14 @@ func (c *Comparison) traces(first, other *trace.Reader, run int) (ticks int64, e
 		case firstEnded && otherEnded:
 			return ticks, nil
 		case firstEnded:
-			return ticks, divergence(run, lastTick+1, fmt.Sprintf(endedEarly, 1, lastTick))
+			return ticks, parting(Run{Number: 1}, trace.AfterScript)
 		case otherEnded:
-			return ticks, divergence(run, lastTick+1, fmt.Sprintf(endedEarly, run, lastTick))
-		case was.Tick != now.Tick:
-			return ticks, divergence(run, lastTick+1, fmt.Sprintf(
-				"after tick %d, run 1 went on at tick %d and run %d at tick %d", lastTick, was.Tick, run, now.Tick))
+			return ticks, parting(run, trace.AfterScript)
+		case was.Tick < now.Tick:
+			// Only a relaunch takes a run back to an earlier tick.
+			return ticks, parting(Run{Number: 1}, trace.BeforeLeaving)
+		case now.Tick < was.Tick:
+			return ticks, parting(run, trace.BeforeLeaving)
 		}
 		if err := c.frames(was, now, run); err != nil {
 			return ticks, err
@@ -74,29 +76,19 @@ func nextFrame(reader *trace.Reader) (frame trace.Frame, ended bool, err error) 
 	return frame, false, err
 }
 
-func (c *Comparison) frames(was, now trace.Frame, run int) error {
+func (c *Comparison) frames(was, now trace.Frame, run Run) error {
 	changes, err := c.stateChanges(was, now)
 	if err != nil {
 		return rpc.AsError(err, rpc.KindIO)
 	}
-	var lines []string
-	for _, change := range changes {
-		line := fmt.Sprintf("%s is %s in run 1 and %s in run %d", change.Path, change.Was, change.Now, run)
-		lines = append(lines, line)
+	difference := Difference{Run: run, Tick: was.Tick, Changes: changes}
+	if !run.WithoutDraw {
+		difference.Pixels = [2]trace.Pixels{was.Pixels, now.Pixels}
 	}
-	if line := pictureChange(was, now, run); line != "" {
-		lines = append(lines, line)
+	if difference.Found() {
+		return difference.Failure()
 	}
-	if lines == nil {
-		return nil
-	}
-	e := divergence(run, was.Tick, lines...)
-	if len(changes) > 0 {
-		first := changes[0]
-		e.Expected = fmt.Sprintf("%s == %s", first.Path, first.Was)
-		e.Actual = fmt.Sprintf("%s was %s", first.Path, first.Now)
-	}
-	return e
+	return nil
 }
 
 func (c *Comparison) stateChanges(was, now trace.Frame) ([]rpc.Change, error) {
@@ -112,37 +104,4 @@ func (c *Comparison) stateChanges(was, now trace.Frame) ([]rpc.Change, error) {
 		return nil, err
 	}
 	return c.changes(oldState, newState), nil
-}
-
-// pictureChange says how two frames' pictures differ, or returns "" if they do not.
-func pictureChange(was, now trace.Frame, run int) string {
-	if len(was.Rows) != len(now.Rows) || len(was.Columns) != len(now.Columns) {
-		return fmt.Sprintf("the picture is %dx%d in run 1 and %dx%d in run %d",
-			len(was.Columns), len(was.Rows), len(now.Columns), len(now.Rows), run)
-	}
-	if slices.Equal(was.Rows, now.Rows) {
-		return ""
-	}
-	left, right := differingSpan(was.Columns, now.Columns)
-	top, bottom := differingSpan(was.Rows, now.Rows)
-	return fmt.Sprintf("pixels differ in the %dx%d box at %d,%d", right-left, bottom-top, left, top)
-}
-
-// differingSpan returns the first index at which two lists differ, and the one after the last.
-func differingSpan(a, b []uint32) (from, to int) {
-	to = len(a)
-	for to > 0 && a[to-1] == b[to-1] {
-		to--
-	}
-	for from < to && a[from] == b[from] {
-		from++
-	}
-	return from, to
-}
-
-func divergence(run int, tick int64, lines ...string) *rpc.Error {
-	e := rpc.Errorf(rpc.KindExpectation, "run %d first differs from run 1 at tick %d:\n  %s",
-		run, tick, strings.Join(lines, "\n  "))
-	e.Tick = tick
-	return e
 }

@@ -42,7 +42,8 @@ func (r tracedRun) write(t *testing.T) string {
 
 func TestTracesDifferAtTheFirstTickThatDoes(t *testing.T) {
 	first := tracedRun{ticks: 5}.write(t)
-	if ticks, err := new(Comparison).Traces(first, tracedRun{ticks: 5}.write(t), 2); ticks != 5 || err != nil {
+	ticks, err := new(Comparison).Traces(first, tracedRun{ticks: 5}.write(t), Run{Number: 2})
+	if ticks != 5 || err != nil {
 		t.Errorf("equal runs agree on %d ticks, with %v", ticks, err)
 	}
 	for other, want := range map[tracedRun]string{
@@ -51,7 +52,7 @@ func TestTracesDifferAtTheFirstTickThatDoes(t *testing.T) {
 		{ticks: 4}:                   "5:\n  run 2 ended at tick 4, and the other went on",
 		{ticks: 6}:                   "6:\n  run 1 ended at tick 5, and the other went on",
 	} {
-		_, err := new(Comparison).Traces(first, other.write(t), 2)
+		_, err := new(Comparison).Traces(first, other.write(t), Run{Number: 2})
 		if want := "run 2 first differs from run 1 at tick " + want; err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
