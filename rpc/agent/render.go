@@ -49,7 +49,7 @@ type (
 )
 
 // HashesImages reports whether each image is to keep an ImageHash.
-func HashesImages() bool { return gameproc.This().Config.Trace != "" }
+func HashesImages() bool { return gameproc.This().Config.Lockstep != nil }
 
 // The levels at which draws can be discarded.
 const (

@@ -31,7 +31,7 @@ type Engine struct {
 	// one more copy of the picture.
 	Look func(final bool, look *renderqueue.Look) *image.RGBA
 	// PictureHash returns a hash of the commands that the last picture depends on, and renders
-	// nothing. It is kept only in a game that writes a trace.
+	// nothing. It is kept only in a game that is in lockstep with others.
 	PictureHash func() uint64
 	// SourceOf returns the part of a Layer that an *ebiten.Image is, and zero for any other value.
 	SourceOf func(value any) scene.Source

@@ -18,7 +18,7 @@ func skipDraw(g *Game, r request, p rpc.SkipDraw) (rpc.SkipDrawResult, error) {
 }
 
 func applySkipDraw(g *Game, p rpc.SkipDraw) error {
-	// A game that is being verified draws as the verification needs, whatever its script says.
+	// A trace has every tick's picture, whatever the script says.
 	if g.Process.Trace == nil {
 		g.Loop.SetSkipping(p.Set == "on")
 	}
