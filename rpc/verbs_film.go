@@ -23,7 +23,7 @@ type Video struct {
 	Region  *Rect   `json:"region" help:"only this part, as X,Y,WIDTH,HEIGHT"`
 	Scale   float64 `json:"scale" help:"multiply the size by this, by nearest neighbour"`
 	MaxSize int     `json:"max_size" min:"0" help:"shrink each frame until no side is longer than this; for a sheet, 320 unless scale is given"`
-	Stage   string  `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is the window after DrawFinalScreen"`
+	Stage   string  `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is after DrawFinalScreen"`
 }
 
 // Frames starts, saves or stops a rolling buffer of the latest frames. Unlike [Video], it runs

@@ -17,12 +17,12 @@ const sdlIDSize = 16
 // Button, Axis and Stick. If no pad is connected, a standard one is connected first.
 type Gamepad struct {
 	gesture[GamepadResult]
-	Action Action `json:"action" short:"a" enum:"connect,disconnect,press,release,hold" help:"what to do; hold for a button, and press, which lasts, for an axis or a stick"`
+	Action Action `json:"action" short:"a" enum:"connect,disconnect,press,release,hold" help:"by default hold for a button, and a lasting press for an axis or a stick"`
 	ID     *int   `json:"id" min:"0" max:"255" help:"which pad, as the game's GamepadID; by default the first connected, or for connect the lowest free"`
 
-	Button        string   `json:"button" short:"b" complete:"pad_buttons" help:"a standard button's name, such as RightBottom, or a raw button's number"`
-	Axis          string   `json:"axis" complete:"pad_axes" help:"a standard axis's name, such as LeftStickHorizontal, or a raw axis's number"`
-	Value         *float64 `json:"value" help:"the axis's position from -1 to 1, or how far a trigger is pulled from 0 to 1"`
+	Button        string   `json:"button" short:"b" complete:"pad_buttons" help:"a standard name, such as RightBottom, or a raw number"`
+	Axis          string   `json:"axis" complete:"pad_axes" help:"a standard name, such as LeftStickHorizontal, or a raw number"`
+	Value         *float64 `json:"value" help:"an axis's position from -1 to 1, or a trigger's from 0 to 1"`
 	Stick         string   `json:"stick" enum:"left,right" help:"a stick to move to x and y"`
 	X             float64  `json:"x" short:"x" help:"the stick's position from -1 (left) to 1"`
 	Y             float64  `json:"y" short:"y" help:"the stick's position from -1 (up) to 1"`

@@ -23,7 +23,7 @@ type Golden struct {
 	MaxPixels int    `json:"max_pixels" min:"0" help:"how many pixels may be further off than that"`
 	Region    *Rect  `json:"region" help:"keep and compare only this part, as X,Y,WIDTH,HEIGHT"`
 	Mask      Rects  `json:"mask" help:"a part of the screen to leave out, as X,Y,WIDTH,HEIGHT; may be repeated"`
-	Stage     string `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is the window after DrawFinalScreen"`
+	Stage     string `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is after DrawFinalScreen"`
 	Results   string `json:"results" help:"the folder for the pictures of a mismatch; by default ebipilot-results"`
 }
 

@@ -19,7 +19,7 @@ const maxTyped = 100_000
 // release it.
 type Input struct {
 	gesture[Ack]
-	Key           string `json:"key" short:"k" arg:"word" required:"true" complete:"keys" help:"a key's name, such as KeyA, space or ArrowUp, or a chord such as Ctrl+S"`
+	Key           string `json:"key" short:"k" arg:"word" required:"true" complete:"keys" help:"a name such as KeyA, space or ArrowUp, or a chord such as Ctrl+S"`
 	Action        Action `json:"action" short:"a" enum:"press,release,hold" default:"hold" help:"what to do with the key"`
 	DurationTicks int64  `json:"duration_ticks" short:"d" min:"0" max:"1000000000" default:"6" help:"how many ticks a hold lasts; 0 means the default"`
 	Silent        bool   `json:"silent" tool:"-" help:"type no character and flip no lock"`

@@ -130,7 +130,7 @@ type Profile struct {
 	returns[ProfileResult]
 	Kind   string `json:"kind" short:"k" arg:"word" enum:"cpu,heap,goroutine,trace" help:"which profile; cpu by default"`
 	Output string `json:"output" short:"o" help:"the file to write; by default KIND.pprof, or trace.json"`
-	Ticks  int64  `json:"ticks" short:"n" min:"0" max:"1000000000" help:"how many ticks to run first; 0 means 600 for cpu, and for a trace the ticks already run"`
+	Ticks  int64  `json:"ticks" short:"n" min:"0" max:"1000000000" help:"ticks to run first; 0 means 600 for cpu, and those already run for trace"`
 }
 
 // ProfileResult has the path of the file that was written.

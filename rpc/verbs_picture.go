@@ -14,7 +14,7 @@ type Screenshot struct {
 	returns[ScreenshotResult]
 	Output  string  `json:"output" tool:"-" short:"o" arg:"word" help:"the PNG file to write; without this or base64, screenshot_YYYYMMDDhhmmss.png"`
 	Base64  bool    `json:"base64" tool:"-" help:"return the PNG as base64"`
-	Stage   string  `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is the window after DrawFinalScreen"`
+	Stage   string  `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is after DrawFinalScreen"`
 	Async   bool    `json:"async" tool:"-" short:"a" help:"accepted and ignored: the file is always there on return"`
 	Region  *Rect   `json:"region" help:"only this part, as X,Y,WIDTH,HEIGHT"`
 	Scale   float64 `json:"scale" help:"multiply the size by this, by nearest neighbour"`
@@ -42,7 +42,7 @@ type Pixels struct {
 	Region *Rect  `json:"region" arg:"word" help:"the part to read, as X,Y,WIDTH,HEIGHT, or X,Y for one pixel; by default the whole screen"`
 	Format string `json:"format" enum:"colors,grid,palette" help:"every colour, a character for each pixel, or counts; by default colors for a region and palette for the screen"`
 	Limit  int    `json:"limit" min:"0" help:"how many colours a palette lists; 0 means 32"`
-	Stage  string `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is the window after DrawFinalScreen"`
+	Stage  string `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is after DrawFinalScreen"`
 }
 
 // PixelsResult has a region's colours, each as #rrggbb or, if it is not opaque, #rrggbbaa.

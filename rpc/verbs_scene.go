@@ -38,7 +38,7 @@ func (l Label) String() string { return fmt.Sprintf("%q %v", l.Text, l.Box) }
 type Scene struct {
 	returns[SceneResult]
 	Source string `json:"source" arg:"word" help:"only the draws of images whose name contains this"`
-	Region *Rect  `json:"region" help:"only those that reach into this part of the screen, as X,Y,WIDTH,HEIGHT"`
+	Region *Rect  `json:"region" help:"only those that touch this part, as X,Y,WIDTH,HEIGHT"`
 	Limit  int    `json:"limit" min:"0" help:"how many to show; 0 means 100"`
 	Offset int    `json:"offset" min:"0" help:"how many to skip, for paging"`
 }

@@ -23,7 +23,7 @@ const (
 // map.
 type State struct {
 	returns[StateResult]
-	Path  string `json:"path" arg:"word" help:"where the value is, such as player.pos.x, items[0].name or main.score; empty for a tree of everything"`
+	Path  string `json:"path" arg:"word" help:"such as player.pos.x, items[0].name or main.score; empty for a tree of everything"`
 	Name  string `json:"name" help:"the state exporter to start from, in place of the value given to RunGame"`
 	Tree  bool   `json:"tree" tool:"-" help:"print a tree, not JSON"`
 	Depth int    `json:"depth" min:"0" max:"1000" help:"how many levels to open; 0 means 64, or 3 in a tree"`

@@ -30,7 +30,7 @@ func scriptTool() tool {
 		own: []field{
 			newListField("commands", "object", `steps, as {"drag": {"from": "0,0", "to": "9,9"}}`),
 			newField("path", "string",
-				"a script's file; if it has a launch block, it gets a game of its own unless instance is given"),
+				"a script's file; its launch block starts a game, unless instance is given"),
 			newField("save", "string", "the file to save the recording to"),
 		},
 		result: reflect.TypeFor[scriptResult](),

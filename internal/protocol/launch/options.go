@@ -22,10 +22,10 @@ import (
 //
 // Users know this type as script.Launch, so it has no methods: they would be public too.
 type Options struct {
-	Target string `json:"target" flag:"-" help:"a Go package's folder or import path, or an executable built against the fork"`
+	Target string `json:"target" flag:"-" help:"a Go package's folder or import path, or an executable with the fork"`
 	Module string `json:"module,omitempty" flag:"-" help:"a folder of the module that resolves an import path"`
 
-	Seed       *int64 `json:"seed,omitempty" help:"the seed of math/rand, map order and the start time; 1 if paused, else picked at random"`
+	Seed       *int64 `json:"seed,omitempty" help:"the seed of math/rand, map order and the start time; 1 if paused, else random"`
 	NoSeed     bool   `json:"no_seed,omitempty" help:"leave math/rand and map order random"`
 	SeedCrypto bool   `json:"seed_crypto,omitempty" help:"seed crypto/rand too, for a game that seeds from it"`
 	RealClock  bool   `json:"real_clock,omitempty" help:"give the game the real time, not that of its ticks"`
