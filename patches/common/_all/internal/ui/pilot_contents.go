@@ -51,7 +51,10 @@ func (i *Image) pilotBounds() image.Rectangle {
 func (i *Image) pilotDeallocated() {
 	i.pilot.Fill(i.pilotBounds(), 0)
 	i.pilotContents.hash = 0
-	agent.ImageDeallocated(i.width, i.height)
+	// A look makes and frees an image of another type, and must change nothing.
+	if i.imageType == atlas.ImageTypeRegular {
+		agent.ImageDeallocated(i.width, i.height)
+	}
 }
 
 // PilotDiscard notes that a draw from src, which may be nil, is not to be made, and reports
