@@ -16,6 +16,7 @@ require (
 	github.com/ebitengine/hideconsole v1.0.0 // indirect
 	github.com/ebitengine/purego v0.11.3 // indirect
 	github.com/gofrs/flock v0.13.2 // indirect
+	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63 // indirect
 	github.com/invopop/jsonschema v0.14.0 // indirect
 	github.com/maruel/panicparse/v2 v2.5.0 // indirect
 	github.com/pb33f/ordered-map/v2 v2.3.1 // indirect
