@@ -94,15 +94,19 @@ func (*game) Layout(int, int) (int, int) { return 64, 48 }
 
 func main() {
 	flag.Parse()
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
 	if *listen != "" {
 		listener, err := net.Listen("unix", *listen)
 		if err != nil {
-			log.Fatal(err)
+			return err
 		}
-		defer listener.Close()
+		defer func() { _ = listener.Close() }()
 	}
 	ebiten.SetScreenClearedEveryFrame(!*trail)
-	if err := ebiten.RunGame(&game{}); err != nil {
-		log.Fatal(err)
-	}
+	return ebiten.RunGame(&game{})
 }
