@@ -34,6 +34,10 @@ const (
 	noTimeout time.Duration = 0
 )
 
+// longLine is the size from which a line may be sent in several writes. On a busy machine those can be
+// further apart than skipTimeout, and the rest of the line would be answered as another request.
+const longLine = 4096
+
 // jsonSpace has the characters that JSON allows between values.
 const jsonSpace = " \t\r\n"
 
@@ -120,8 +124,12 @@ func (r *reader) skipSyntaxError() {
 // skipLine drops the value being read, and what is left of its line.
 func (r *reader) skipLine() {
 	r.unread = nil
+	timeout := skipTimeout
+	if r.valueSize > longLine {
+		timeout = nextLineTimeout
+	}
 	for !r.lineEnded {
-		if _, err := r.readLine(MaxRequest, skipTimeout); err != nil {
+		if _, err := r.readLine(MaxRequest, timeout); err != nil {
 			break
 		}
 	}
