@@ -76,7 +76,7 @@ func Call[R any](ctx context.Context, c *Client, req Request[R]) (R, error) {
 // Do is [Call] for a verb that is known only at run time. params is any of
 // this package's parameter structs.
 func (c *Client) Do(ctx context.Context, params Params) (json.RawMessage, error) {
-	if catalog.Of(params).ForOwner {
+	if catalog.IsForOwner(params) {
 		return c.askOwner(ctx, params)
 	}
 	return c.send(ctx, params)

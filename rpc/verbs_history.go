@@ -42,13 +42,14 @@ type Moment struct {
 	Tick int64  `json:"tick"`
 }
 
-// Rewind goes back to a checkpoint or a tick, by launching the game again and replaying its
-// input. It leaves the game paused, and fails if the state is not what it was. It needs a game
-// that ebipilot launched, which may have crashed.
+// Rewind goes back to a checkpoint, a tick, or the latest earlier tick at which a condition held.
+// It leaves the game paused in a new process, and fails if the state is not what it was. It needs
+// a game that ebipilot launched, which may have crashed.
 type Rewind struct {
 	returns[Relaunched]
-	To        string `json:"to" arg:"word" required:"true" complete:"checkpoints" help:"a checkpoint's name, or a tick"`
-	Unchecked bool   `json:"unchecked" tool:"-" help:"do not check the state, which for a tick saves a replay"`
+	To        string `json:"to" arg:"word" complete:"checkpoints" help:"a checkpoint's name, or a tick"`
+	Until     string `json:"until" help:"a condition; go to the latest tick at which it held"`
+	Unchecked bool   `json:"unchecked" tool:"-" help:"do not check the state, which can save a replay"`
 
 	Ignore []string `json:"ignore" tool:"-" help:"a path not to compare, such as enemies[*].sprite; may be repeated"`
 	Only   []string `json:"only" tool:"-" help:"a path to compare, in place of the whole state; may be repeated"`
@@ -72,6 +73,8 @@ type Relaunched struct {
 	Paused bool   `json:"paused"`
 	// Checked is set if the state was compared with what it had been.
 	Checked bool `json:"checked"`
+	// HashTick is set if all that was compared is a hash of the state at this tick, on the way.
+	HashTick int64 `json:"hash_tick,omitempty"`
 	// Uncompared names what that comparison was told to leave out and, by kind, what it could not read.
 	Uncompared []string `json:"uncompared,omitempty"`
 	// Noted has the first few paths at which a library's internals differ, which is no failure.
@@ -137,7 +140,8 @@ func init() {
 			Help: "The game is launched again and given the same input, and is left paused. If its state then differs\n" +
 				"from what it was, the command names the paths and exits 1. It also works on a game that has crashed.",
 			Example: "ebipilot rewind --to boss\n" +
-				"ebipilot rewind --to 600",
+				"ebipilot rewind --to 600\n" +
+				"ebipilot rewind --until 'player.hp == 3'",
 		},
 		Traits: catalog.Traits{ForOwner: true, Tool: true},
 		Check:  checkRewind,
@@ -166,6 +170,16 @@ func checkCheckpoint(p *Checkpoint) error {
 }
 
 func checkRewind(p *Rewind) error {
+	switch {
+	case p.To == "" && p.Until == "":
+		return catalog.Errorf("to", "rewind needs to, which is a checkpoint's name or a tick, or else until")
+	case p.To != "" && p.Until != "":
+		return catalog.Errorf("until", "rewind takes to or until, but not both")
+	case p.Until != "":
+		if _, err := expr.ParseCondition(p.Until); err != nil {
+			return catalog.InField("until", err)
+		}
+	}
 	if p.Unchecked && len(p.Only) > 0 {
 		return catalog.Errorf("only", "only does not go with unchecked, which compares nothing")
 	}
@@ -213,6 +227,9 @@ func reloadText(_ Reload, r Relaunched) string {
 // agreement returns the clause for a comparison that found no difference. It makes the claim
 // only if all of the state was read, and no library's internals differ.
 func (r Relaunched) agreement(claim string) string {
+	if r.HashTick > 0 {
+		return fmt.Sprintf("; no difference found in the state's hash at tick %d", r.HashTick)
+	}
 	if len(r.Noted) > 0 {
 		return "; no difference found in the game's own state; " + statetree.Caveats(r.Noted, r.Uncompared)
 	}

@@ -13,10 +13,12 @@ type Pause struct{ returns[Ack] }
 // Resume lets a paused game run in real time.
 type Resume struct{ returns[Ack] }
 
-// Step pauses the game and runs an exact number of ticks. With Ticks at 0, it only pauses.
+// Step pauses the game and runs an exact number of ticks. With Ticks at 0, it only pauses. With
+// Back, it is a [Rewind] by so many ticks.
 type Step struct {
 	returns[Ack]
 	Ticks int64 `json:"ticks" short:"n" arg:"word" min:"0" max:"1000000000" default:"1" help:"how many ticks to run"`
+	Back  int64 `json:"back" tool:"-" min:"0" max:"1000000000" help:"go back this many ticks instead, as rewind does"`
 }
 
 // Delay lets some game time pass. Unlike [Step], it leaves a running game running.
@@ -53,10 +55,13 @@ func init() {
 			Group:   catalog.GroupTime,
 			Summary: "Run an exact number of ticks",
 			Help:    "Each tick is one Update and one Draw. A running game is paused first, and stays paused.",
-			Example: "ebipilot step --ticks 60",
+			Example: "ebipilot step --ticks 60\n" +
+				"ebipilot step --back 10",
 		},
-		Traits: catalog.Traits{RunsTicks: true, Tool: true},
-		Text:   func(p Step, r Ack) string { return fmt.Sprintf("OK: stepped %d to tick %d", p.Ticks, r.Tick) },
+		Traits:     catalog.Traits{RunsTicks: true, Tool: true},
+		Check:      checkStep,
+		Text:       stepText,
+		ForOwnerIf: func(p Step) bool { return p.Back > 0 },
 	})
 	catalog.Declare(catalog.Spec[Delay, Ack]{
 		Doc: catalog.Doc{
@@ -70,6 +75,21 @@ func init() {
 		Check:  checkDelay,
 		Text:   delayText,
 	})
+}
+
+func checkStep(p *Step) error {
+	// One tick is the default, so it cannot be told from none.
+	if p.Back > 0 && p.Ticks > 1 {
+		return catalog.Errorf("back", "step takes ticks or back, but not both")
+	}
+	return nil
+}
+
+func stepText(p Step, r Ack) string {
+	if p.Back > 0 {
+		return fmt.Sprintf("OK: stepped back %d to tick %d", p.Back, r.Tick)
+	}
+	return fmt.Sprintf("OK: stepped %d to tick %d", p.Ticks, r.Tick)
 }
 
 func checkDelay(p *Delay) error {

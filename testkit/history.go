@@ -21,8 +21,18 @@ func (g *Game) Checkpoint(name string) error {
 // Rewind goes back to a checkpoint, by launching the game again and replaying
 // its input. It returns an error if the state is then not what it was.
 // Values that could not be read are named in the test's log.
-func (g *Game) Rewind(name string) error {
-	result, err := call(g, rpc.Rewind{To: name, Ignore: g.verification.Ignore, Only: g.verification.Only})
+func (g *Game) Rewind(name string) error { return g.rewind(rpc.Rewind{To: name}) }
+
+// RewindUntil is [Game.Rewind] for the latest earlier tick at which a condition held.
+func (g *Game) RewindUntil(condition string) error { return g.rewind(rpc.Rewind{Until: condition}) }
+
+// StepBack goes back by some ticks.
+func (g *Game) StepBack(ticks int64) error { return do(g, rpc.Step{Back: ticks}) }
+
+func (g *Game) rewind(p rpc.Rewind) error {
+	p.Ignore = g.verification.Ignore
+	p.Only = g.verification.Only
+	result, err := call(g, p)
 	logCaveats(g.t, "Rewind", statetree.Caveats(result.Noted, result.Uncompared))
 	return err
 }

@@ -50,6 +50,7 @@ func (a *app) launchCommand() *cobra.Command {
 		options.Headed = !*headless
 		options.Realtime = !*paused
 		options.Shared = true
+		options.Interactive = true
 		options.Name = *name
 		options.Socket = cmp.Or(a.selector.Socket, rundir.SocketFromEnv())
 		built, err := session.Build(cmd.Context(), options)

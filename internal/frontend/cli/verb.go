@@ -108,7 +108,7 @@ func (a *app) callAndShow(ctx context.Context, game *session.Session, params rpc
 // wantsAdvice is false for the verbs that are themselves about speed, and for those whose work is not the game's.
 func wantsAdvice(params rpc.Params) bool {
 	verb := catalog.Of(params)
-	return verb.Group != catalog.GroupDiagnose && !verb.ForOwner
+	return verb.Group != catalog.GroupDiagnose && !catalog.IsForOwner(params)
 }
 
 func (a *app) show(params rpc.Params, result json.RawMessage) error {

@@ -57,6 +57,7 @@ func (c *call) launch() error {
 	if err != nil {
 		return err
 	}
+	options.Interactive = true
 	options.Name = take(&c.args, "name", "")
 	options.Headed = take(&c.args, "headed", false)
 	options.Realtime = take(&c.args, "realtime", false)

@@ -133,6 +133,8 @@ var needlessHelp = strings.NewReplacer(
 	", as an input method does", "",
 	", by nearest neighbour", "",
 	"the name for rewind to go back to; ", "",
+	"'s name, or", " or",
+	"a condition; go to the latest tick at which it held", "when this last held",
 )
 
 // compact leaves out of a schema the limits and the other spellings, which an error will explain.
@@ -191,7 +193,9 @@ func (t tool) outputSchema() *jsonschema.Schema {
 }
 
 // omittedResults are the fields of results that tell an agent nothing, or nothing that the text does not.
-var omittedResults = []string{"success", "data", "socket", "owner_socket", "warning", "types", "constants"}
+var omittedResults = []string{
+	"success", "data", "socket", "owner_socket", "warning", "types", "constants", "hash_tick",
+}
 
 func schemaOf(t reflect.Type) *jsonschema.Schema {
 	if t.Kind() == reflect.Pointer {

@@ -43,6 +43,10 @@ func adapt(t *tool) {
 	case catalog.Of(rpc.Screenshot{}):
 		t.description = "See the last frame. max_size is 1024 by default"
 		t.run = (*call).screenshot
+	case catalog.Of(rpc.Rewind{}):
+		t.description = "Go back"
+	case catalog.Of(rpc.Reload{}):
+		t.description = "Rebuild, and replay to this tick"
 	case catalog.Of(rpc.Exit{}):
 		t.run = (*call).exit
 	case catalog.Of(rpc.Set{}):

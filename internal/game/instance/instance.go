@@ -84,7 +84,9 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	// The first view is set before the recorder listens, as every relaunch is given it anew.
 	devices := &virtual.Devices{}
 	devices.SetView(config.Desktop)
-	game.Recorder = newRecorder(process, game.Loop, devices)
+	history := newHistory(game)
+	history.follow()
+	game.Recorder = newRecorder(game, devices, history)
 	game.Screen = newScreen(game)
 	game.Root.ShowsSprite = game.Screen.Sprites.Shows
 	game.Sounds = sound.NewNames(game.Root, process.SoundDevice)
@@ -112,7 +114,8 @@ func newScreen(game *verbs.Game) *gestures.Screen {
 	}
 }
 
-func newRecorder(process *gameproc.Process, gameLoop *loop.Loop, devices *virtual.Devices) *replay.Recorder {
+func newRecorder(game *verbs.Game, devices *virtual.Devices, history *history) *replay.Recorder {
+	process := game.Process
 	return replay.NewRecorder(replay.Options{
 		Journal: process.Journal,
 		Past:    process.TakePast(),
@@ -126,7 +129,8 @@ func newRecorder(process *gameproc.Process, gameLoop *loop.Loop, devices *virtua
 		ReplayOver:      process.Runtime.EndReplay,
 		Devices:         devices,
 		Mode:            process.Mode,
-		Tick:            gameLoop.Tick,
+		Tick:            game.Loop.Tick,
+		HashState:       history.hashState,
 		ReadsFineCursor: process.ReadsFineCursor,
 	})
 }

@@ -56,7 +56,7 @@ func (l *Loop) beginTasks() error {
 func (l *Loop) driveFrame() error {
 	due := l.untilTick() <= 0
 	if due {
-		if err := l.runTick(); err != nil {
+		if err := l.runFollowedTick(); err != nil {
 			return err
 		}
 	}
@@ -85,6 +85,27 @@ func (l *Loop) untilTick() time.Duration {
 		return forever
 	}
 	return l.pacer.untilTick()
+}
+
+// AfterEachTick has f called after each tick of a driven game, outside the engine's frame. f may be nil.
+func (l *Loop) AfterEachTick(f func(took time.Duration) error) { l.afterTick = f }
+
+// Aside runs work of the agent's between two ticks, and charges neither of them for it.
+func (l *Loop) Aside(work func()) {
+	l.meter.pause()
+	l.Hold(work)
+}
+
+// runFollowedTick reads the clock only if something follows the ticks.
+func (l *Loop) runFollowedTick() error {
+	if l.afterTick == nil {
+		return l.runTick()
+	}
+	start := realtime.Elapsed()
+	if err := l.runTick(); err != nil || l.Crash() != nil {
+		return err
+	}
+	return l.afterTick(realtime.Elapsed() - start)
 }
 
 func (l *Loop) runTick() error {

@@ -93,6 +93,8 @@ type Loop struct {
 	ready bool
 	// resized is true if the window's size has changed since the engine read it for this frame.
 	resized bool
+	// afterTick is what AfterEachTick was given, or nil.
+	afterTick func(took time.Duration) error
 }
 
 // New returns the loop of a game that has yet to run its first tick.

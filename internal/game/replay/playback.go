@@ -15,6 +15,8 @@ type playback struct {
 	entries []journal.Entry
 	// until is the tick at which the replay is over.
 	until int64
+	// lastHashTick is the tick of the journal's last hash of the state, or 0.
+	lastHashTick int64
 	// nextReal is what the real devices did in the next tick, or nil if they were left alone.
 	nextReal *journal.Real
 }
@@ -72,6 +74,8 @@ func (r *Recorder) play(entry journal.Entry, callAgain func(journal.Call) error)
 	case entry.Mode != nil:
 		r.mode = *entry.Mode
 		r.options.Mode.Set(*entry.Mode)
+	case entry.Hash != nil:
+		r.checkHash(entry)
 	case entry.Call != nil:
 		if err := callAgain(*entry.Call); err != nil {
 			r.noteFailure(entry.Call.Verb, err)

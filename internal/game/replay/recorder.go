@@ -34,6 +34,8 @@ type Options struct {
 	Tick func() int64
 	// ReadsFineCursor reports whether the game has asked where within a pixel the cursor is.
 	ReadsFineCursor func() bool
+	// HashState, if set, returns what to compare the journal's last hash with.
+	HashState func() uint64
 }
 
 // Recorder stands between a game and all that reaches it from outside. Any goroutine
@@ -50,15 +52,16 @@ type Recorder struct {
 	fineCursor bool
 
 	// playback is nil once the replay is over.
-	playback *playback
-	failures []string
+	playback  *playback
+	failures  []string
+	hashCheck HashCheck
 }
 
 // NewRecorder returns a recorder that journals what is done to the devices from now on.
 func NewRecorder(options Options) *Recorder {
 	r := &Recorder{options: options, tracker: journal.NewTracker()}
-	if options.Past != nil {
-		r.playback = &playback{entries: options.Past.Entries, until: options.Past.Tick}
+	if past := options.Past; past != nil {
+		r.playback = &playback{entries: past.Entries, until: past.Tick, lastHashTick: past.LastHashTick()}
 	}
 	options.Devices.Log = r.addOp
 	return r

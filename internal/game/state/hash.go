@@ -9,7 +9,11 @@ import (
 
 // Scope says which of a game's state is hashed, as diff.Scope says which is compared. The zero
 // value is all of it.
-type Scope struct{ Ignore, Only []expr.Pattern }
+type Scope struct {
+	Ignore, Only []expr.Pattern
+	// NoExporters leaves the exporters uncalled, so that none of the game's code runs.
+	NoExporters bool
+}
 
 // Hash returns the hash of what Whole would return, as far as that is in the scope. It reads the
 // game's memory by a plan for each type, and builds nothing. Only one call may run at a time.
@@ -25,7 +29,10 @@ func (g *Game) Hash(scope Scope) statetree.Hash {
 	h.start()
 	defer h.finish()
 
-	roots := g.roots()
+	roots := g.ownRoots()
+	if !scope.NoExporters {
+		roots = append(roots, exportedRoots()...)
+	}
 	for _, pattern := range scope.Ignore {
 		h.ignore(roots, pattern)
 	}

@@ -62,15 +62,23 @@ type root struct {
 }
 
 // roots calls the exporters, and returns the roots in order.
-func (g *Game) roots() []root {
+func (g *Game) roots() []root { return append(g.ownRoots(), exportedRoots()...) }
+
+// ownRoots returns the game's value and its packages.
+func (g *Game) ownRoots() []root {
 	packages := g.Packages()
-	exporters := registry.ExporterNames()
-	roots := make([]root, 0, 1+len(packages)+len(exporters))
+	roots := make([]root, 0, 1+len(packages))
 	roots = append(roots, root{value: reflect.ValueOf(g.Value)})
 	for _, name := range packages {
 		roots = append(roots, root{name: name, path: Path{}.child(name), value: g.packages[name]})
 	}
-	for _, name := range exporters {
+	return roots
+}
+
+// exportedRoots calls the exporters.
+func exportedRoots() []root {
+	var roots []root
+	for _, name := range registry.ExporterNames() {
 		exported := root{name: "@" + name, path: Path{Exporter: name}}
 		exported.err = guard(func() (err error) {
 			exported.value, err = exported.path.exporterRoot()

@@ -173,8 +173,8 @@ func (q *Queue) Perform(caller Caller, t *Task) error {
 
 // Hold runs f, which keeps the game from ticking through no fault of the game's. No deadline passes meanwhile.
 func (q *Queue) Hold(f func()) {
-	q.held.Store(true)
-	defer q.held.Store(false)
+	wasHeld := q.held.Swap(true)
+	defer q.held.Store(wasHeld)
 	f()
 }
 

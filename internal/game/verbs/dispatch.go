@@ -94,7 +94,7 @@ func (g *Game) Handle(call wire.Call) (json.RawMessage, *wire.Error) {
 		return result, nil
 	}
 	return envelope.Answer(call, adaptCompat, g.Loop.Tick, func(decoded envelope.Request) (any, error) {
-		if decoded.Verb.ForOwner {
+		if catalog.IsForOwner(decoded.Params) {
 			return nil, referToOwner(g, decoded.Verb)
 		}
 		r := request{

@@ -19,7 +19,14 @@ func mark(g *Game, r request, p catalog.Mark) (catalog.MarkResult, error) {
 		if err != nil {
 			return catalog.MarkResult{}, rpc.AsError(err, rpc.KindIO)
 		}
-		result := catalog.MarkResult{Tick: g.Loop.Tick(), Size: size, Failures: g.Recorder.Failures()}
+		check := g.Recorder.HashCheck()
+		result := catalog.MarkResult{
+			Tick:        g.Loop.Tick(),
+			Size:        size,
+			Failures:    g.Recorder.Failures(),
+			HashTick:    check.Tick,
+			HashDiffers: check.Differs,
+		}
 		if p.State {
 			result.State = g.Root.Whole()
 		}

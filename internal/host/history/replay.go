@@ -52,6 +52,7 @@ func (r Run) InHiddenProcess(ctx context.Context, deadline time.Duration, use fu
 	spec.Socket = ""
 	spec.Trace = ""
 	spec.Lockstep = nil
+	spec.GoesBack = false
 	spec.Owner = rundir.OwnerTest
 	spec.Headless = true
 	spec.Paused = true

@@ -65,6 +65,7 @@ func (r request) reload(ctx context.Context, p rpc.Reload) (rpc.Relaunched, erro
 	if err != nil {
 		return rpc.Relaunched{}, err
 	}
+	now.Past = now.Past.WithoutHashes()
 	result, mark, err := r.replayTo(ctx, spec, now.Moment)
 	if err != nil {
 		return result, err

@@ -44,10 +44,13 @@ func (r request) run(ctx context.Context, params rpc.Params) (result any, err er
 		return r.rewind(ctx, p)
 	case rpc.Reload:
 		return r.reload(ctx, p)
-	default:
-		return nil, rpc.Errorf(rpc.KindUsage,
-			"this socket is the game's owner's; send %s to the game's own", catalog.Of(params).Name)
+	case rpc.Step:
+		if p.Back > 0 {
+			return r.stepBack(ctx, p.Back)
+		}
 	}
+	return nil, rpc.Errorf(rpc.KindUsage,
+		"this socket is the game's owner's; send %s to the game's own", catalog.Of(params).Name)
 }
 
 func (r request) process() *process.Process { return r.game.current.Load() }
@@ -145,13 +148,25 @@ func (r request) replayTo(
 	return result, mark, nil
 }
 
+// followReplay returns how far a new process is short of a tick, and shows its progress until end is called.
+func followReplay(ctx context.Context, client *rpc.Client, tick int64) (ticks int64, end func(), err error) {
+	status, err := rpc.Call(ctx, client, rpc.Status{})
+	if err != nil {
+		return 0, nil, err
+	}
+	ticks = tick - status.Tick
+	_, end = progress.Begin(ctx, progress.Ticks{From: status.Tick, Count: ticks}.Follow(status.Socket))
+	return ticks, end, nil
+}
+
 // playTo takes a new process to a tick. If the game panics on the way, there is a mark as well as an error.
 func playTo(ctx context.Context, client *rpc.Client, tick int64, withState bool) (catalog.MarkResult, error) {
-	if status, err := rpc.Call(ctx, client, rpc.Status{}); err == nil {
-		_, end := progress.Begin(ctx, progress.Ticks{From: 1, Count: tick - 1}.Follow(status.Socket))
-		defer end()
+	ticks, end, err := followReplay(ctx, client, tick)
+	if err != nil {
+		return catalog.MarkResult{}, err
 	}
-	_, stopped := rpc.Call(ctx, client, rpc.Step{Ticks: tick - 1})
+	defer end()
+	_, stopped := rpc.Call(ctx, client, rpc.Step{Ticks: ticks})
 	if stopped != nil && rpc.AsError(stopped, rpc.KindNoGame).Kind != rpc.KindCrashed {
 		return catalog.MarkResult{}, stopped
 	}

@@ -37,19 +37,57 @@ func (r request) checkpoint(ctx context.Context, p rpc.Checkpoint) (rpc.Checkpoi
 }
 
 func (r request) rewind(ctx context.Context, p rpc.Rewind) (rpc.Relaunched, error) {
-	// Other code would go another way, and the game would be blamed for not repeating.
-	if err := r.game.log.Spec.Program.CheckUnchanged(); err != nil {
-		return rpc.Relaunched{}, err
-	}
-	comparison, err := diff.NewComparison(diff.Scope{Ignore: p.Ignore, Only: p.Only})
+	c, err := r.beginRewind(ctx, p)
 	if err != nil {
 		return rpc.Relaunched{}, err
 	}
-	r.former = r.status(ctx)
-	if tick, isTick := catalog.ParseInteger([]byte(strings.TrimSpace(p.To))); isTick {
-		return r.rewindToTick(ctx, tick, !p.Unchecked, comparison)
+	if p.Until != "" {
+		return r.rewindUntil(ctx, p.Until, c)
 	}
-	checkpoint, err := r.findCheckpoint(p.To)
+	tick, isTick := catalog.ParseInteger([]byte(strings.TrimSpace(p.To)))
+	if !isTick {
+		return r.rewindToCheckpoint(ctx, p.To, c)
+	}
+	now, err := r.look(ctx, false)
+	if err != nil {
+		return rpc.Relaunched{}, err
+	}
+	if tick < 1 || tick > now.Past.Tick {
+		return rpc.Relaunched{}, rpc.Errorf(rpc.KindRefused,
+			"cannot rewind to tick %d: the game has run ticks 1 to %d", tick, now.Past.Tick)
+	}
+	return r.rewindToTick(ctx, now, tick, c)
+}
+
+func (r request) stepBack(ctx context.Context, ticks int64) (rpc.Ack, error) {
+	c, err := r.beginRewind(ctx, rpc.Rewind{Ignore: r.game.log.Spec.Ignore})
+	if err != nil {
+		return rpc.Ack{}, err
+	}
+	now, err := r.look(ctx, false)
+	if err != nil {
+		return rpc.Ack{}, err
+	}
+	if ticks >= now.Past.Tick {
+		return rpc.Ack{}, rpc.Errorf(rpc.KindRefused,
+			"cannot step back %s: the game has run ticks 1 to %d", words.Count(ticks, "tick"), now.Past.Tick)
+	}
+	result, err := r.rewindToTick(ctx, now, now.Past.Tick-ticks, c)
+	return rpc.Ack{Reply: result.Reply, Success: true}, err
+}
+
+// beginRewind refuses what no rewind can do, and returns how this one is to be checked.
+func (r *request) beginRewind(ctx context.Context, p rpc.Rewind) (check, error) {
+	// Other code would go another way, and the game would be blamed for not repeating.
+	if err := r.game.log.Spec.Program.CheckUnchanged(); err != nil {
+		return check{}, err
+	}
+	r.former = r.status(ctx)
+	return newCheck(p, r.game.log.Spec.Ignore)
+}
+
+func (r request) rewindToCheckpoint(ctx context.Context, name string, c check) (rpc.Relaunched, error) {
+	checkpoint, err := r.findCheckpoint(name)
 	if err != nil {
 		return rpc.Relaunched{}, err
 	}
@@ -58,10 +96,12 @@ func (r request) rewind(ctx context.Context, p rpc.Rewind) (rpc.Relaunched, erro
 	spec.NoSeed = checkpoint.Seed == nil
 	spec.Home = checkpoint.Home
 	spec.Files = r.filesFrom(checkpoint.Layer)
-	if p.Unchecked {
+	// The game may have been built again since.
+	checkpoint.Past = checkpoint.Past.WithoutHashes()
+	if !c.wanted {
 		checkpoint.State = nil
 	}
-	return r.goBack(ctx, spec, checkpoint.Moment, comparison)
+	return r.goBack(ctx, spec, checkpoint.Moment, c.comparison)
 }
 
 func (r request) findCheckpoint(name string) (history.Checkpoint, error) {
@@ -83,44 +123,53 @@ func (r request) findCheckpoint(name string) (history.Checkpoint, error) {
 func (r request) goBack(
 	ctx context.Context, spec process.Spec, target history.Moment, comparison *diff.Comparison,
 ) (rpc.Relaunched, error) {
-	result, mark, err := r.replayTo(ctx, spec, target)
-	switch {
-	case err != nil:
+	result, mark, err := r.replayInput(ctx, spec, target)
+	if err != nil || target.State == nil {
 		return result, err
-	case len(mark.Failures) > 0:
-		return result, r.mismatch(ctx, result, "not all of its input could be repeated", mark.Failures)
-	case target.State == nil:
-		return result, nil
 	}
 	return r.checkStates(ctx, comparison, result, "its state is not what it was", target.State, mark.State)
 }
 
-// rewindToTick has no state on record for the tick. Keeping every tick's state would
-// slow every game down, so the check is a second replay, to the present.
-func (r request) rewindToTick(
-	ctx context.Context, tick int64, check bool, comparison *diff.Comparison,
-) (rpc.Relaunched, error) {
-	now, err := r.look(ctx, check)
-	if err != nil {
-		return rpc.Relaunched{}, err
+// replayInput is replayTo for a rewind, which fails unless all of the input could be repeated.
+func (r request) replayInput(
+	ctx context.Context, spec process.Spec, target history.Moment,
+) (rpc.Relaunched, catalog.MarkResult, error) {
+	// A game that has gone back once is likely to again.
+	spec.GoesBack = true
+	result, mark, err := r.replayTo(ctx, spec, target)
+	if err == nil && len(mark.Failures) > 0 {
+		err = r.mismatch(ctx, result, "not all of its input could be repeated", mark.Failures)
 	}
-	if tick < 1 || tick > now.Past.Tick {
-		return rpc.Relaunched{}, rpc.Errorf(rpc.KindRefused,
-			"cannot rewind to tick %d: the game has run ticks 1 to %d", tick, now.Past.Tick)
+	return result, mark, err
+}
+
+// rewindToTick reads the present's state if the check may need it, and goes back.
+func (r request) rewindToTick(ctx context.Context, now history.Present, tick int64, c check) (rpc.Relaunched, error) {
+	if way := c.methodFor(now.Past, history.MomentAt(now.Past, tick).Past); way == byHash || way == byPresent {
+		var err error
+		if now, err = r.look(ctx, true); err != nil {
+			return rpc.Relaunched{}, err
+		}
 	}
-	spec := r.game.log.Spec
-	target := history.MomentAt(now.Past, tick)
+	return r.rewindFrom(ctx, now.Moment, tick, c)
+}
+
+// rewindFrom goes back to one of the ticks that led to the present.
+func (r request) rewindFrom(ctx context.Context, present history.Moment, tick int64, c check) (rpc.Relaunched, error) {
+	target := history.MomentAt(present.Past, tick)
+	way := c.methodFor(present.Past, target.Past)
 	switch {
-	case !check:
-	case now.State == nil:
-		// With no state left to compare with, two replays must at least agree.
-		target.State, _ = r.stateAfterReplay(ctx, target.Past)
-	case tick == now.Past.Tick:
-		target.State = now.State
+	case way == notAtAll:
+	case way == byHash:
+		return r.goBackAndCheckHash(ctx, target, present, c.comparison)
+	case way == byTwoReplays || present.State == nil:
+		return r.goBackTwice(ctx, target, c.comparison)
+	case tick == present.Past.Tick:
+		target.State = present.State
 	default:
-		return r.goBackAndCheckPresent(ctx, target, now.Moment, comparison)
+		return r.goBackAndCheckPresent(ctx, target, present, c.comparison)
 	}
-	return r.goBack(ctx, spec, target, comparison)
+	return r.goBack(ctx, r.game.log.Spec, target, c.comparison)
 }
 
 // goBackAndCheckPresent goes back to target, and checks that a replay to the present gives the present's state.

@@ -92,6 +92,8 @@ func (p *Process) config(spec Spec) (handoff.Config, error) {
 		Trace:       spec.Trace,
 		Lockstep:    spec.Lockstep,
 		History:     p.Record.History,
+		GoesBack:    spec.GoesBack,
+		Ignore:      spec.Ignore,
 		BacklogDir:  backlogDir,
 	}, nil
 }

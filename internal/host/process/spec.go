@@ -55,6 +55,10 @@ type Spec struct {
 	Lockstep *trace.Lockstep `json:",omitempty"`
 	// CoverDir, if set, is where a program built for coverage leaves its counters.
 	CoverDir string
+	// GoesBack has the game spend a little of its time on making a rewind quicker.
+	GoesBack bool `json:",omitempty"`
+	// Ignore has the paths that the project's config file left out of comparisons at launch.
+	Ignore []string `json:",omitempty"`
 }
 
 // Pinned returns the spec with its seed picked and its folder absolute, so that every

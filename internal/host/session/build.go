@@ -45,6 +45,9 @@ type Options struct {
 	// Timeout is how long the game has to draw its first frame. 0 means DefaultTimeout.
 	Timeout time.Duration
 
+	// Interactive is set for a game that a person or an agent drives, and so may take back at any time.
+	// Any other prepares for going back only once it has gone back.
+	Interactive bool
 	// Shared lets commands pick the game unasked, and keeps it on record if it dies.
 	Shared bool
 	Name   string

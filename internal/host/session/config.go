@@ -85,6 +85,7 @@ func (s *Session) configured(params rpc.Params) (rpc.Params, error) {
 	}
 	switch p := params.(type) {
 	case rpc.Rewind:
+		p.Until = expand(p.Until)
 		p.Ignore = slices.Concat(p.Ignore, config().Ignore)
 		params = p
 	case rpc.Reload:

@@ -58,7 +58,7 @@ func canBeRepeated(params rpc.Params) bool {
 	case rpc.Resume, rpc.Frames:
 		return false
 	}
-	return !catalog.Of(params).ForOwner
+	return !catalog.IsForOwner(params)
 }
 
 func (g *discardingGame) Do(ctx context.Context, params rpc.Params) (json.RawMessage, error) {

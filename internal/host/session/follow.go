@@ -62,7 +62,7 @@ func (f *follower) Do(ctx context.Context, params rpc.Params) (json.RawMessage, 
 		return f.game.Do(ctx, params)
 	}
 	do := f.askGame
-	if catalog.Of(params).ForOwner {
+	if catalog.IsForOwner(params) {
 		do = f.askOwner
 	}
 	result, err := do(ctx, params)

@@ -116,6 +116,8 @@ func (b Built) spec() process.Spec {
 		Trace:       b.trace,
 		Lockstep:    b.lockstep,
 		CoverDir:    b.CoverDir,
+		GoesBack:    b.Interactive,
+		Ignore:      b.config.Ignore,
 	}
 	if b.Shared {
 		spec.Owner = rundir.OwnerLaunch

@@ -186,7 +186,11 @@ type meetingPlayer struct {
 }
 
 func (p *meetingPlayer) Do(ctx context.Context, params rpc.Params) (json.RawMessage, error) {
-	switch params.(type) {
+	switch call := params.(type) {
+	case rpc.Step:
+		if call.Back > 0 {
+			p.meet(ctx, trace.BeforeLeaving)
+		}
 	case rpc.Exit:
 		p.meet(ctx, trace.BeforeLeaving)
 		return p.session.Do(ctx, params)

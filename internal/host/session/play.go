@@ -55,7 +55,7 @@ type pacedGame struct {
 func (g *pacedGame) Do(ctx context.Context, params rpc.Params) (json.RawMessage, error) {
 	verb := catalog.Of(params)
 	switch {
-	case verb.ForOwner:
+	case catalog.IsForOwner(params):
 		g.paced = false
 	case verb.RunsTicks && !g.paced:
 		if err := g.pace(ctx); err != nil {

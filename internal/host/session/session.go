@@ -66,7 +66,7 @@ func (s *Session) Do(ctx context.Context, params rpc.Params) (json.RawMessage, e
 	if restart, ok := params.(rpc.Restart); ok {
 		return s.reset(ctx, restart)
 	}
-	if catalog.Of(params).ForOwner {
+	if catalog.IsForOwner(params) {
 		return s.askOwner(ctx, params)
 	}
 	switch p := params.(type) {

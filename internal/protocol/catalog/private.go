@@ -20,6 +20,21 @@ type MarkResult struct {
 	State json.RawMessage `json:"state,omitempty"`
 	// Failures describes the calls that failed while the journal was replayed.
 	Failures []string `json:"failures,omitempty"`
+	// HashTick is the last tick at which the replay compared the state with a hash, or 0.
+	HashTick    int64 `json:"hash_tick,omitempty"`
+	HashDiffers bool  `json:"hash_differs,omitempty"`
+}
+
+// LastHeld checks a condition now, and after each of some ticks. It is for a replay.
+type LastHeld struct {
+	Returns[LastHeldResult]
+	Condition string `json:"condition"`
+	Ticks     int64  `json:"ticks" min:"0"`
+}
+
+// LastHeldResult has the last tick at which the condition held, or 0.
+type LastHeldResult struct {
+	Tick int64 `json:"tick"`
 }
 
 // Where asks an owner for the socket of its game, which a relaunch can change.
@@ -108,6 +123,10 @@ func init() {
 	Declare(Spec[Mark, MarkResult]{
 		Doc:    Doc{Name: "ebipilot.mark"},
 		Traits: Traits{Private: true},
+	})
+	Declare(Spec[LastHeld, LastHeldResult]{
+		Doc:    Doc{Name: "ebipilot.last_held"},
+		Traits: Traits{Private: true, RunsTicks: true},
 	})
 	Declare(Spec[Progress, ProgressResult]{
 		Doc:    Doc{Name: "ebipilot.progress"},

@@ -101,6 +101,8 @@ type Spec[P Request[R], R any] struct {
 	Prepare func(p *P) error
 	// Text renders a result for people.
 	Text func(p P, r R) string
+	// ForOwnerIf picks the calls that the owner answers, of a verb that is otherwise the game's. It may be nil.
+	ForOwnerIf func(p P) bool
 }
 
 // Verb is a declared verb. It has no type parameters, so that all verbs fit in one list.
@@ -116,6 +118,14 @@ type Verb struct {
 	check   func(params reflect.Value) error
 	prepare func(params reflect.Value) error
 	text    func(params Params, result json.RawMessage) (string, error)
+	// forOwnerIf is never nil.
+	forOwnerIf func(params Params) bool
+}
+
+// IsForOwner reports whether the game's owner answers a call.
+func IsForOwner(p Params) bool {
+	verb := Of(p)
+	return verb.ForOwner || verb.forOwnerIf(p)
 }
 
 // Text renders, for people, the result of the call that had parameters p.
@@ -134,6 +144,10 @@ func newVerb[P Request[R], R any](spec Spec[P, R]) *Verb {
 		check:   untypedHook(spec.Check),
 		prepare: untypedHook(spec.Prepare),
 		text:    untypedText(spec),
+		forOwnerIf: func(params Params) bool {
+			p, ok := params.(P)
+			return ok && spec.ForOwnerIf != nil && spec.ForOwnerIf(p)
+		},
 	}
 }
 

@@ -62,6 +62,9 @@ type Config struct {
 	Lockstep *trace.Lockstep `json:"lockstep,omitempty"`
 	// History is the file in which the owner keeps checkpoints.
 	History string `json:"history,omitempty"`
+	// GoesBack asks for the work that makes going back quicker. Ignore has the paths that its hashes leave out.
+	GoesBack bool     `json:"goes_back,omitempty"`
+	Ignore   []string `json:"ignore,omitempty"`
 	// BacklogDir is the folder for rendering that is put off. It should be on a disk, as the other folders may not be.
 	BacklogDir string `json:"backlog_dir,omitempty"`
 }

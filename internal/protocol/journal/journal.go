@@ -41,6 +41,8 @@ type Entry struct {
 	Check *Check `json:"check,omitempty"`
 	// Aim says what an input landed on. A replay skips it.
 	Aim *Aim `json:"aim,omitempty"`
+	// Hash is the hash of the game's own state at this point, less its exporters. A replay compares the last.
+	Hash *uint64 `json:"hash,omitempty,string"`
 	// Draw says that Tick had its Draw, which would have been skipped if nobody had looked.
 	Draw bool `json:"draw,omitempty"`
 	// LateDraw says that the skipped Draw of Tick was made up for at this point.

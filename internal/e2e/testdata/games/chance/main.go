@@ -12,6 +12,7 @@ import (
 	oldrand "math/rand"
 	"math/rand/v2"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -27,6 +28,7 @@ var (
 	secretAt = flag.Int("secret", 0, "the tick at which to read crypto/rand into the state")
 	noiseAt  = flag.Int("noise", 0, "the tick at which to read crypto/rand into the picture alone")
 	raceAt   = flag.Int("race", 0, "the tick at which to have a data race; -1 is after RunGame")
+	toilAt   = flag.Int("toil", 0, "the tick that takes long enough for the run to count as slow")
 	nap      = flag.Duration("nap", 0, "how long to sleep before RunGame, and in the second tick")
 	watchful = flag.Bool("watchful", false, "also depend on the window and the cursor")
 )
@@ -105,6 +107,13 @@ func (g *game) followFlags() {
 	}
 	if g.ticks == *secretAt {
 		g.vault.secret = secret()
+	}
+	if g.ticks == *toilAt {
+		// A system call takes real time, where time.Sleep would only move the game's clock.
+		left := syscall.NsecToTimespec(int64(600 * time.Millisecond))
+		for syscall.Nanosleep(&left, &left) != nil {
+			continue
+		}
 	}
 	if g.ticks == *raceAt {
 		g.race()

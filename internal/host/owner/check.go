@@ -1,0 +1,95 @@
+package owner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/ebipilot/ebipilot/internal/host/history"
+	"github.com/ebipilot/ebipilot/internal/host/history/diff"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// check is how a rewind is to compare the state afterwards.
+type check struct {
+	wanted     bool
+	comparison *diff.Comparison
+	// fitsHashes is true if the journal's hashes cover the same paths as comparison.
+	fitsHashes bool
+}
+
+// newCheck returns the check that a rewind asks for, in a game whose hashes leave out some paths.
+func newCheck(p rpc.Rewind, unhashed []string) (check, error) {
+	comparison, err := diff.NewComparison(diff.Scope{Ignore: p.Ignore, Only: p.Only})
+	return check{
+		wanted:     !p.Unchecked,
+		comparison: comparison,
+		fitsHashes: len(p.Only) == 0 && slices.Equal(p.Ignore, unhashed),
+	}, err
+}
+
+// method is a way to check a rewind to a tick, for which no whole state is on record. Keeping
+// every tick's state would slow every game down.
+type method int
+
+const (
+	// notAtAll is for an unchecked rewind.
+	notAtAll method = iota
+	// byHash compares the journal's last hash on the way, and so needs no second replay.
+	byHash
+	// byPresent compares the present's state with that of a replay to the present.
+	byPresent
+	// byTwoReplays compares two replays to the target.
+	byTwoReplays
+)
+
+// methodFor chooses how to check a rewind from the end of past to the end of target.
+func (c check) methodFor(past, target journal.Journal) method {
+	isEarly := 2*target.Tick <= past.Tick
+	switch {
+	case !c.wanted:
+		return notAtAll
+	case target.Tick == past.Tick:
+		return byPresent
+	case c.fitsHashes && 2*target.LastHashTick() >= target.Tick:
+		return byHash
+	case isEarly && past.LastHashTick() > 0:
+		// A run with a hash is slow to replay.
+		return byTwoReplays
+	}
+	return byPresent
+}
+
+// goBackAndCheckHash goes back to target with one replay. A hash names no path, so whole states
+// have to explain one that differs. The present has a State if the game could give it.
+func (r request) goBackAndCheckHash(
+	ctx context.Context, target, present history.Moment, comparison *diff.Comparison,
+) (rpc.Relaunched, error) {
+	result, mark, err := r.replayInput(ctx, r.game.log.Spec, target)
+	if err != nil {
+		return result, err
+	}
+	if mark.HashTick > 0 && !mark.HashDiffers {
+		result.Checked = true
+		result.HashTick = mark.HashTick
+		return result, nil
+	}
+	if present.State != nil {
+		return r.goBackAndCheckPresent(ctx, target, present, comparison)
+	}
+	result, err = r.goBackTwice(ctx, target, comparison)
+	if err != nil || !mark.HashDiffers {
+		return result, err
+	}
+	problem := fmt.Sprintf("its state at tick %d was not what it had been", mark.HashTick)
+	return result, r.mismatch(ctx, result, problem, []string{"two replays agree with each other, so no path can be named"})
+}
+
+// goBackTwice goes back to target, and checks that two replays at least agree.
+func (r request) goBackTwice(
+	ctx context.Context, target history.Moment, comparison *diff.Comparison,
+) (rpc.Relaunched, error) {
+	target.State, _ = r.stateAfterReplay(ctx, target.Past)
+	return r.goBack(ctx, r.game.log.Spec, target, comparison)
+}
