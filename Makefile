@@ -13,9 +13,10 @@ MINOR ?= v2.10
 DIST ?= out/dist
 PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
 CYCLES ?= 500
+RESTORES ?= 1000
 FUZZTIME ?= 500000x
 
-.PHONY: install dist demo check test steady soak fuzz matrix corpus bench scale explore packages style lint fork patches docs film
+.PHONY: install dist demo check test steady soak snapshots fuzz matrix corpus bench scale explore packages style lint fork patches docs film
 
 ## install: put the ebipilot command in GOBIN
 install:
@@ -51,6 +52,12 @@ steady: packages
 soak: packages
 	go test -tags soak -c -o out/soak.test ./internal/e2e
 	cd internal/e2e && ../../tools/under-load ../../out/soak.test -test.v -test.run TestSoak -cycles $(CYCLES)
+
+## snapshots: what they cost and save; then 1,000 restores on each engine minor under load, compared with a plain run
+snapshots: packages
+	go test -tags soak -c -o out/soak.test ./internal/e2e
+	cd internal/e2e && ../../out/soak.test -test.run '^$$' -test.bench Snapshots -test.benchtime 3x
+	cd internal/e2e && ../../tools/under-load ../../out/soak.test -test.v -test.run TestManyRestores -restores $(RESTORES)
 
 ## fuzz: each parser's fuzzer in turn; what one finds it saves under testdata/fuzz, as a test to commit
 fuzz:

@@ -13,7 +13,7 @@ import (
 // the root package can reach all of these folders.
 //
 //go:embed LICENSE ebipilot.go inputmode/*.go rpc/*.go rpc/agent/*.go internal/protocol/*.go
-//go:embed internal/protocol/*/*.go internal/game/*/*.go
+//go:embed internal/protocol/*/*.go internal/game/*/*.go internal/game/*/*.s
 var sources embed.FS
 
 func init() { protocol.EmbeddedSources = sources }

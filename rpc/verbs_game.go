@@ -102,9 +102,19 @@ type StatusResult struct {
 	// FreeGoroutines counts the goroutines that stayed busy for so long that ticks no longer wait
 	// for them.
 	FreeGoroutines int `json:"free_goroutines,omitempty"`
+	// Snapshots is nil for a game that was started by hand, or built with an older release.
+	Snapshots *Snapshots `json:"snapshots,omitempty"`
 	// OwnerSocket is where the owner of a launched game answers reset, checkpoint, rewind and
 	// reload.
 	OwnerSocket string `json:"owner_socket,omitempty"`
+}
+
+// Snapshots describes the copies of its process that a game takes, so that going back need not replay it all.
+type Snapshots struct {
+	// Latest is the tick of the last one that the process has taken or comes from, or 0.
+	Latest int64 `json:"latest,omitempty"`
+	// Obstacle says why the game can take none now. It is empty if nothing is known to be in the way.
+	Obstacle string `json:"obstacle,omitempty"`
 }
 
 // Progress is how far a long piece of work has come.
@@ -238,8 +248,23 @@ func statusRows(r StatusResult) []statusRow {
 		{label: "repeats", value: strings.Join(r.Controlled, ", ")},
 		{label: "varies", value: strings.Join(varies, ", ")},
 		{label: "used", value: usedText(r.Used)},
+		{label: "snapshots", value: snapshotsText(r.Snapshots)},
 		{label: "problem", value: r.Problem},
 	}
+}
+
+func snapshotsText(s *Snapshots) string {
+	switch {
+	case s == nil:
+		return ""
+	case s.Obstacle == "" && s.Latest == 0:
+		return "none yet"
+	case s.Obstacle == "":
+		return fmt.Sprint("the latest is of tick ", s.Latest)
+	case s.Latest == 0:
+		return "none, so going back replays: " + words.PrintableLine(s.Obstacle)
+	}
+	return fmt.Sprintf("none since tick %d: %s", s.Latest, words.PrintableLine(s.Obstacle))
 }
 
 // usedText returns what a game has used, on one line. Of a long list it gives the first few names.

@@ -137,8 +137,8 @@ func init() {
 			Name:    "rewind",
 			Group:   catalog.GroupHistory,
 			Summary: "Go back to a checkpoint or a tick",
-			Help: "The game is launched again and given the same input, and is left paused. If its state then differs\n" +
-				"from what it was, the command names the paths and exits 1. It also works on a game that has crashed.",
+			Help: "A new process gets the same input, from a snapshot or from the start, and is left paused. If its state\n" +
+				"then differs from what it was, the command names the paths and exits 1. It also works after a crash.",
 			Example: "ebipilot rewind --to boss\n" +
 				"ebipilot rewind --to 600\n" +
 				"ebipilot rewind --until 'player.hp == 3'",

@@ -18,8 +18,8 @@ func (g *Game) Checkpoint(name string) error {
 	return do(g, rpc.Checkpoint{Name: name})
 }
 
-// Rewind goes back to a checkpoint, by launching the game again and replaying
-// its input. It returns an error if the state is then not what it was.
+// Rewind goes back to a checkpoint, by restoring a snapshot or replaying
+// the input. It returns an error if the state is then not what it was.
 // Values that could not be read are named in the test's log.
 func (g *Game) Rewind(name string) error { return g.rewind(rpc.Rewind{To: name}) }
 

@@ -74,8 +74,10 @@ func isolateEnvironment(runtimeDir string) error {
 		"GOFLAGS": "-trimpath -buildvcs=false",
 		// Whether a command is slow enough to show progress depends on the machine.
 		"EBIPILOT_PROGRESS": "0",
-		"GOWORK":            "off",
-		"GORACE":            "atexit_sleep_ms=0",
+		// Most tests of going back are about replays, and when a game takes a snapshot depends on the machine.
+		"EBIPILOT_SNAPSHOTS": "0",
+		"GOWORK":             "off",
+		"GORACE":             "atexit_sleep_ms=0",
 		// On a busy machine, Mesa 22.3 can destroy a lock that a rasteriser thread still holds, and then crash.
 		"LP_NUM_THREADS": "0",
 	}

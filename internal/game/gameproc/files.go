@@ -32,16 +32,24 @@ func (p *Process) openTrace() error {
 }
 
 func (p *Process) openJournal() error {
+	if err := p.reopenJournal(); err != nil {
+		return err
+	}
+	for _, entry := range p.past.Before(1).Entries {
+		if entry.View != nil {
+			p.Pin(p.Config.Desktop.Over(*entry.View))
+		}
+	}
+	return nil
+}
+
+// reopenJournal is openJournal for a game that is past its first view.
+func (p *Process) reopenJournal() error {
 	past, err := journal.Read(p.Config.Journal, 0)
 	if err != nil {
 		return err
 	}
 	p.past = &past
-	for _, entry := range past.Before(1).Entries {
-		if entry.View != nil {
-			p.Pin(p.Config.Desktop.Over(*entry.View))
-		}
-	}
 	p.Journal, err = journal.Open(p.Config.Journal)
 	return err
 }

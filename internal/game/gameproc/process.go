@@ -31,8 +31,8 @@ import (
 const keptVibrations = 100
 
 // Process is a game's process. This returns the real one, and a test fills in its own.
-// The exported fields do not change once the game runs. Any goroutine may call a method,
-// unless its comment says otherwise.
+// The exported fields do not change once the game runs, except in Rejoin. Any goroutine may call a
+// method, unless its comment says otherwise.
 type Process struct {
 	Config handoff.Config
 	// Owner gets the reports of the game's life. It is nil for a game started by hand.
@@ -51,6 +51,8 @@ type Process struct {
 
 	// Rendering has the figures of the game's rendering.
 	Rendering renderqueue.Meter
+	// Forks counts the snapshots that may have been taken of the process.
+	Forks atomic.Int64
 	// Churn follows the images that the game makes.
 	Churn images.Churn
 	// DropsAtDriver is set if a benchmark has asked for all rendering to be thrown away.
@@ -71,6 +73,7 @@ type Process struct {
 	socket     atomic.Pointer[Socket]
 	sound      atomic.Pointer[sound.Device]
 	pinned     atomic.Pointer[virtual.View]
+	snapshots  atomic.Pointer[rpc.Snapshots]
 	fineCursor atomic.Bool
 
 	vibrationsMu sync.Mutex
@@ -83,7 +86,7 @@ func (p *Process) Launched() bool { return p.Owner != nil }
 // Report tells the owner, if there is one, what has happened.
 func (p *Process) Report(event handoff.Event) {
 	if p.Launched() {
-		// If this fails the owner is gone, which exitWithOwner sees to.
+		// If this fails the owner is gone, which watchOwner sees to.
 		_ = json.NewEncoder(p.Owner).Encode(event)
 	}
 }

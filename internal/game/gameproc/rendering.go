@@ -24,6 +24,7 @@ func (p *Process) NewRenderQueue(device renderqueue.Device, stride int) *renderq
 		Stride: stride,
 		Dir:    cmp.Or(p.Config.BacklogDir, os.TempDir()),
 		Meter:  &p.Rendering,
+		Forks:  &p.Forks,
 	})
 }
 

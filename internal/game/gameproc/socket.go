@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
@@ -24,6 +25,8 @@ type Socket struct {
 	path     string
 	// unowned is true for a game started by hand, which keeps its own record in dir.
 	unowned bool
+	// abandoned is true in a restored copy for the original's socket.
+	abandoned atomic.Bool
 }
 
 // Listen opens socket, and has server answer on it.

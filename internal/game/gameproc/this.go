@@ -102,15 +102,33 @@ func (p *Process) join(config string) error {
 	if err := json.Unmarshal([]byte(config), &p.Config); err != nil {
 		return err
 	}
-	owner, err := net.Dial("unix", p.Config.OwnerSocket)
-	if errors.Is(err, syscall.ECONNREFUSED) {
-		return errOwnerGone
-	}
+	owner, err := p.greetOwner()
 	if err != nil {
 		return err
 	}
-	p.Owner = owner
 	p.Log, p.LogErr = gamelog.Open(p.Config.Log)
+	if p.Config.Sandbox && !p.Runtime.Current().Files {
+		// The owner says why. The game's own code must not get to run meanwhile.
+		return errors.New("it has asked for a sandbox, which this build lacks")
+	}
+	if err := enterZone(p.Config.Zone); err != nil {
+		p.Report(handoff.Event{Stage: handoff.Failed, Message: err.Error()})
+		return err
+	}
+	p.watchOwner(owner)
+	return p.OpenFiles()
+}
+
+// greetOwner connects to the owner's socket, and reports that the process has started.
+func (p *Process) greetOwner() (net.Conn, error) {
+	owner, err := net.Dial("unix", p.Config.OwnerSocket)
+	if errors.Is(err, syscall.ECONNREFUSED) {
+		return nil, errOwnerGone
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.Owner = owner
 	seeded := p.Runtime.Current()
 	p.Report(handoff.Event{
 		Stage:    handoff.Hello,
@@ -119,23 +137,22 @@ func (p *Process) join(config string) error {
 		Release:  protocol.Release,
 		Seeded:   &seeded,
 	})
-	if p.Config.Sandbox && !seeded.Files {
-		// The owner says why. The game's own code must not get to run meanwhile.
-		return errors.New("it has asked for a sandbox, which this build lacks")
-	}
-	if err := enterZone(p.Config.Zone); err != nil {
-		p.Report(handoff.Event{Stage: handoff.Failed, Message: err.Error()})
-		return err
-	}
-	go p.exitWithOwner(owner)
-	return p.OpenFiles()
+	return owner, nil
 }
 
-// exitWithOwner ends the process when the owner's connection closes. The owner never writes.
-func (p *Process) exitWithOwner(owner net.Conn) {
-	_, _ = io.Copy(io.Discard, owner)
-	p.cleanUpAfterOwner()
-	os.Exit(1)
+// watchOwner ends the process when the owner's connection closes. The owner never writes.
+func (p *Process) watchOwner(owner net.Conn) {
+	pid := os.Getpid()
+	go func() {
+		_, _ = io.Copy(io.Discard, owner)
+		if os.Getpid() != pid {
+			// This is a restored copy, which gets a connection of its own.
+			_ = owner.Close()
+			return
+		}
+		p.cleanUpAfterOwner()
+		os.Exit(1)
+	}()
 }
 
 // cleanUpAfterOwner removes the files that an owner that is gone can no longer remove.

@@ -89,6 +89,12 @@ func (p *Player) Cut(g *Gesture) {
 	g.Stop()
 }
 
+// Forget drops the gestures that are under way, and leaves the devices as they are.
+func (p *Player) Forget() {
+	p.playing = nil
+	p.unawaitedFailure = nil
+}
+
 // Input carries on each gesture, and turns s from what the real devices did in the tick
 // that is starting into what the game is to see. The player keeps s, for LastInput.
 func (p *Player) Input(s *virtual.Snapshot, mode inputmode.Mode) {

@@ -1,17 +1,22 @@
 package instance
 
 import (
+	"os"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/game/replay"
+	"github.com/ebipilot/ebipilot/internal/game/snapshot"
 	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/game/verbs"
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 )
 
-// maxCostInWindow is the longest pause that a person who plays in a window would not notice.
-const maxCostInWindow = 4 * time.Millisecond
+const (
+	// maxCostInWindow is the longest pause that a person who plays in a window would not notice.
+	maxCostInWindow = 4 * time.Millisecond
+	ticksBeforeStop = 16
+)
 
 // history does the work between ticks that makes going back quicker. It belongs to the game loop.
 type history struct {
@@ -20,6 +25,12 @@ type history struct {
 	schedule replay.Schedule
 	// hasHashed is true once the state has been hashed.
 	hasHashed bool
+	// stop is the tick at which the last step ends. isLongStep is true if the work has been due since it began.
+	stop       int64
+	isLongStep bool
+	// attempts counts the snapshots that were tried, and latestSnapshot is the tick of the last that was taken.
+	attempts       int
+	latestSnapshot int64
 }
 
 func newHistory(game *verbs.Game) *history {
@@ -32,37 +43,69 @@ func newHistory(game *verbs.Game) *history {
 
 // follow has the loop call afterTick, if the game may be taken back.
 func (h *history) follow() {
-	if h.game.Process.Config.GoesBack {
+	process := h.game.Process
+	if process.Launched() {
+		h.showSnapshots(checkSnapshots(process))
+	}
+	h.game.Loop.AfterEachTick(nil)
+	if process.Config.GoesBack {
 		h.game.Loop.AfterEachTick(h.afterTick)
 	}
 }
 
-func (h *history) afterTick(took time.Duration) error {
+// afterTick journals a hash and takes a snapshot, if it is time to.
+func (h *history) afterTick(took time.Duration) {
 	game := h.game
-	if !h.schedule.Play(took) || !game.Recorder.Live() {
-		return nil
+	if !h.isDue(took) {
+		return
 	}
 	isWatched := !game.Process.Config.Headless && game.Loop.Paced()
 	if isWatched && h.schedule.Cost() > maxCostInWindow {
-		return nil
+		return
 	}
-	game.Loop.Aside(func() {
-		hash, cost := h.timedHash()
-		game.Recorder.AddHash(hash)
-		h.schedule.Done(cost)
-	})
-	return nil
+	if !game.Recorder.Live() && checkSnapshots(game.Process) != nil {
+		// A replay has its hashes already.
+		h.schedule.Done(h.schedule.Cost())
+		return
+	}
+	game.Loop.Aside(h.hashAndSnapshot)
 }
 
-// timedHash gives the first hash no cost. That one reads the program's symbols, and so says nothing of the next.
-func (h *history) timedHash() (hash uint64, cost time.Duration) {
+// isDue counts a tick. Whoever takes a long step often goes back a little from there, so the
+// work is also due just before the end of one.
+func (h *history) isDue(took time.Duration) bool {
+	isDue := h.schedule.Play(took)
+	isNearStop := h.game.Loop.Tick() == h.stop-ticksBeforeStop && h.isLongStep && h.schedule.MayBeEarly()
+	if !isDue && !isNearStop {
+		return false
+	}
+	return h.schedule.Charge(snapshot.CopyingCost()) || isNearStop
+}
+
+// expectStop notes that a step has begun, which ends at a tick.
+func (h *history) expectStop(tick int64) {
+	h.stop = tick
+	h.isLongStep = false
+}
+
+func (h *history) hashAndSnapshot() {
 	isFirst := !h.hasHashed
 	start := realtime.Elapsed()
-	hash = h.hashState()
+	hash := h.hashState()
 	if isFirst {
-		return hash, 0
+		// The first hash reads the program's symbols, and so says nothing of what the next will cost.
+		start = realtime.Elapsed()
 	}
-	return hash, realtime.Elapsed() - start
+	h.game.Recorder.AddHash(hash)
+	h.isLongStep = true
+	cost := realtime.Elapsed() - start
+	pid := os.Getpid()
+	h.takeSnapshot("", hash)
+	// A restored copy has stood still for some time since the start.
+	if os.Getpid() == pid {
+		cost = realtime.Elapsed() - start
+	}
+	h.schedule.Done(cost)
 }
 
 func (h *history) hashState() (hash uint64) {

@@ -86,6 +86,8 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	devices.SetView(config.Desktop)
 	history := newHistory(game)
 	history.follow()
+	game.Snapshot = history.snapshotFor
+	game.ExpectStop = history.expectStop
 	game.Recorder = newRecorder(game, devices, history)
 	game.Screen = newScreen(game)
 	game.Root.ShowsSprite = game.Screen.Sprites.Shows
@@ -141,7 +143,7 @@ func newRecorder(game *verbs.Game, devices *virtual.Devices, history *history) *
 // would on the stock engine. A launched game would be of no use, so it fails.
 func Start(engine loop.Engine, process *gameproc.Process) (*Instance, error) {
 	in := New(engine, process)
-	err := process.Listen(in.game.Socket, &wire.Server{Handle: in.Handle})
+	err := listen(in.game)
 	switch {
 	case err != nil && process.Launched():
 		process.Report(handoff.Event{Stage: handoff.Failed, Message: err.Error()})
@@ -154,6 +156,19 @@ func Start(engine loop.Engine, process *gameproc.Process) (*Instance, error) {
 		warn(process, fmt.Sprintf("there is no display, so the game runs headless (pid %d)", os.Getpid()))
 	}
 	return in, nil
+}
+
+// listen opens the game's socket.
+func listen(game *verbs.Game) error {
+	socket := game.Socket
+	handle := func(call wire.Call) (json.RawMessage, *wire.Error) {
+		if socket.Abandoned() {
+			// The request had been read when a snapshot was taken, and this is a restored copy.
+			return nil, &wire.Error{Code: wire.CodeFailed, Message: "the request was the original's"}
+		}
+		return game.Handle(call)
+	}
+	return game.Process.Listen(socket, &wire.Server{Handle: handle})
 }
 
 // warn puts a line in the game's output.

@@ -49,8 +49,18 @@ func (l *Loop) beginTasks() error {
 			return err
 		}
 	}
-	return l.options.Engine.InFrame(func() { l.tasks.Begin(batch) })
+	if err := l.options.Engine.InFrame(func() { l.tasks.Begin(batch) }); err != nil {
+		return err
+	}
+	if f := l.afterTasks; f != nil {
+		l.afterTasks = nil
+		f()
+	}
+	return nil
 }
+
+// AfterTasks is for a task's first poll. It has f called before the next tick or task, outside the engine's frame.
+func (l *Loop) AfterTasks(f func()) { l.afterTasks = f }
 
 // driveFrame runs a tick if one is due, and otherwise waits for one.
 func (l *Loop) driveFrame() error {
@@ -88,7 +98,7 @@ func (l *Loop) untilTick() time.Duration {
 }
 
 // AfterEachTick has f called after each tick of a driven game, outside the engine's frame. f may be nil.
-func (l *Loop) AfterEachTick(f func(took time.Duration) error) { l.afterTick = f }
+func (l *Loop) AfterEachTick(f func(took time.Duration)) { l.afterTick = f }
 
 // Aside runs work of the agent's between two ticks, and charges neither of them for it.
 func (l *Loop) Aside(work func()) {
@@ -105,7 +115,8 @@ func (l *Loop) runFollowedTick() error {
 	if err := l.runTick(); err != nil || l.Crash() != nil {
 		return err
 	}
-	return l.afterTick(realtime.Elapsed() - start)
+	l.afterTick(realtime.Elapsed() - start)
+	return nil
 }
 
 func (l *Loop) runTick() error {

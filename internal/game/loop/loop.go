@@ -94,7 +94,9 @@ type Loop struct {
 	// resized is true if the window's size has changed since the engine read it for this frame.
 	resized bool
 	// afterTick is what AfterEachTick was given, or nil.
-	afterTick func(took time.Duration) error
+	afterTick func(took time.Duration)
+	// afterTasks is what AfterTasks was given in this frame, or nil.
+	afterTasks func()
 }
 
 // New returns the loop of a game that has yet to run its first tick.
@@ -195,6 +197,19 @@ func (l *Loop) Pause() {
 	l.paused.Store(true)
 	l.driven.Store(true)
 	l.options.Runtime.SetPaced(l.Paced())
+}
+
+// Restart makes a restored copy of a game a paused one with no tasks, and calls catchUp in a frame. The
+// former queue must have been closed, and no other goroutine may be using the loop.
+func (l *Loop) Restart(catchUp func()) error {
+	l.tasks = tasks.NewQueue(l)
+	l.pacesTasks = false
+	l.pacer.setSpeed(1)
+	l.Pause()
+	if err := l.options.Engine.InFrame(catchUp); err != nil {
+		return err
+	}
+	return l.drawIfOwed()
 }
 
 // PaceTasks has the game, whenever it is paused, run the ticks of its tasks in real time.

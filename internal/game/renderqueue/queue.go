@@ -11,6 +11,7 @@ package renderqueue
 import (
 	"image"
 	"slices"
+	"sync/atomic"
 )
 
 // Sources is how many textures a draw can read.
@@ -75,6 +76,8 @@ type Options struct {
 	Dir string
 	// Meter is told what the queue does.
 	Meter *Meter
+	// Forks, if set, goes up before each fork of the process.
+	Forks *atomic.Int64
 }
 
 // Queue is the work that has been put off.
@@ -109,7 +112,7 @@ func NewQueue(options Options) *Queue {
 		stride:  options.Stride,
 		meter:   options.Meter,
 		limits:  defaultLimits,
-		backlog: backlog{dir: options.Dir},
+		backlog: backlog{dir: options.Dir, forks: options.Forks},
 	}
 }
 

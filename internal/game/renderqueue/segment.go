@@ -1,7 +1,10 @@
 package renderqueue
 
+import "os"
+
 // segment is a run of jobs in the backlog's file, which is read as a whole.
 type segment struct {
+	file   *os.File
 	offset int64
 	length int
 	// textures and shaders are what the file names by their slots.

@@ -44,6 +44,7 @@ func (r *Recorder) CatchUp(callAgain func(journal.Call) error) (needsDraw bool) 
 	for len(p.entries) > 0 && p.entries[0].Tick <= tick {
 		entry := p.entries[0]
 		p.entries = p.entries[1:]
+		r.position = journal.Advance(r.position, entry)
 		if entry.LateDraw {
 			return true
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 )
@@ -55,6 +56,8 @@ type Recorder struct {
 	playback  *playback
 	failures  []string
 	hashCheck HashCheck
+	// position counts the entries that have been played or added. Its Tick is not kept.
+	position handoff.Position
 }
 
 // NewRecorder returns a recorder that journals what is done to the devices from now on.
@@ -75,6 +78,7 @@ func (r *Recorder) add(entry journal.Entry) {
 	if r.Live() {
 		entry.Tick = r.options.Tick()
 		r.options.Journal.Add(entry)
+		r.position = journal.Advance(r.position, entry)
 	}
 }
 

@@ -17,20 +17,24 @@ func TestScheduledWorkIsASmallShareOfPlay(t *testing.T) {
 		var played, spent time.Duration
 		for played < time.Minute {
 			played += tick
-			if schedule.Play(tick) {
+			if schedule.Play(tick) || schedule.MayBeEarly() && random.IntN(100) == 0 {
 				schedule.Done(cost)
 				spent += cost
 			}
 		}
-		if spent == 0 || spent > played*6/100 {
+		if spent == 0 || spent > played/20+3*cost {
 			t.Errorf("work of %v among ticks of %v took %v in %v", cost, tick, spent, played)
 		}
 	}
 }
 
 func TestAShortRunSchedulesNoWork(t *testing.T) {
-	var schedule replay.Schedule
-	if schedule.Play(400 * time.Millisecond) {
-		t.Error("work is due")
+	for ticks, each := range map[int]time.Duration{400: time.Millisecond, 20: time.Second} {
+		var schedule replay.Schedule
+		for range ticks {
+			if schedule.Play(each) {
+				t.Fatalf("work is due within %d ticks of %v", ticks, each)
+			}
+		}
 	}
 }

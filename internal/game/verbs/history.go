@@ -7,6 +7,7 @@ import (
 
 func init() {
 	on(mark)
+	on(snapshot)
 	on(clearRecording)
 }
 
@@ -31,6 +32,13 @@ func mark(g *Game, r request, p catalog.Mark) (catalog.MarkResult, error) {
 			result.State = g.Root.Whole()
 		}
 		return result, nil
+	})
+}
+
+func snapshot(g *Game, r request, p catalog.Snapshot) (struct{}, error) {
+	return read(g, r, func() (struct{}, error) {
+		g.Snapshot(p.Checkpoint)
+		return struct{}{}, nil
 	})
 }
 

@@ -75,6 +75,7 @@ func status(g *Game, r request, _ rpc.Status) (rpc.StatusResult, error) {
 		Go:             runtime.Version(),
 		FreeGoroutines: process.Runtime.Freed(),
 		Used:           process.Runtime.Used(),
+		Snapshots:      process.Snapshots(),
 		OwnerSocket:    process.Config.Control,
 	}
 	if process.DefersRendering() {

@@ -57,6 +57,7 @@ func startStep(g *Game, p rpc.Step) {
 		g.Loop.Tasks().Cancel(rpc.Errorf(rpc.KindRefused, format, g.Loop.Tick()))
 	}
 	g.Loop.Pause()
+	g.ExpectStop(g.Loop.Tick() + p.Ticks)
 }
 
 func delay(g *Game, r request, p rpc.Delay) (rpc.Ack, error) {

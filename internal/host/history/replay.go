@@ -23,6 +23,8 @@ const (
 type Run struct {
 	Spec process.Spec
 	Past journal.Journal
+	// From, if set, is a snapshot that Past passes. A replay then starts at its tick, if it can be restored.
+	From *process.Snapshot
 }
 
 // RunOf reads a run from the files that a game's record names.
@@ -57,7 +59,7 @@ func (r Run) InHiddenProcess(ctx context.Context, deadline time.Duration, use fu
 	spec.Headless = true
 	spec.Paused = true
 	spec.Files = spec.Files.Sandboxed()
-	hidden, err := process.Start(ctx, spec, process.OwnerFiles{}, r.Past)
+	hidden, err := r.From.Start(ctx, spec, process.OwnerFiles{}, r.Past)
 	if err != nil {
 		return err
 	}
@@ -74,10 +76,15 @@ func (r Run) InHiddenProcess(ctx context.Context, deadline time.Duration, use fu
 // Visitor looks at a replay that has reached a tick.
 type Visitor func(tick int64, replay *rpc.Client) error
 
-// Revisit plays the run in a hidden process, and calls visit at each of ticks, which must ascend.
+// Revisit plays the run in a hidden process, and calls visit at each of ticks, which must ascend
+// and be no earlier than From.
 func (r Run) Revisit(ctx context.Context, deadline time.Duration, ticks []int64, visit Visitor) error {
 	return r.InHiddenProcess(ctx, deadline, func(replay *rpc.Client) error {
-		reached := int64(1)
+		status, err := rpc.Call(ctx, replay, rpc.Status{})
+		if err != nil {
+			return err
+		}
+		reached := status.Tick
 		for _, tick := range ticks {
 			if _, err := rpc.Call(ctx, replay, rpc.Step{Ticks: tick - reached}); err != nil {
 				return err

@@ -44,15 +44,16 @@ const (
 	byTwoReplays
 )
 
-// methodFor chooses how to check a rewind from the end of past to the end of target.
-func (c check) methodFor(past, target journal.Journal) method {
+// methodFor chooses how to check a rewind from the end of past to the end of target. from is the
+// tick of the snapshot to start from, which has a hash of its own, or 0.
+func (c check) methodFor(past, target journal.Journal, from int64) method {
 	isEarly := 2*target.Tick <= past.Tick
 	switch {
 	case !c.wanted:
 		return notAtAll
 	case target.Tick == past.Tick:
 		return byPresent
-	case c.fitsHashes && 2*target.LastHashTick() >= target.Tick:
+	case c.fitsHashes && 2*max(target.LastHashTick(), from) >= target.Tick:
 		return byHash
 	case isEarly && past.LastHashTick() > 0:
 		// A run with a hash is slow to replay.
@@ -66,15 +67,17 @@ func (c check) methodFor(past, target journal.Journal) method {
 func (r request) goBackAndCheckHash(
 	ctx context.Context, target, present history.Moment, comparison *diff.Comparison,
 ) (rpc.Relaunched, error) {
+	snapshots := r.game.files.Snapshots
+	earlier := snapshots.OnTheWay(r.game.log.Spec, target.Past)
 	result, mark, err := r.replayInput(ctx, r.game.log.Spec, target)
 	if err != nil {
 		return result, err
 	}
 	if mark.HashTick > 0 && !mark.HashDiffers {
-		result.Checked = true
-		result.HashTick = mark.HashTick
-		return result, nil
+		return checkedByHash(result, mark.HashTick), nil
 	}
+	// What this replay has taken on its way would hide where it went wrong.
+	snapshots.KeepOnly(earlier)
 	if present.State != nil {
 		return r.goBackAndCheckPresent(ctx, target, present, comparison)
 	}
@@ -86,10 +89,16 @@ func (r request) goBackAndCheckHash(
 	return result, r.mismatch(ctx, result, problem, []string{"two replays agree with each other, so no path can be named"})
 }
 
+func checkedByHash(result rpc.Relaunched, tick int64) rpc.Relaunched {
+	result.Checked = true
+	result.HashTick = tick
+	return result
+}
+
 // goBackTwice goes back to target, and checks that two replays at least agree.
 func (r request) goBackTwice(
 	ctx context.Context, target history.Moment, comparison *diff.Comparison,
 ) (rpc.Relaunched, error) {
-	target.State, _ = r.stateAfterReplay(ctx, target.Past)
+	target.State, _ = r.stateAfterReplay(ctx, target.Past, target.Past.Tick)
 	return r.goBack(ctx, r.game.log.Spec, target, comparison)
 }

@@ -16,12 +16,14 @@ func TestHowARewindToATickIsChecked(t *testing.T) {
 		rewind rpc.Rewind
 		hashes []int64
 		tick   int64
+		from   int64
 		want   method
 	}{
 		"a hash near the target":  {rewind: plain, hashes: []int64{400, 800}, tick: 900, want: byHash},
 		"a run with no hash":      {rewind: plain, tick: 100, want: byPresent},
 		"a target before any":     {rewind: plain, hashes: []int64{400}, tick: 100, want: byTwoReplays},
 		"a hash long before":      {rewind: plain, hashes: []int64{100}, tick: 900, want: byPresent},
+		"a snapshot near it":      {rewind: plain, tick: 900, from: 850, want: byHash},
 		"the present itself":      {rewind: plain, hashes: []int64{800}, tick: 1000, want: byPresent},
 		"other paths left out":    {hashes: []int64{800}, tick: 900, want: byPresent},
 		"only some paths":         {rewind: narrow, hashes: []int64{800}, tick: 900, want: byPresent},
@@ -36,7 +38,7 @@ func TestHowARewindToATickIsChecked(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := c.methodFor(past, history.MomentAt(past, test.tick).Past); got != test.want {
+		if got := c.methodFor(past, history.MomentAt(past, test.tick).Past, test.from); got != test.want {
 			t.Errorf("%s: got method %d, want %d", name, got, test.want)
 		}
 	}

@@ -81,6 +81,7 @@ func Start(ctx context.Context, spec process.Spec) (*Game, error) {
 	g := newGame(record, claim.Listener)
 	if err := g.startFirstProcess(ctx, spec, record); err != nil {
 		g.stopServing()
+		g.files.Snapshots.Close()
 		dir.Forget(record)
 		return nil, err
 	}
@@ -123,7 +124,8 @@ func Adopt(ended rundir.Record) (*Game, error) {
 }
 
 func newGame(record rundir.Record, listener net.Listener) *Game {
-	g := &Game{files: process.OwnerFiles{History: record.History, Control: record.Control}, listener: listener}
+	files := process.OwnerFiles{History: record.History, Control: record.Control, Snapshots: &process.Snapshots{}}
+	g := &Game{files: files, listener: listener}
 	g.closing, g.cancel = context.WithCancel(context.Background())
 	g.server.Handle = g.answer
 	return g
@@ -226,6 +228,11 @@ func (g *Game) StartOver(ctx context.Context) error {
 	return err
 }
 
+// SnapshotBefore returns the latest snapshot that a run of this game passes by a tick, or nil.
+func (g *Game) SnapshotBefore(run history.Run, tick int64) *process.Snapshot {
+	return process.Latest(g.files.Snapshots.OnTheWay(run.Spec, run.Past), tick)
+}
+
 // Stop asks the game to exit, and kills it if that does not work.
 func (g *Game) Stop(deadline time.Duration) {
 	g.busy.Lock()
@@ -246,5 +253,6 @@ func (g *Game) Close(deadline time.Duration) {
 	g.stopServing()
 	g.busy.Lock()
 	defer g.busy.Unlock()
+	g.files.Snapshots.Close()
 	g.current.Load().Close(deadline)
 }

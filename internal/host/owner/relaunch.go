@@ -66,6 +66,11 @@ func (r request) reload(ctx context.Context, p rpc.Reload) (rpc.Relaunched, erro
 		return rpc.Relaunched{}, err
 	}
 	now.Past = now.Past.WithoutHashes()
+	// The old code must be gone first, or it could take another snapshot.
+	if err := r.process().Retire(now.Past); err != nil {
+		return rpc.Relaunched{}, err
+	}
+	r.game.files.Snapshots.DropAll()
 	result, mark, err := r.replayTo(ctx, spec, now.Moment)
 	if err != nil {
 		return result, err

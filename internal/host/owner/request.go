@@ -9,6 +9,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -90,6 +91,11 @@ func (r request) look(ctx context.Context, withState bool) (history.Present, err
 	return history.Look(ctx, p.Record, client, withState)
 }
 
+// snapshotBefore returns the latest snapshot of the present run that past passes by a tick, or nil.
+func (r request) snapshotBefore(past journal.Journal, tick int64) *process.Snapshot {
+	return r.game.SnapshotBefore(history.Run{Spec: r.game.log.Spec, Past: past}, tick)
+}
+
 // replace puts a new process in the game's place, which has yet to replay target. The old one
 // is killed, not asked to exit: what it saved on its way out, the new one would load.
 func (r request) replace(
@@ -103,7 +109,10 @@ func (r request) replace(
 	}
 	thisTime := spec
 	thisTime.Paused = paused
-	started, err := process.Start(ctx, thisTime, r.game.files, target.Past)
+	snapshots := r.game.files.Snapshots
+	onTheWay := snapshots.OnTheWay(spec, target.Past)
+	snapshots.KeepOnly(onTheWay)
+	started, err := process.Latest(onTheWay, target.Past.Tick).Start(ctx, thisTime, r.game.files, target.Past)
 	if err != nil {
 		return rpc.Relaunched{}, err
 	}

@@ -1,6 +1,7 @@
 package owner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -17,6 +18,9 @@ import (
 
 // checkpoint names the present moment, if it is given a name, and lists the checkpoints.
 func (r request) checkpoint(ctx context.Context, p rpc.Checkpoint) (rpc.CheckpointResult, error) {
+	if p.Name != "" {
+		r.takeSnapshot(ctx, p.Name)
+	}
 	now, err := r.look(ctx, p.Name != "")
 	if err != nil {
 		return rpc.CheckpointResult{}, err
@@ -34,6 +38,19 @@ func (r request) checkpoint(ctx context.Context, p rpc.Checkpoint) (rpc.Checkpoi
 		result.Checkpoints = append(result.Checkpoints, rpc.Moment{Name: c.Name, Tick: c.Past.Tick})
 	}
 	return result, nil
+}
+
+// takeSnapshot replaces a checkpoint's snapshot. A game that cannot take one is replayed to its checkpoint instead.
+func (r request) takeSnapshot(ctx context.Context, checkpoint string) {
+	status := r.status(ctx)
+	if status.Snapshots == nil || status.Problem != "" {
+		return
+	}
+	r.game.files.Snapshots.DropCheckpoint(checkpoint)
+	_ = r.withClient(func(client *rpc.Client) error {
+		_, err := rpc.Call(ctx, client, catalog.Snapshot{Checkpoint: checkpoint})
+		return err
+	})
 }
 
 func (r request) rewind(ctx context.Context, p rpc.Rewind) (rpc.Relaunched, error) {
@@ -97,11 +114,19 @@ func (r request) rewindToCheckpoint(ctx context.Context, name string, c check) (
 	spec.Home = checkpoint.Home
 	spec.Files = r.filesFrom(checkpoint.Layer)
 	// The game may have been built again since.
-	checkpoint.Past = checkpoint.Past.WithoutHashes()
-	if !c.wanted {
-		checkpoint.State = nil
+	result, mark, err := r.replayInput(ctx, spec, history.Moment{Past: checkpoint.Past.WithoutHashes()})
+	if err != nil || !c.wanted || checkpoint.State == nil {
+		return result, err
 	}
-	return r.goBack(ctx, spec, checkpoint.Moment, c.comparison)
+	if c.fitsHashes && mark.HashTick == checkpoint.Past.Tick {
+		// A snapshot of that very tick has passed its check, which is far quicker than reading a large state.
+		return checkedByHash(result, mark.HashTick), nil
+	}
+	now, err := r.look(ctx, true)
+	if err = cmp.Or(err, now.Failure); err != nil {
+		return result, err
+	}
+	return r.checkStates(ctx, c.comparison, result, "its state is not what it was", checkpoint.State, now.State)
 }
 
 func (r request) findCheckpoint(name string) (history.Checkpoint, error) {
@@ -145,7 +170,10 @@ func (r request) replayInput(
 
 // rewindToTick reads the present's state if the check may need it, and goes back.
 func (r request) rewindToTick(ctx context.Context, now history.Present, tick int64, c check) (rpc.Relaunched, error) {
-	if way := c.methodFor(now.Past, history.MomentAt(now.Past, tick).Past); way == byHash || way == byPresent {
+	target := history.MomentAt(now.Past, tick).Past
+	from := r.snapshotTick(target)
+	// A large state takes longer to read than a snapshot to restore, and is needed only if the hash differs.
+	if way := c.methodFor(now.Past, target, from); way == byPresent || way == byHash && from == 0 {
 		var err error
 		if now, err = r.look(ctx, true); err != nil {
 			return rpc.Relaunched{}, err
@@ -154,10 +182,18 @@ func (r request) rewindToTick(ctx context.Context, now history.Present, tick int
 	return r.rewindFrom(ctx, now.Moment, tick, c)
 }
 
+// snapshotTick returns the tick of the snapshot that a replay of past would start from, or 0.
+func (r request) snapshotTick(past journal.Journal) int64 {
+	if from := r.snapshotBefore(past, past.Tick); from != nil {
+		return from.Tick
+	}
+	return 0
+}
+
 // rewindFrom goes back to one of the ticks that led to the present.
 func (r request) rewindFrom(ctx context.Context, present history.Moment, tick int64, c check) (rpc.Relaunched, error) {
 	target := history.MomentAt(present.Past, tick)
-	way := c.methodFor(present.Past, target.Past)
+	way := c.methodFor(present.Past, target.Past, r.snapshotTick(target.Past))
 	switch {
 	case way == notAtAll:
 	case way == byHash:
@@ -176,7 +212,7 @@ func (r request) rewindFrom(ctx context.Context, present history.Moment, tick in
 func (r request) goBackAndCheckPresent(
 	ctx context.Context, target, present history.Moment, comparison *diff.Comparison,
 ) (rpc.Relaunched, error) {
-	replayed, replayErr := r.stateAfterReplay(ctx, present.Past)
+	replayed, replayErr := r.stateAfterReplay(ctx, present.Past, target.Past.Tick)
 	result, err := r.goBack(ctx, r.game.log.Spec, target, comparison)
 	if err != nil {
 		return result, err
@@ -190,15 +226,15 @@ func (r request) goBackAndCheckPresent(
 }
 
 // stateAfterReplay plays past in a hidden process, and returns its state if it has one. The
-// game is ended first, as it may hold a port or a lock.
-func (r request) stateAfterReplay(ctx context.Context, past journal.Journal) ([]byte, error) {
+// game is ended first, as it may hold a port or a lock. No snapshot after the tick latest is used.
+func (r request) stateAfterReplay(ctx context.Context, past journal.Journal, latest int64) ([]byte, error) {
 	if err := r.process().Retire(past); err != nil {
 		return nil, err
 	}
 	ctx, end := progress.Begin(ctx, progress.Text("checking that the run repeats"))
 	defer end()
 	var state []byte
-	run := history.Run{Spec: r.game.log.Spec, Past: past}
+	run := history.Run{Spec: r.game.log.Spec, Past: past, From: r.snapshotBefore(past, latest)}
 	err := run.InHiddenProcess(ctx, r.deadline, func(replay *rpc.Client) error {
 		mark, err := playTo(ctx, replay, past.Tick, true)
 		state = mark.State

@@ -15,7 +15,8 @@ func (r request) rewindUntil(ctx context.Context, condition string, c check) (rp
 	if err := r.tryCondition(ctx, condition); err != nil {
 		return rpc.Relaunched{}, err
 	}
-	now, err := r.look(ctx, c.wanted)
+	hasSnapshots := r.former.Snapshots != nil && r.former.Snapshots.Latest > 0
+	now, err := r.look(ctx, c.wanted && (!hasSnapshots || !c.fitsHashes))
 	if err != nil {
 		return rpc.Relaunched{}, err
 	}
@@ -68,8 +69,16 @@ func (r request) returnAfterSearch(
 func (r request) lastTickWhere(ctx context.Context, condition string, past journal.Journal) (int64, error) {
 	ctx, end := progress.Begin(ctx, progress.Text("looking for "+condition))
 	defer end()
-	run := history.Run{Spec: r.game.log.Spec, Past: history.MomentAt(past, past.Tick-1).Past}
-	return r.lastTickIn(ctx, condition, run)
+	// It goes back a snapshot at a time. Each stretch ends on the tick that the one before began on.
+	for last := past.Tick - 1; ; {
+		run := history.Run{Spec: r.game.log.Spec, Past: history.MomentAt(past, last).Past}
+		run.From = r.snapshotBefore(run.Past, last-1)
+		tick, err := r.lastTickIn(ctx, condition, run)
+		if tick > 0 || err != nil || run.From == nil {
+			return tick, err
+		}
+		last = run.From.Tick
+	}
 }
 
 // lastTickIn checks a condition at each tick of a hidden replay.

@@ -70,6 +70,11 @@ func (p *Process) config(spec Spec) (handoff.Config, error) {
 	}
 	// With no cache, the game uses the folder for temporary files.
 	backlogDir, _ := cache.Root()
+	snapshotDir := ""
+	obstacle := p.snapshots.obstacle(spec)
+	if obstacle == "" {
+		snapshotDir = p.Record.Homes()
+	}
 	options := spec.Options
 	options.Args = nil
 	options.Env = nil
@@ -94,6 +99,8 @@ func (p *Process) config(spec Spec) (handoff.Config, error) {
 		History:     p.Record.History,
 		GoesBack:    spec.GoesBack,
 		Ignore:      spec.Ignore,
+		SnapshotDir: snapshotDir,
+		NoSnapshots: obstacle,
 		BacklogDir:  backlogDir,
 	}, nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net"
 	"os"
-	"os/exec"
 	"sync/atomic"
 	"time"
 
@@ -34,8 +33,11 @@ type Process struct {
 	// needsDate is set if the process must start at the time that it is given.
 	needsDate bool
 	dir       rundir.Dir
-	// cmd and listener are nil for a process that had ended before it was adopted.
-	cmd      *exec.Cmd
+	// snapshots gets those that the process takes, of a run with this origin. It may be nil.
+	snapshots *Snapshots
+	origin    origin
+	// child and listener are nil for a process that had ended before it was adopted.
+	child    *os.Process
 	listener net.Listener
 
 	// started gets nil when the first frame is drawn, or why it will not be.
@@ -65,7 +67,7 @@ func (p *Process) Seed() *int64 {
 }
 
 // KeepsJournal is false for a game built with a release from before journals.
-func (p *Process) KeepsJournal() bool { return p.cmd == nil || p.determinism != nil }
+func (p *Process) KeepsJournal() bool { return p.child == nil || p.determinism != nil }
 
 // Done is closed when the process is gone.
 func (p *Process) Done() <-chan struct{} { return p.done }
@@ -164,7 +166,7 @@ func (p *Process) askToExit(deadline time.Duration) error {
 // Kill ends the process at once, so that the game saves nothing.
 func (p *Process) Kill() {
 	if !p.isGone() {
-		osproc.KillGroup(p.cmd.Process.Pid)
+		osproc.KillGroup(p.child.Pid)
 		p.awaitGone()
 	}
 }

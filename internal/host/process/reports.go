@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"net"
+	"os"
 	"strings"
 	"time"
 
@@ -22,19 +23,24 @@ type reports struct {
 	events chan handoff.Event
 	// connections gets 1 when a connection opens, and -1 when it closes.
 	connections chan int
+	// offer takes over the connection of a snapshot.
+	offer func(net.Conn, handoff.Snapshot)
 	// done is closed once nothing reads the other two.
 	done <-chan struct{}
 }
 
 // follow takes in the game's reports until its process has been reaped and its
 // connection has closed. Behind a wrapper, either may come first.
-func (p *Process) follow(reaped <-chan struct{}) {
+func (p *Process) follow(reaped <-chan *os.ProcessState) {
 	defer close(p.done)
 	r := reports{events: make(chan handoff.Event), connections: make(chan int), done: p.done}
+	r.offer = func(conn net.Conn, offer handoff.Snapshot) { p.snapshots.accept(conn, offer, p.origin) }
 	go r.accept(p.listener)
 	flushed := make(chan struct{})
+	// state may be read once flushed is closed.
+	var state *os.ProcessState
 	go func() {
-		<-reaped
+		state = <-reaped
 		flushAcceptQueue(p.Record.OwnerSocket)
 		close(flushed)
 	}()
@@ -59,8 +65,8 @@ func (p *Process) follow(reaped <-chan struct{}) {
 		}
 	}
 	p.end.Tick = journal.LastTick(p.Record.Journal)
-	p.end.Status = p.cmd.ProcessState.String()
-	p.end.Failed = !p.cmd.ProcessState.Success()
+	p.end.Status = state.String()
+	p.end.Failed = state == nil || !state.Success()
 	p.end.Time = time.Now()
 }
 
@@ -87,8 +93,11 @@ func (r reports) accept(listener net.Listener) {
 		}
 		r.count(1)
 		go func() {
-			r.read(conn)
-			_ = conn.Close()
+			if offer := r.read(conn); offer != nil {
+				r.offer(conn, *offer)
+			} else {
+				_ = conn.Close()
+			}
 			r.count(-1)
 		}()
 	}
@@ -101,17 +110,21 @@ func (r reports) count(change int) {
 	}
 }
 
-func (r reports) read(conn net.Conn) {
+// read passes on a connection's events until it ends, or turns out to be a snapshot's.
+func (r reports) read(conn net.Conn) (offer *handoff.Snapshot) {
 	decoder := json.NewDecoder(conn)
 	for {
 		var event handoff.Event
 		if decoder.Decode(&event) != nil {
-			return
+			return nil
+		}
+		if event.Stage == handoff.Offering {
+			return event.Snapshot
 		}
 		select {
 		case r.events <- event:
 		case <-r.done:
-			return
+			return nil
 		}
 	}
 }

@@ -26,12 +26,21 @@ type OwnerFiles struct {
 	History string
 	// Control is the socket on which the owner answers verbs.
 	Control string
+	// Snapshots keeps the game's snapshots.
+	Snapshots *Snapshots
 }
 
 // Start runs a game that is to replay past, and waits for its first frame. Every
 // error is an *rpc.Error, and leaves nothing behind.
 func Start(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journal) (*Process, error) {
+	return start(ctx, spec, files, past, nil)
+}
+
+// start restores a snapshot, or runs the program if from is nil.
+func start(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journal, from *Snapshot) (*Process, error) {
 	p := &Process{
+		snapshots:    files.Snapshots,
+		origin:       originOf(spec),
 		Headless:     spec.Headless || !handoff.HasDisplay(),
 		covered:      spec.CoverDir != "",
 		needsSandbox: spec.Sandbox,
@@ -52,7 +61,7 @@ func Start(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journa
 			return nil, rpc.AsError(err, rpc.KindNoGame)
 		}
 	}
-	if err := p.spawn(spec, past); err != nil {
+	if err := p.spawn(spec, past, from); err != nil {
 		p.Discard()
 		return nil, rpc.AsError(err, rpc.KindNoGame)
 	}
@@ -65,7 +74,7 @@ func Start(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journa
 }
 
 // spawn starts the process and the goroutine that follows it.
-func (p *Process) spawn(spec Spec, past journal.Journal) error {
+func (p *Process) spawn(spec Spec, past journal.Journal, from *Snapshot) error {
 	if info, err := os.Stat(cmp.Or(spec.Dir, ".")); err != nil || !info.IsDir() {
 		return rpc.Errorf(rpc.KindUsage, "the game cannot run in %s: there is no such folder", spec.Dir)
 	}
@@ -92,24 +101,28 @@ func (p *Process) spawn(spec Spec, past journal.Journal) error {
 	if err != nil {
 		return err
 	}
+	if from != nil {
+		return p.restoreFrom(from, spec)
+	}
 
-	p.cmd = exec.Command(spec.Program.Executable, spec.Args...)
-	p.cmd.Dir = spec.Dir
-	p.cmd.Stdout = output
-	p.cmd.Stderr = output
-	if p.cmd.Env, err = p.environment(spec, p.cmd.Environ()); err != nil {
+	cmd := exec.Command(spec.Program.Executable, spec.Args...)
+	cmd.Dir = spec.Dir
+	cmd.Stdout = output
+	cmd.Stderr = output
+	if cmd.Env, err = p.environment(spec, cmd.Environ()); err != nil {
 		return err
 	}
-	p.cmd.Env = append(p.cmd.Env, filesEnv...)
-	osproc.Detach(p.cmd)
+	cmd.Env = append(cmd.Env, filesEnv...)
+	osproc.Detach(cmd)
 	if spec.Program.Wrapper {
 		// A game watches its owner itself, and tidies up as it goes. A wrapper does not.
-		osproc.Tie(p.cmd)
+		osproc.Tie(cmd)
 	}
-	reaped, err := startOnOwnThread(p.cmd)
+	reaped, err := startOnOwnThread(cmd)
 	if err != nil {
 		return fmt.Errorf("cannot start %s: %w", spec.Program.Target, err)
 	}
+	p.child = cmd.Process
 	go p.follow(reaped)
 	return nil
 }
@@ -189,10 +202,10 @@ func (p *Process) makeRoom(spec Spec) error {
 }
 
 // startOnOwnThread starts cmd from a thread that lasts as long as it does, which
-// osproc.Tie needs. The channel is closed once cmd.ProcessState is set.
-func startOnOwnThread(cmd *exec.Cmd) (<-chan struct{}, error) {
+// osproc.Tie needs. The channel gets how it has ended.
+func startOnOwnThread(cmd *exec.Cmd) (<-chan *os.ProcessState, error) {
 	started := make(chan error)
-	reaped := make(chan struct{})
+	reaped := make(chan *os.ProcessState, 1)
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
@@ -200,7 +213,7 @@ func startOnOwnThread(cmd *exec.Cmd) (<-chan struct{}, error) {
 		started <- err
 		if err == nil {
 			_ = cmd.Wait() // The status is in ProcessState.
-			close(reaped)
+			reaped <- cmd.ProcessState
 		}
 	}()
 	return reaped, <-started

@@ -69,6 +69,9 @@ func (s *Session) Revisit(ctx context.Context, deadline time.Duration, ticks []i
 	if err != nil {
 		return err
 	}
+	if owned := s.owner(); owned != nil && len(ticks) > 0 {
+		run.From = owned.SnapshotBefore(run, ticks[0])
+	}
 	return run.Revisit(ctx, deadline, ticks, visit)
 }
 

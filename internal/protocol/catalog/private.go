@@ -25,6 +25,12 @@ type MarkResult struct {
 	HashDiffers bool  `json:"hash_differs,omitempty"`
 }
 
+// Snapshot asks a game to take a snapshot for a checkpoint, if it can, before it runs another tick or request.
+type Snapshot struct {
+	Returns[struct{}]
+	Checkpoint string `json:"checkpoint"`
+}
+
 // LastHeld checks a condition now, and after each of some ticks. It is for a replay.
 type LastHeld struct {
 	Returns[LastHeldResult]
@@ -122,6 +128,10 @@ func init() {
 	})
 	Declare(Spec[Mark, MarkResult]{
 		Doc:    Doc{Name: "ebipilot.mark"},
+		Traits: Traits{Private: true},
+	})
+	Declare(Spec[Snapshot, struct{}]{
+		Doc:    Doc{Name: "ebipilot.snapshot"},
 		Traits: Traits{Private: true},
 	})
 	Declare(Spec[LastHeld, LastHeldResult]{

@@ -2,7 +2,7 @@
 //
 // The owner listens on a socket and names it, with the launch options, in an
 // environment variable. The game connects while its packages initialise and
-// reports on its life, one JSON Event a line. The owner never writes: the
+// reports on its life, one JSON Event a line. The owner never writes there: the
 // connection closing tells the game that its owner is gone, on every platform
 // and however the owner ended.
 package handoff
@@ -65,6 +65,9 @@ type Config struct {
 	// GoesBack asks for the work that makes going back quicker. Ignore has the paths that its hashes leave out.
 	GoesBack bool     `json:"goes_back,omitempty"`
 	Ignore   []string `json:"ignore,omitempty"`
+	// SnapshotDir is the folder for the files of snapshots. If it is empty, NoSnapshots says why none is to be taken.
+	SnapshotDir string `json:"snapshot_dir,omitempty"`
+	NoSnapshots string `json:"no_snapshots,omitempty"`
 	// BacklogDir is the folder for rendering that is put off. It should be on a disk, as the other folders may not be.
 	BacklogDir string `json:"backlog_dir,omitempty"`
 }
@@ -109,5 +112,6 @@ type Event struct {
 	Message string       `json:"message,omitempty"`
 	Stack   string       `json:"stack,omitempty"`
 	// Cause is nil from release 0.3.0.
-	Cause *rpc.Cause `json:"cause,omitempty"`
+	Cause    *rpc.Cause `json:"cause,omitempty"`
+	Snapshot *Snapshot  `json:"snapshot,omitempty"`
 }

@@ -5,4 +5,6 @@ package journal
 import "os"
 
 // tickSetter returns a function that sets the tick in the file's header.
-func tickSetter(file *os.File) func(int64) { return writingSetter(file) }
+func tickSetter(file *os.File) (set func(int64), release func()) {
+	return writingSetter(file), func() {}
+}

@@ -13,6 +13,8 @@ type Writer struct {
 	file *os.File
 	// setTick sets the tick in the file's header.
 	setTick func(int64)
+	// release frees what setTick uses.
+	release func()
 	// size is where the last whole entry ends.
 	size int64
 	// err is set once an entry has been lost.
@@ -30,7 +32,14 @@ func Open(path string) (*Writer, error) {
 		_ = file.Close()
 		return nil, err
 	}
-	return &Writer{file: file, setTick: tickSetter(file), size: size}, nil
+	setTick, release := tickSetter(file)
+	return &Writer{file: file, setTick: setTick, release: release, size: size}, nil
+}
+
+// Close lets go of the file. The writer must not be used again.
+func (w *Writer) Close() {
+	w.release()
+	_ = w.file.Close() // Each write has reported its own failure.
 }
 
 // Add writes an entry. After a failure it writes no more, because a replay of what follows

@@ -27,6 +27,8 @@ type pilotSandbox struct {
 	backups []*pilotLayer
 	// exempt has the paths at and below which nothing is under control.
 	exempt map[string]bool
+	// homes lists those of the exempt folders that are the game's own.
+	homes []string
 }
 
 // pilotFiles is nil unless the game's files are under control.
@@ -89,6 +91,7 @@ func (s *pilotSandbox) addExempt(name string) error {
 	path, err := s.resolve(name, true)
 	if err == nil {
 		s.exempt[path] = true
+		s.homes = append(s.homes, path)
 	}
 	return err
 }

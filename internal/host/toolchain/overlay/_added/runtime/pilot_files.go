@@ -39,6 +39,11 @@ func PilotEndReplay() {
 	pilotReplayOver.Store(true)
 }
 
+// PilotBeginReplay undoes PilotEndReplay, in a copy of the game that is restored from a snapshot.
+func PilotBeginReplay() {
+	pilotReplayOver.Store(false)
+}
+
 // PilotReplayOver reports whether PilotEndReplay has been called.
 func PilotReplayOver() bool {
 	return pilotReplayOver.Load()
