@@ -59,7 +59,7 @@ var mayImport = map[string][]string{
 	"script":                    append(shared, "internal/host/fieldschema", "internal/host/progress"),
 	"internal/host/toolchain":   append(shared, "internal/host/osproc", ".", "patches"),
 	"internal/host/process":     append(shared, "internal/host/toolchain", "internal/host/osproc"),
-	"internal/host/history":     append(shared, "internal/host/process"),
+	"internal/host/history":     append(shared, "internal/host/process", "internal/host/osproc"),
 	"internal/host/owner": append(shared,
 		"internal/host/history", "internal/host/process", "internal/host/toolchain", "internal/host/osproc",
 		"internal/host/progress"),

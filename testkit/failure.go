@@ -53,10 +53,12 @@ func (g *Game) reportFailure() {
 	if test.Error == nil {
 		test.Error = rpc.Errorf(rpc.KindExpectation, "The test failed a check of its own, which is in the output of go test.")
 	}
+	g.calls.trail.Failure = test.Error
 	test.Evidence = evidence.Gather(g.session, g.calls.trail)
 	// A replay beside a game that goes on could find its port or its lock taken.
 	if g.session.Owns() {
 		test.Evidence.Film(context.Background(), g.session)
+		test.Evidence.Explain(context.Background(), g.session)
 	}
 	page, err := g.writeReport(test)
 	if err != nil {

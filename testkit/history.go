@@ -40,6 +40,14 @@ func (g *Game) rewind(p rpc.Rewind) error {
 // RewindToTick is [Game.Rewind] for the moment that a tick had run.
 func (g *Game) RewindToTick(tick int64) error { return g.Rewind(strconv.FormatInt(tick, 10)) }
 
+// Why finds the tick and the line that last changed the value at a state path. It does not move the game.
+func (g *Game) Why(path string) (rpc.WhyResult, error) { return call(g, rpc.Why{Path: path}) }
+
+// WhyPixel lists the last tick's draws that reached a pixel of the screen. It does not move the game.
+func (g *Game) WhyPixel(x, y int) (rpc.WhyResult, error) {
+	return call(g, rpc.Why{Pixel: &rpc.Point{X: x, Y: y}})
+}
+
 // SaveRecording writes the input so far as a script that launches the game and
 // plays the same run. It also works once the game has crashed.
 func (g *Game) SaveRecording(path string) error {

@@ -34,6 +34,7 @@ func everyVerb(t *testing.T) []catalog.Params {
 		"video":      fmt.Sprintf(`{"ticks": 2, "output": %q}`, filepath.Join(t.TempDir(), "v.gif")),
 		"wait":       `{"changed": "updates"}`,
 		"watch":      `{"path": "updates"}`,
+		"why":        `{"path": "updates"}`,
 		"window":     `{"action": "focus"}`,
 	}
 	decode := func(verb *catalog.Verb) catalog.Params {

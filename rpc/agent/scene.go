@@ -38,3 +38,6 @@ func NewLayer(width, height int) Layer { return scene.NewLayer(width, height) }
 
 // SetScreen says which Layer the game's Draw is about to be given.
 func SetScreen(l *Layer) { scene.SetScreen(l) }
+
+// TracesDraws reports whether this frame's draws are kept with their stacks.
+func TracesDraws() bool { return scene.Traces() }

@@ -24,6 +24,9 @@ func (h *hooks) StartTick(tick int64, backToBack bool) {
 	h.noteClick()
 	h.game.Recorder.StartTick(tick)
 	h.game.Discarder.StartTick(h.game, tick)
+	if subject := h.game.Process.Config.Inquiry; subject != nil && subject.DrawsAt == tick {
+		h.game.TraceDraws(subject.Probes)
+	}
 }
 
 // noteClick journals what a person has clicked on. It is not done as the input is read, since

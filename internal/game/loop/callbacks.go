@@ -30,6 +30,9 @@ func (l *Loop) run(callback Callback, method func() error) error {
 	if err := l.call(callback, method); err != nil {
 		return err
 	}
+	if l.options.AfterPart != nil {
+		l.afterPart(l.tickOf(callback), string(callback))
+	}
 	if callback == Draw {
 		l.drawing.everDrawn = true
 	}
@@ -37,6 +40,18 @@ func (l *Loop) run(callback Callback, method func() error) error {
 		return l.endTick()
 	}
 	return nil
+}
+
+func (l *Loop) afterPart(tick int64, part string) {
+	l.Watch("the reading of the state", func() { l.options.AfterPart(tick, part) })
+}
+
+// tickOf returns the tick that a callback is part of. A tick's Layout comes before the tick is counted.
+func (l *Loop) tickOf(callback Callback) int64 {
+	if callback == Layout && !l.drawing.late {
+		return l.Tick() + 1
+	}
+	return l.Tick()
 }
 
 // startsPicture reports whether the draws of a new picture begin with this callback.

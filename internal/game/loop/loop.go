@@ -31,6 +31,8 @@ type Options struct {
 	Questions *feedback.Questions
 	// BeforeDrawing, if set, is called before each Update and Draw, either of which may draw.
 	BeforeDrawing func()
+	// AfterPart, if set, is called after each of the game's methods, and after a tick's timers have fired.
+	AfterPart func(tick int64, part string)
 	// Stderr gets the report of a panic.
 	Stderr io.Writer
 

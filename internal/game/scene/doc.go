@@ -19,5 +19,6 @@
 //   - text.go, join.go, spacing.go: reading the screen, and making lines of single letters and words.
 //   - search.go, wrap.go, fold.go: finding a text among those lines.
 //   - view.go, cover.go: where on the screen each draw ends up, and what hides it there.
+//   - trace.go, pixel.go: the stacks of one frame's draws, and which of them made a pixel.
 //   - origin.go: recognising the picture that an image was made from.
 package scene

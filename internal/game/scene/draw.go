@@ -45,6 +45,9 @@ type Draw struct {
 
 // Draw notes triangles that are drawn onto l.
 func (l *Layer) Draw(d *Draw) {
+	if Traces() {
+		readDue()
+	}
 	mu.Lock()
 	if !l.ignored && !l.IsWrittenOn() {
 		l.batch = 0

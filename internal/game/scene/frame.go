@@ -101,6 +101,9 @@ func (f *frameLog) next(target *Layer) *record {
 	if target.painted.frame != f.number {
 		target.painted = painted{frame: f.number}
 	}
+	if t := tracing.Load(); t != nil {
+		t.note(len(f.records), target)
+	}
 	f.records = append(f.records, record{})
 	return &f.records[len(f.records)-1]
 }
@@ -134,6 +137,9 @@ func (f *frameLog) addDraw(target *Layer, d *Draw, covered, read box) {
 	}
 	if d.Kind == Shader || (r.source != nil && r.source.painted.frame == f.number) {
 		f.addLinks(r, d)
+	}
+	if t := tracing.Load(); t != nil {
+		t.noteMesh(d)
 	}
 }
 
@@ -171,10 +177,22 @@ func (f *frameLog) sinceOf(l *Layer) int32 {
 	return l.painted.since
 }
 
+// recordsByTarget returns the numbers of the records onto each image, in order.
+func (f *frameLog) recordsByTarget() map[*Layer][]int32 {
+	onto := map[*Layer][]int32{}
+	for i := range f.records {
+		target := f.records[i].target
+		onto[target] = append(onto[target], int32(i))
+	}
+	return onto
+}
+
 // BeginFrame starts a new list of draws.
 func BeginFrame() {
 	mu.Lock()
 	defer mu.Unlock()
+	tracing.Store(nextTrace)
+	nextTrace = nil
 	previousSince = frame.sinceOf(frame.screen)
 	spare := previous
 	previous = frame

@@ -82,6 +82,7 @@ func (l *Layer) Fill(region image.Rectangle, alpha float32) {
 	if l.ignored {
 		return
 	}
+	dropDue(l, region)
 	l.batch = 0
 	l.replace(boxOf(region), alpha >= 1)
 	if alpha > 0 {
@@ -96,6 +97,7 @@ func (l *Layer) WritePixels(region image.Rectangle, pixels []byte) {
 	if l.ignored {
 		return
 	}
+	dropDue(l, region)
 	l.origin.noteWrite(region.Size() == l.size, pixels)
 	// The pixels are read only if the whole image could be opaque afterwards.
 	couldBeOpaque := l.opaque || region.Size() == l.size

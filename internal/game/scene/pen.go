@@ -24,6 +24,7 @@ type Pen struct {
 // Write returns a pen for a string whose glyphs m puts on l. Text that cannot be
 // seen is given as "". The caller must End the pen; until then l notes no draws.
 func (l *Layer) Write(text string, m Affine, clip image.Rectangle) Pen {
+	readDue()
 	mu.Lock()
 	atomic.AddInt32(&l.pens, 1)
 	l.spaced = l.spaced || strings.HasPrefix(text, " ")

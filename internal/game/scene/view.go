@@ -58,11 +58,7 @@ func (f *frameLog) view(since int32) View {
 	if f.screen == nil {
 		return nil
 	}
-	b := viewBuilder{frame: f, onto: map[*Layer][]int32{}}
-	for i := range f.records {
-		target := f.records[i].target
-		b.onto[target] = append(b.onto[target], int32(i))
-	}
+	b := viewBuilder{frame: f, onto: f.recordsByTarget()}
 	whole := window{toScreen: translation(0, 0), clip: f.screen.bounds(), group: -1}
 	b.addImage(f.screen, since, int32(len(f.records)), whole)
 	return b.view

@@ -17,6 +17,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/gameproc"
 	"github.com/ebipilot/ebipilot/internal/game/gestures"
 	"github.com/ebipilot/ebipilot/internal/game/loop"
+	"github.com/ebipilot/ebipilot/internal/game/provenance"
 	"github.com/ebipilot/ebipilot/internal/game/replay"
 	"github.com/ebipilot/ebipilot/internal/game/sound"
 	"github.com/ebipilot/ebipilot/internal/game/state"
@@ -52,6 +53,8 @@ type Game struct {
 	ExpectStop func(tick int64)
 	// Tracer is nil unless the game is in lockstep with others.
 	Tracer *tracer.Tracer
+	// Follower is nil unless the game is a replay that follows a value.
+	Follower *provenance.Follower
 }
 
 // request is what a call has besides its verb's parameters.

@@ -87,6 +87,9 @@ func (g *Game) CallAgain(call journal.Call) error {
 	if !verb.Recorded {
 		return fmt.Errorf("%s cannot be replayed", verb.Name)
 	}
+	if g.Follower != nil {
+		defer g.Follower.Observe(g.Loop.Tick(), "the command "+verb.Name)
+	}
 	return replays[verb](g, params)
 }
 

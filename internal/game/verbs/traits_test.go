@@ -39,6 +39,7 @@ var sampleParams = map[string]string{
 	"set":       `{"path": "X", "value": 0}`,
 	"skip_draw": `{"set": "on"}`,
 	"speed":     `{"tps": 30}`,
+	"why":       `{"path": "X"}`,
 	"profile":   `{"kind": "heap", "output": "heap.prof"}`,
 }
 

@@ -49,6 +49,8 @@ type Evidence struct {
 	Log    string
 	// Frames is the filmstrip.
 	Frames []Frame
+	// Why has what the verb why says of the values or the pixel that the failed check read.
+	Why string
 	// Notes say what is missing, or is not from the run itself.
 	Notes []string
 
@@ -57,6 +59,8 @@ type Evidence struct {
 	// discarded is set if the game had thrown its drawing away, so that it could give no picture.
 	discarded bool
 	recording *session.Recording
+	// questions are for Explain.
+	questions []session.Question
 }
 
 // Gather asks a game how it is, and then ends it if the session owns it.
@@ -65,6 +69,7 @@ func Gather(game *session.Session, trail Trail) *Evidence {
 	defer cancel()
 	e := &Evidence{Trail: trail}
 	e.ask(ctx, game)
+	e.prepareQuestions(ctx, game)
 	if ended, asked := game.Ended(); ended != nil && !asked {
 		e.Problem = ended.Message
 		if ended.Cause.Kind == rpc.CausePanic {
@@ -198,7 +203,8 @@ func (e *Evidence) Save(dir string) error {
 	if e.Screen != nil {
 		errs = append(errs, disk.WriteAtomic(filepath.Join(dir, "screen.png"), e.Screen, 0o644))
 	}
-	for name, text := range map[string]string{"state.txt": e.State, "log.txt": e.Log, "stack.txt": e.Stack} {
+	texts := map[string]string{"state.txt": e.State, "log.txt": e.Log, "stack.txt": e.Stack, "why.txt": e.Why}
+	for name, text := range texts {
 		if text != "" {
 			errs = append(errs, disk.WriteAtomic(filepath.Join(dir, name), []byte(text+"\n"), 0o644))
 		}

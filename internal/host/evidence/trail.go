@@ -1,6 +1,9 @@
 package evidence
 
-import "github.com/ebipilot/ebipilot/internal/protocol/words"
+import (
+	"github.com/ebipilot/ebipilot/internal/protocol/words"
+	"github.com/ebipilot/ebipilot/rpc"
+)
 
 const (
 	// keptSteps is how many of the latest steps are sure to be kept.
@@ -24,6 +27,8 @@ type Trail struct {
 	Steps []Step
 	// Earlier counts those before them.
 	Earlier int
+	// Failure, if set, is the error of the step that has failed the test.
+	Failure *rpc.Error
 }
 
 // Add notes a step.

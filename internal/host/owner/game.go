@@ -1,6 +1,6 @@
 // Package owner owns a launched game through all of its processes. It keeps the game's
 // history, answers the verbs that replace the process (reset, rewind and reload) or that
-// outlast it (checkpoint), and is not outlived by the game.
+// outlast it (checkpoint and why), and is not outlived by the game.
 //
 // The owner is whichever process calls [Start]. A game that is to outlive the command
 // that launches it gets a process for that purpose; see [StartSupervised].

@@ -45,6 +45,8 @@ func (r request) run(ctx context.Context, params rpc.Params) (result any, err er
 		return r.rewind(ctx, p)
 	case rpc.Reload:
 		return r.reload(ctx, p)
+	case rpc.Why:
+		return r.why(ctx, p)
 	case rpc.Step:
 		if p.Back > 0 {
 			return r.stepBack(ctx, p.Back)

@@ -96,6 +96,7 @@ func (p *Process) config(spec Spec) (handoff.Config, error) {
 		Journal:     p.Record.Journal,
 		Trace:       spec.Trace,
 		Lockstep:    spec.Lockstep,
+		Inquiry:     spec.Inquiry,
 		History:     p.Record.History,
 		GoesBack:    spec.GoesBack,
 		Ignore:      spec.Ignore,

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/internal/protocol/inquiry"
 	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/internal/protocol/trace"
@@ -53,6 +54,8 @@ type Spec struct {
 	Trace string
 	// Lockstep, if set, is what a game uses in place of that file if it can.
 	Lockstep *trace.Lockstep `json:",omitempty"`
+	// Inquiry, if set, is what a replay is to follow for the verb why.
+	Inquiry *inquiry.Subject `json:",omitempty"`
 	// CoverDir, if set, is where a program built for coverage leaves its counters.
 	CoverDir string
 	// GoesBack has the game spend a little of its time on making a rewind quicker.

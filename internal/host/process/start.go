@@ -212,6 +212,7 @@ func startOnOwnThread(cmd *exec.Cmd) (<-chan *os.ProcessState, error) {
 		err := cmd.Start()
 		started <- err
 		if err == nil {
+			osproc.AwaitExit(cmd.Process.Pid)
 			_ = cmd.Wait() // The status is in ProcessState.
 			reaped <- cmd.ProcessState
 		}

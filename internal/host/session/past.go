@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/history"
+	"github.com/ebipilot/ebipilot/internal/host/history/why"
 	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -73,6 +74,27 @@ func (s *Session) Revisit(ctx context.Context, deadline time.Duration, ticks []i
 		run.From = owned.SnapshotBefore(run, ticks[0])
 	}
 	return run.Revisit(ctx, deadline, ticks, visit)
+}
+
+// Question is a call of the verb why that can be answered once the game has been ended.
+type Question = why.Question
+
+// Ask reads from the game what the answer to a question must agree with.
+func (s *Session) Ask(ctx context.Context, p rpc.Why) (Question, error) {
+	client, err := s.Client()
+	if err != nil {
+		return Question{}, err
+	}
+	return why.Ask(ctx, client, p)
+}
+
+// Answer replays the game's run to answer a question.
+func (s *Session) Answer(ctx context.Context, question Question, deadline time.Duration) (rpc.WhyResult, error) {
+	run, err := history.RunOf(s.Record())
+	if err != nil {
+		return rpc.WhyResult{}, err
+	}
+	return question.Answer(ctx, run, deadline)
 }
 
 func (s *Session) lastFrames(ctx context.Context, save rpc.Frames) (json.RawMessage, error) {

@@ -193,6 +193,7 @@ func (a *attempt) explain(ctx context.Context) {
 	test := a.test
 	ctx, end := progress.Begin(ctx, progress.Text("saving the evidence of "+test.Name))
 	defer end()
+	a.trail.Failure = test.Error
 	gathered := evidence.Gather(a.game, a.trail)
 	test.Evidence = gathered
 	test.Tick = gathered.Tick
@@ -219,4 +220,5 @@ func (a *attempt) film(ctx context.Context, gathered *evidence.Evidence) {
 		return
 	}
 	gathered.Film(ctx, a.game)
+	gathered.Explain(ctx, a.game)
 }

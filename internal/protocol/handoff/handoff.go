@@ -11,6 +11,7 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/inquiry"
 	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 	"github.com/ebipilot/ebipilot/internal/protocol/trace"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
@@ -60,6 +61,8 @@ type Config struct {
 	Trace string `json:"trace,omitempty"`
 	// Lockstep, if set, takes the place of that file in a game that knows of it and has a sandbox.
 	Lockstep *trace.Lockstep `json:"lockstep,omitempty"`
+	// Inquiry, if set, is what a replay is to follow for the verb why.
+	Inquiry *inquiry.Subject `json:"inquiry,omitempty"`
 	// History is the file in which the owner keeps checkpoints.
 	History string `json:"history,omitempty"`
 	// GoesBack asks for the work that makes going back quicker. Ignore has the paths that its hashes leave out.

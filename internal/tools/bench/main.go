@@ -5,7 +5,7 @@
 //
 // The parts ticks, minors, trip, start, shell, idle and memory measure the engine's examples. The
 // parts games, unseen and verify measure the games in peers/shapes and those of LIST. By default
-// all parts but minors and memory run, or with -game the last three.
+// all parts but minors, memory and why run, or with -game the last three.
 //
 // LIST is a file such as {"version": 1, "scripts": ["mygame.pilot.json"]}. Each script launches a
 // game and gets it into play.
@@ -56,6 +56,7 @@ var parts = []part{
 	{name: "shell", run: (*bench).shellCommands},
 	{name: "idle", run: (*bench).idleCost},
 	{name: "memory", run: (*bench).memory, onlyByName: true},
+	{name: "why", run: (*bench).whyTimes, onlyByName: true},
 	{name: "games", run: (*bench).gameRates, ofSubjects: true},
 	{name: "unseen", run: (*bench).unseenMemory, ofSubjects: true},
 	{name: "verify", run: (*bench).verifyTimes, ofSubjects: true},

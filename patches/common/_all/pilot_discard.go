@@ -20,6 +20,9 @@ func (i *Image) pilotDiscards(src *Image) bool {
 }
 
 func pilotDiscardsShape(dst any) bool {
+	if agent.TracesDraws() {
+		pilotTraceShape(dst)
+	}
 	if !agent.Discards(agent.DiscardScene) {
 		return false
 	}

@@ -102,3 +102,12 @@ func pilotBlend(blend graphicsdriver.Blend) agent.LayerBlend {
 	}
 	return agent.BlendsMask
 }
+
+// pilotTraceShape notes who gives package vector a path, which that will draw together with others
+// when the image is next used. Drawing those others now gives each path its own draw.
+func pilotTraceShape(dst any) {
+	if img, _ := dst.(*Image); img != nil && !img.isDisposed() {
+		img.pilotSettle()
+		img.image.PilotLayer().NoteShape()
+	}
+}
