@@ -27,6 +27,9 @@ type Search struct {
 	Goal string
 	// Maximize has state paths whose new and higher values to go after.
 	Maximize []string
+	// Position says where the player is, as in "player.x,player.y", so that the search keeps a way to every place.
+	// "auto", the default with a Goal, finds it from the controls. "none" does without.
+	Position string
 
 	// Keys, if set, is all the input that may be given: keys, and "mouse", "wheel", "touch",
 	// "gamepad" and "typing". SkipKeys is input that may not.
@@ -88,6 +91,7 @@ func (s Search) options() (explore.Options, error) {
 		Invariants: s.Invariants,
 		Goal:       s.Goal,
 		Maximize:   s.Maximize,
+		Position:   s.Position,
 		Out:        s.Out,
 	}
 	var err error

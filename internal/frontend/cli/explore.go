@@ -30,7 +30,7 @@ func (a *app) exploreCommand() *cobra.Command {
 			"and a sandbox, but whatever the game sends is real. A later search resumes from --out.",
 		Example: "ebipilot explore ./cmd/mygame\n" +
 			"ebipilot explore . --time 10m --invariant 'player.hp >= 0' --skip-keys Escape\n" +
-			"ebipilot explore . --from menu.json --goal 'level == 2' --maximize player.x",
+			"ebipilot explore . --from menu.json --goal 'level == 2' --position player.x,player.y",
 	}, "[TARGET] [-- ARGS...]")
 	flags := a.newExploreFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -57,6 +57,8 @@ func (a *app) newExploreFlags(cmd *cobra.Command) *exploreFlags {
 	flags.StringVar(&o.Goal, "goal", "", "a condition to find a script for; the search ends there")
 	flags.StringArrayVar(&o.Maximize, "maximize", nil,
 		"a state path whose new and higher values to go after; may be repeated")
+	flags.StringVar(&o.Position, "position", "",
+		"where the player is, as X,Y, to keep a way to every place; or auto, the default with --goal, or none")
 	flags.StringSliceVar(&f.keys, "keys", nil,
 		"all the input that may be given, comma-separated: keys, and mouse, wheel, touch, gamepad and typing")
 	flags.StringSliceVar(&f.skipKeys, "skip_keys", nil, "input that may not be given, likewise")
@@ -115,8 +117,8 @@ func (f *exploreFlags) check(cmd *cobra.Command) error {
 	if o.Jobs > maxJobs {
 		return usage(cmd, "--jobs must be at most %d, not %d", maxJobs, o.Jobs)
 	}
-	if o.Out == "" || (given("goal") && o.Goal == "") {
-		return usage(cmd, "--out and --goal cannot be empty")
+	if o.Out == "" || (given("goal") && o.Goal == "") || (given("position") && o.Position == "") {
+		return usage(cmd, "--out, --goal and --position cannot be empty")
 	}
 	return nil
 }

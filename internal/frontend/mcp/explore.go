@@ -18,21 +18,21 @@ const (
 
 func exploreTool() tool {
 	return tool{
-		name: "explore",
-		description: "Play a game unaided to find panics, hangs, broken invariants or a way to a goal, " +
-			"each saved as a short script. A later search resumes",
+		name:        "explore",
+		description: "Play unaided to find panics, hangs, broken invariants or a goal, each saved as a script",
 		own: []field{
 			newField("target", "string", "as for launch"),
-			newField("time", "string", "how long to search; 20s by default"),
+			newField("time", "string", "20s by default"),
 			newField("runs", "integer", "in place of time"),
 			newField("shrink_time", "string", "per finding; 15s by default"),
-			newListField("invariants", "string", "conditions that must always hold"),
+			newListField("invariants", "string", "must always hold"),
 			newField("goal", "string", "a condition to reach"),
 			newListField("maximize", "string", "state paths to raise"),
-			newListField("keys", "string", "all that may be used: keys, mouse, wheel, touch, gamepad, typing"),
+			newField("position", "string", "X,Y paths"),
+			newListField("keys", "string", "only these: keys, mouse, wheel, touch, gamepad, typing"),
 			newListField("skip_keys", "string", ""),
-			newField("from", "string", "a script to start each run with"),
-			newField("out", "string", "the folder for findings"),
+			newField("from", "string", "a script to start runs with"),
+			newField("out", "string", "folder; resumes"),
 			nestedLaunchField(),
 		},
 		result: reflect.TypeFor[explore.Report](),
@@ -69,6 +69,7 @@ func (c *call) readSearch() (explore.Options, error) {
 		Invariants: take(args, "invariants", []string(nil)),
 		Goal:       take(args, "goal", ""),
 		Maximize:   take(args, "maximize", []string(nil)),
+		Position:   take(args, "position", ""),
 		Out:        take(args, "out", ""),
 	}
 	if options.Runs != 0 && !args.has("time") {

@@ -1,6 +1,6 @@
 // Package feedback gathers, inside a game, what steers explore: which code has run, which
-// controls the game asks about, and how near its conditions come. Package probe has the
-// verb that reports them.
+// controls the game asks about, how near its conditions come, and where the player goes.
+// Package probe has the verb that reports them.
 package feedback
 
 import (

@@ -70,6 +70,7 @@
 // Searching:
 //
 //   - search.go, find.go: the walk over all values, and Find and EachOpaque, which use it.
+//   - survey.go: Survey, which lists the small values for explore.
 //   - selection.go, stats.go: Select, which filters a list or a map and can sum it up.
 //   - entities.go: SelectEntities, and the function entities.
 //   - route.go: Route, which finds the memory that a watchpoint on a path must watch.

@@ -39,6 +39,30 @@ func Coordinates(root any, text string, count int) ([]int, error) {
 	return coordinates, err
 }
 
+// Expression is one that is evaluated on every tick, and so is parsed only once.
+type Expression struct{ root *node }
+
+// ParseExpression reads an expression such as "player.x + 8".
+func ParseExpression(text string) (*Expression, error) {
+	parsed, err := expr.ParseExpressions(text, 1)
+	if err != nil {
+		return nil, err
+	}
+	return &Expression{root: compile(parsed[0])}, nil
+}
+
+// Number evaluates the expression. ok is false unless it now gives a finite number.
+func (x *Expression) Number(root any) (n float64, ok bool) {
+	e := evaluator{source: Source{Root: root}}
+	err := guard(func() error {
+		v, err := e.evalAs(x.root, numberKind, "a number")
+		n = v.number.asFloat()
+		ok = v.number.isFinite()
+		return err
+	})
+	return n, ok && err == nil
+}
+
 // isExpressionFor reports whether src, which does not fit dst as it is, is to be evaluated.
 func isExpressionFor(dst reflect.Value, src value) bool {
 	_, isNumber := numberOf(dst)

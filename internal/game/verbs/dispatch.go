@@ -43,6 +43,7 @@ type Game struct {
 	Root      *state.Game
 	Frames    *FrameBuffer
 	Coverage  *feedback.Counters
+	Tracker   feedback.Tracker
 	Discarder *Discarder
 	// Exit asks the game to end, and ends its process if it has not by the deadline. Any
 	// goroutine may call it.

@@ -48,6 +48,9 @@ func playProbe(g *Game, r request, p probe.Play) (probe.Result, error) {
 			}
 			// What the game asked before this run does not count.
 			questions.Take()
+			if err := g.Tracker.Begin(p.Tracking()); err != nil {
+				return false, stateError(err)
+			}
 			if err := g.Gestures.Start(inputs); err != nil {
 				return false, err
 			}
@@ -59,12 +62,14 @@ func playProbe(g *Game, r request, p probe.Play) (probe.Result, error) {
 		if err := conditions.Check(g.Root, &result); err != nil {
 			return false, stateError(err)
 		}
+		g.Tracker.Follow(g.Root, &result)
 		settled := result.Broken != "" || result.Reached
 		return ticks == p.Ticks || settled || (p.Curious && questions.Novel()), nil
 	}
 	r.looks = p.Look || result.ReadsScreen
 	return await(g, r, poll, func() probe.Result {
 		inputs.Stop()
+		g.Tracker.End(g.Root, &result)
 		addFeedback(&result, g, p)
 		return result
 	})

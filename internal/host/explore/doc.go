@@ -20,6 +20,16 @@
 // A run draws its random numbers from the seed and the run's number, so a search with one job repeats exactly.
 // seeded_test.go fails if the order of those draws changes.
 //
+// # The archive
+//
+// A search that knows the player's position also keeps an archive of cells, and starts most of its runs there. A cell
+// is a square of the world in a stage of the game, and a stage is a set of facts, such as "hasKey = true". The game
+// works out the squares and reports its small values as they change. Those that come about at only a few places are
+// facts, and the rest noise.
+//
+// The cell to start from is chosen by its landmarks: pairs of a block of squares and one fact. A landmark promises
+// more if it has had few runs, if it was found lately, and if the blocks beside it lack it. From there the run roams.
+//
 // # Skipping Draw
 //
 // Most of a real game's tick is Draw. Once a run has shown Draw to be costly, a check plays the same input with and
@@ -32,6 +42,9 @@
 //   - search.go has the workers and collects findings. run.go has the loop above.
 //   - plan.go and action.go have plans, and turn them into verbs.
 //   - corpus.go records features, and select.go chooses entries. objective.go and scores.go track numbers.
+//   - position.go finds the position, and grid.go the size of a square. tracker.go takes a run's reports to them.
+//   - archive.go has the cells, journey.go those of one run, and facts.go their stages. frontier.go and landmark.go
+//     choose among them, and roam.go generates the input that follows.
 //   - generator.go, strategy.go, fill.go and random.go generate input. blind.go is the baseline for measurements.
 //   - controls.go, bounds.go and controlstats.go say which controls there are, may be used, and are worth using.
 //   - trial.go plays a plan in one process of the game. game.go builds, starts and stops those processes.

@@ -47,7 +47,11 @@ type verdict struct {
 
 // considerSkipping makes the check that may start the skipping, if a run has been costly. p is its plan so far.
 func (e *explorer) considerSkipping(ctx context.Context, s *skipper, p plan) error {
-	wanted := func() bool { return e.draws.wantsFirstCheck(s.played, s.playCost) }
+	costly := costlyTick
+	if e.grids.grid() != nil {
+		costly = costlyReplayedTick
+	}
+	wanted := func() bool { return e.draws.wantsFirstCheck(s.played, s.playCost, costly) }
 	// A check launches the game twice, and a run's first ticks are often slower than the rest.
 	if s.playCost < s.launchCost || !wanted() {
 		return nil

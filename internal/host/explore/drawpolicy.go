@@ -13,6 +13,8 @@ import (
 const (
 	// costlyTick is the least cost of a tick at which skipping Draw may pay. Below it, most of a run is its launch.
 	costlyTick = 200 * time.Microsecond
+	// costlyReplayedTick replaces it in a search with an archive, where most of a run is a long replay.
+	costlyReplayedTick = costlyTick / 10
 	// minCostedTicks is how many ticks a run must have played for its cost to count.
 	minCostedTicks = 2 * segmentTicks
 	// minGain is how many times as fast a game must be without Draw.
@@ -83,11 +85,12 @@ func (p *drawPolicy) skips() bool {
 }
 
 // wantsFirstCheck reports whether a run that has drawn every tick, at some cost, should have a check made of its plan.
-func (p *drawPolicy) wantsFirstCheck(ticks int64, cost time.Duration) bool {
+// costly is the least cost of a tick for that.
+func (p *drawPolicy) wantsFirstCheck(ticks int64, cost, costly time.Duration) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	open := p.mode == SkipAuto && !p.skipping && p.obstacle == nil && p.untilRetry <= 0
-	return open && ticks >= minCostedTicks && cost >= time.Duration(ticks)*costlyTick
+	return open && ticks >= minCostedTicks && cost >= time.Duration(ticks)*costly
 }
 
 // addFirstCheck starts the skipping if a check that a run asked for has shown it to be safe and to pay.

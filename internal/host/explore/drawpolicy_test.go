@@ -42,7 +42,7 @@ func TestOnlyACostlyRunAsksForACheck(t *testing.T) {
 		{name: "an old game", mode: SkipAuto, ticks: 100, cost: time.Second},
 	}
 	for _, test := range tests {
-		if got := newDrawPolicy(test.mode, test.first).wantsFirstCheck(test.ticks, test.cost); got != test.want {
+		if got := newDrawPolicy(test.mode, test.first).wantsFirstCheck(test.ticks, test.cost, costlyTick); got != test.want {
 			t.Errorf("%s: wantsFirstCheck is %v", test.name, got)
 		}
 	}
@@ -53,7 +53,7 @@ func TestASlowUpdateIsCheckedEverMoreRarely(t *testing.T) {
 	var checked []int64
 	for run := int64(1); run <= 40; run++ {
 		p.addDrawnPlay(time.Second)
-		if p.wantsFirstCheck(100, time.Second) {
+		if p.wantsFirstCheck(100, time.Second, costlyTick) {
 			checked = append(checked, run)
 			p.addFirstCheck(verdict{same: true, drawnCost: time.Second, skippedCost: time.Second, cost: 2 * time.Second})
 		}
@@ -67,7 +67,7 @@ func TestAnObstacleEndsTheSkippingForGood(t *testing.T) {
 	p := skippingPolicy(t)
 	p.addFindingCheck(verdict{obstacle: &Obstacle{Kind: UsesRandom}})
 	p.addFirstCheck(slowDraw)
-	if p.skips() || p.wantsFirstCheck(100, time.Second) {
+	if p.skips() || p.wantsFirstCheck(100, time.Second, costlyTick) {
 		t.Error("the policy still skips, or wants to")
 	}
 }

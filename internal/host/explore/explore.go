@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/protocol/probe"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -53,9 +54,11 @@ type explorer struct {
 	// stop ends the search.
 	stop context.CancelFunc
 
-	corpus *corpus
-	stats  *controlStats
-	draws  *drawPolicy
+	corpus  *corpus
+	grids   *gridFinder
+	archive *archive
+	stats   *controlStats
+	draws   *drawPolicy
 
 	// runs and ticks count what runs have played, and shrinking the findings that are left to shrink.
 	runs, ticks, shrinking atomic.Int64
@@ -79,6 +82,8 @@ func newExplorer(o Options) *explorer {
 		launcher: newLauncher(o),
 		scores:   scoresIn(o.Goal),
 		corpus:   newCorpus(),
+		grids:    &gridFinder{},
+		archive:  newArchive(),
 		stats:    newControlStats(o.Bounds),
 		draws:    &drawPolicy{},
 		quits:    map[string]int{},
@@ -180,8 +185,40 @@ func (e *explorer) dryRun(ctx context.Context, from *script.Script, coverDir str
 		return err
 	}
 	e.draws = newDrawPolicy(skipModeOf(e.Game.Options, status), first)
+	if err := e.preparePosition(ctx, g, first); err != nil {
+		return err
+	}
 	g.Kill()
 	e.blocks, err = e.launcher.countBlocks(ctx, coverDir)
+	return err
+}
+
+// preparePosition has a game check the position that the user has given, or else decides whether to look for one.
+func (e *explorer) preparePosition(ctx context.Context, g *session.Session, first probe.Result) error {
+	isOld := first.Totals == nil
+	switch {
+	case e.Position == NoPosition:
+		return nil
+	case e.Position == "":
+		e.grids.seeks = e.Goal != "" && !e.Blind && !isOld
+		return nil
+	case isOld:
+		return errors.New("a game that was built by ebipilot 0.3.0 cannot report a position; build it again")
+	case e.Position == AutoPosition:
+		e.grids.seeks = true
+		return nil
+	}
+	position, err := parsePosition(e.Position)
+	if err != nil {
+		return err
+	}
+	e.grids.position = position
+	// The game passes over a position that it cannot read, but refuses a condition that can never be checked.
+	var check probe.Play
+	for _, coordinate := range position {
+		check.Watched = append(check.Watched, coordinate+" >= 0")
+	}
+	_, err = session.Call(ctx, g, check)
 	return err
 }
 

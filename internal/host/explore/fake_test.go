@@ -67,6 +67,8 @@ type fakeGame struct {
 
 func (g *fakeGame) ticksPlayed() int64 { return g.played }
 
+func (g *fakeGame) track(probe.Tracking) {}
+
 func (g *fakeGame) startTick() int64 { return firstTick }
 
 func (g *fakeGame) play(_ context.Context, p plan, to int64, stopEarly bool) (probe.Result, *outcome, error) {

@@ -45,6 +45,8 @@ type generator struct {
 	offered []control
 	// plannedEnd is the tick of the plan at which the last segment was to end.
 	plannedEnd int64
+	// courses is nil unless the generator roams. It then has one for each axis.
+	courses []course
 }
 
 // newGenerator returns a generator that continues an entry. Half of the time it inherits the entry's strategy.
@@ -73,6 +75,11 @@ func (g *generator) extend(p plan, seen probe.Result) plan {
 	if len(controls) == 0 || oneIn(g.random, allControlsOdds) {
 		controls = g.stats.all()
 	}
+	end := p.Ticks + g.segmentTicks
+	if g.roams() {
+		p, end = g.steer(p, controls)
+		controls = withoutDirections(controls)
+	}
 
 	if p.Ticks < g.plannedEnd {
 		// The game cut the last segment short by asking about a new control, so the next input comes soon.
@@ -80,7 +87,6 @@ func (g *generator) extend(p plan, seen probe.Result) plan {
 	}
 	g.nextInput = max(g.nextInput, p.Ticks)
 
-	end := p.Ticks + g.segmentTicks
 	for g.nextInput < end && len(controls) > 0 {
 		c := pickWeighted(g.random, controls, func(c control) float64 { return g.weight(c, seen) })
 		a := g.newAction(c, g.nextInput, seen)

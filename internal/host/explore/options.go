@@ -22,6 +22,12 @@ const (
 	DefaultShrinkTime = 3 * time.Minute
 )
 
+// These are the values of Options.Position that name no position.
+const (
+	AutoPosition = "auto"
+	NoPosition   = "none"
+)
+
 // Options say what to explore, and for what.
 type Options struct {
 	// Game says how to build and start the game. It goes over the launch block of From.
@@ -37,6 +43,9 @@ type Options struct {
 	Goal string
 	// Maximize has paths, or calls such as len(items), whose values the search tries to raise.
 	Maximize []string
+	// Position has one or two expressions for where the player is, with a comma between them. The search then keeps a way
+	// to every place. If it is empty, it is AutoPosition for a search with a Goal, and otherwise NoPosition.
+	Position string
 
 	// Time and Runs each limit the search, unless they are 0. With neither, it lasts for DefaultTime.
 	Time time.Duration
@@ -122,5 +131,25 @@ func (o Options) check() error {
 			return fmt.Errorf("maximize takes a state path, or a call such as len(items); not %q", path)
 		}
 	}
-	return nil
+	if o.Position == "" {
+		return nil
+	}
+	_, err := parsePosition(o.Position)
+	return err
+}
+
+// parsePosition splits a position into its coordinates.
+func parsePosition(text string) ([]string, error) {
+	for count := len(axes); count > 0; count-- {
+		nodes, err := expr.ParseExpressions(text, count)
+		if err != nil {
+			continue
+		}
+		var coordinates []string
+		for _, node := range nodes {
+			coordinates = append(coordinates, node.Text)
+		}
+		return coordinates, nil
+	}
+	return nil, fmt.Errorf("position takes one or two numbers, such as player.x,player.y, or auto or none; not %q", text)
 }

@@ -29,6 +29,11 @@ const (
 	// wholeReplayTicks is more than any plan lasts.
 	wholeReplayTicks = 2 * maxPlanTicks
 
+	// cellShare is the part of the runs that start from the archive in a search for a goal. It is sharedCellShare if there
+	// are also objectives to follow, or if the search is for faults.
+	cellShare       = 0.9
+	sharedCellShare = 0.5
+
 	// blameTicks is how close to a run's early end an input must come to be taken for its cause.
 	blameTicks = 3
 )
@@ -40,6 +45,8 @@ const unhookedNote = "this version of the engine cannot report which input the g
 // player plays a plan in a game, a part at a time. It is a *skipper, except in tests.
 type player interface {
 	play(ctx context.Context, p plan, to int64, stopOnNewControl bool) (probe.Result, *outcome, error)
+	// track says what the next play is to report of the player.
+	track(probe.Tracking)
 	// startTick returns the game's tick at the start of the plan.
 	startTick() int64
 	// ticksPlayed returns how many ticks of the plan have run.
@@ -61,6 +68,9 @@ type run struct {
 	setback *setbackDetector
 	// novelTicks has the ticks of the plan at which the run has found something new.
 	novelTicks []int64
+	// tracker is nil unless the run follows the player. It does so once trackFrom ticks of the plan have run.
+	tracker   *tracker
+	trackFrom int64
 }
 
 // newRun chooses where a run starts and how long it lasts. The first runs replay what an earlier search stored.
@@ -70,20 +80,37 @@ func (e *explorer) newRun(number int64) *run {
 	r := &run{explorer: e, number: number, replayStep: wholeReplayTicks}
 
 	var start entry
+	isStored := number <= int64(len(e.stored.Plans))
+	var leaving departure
+	fromCell := false
 	switch {
-	case number <= int64(len(e.stored.Plans)):
+	case isStored:
 		start.plan = e.stored.Plans[number-1]
 		r.replayStep = storedReplayTicks
 	case !e.Blind:
-		start, r.setback = e.corpus.choose(random, optimizing)
+		leaving, fromCell = e.chooseCell(random)
+		start.plan = leaving.plan
+		if !fromCell {
+			start, r.setback = e.corpus.choose(random, optimizing)
+		}
 	}
 	// At least one tick is played before any input is generated, to learn what the game asks about.
 	r.replayTicks = max(start.plan.Ticks, 1)
 	r.plan = start.plan.until(r.replayTicks)
 	r.generator = newGenerator(random, e.stats, start)
+	r.tracker = e.newTracker(number)
+	// The archive already has the cells on the way, unless this run is its first or an earlier search's.
+	// Its first must also show what the game's values start as.
+	isFirst := e.grids.grid() != nil && e.archive.isEmpty()
+	if !isStored && !isFirst {
+		r.trackFrom = r.replayTicks - 1
+	}
 
 	var length float64
 	switch {
+	case fromCell:
+		length = bonusTicks
+		r.generator.roam(r.plan, leaving.open)
 	case r.setback != nil:
 		length = objectiveRunTicks
 		r.generator.segmentTicks = objectiveSegmentTicks
@@ -100,16 +127,48 @@ func (e *explorer) newRun(number int64) *run {
 	return r
 }
 
+// chooseCell returns a departure from the archive, if it is the archive's turn.
+// Without a grid it draws no random number.
+func (e *explorer) chooseCell(random *rand.Rand) (_ departure, ok bool) {
+	if e.grids.grid() == nil {
+		return departure{}, false
+	}
+	share := cellShare
+	if !e.optimizing() || e.corpus.hasProgress() {
+		share = sharedCellShare
+	}
+	if random.Float64() >= share {
+		return departure{}, false
+	}
+	return e.archive.choose(random)
+}
+
 // play plays the run to its end. The outcome is nil unless the game failed, quit or reached the goal.
 func (r *run) play(ctx context.Context, game player) (*outcome, error) {
+	end, err := r.playSegments(ctx, game)
+	if r.tracker != nil {
+		r.tracker.finish(r.plan, end != nil && end.cause.Kind != Goal)
+	}
+	return end, err
+}
+
+func (r *run) playSegments(ctx context.Context, game player) (*outcome, error) {
 	var seen probe.Result
 	for game.ticksPlayed() < min(r.endTick, maxPlanTicks) {
-		replaying := game.ticksPlayed() < r.replayTicks
-		to := r.planAhead(game.ticksPlayed(), seen)
+		from := game.ticksPlayed()
+		replaying := from < r.replayTicks
+		to := r.planAhead(from, seen)
+		tracks := r.tracker != nil && from >= r.trackFrom
+		if tracks {
+			game.track(r.tracker.next())
+		}
 		mayAddInput := r.generator.favorsRare || !replaying
 		result, end, err := game.play(ctx, r.plan, to, mayAddInput && !r.explorer.Blind)
 		if err != nil {
 			return nil, err
+		}
+		if tracks {
+			r.followPlayer(game, result, from)
 		}
 		if end != nil {
 			r.updateStats(end.ticks, true)
@@ -119,6 +178,9 @@ func (r *run) play(ctx context.Context, game player) (*outcome, error) {
 		seen = result
 		seen.Peaks = append(seen.Peaks, r.explorer.scores.peaks(seen)...)
 		r.observe(game, seen, replaying)
+		if r.isLost() {
+			break
+		}
 		if r.setback == nil {
 			continue
 		}
@@ -177,6 +239,19 @@ func (r *run) observe(game player, seen probe.Result, replaying bool) {
 		r.generator.strategyEnd = max(r.generator.strategyEnd, played+strategyBonusTicks)
 	}
 }
+
+// followPlayer takes in where the player went in the ticks after from, and prolongs the run if that was somewhere new.
+func (r *run) followPlayer(game player, seen probe.Result, from int64) {
+	played := game.ticksPlayed()
+	novel := r.tracker.observe(seen, r.plan.until(played), from, game.startTick())
+	// A player who falls out of the world finds new cells for ever.
+	if novel && played < r.replayTicks+maxRunTicks {
+		r.endTick = max(r.endTick, played+bonusTicks)
+	}
+}
+
+// isLost reports whether a run from a cell has been put back to a known one, from which it would only start over.
+func (r *run) isLost() bool { return r.generator.roams() && r.tracker.journey.lost }
 
 // updateStats records the input that the run generated in its first ticks. endedEarly is set if the game cut it short.
 func (r *run) updateStats(ticks int64, endedEarly bool) {

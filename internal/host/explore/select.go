@@ -65,6 +65,13 @@ func (c *corpus) choose(random *rand.Rand, optimizing bool) (entry, *setbackDete
 	return start, setback
 }
 
+// hasProgress reports whether any objective has got beyond its first value.
+func (c *corpus) hasProgress() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.ContainsFunc(c.objectives, func(o *objective) bool { return o.best != o.initial })
+}
+
 // chooseObjective returns an objective that has made progress, preferring those with few tries.
 // It returns nil if there is none, or if the chosen one gives up its turn.
 func (c *corpus) chooseObjective(random *rand.Rand) *objective {
@@ -121,22 +128,24 @@ func (c *corpus) bestPlans(limit int) []plan {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var plans []plan
-	add := func(p plan) {
-		// A plan is not needed if replaying a longer one passes through it.
-		covers := func(longer plan) bool { return longer.startsWith(p) }
-		if len(plans) < limit && !slices.ContainsFunc(plans, covers) {
-			plans = append(plans, p)
-		}
-	}
 	for _, o := range c.objectives {
-		add(o.entry.plan)
+		plans = appendUncovered(plans, o.entry.plan, limit)
 	}
 	cells := slices.Clone(c.cells)
 	slices.SortStableFunc(cells, func(a, b *cell) int { return cmp.Compare(b.rarity(), a.rarity()) })
 	for _, rare := range cells {
-		add(rare.shortest.plan)
+		plans = appendUncovered(plans, rare.shortest.plan, limit)
 	}
 	return plans
+}
+
+// appendUncovered adds a plan to a list that has fewer than limit, unless replaying one of those passes through it.
+func appendUncovered(plans []plan, p plan, limit int) []plan {
+	covers := func(longer plan) bool { return longer.startsWith(p) }
+	if len(plans) >= limit || slices.ContainsFunc(plans, covers) {
+		return plans
+	}
+	return append(plans, p)
 }
 
 func (c *cell) rarity() float64 { return c.weight / float64(c.visits) }

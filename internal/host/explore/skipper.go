@@ -26,6 +26,9 @@ type skipper struct {
 }
 
 // startSkipper starts the game for a run. The caller must close it.
+//
+// This is where a run returns to its starting point. The game is a fresh one, and the run replays whatever of its plan
+// the trial has not played. So a copy of a game that is already part of the way there would serve as well.
 func (e *explorer) startSkipper(ctx context.Context, r *run) (*skipper, error) {
 	skips := e.draws.skips()
 	t, err := e.startTrial(ctx, trialOptions{tickTimeout: e.tickTimeout(), skipDraw: skips})

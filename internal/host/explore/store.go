@@ -32,6 +32,8 @@ type store struct {
 	Runs     int64           `json:"runs"`
 	Plans    []plan          `json:"plans"`
 	Findings []storedFinding `json:"findings"`
+	// Grid is nil unless the search followed a position. Releases that do not know it pass over it.
+	Grid *grid `json:"grid,omitempty"`
 }
 
 type storedFinding struct {
@@ -81,6 +83,11 @@ func invalidStoreError(path string, reason error) error {
 
 // validate returns an error if any of the store's plans cannot be played.
 func (s store) validate() error {
+	if s.Grid != nil {
+		if err := s.Grid.validate(); err != nil {
+			return err
+		}
+	}
 	plans := slices.Clone(s.Plans)
 	for _, f := range s.Findings {
 		plans = append(plans, f.Plan)
@@ -120,6 +127,7 @@ func (e *explorer) resume(ctx context.Context) error {
 		return err
 	}
 	e.stored = stored
+	e.grids.resume(stored.Grid)
 	for _, old := range stored.Findings {
 		if err := e.resumeFinding(ctx, old); err != nil {
 			return err
@@ -174,13 +182,16 @@ func (e *explorer) save() error {
 	runs := e.runs.Load()
 	finished := max(0, int(runs)-e.Jobs)
 	waiting := e.stored.Plans[min(finished, len(e.stored.Plans)):]
-	best := e.corpus.bestPlans(max(0, maxStoredPlans-len(waiting)))
+	room := max(0, maxStoredPlans-len(waiting))
+	best := e.archive.bestPlans(room / 2)
+	best = append(best, e.corpus.bestPlans(room-len(best))...)
 
 	s := store{
 		Version: storeVersion,
 		Game:    e.stored.Game,
 		Runs:    e.stored.Runs + runs,
 		Plans:   append(best, waiting...),
+		Grid:    e.grids.grid(),
 	}
 	for _, f := range e.findings {
 		s.Findings = append(s.Findings, storedFinding{

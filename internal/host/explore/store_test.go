@@ -34,6 +34,7 @@ func TestAStoreThatCannotBeUsedIsRefused(t *testing.T) {
 		{text: withActions(`{"kind": "kick", "at": 2}`), want: `it has a "kick" at tick 2`},
 		{text: withActions(`{"kind": "move", "at": -1}`), want: `it has a "move" at tick -1`},
 		{text: withActions(`{"kind": "move", "at": 5}, {"kind": "move", "at": 4}`), want: `it has a "move" at tick 4`},
+		{text: `{"version": 1, "game": "vault", "grid": {"position": ["x"]}}`, want: "it has cells of 0 by 0"},
 		{text: `{"name": "mine"}`, want: "it has no version"},
 		{text: `{"version": 1, `, want: "remove it to start afresh"},
 	}

@@ -114,14 +114,22 @@ var interruptingControls = []control{key("Escape"), key("P"), key("Pause"), key(
 // newStrategy switches to a random strategy at a tick of the plan.
 func (g *generator) newStrategy(now int64) {
 	g.strategyEnd = now + int64(logUniform(g.random, minStrategyTicks, maxStrategyTicks))
-	g.strategy = strategy{
+	if g.roams() {
+		g.strategy = g.newRoamingStrategy()
+	} else {
+		g.strategy = g.randomStrategy()
+	}
+	g.nextInput = now + g.random.Int64N(int64(g.strategy.gap))
+}
+
+func (g *generator) randomStrategy() strategy {
+	return strategy{
 		gap:     logUniform(g.random, minGapTicks, maxGapTicks),
 		steady:  oneIn(g.random, steadyOdds),
 		share:   logUniform(g.random, minShare, maxShare),
 		heading: pick(g.random, headings),
 		styles:  map[control]controlStyle{},
 	}
-	g.nextInput = now + g.random.Int64N(int64(g.strategy.gap))
 }
 
 // inheritStrategy switches to a mutated copy of a strategy.
@@ -142,6 +150,9 @@ func (g *generator) styleFor(c control) controlStyle {
 		return style
 	}
 	style := pick(g.random, holdStyles)
+	if g.roams() {
+		style = controlStyle{minHold: minRoamHold, maxHold: maxRoamHold}
+	}
 	style.weight = disabledWeight
 	if g.random.Float64() < g.enableChance(c)*g.stats.safety(c) {
 		style.weight = g.random.ExpFloat64()

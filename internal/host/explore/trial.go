@@ -33,6 +33,8 @@ type trial struct {
 
 	// skipping is what setSkipping was last given, or nil before that.
 	skipping *bool
+	// tracking is what track was last given.
+	tracking probe.Tracking
 	// totals are the game's after the last probe.
 	totals probe.Totals
 	// launchCost is what it took to start the game and play the prelude, and playCost what the plan has taken.
@@ -122,6 +124,8 @@ func (t *trial) setSkipping(ctx context.Context, on bool) error {
 	return err
 }
 
+func (t *trial) track(tracking probe.Tracking) { t.tracking = tracking }
+
 func (t *trial) startTick() int64 { return t.origin }
 
 func (t *trial) ticksPlayed() int64 { return t.played }
@@ -129,7 +133,8 @@ func (t *trial) ticksPlayed() int64 { return t.played }
 // play continues a plan until to of its ticks have run. The outcome is nil if the game can go on.
 // If stopOnNewControl is set, play returns early when the game starts to ask about a control.
 func (t *trial) play(ctx context.Context, p plan, to int64, stopOnNewControl bool) (probe.Result, *outcome, error) {
-	return t.probe(ctx, probe.Play{Ticks: to - t.played, Events: p.events(t.played, to), Curious: stopOnNewControl})
+	call := probe.Play{Ticks: to - t.played, Events: p.events(t.played, to), Curious: stopOnNewControl}
+	return t.probe(ctx, call.With(t.tracking))
 }
 
 // look makes up for the last tick's Draw, if that was skipped, and returns what it shows.

@@ -23,6 +23,13 @@ type Play struct {
 	// Look first makes up for the last tick's Draw, if that was skipped. It is only for a game
 	// whose results have Totals.
 	Look bool `json:"look,omitempty"`
+
+	// The rest are a Tracking, since a verb's fields cannot nest. They too are only for such a game.
+	Restart    bool     `json:"restart,omitempty"`
+	Numbers    bool     `json:"numbers,omitempty"`
+	Position   []string `json:"position,omitempty"`
+	CellWidth  float64  `json:"cell_width,omitempty"`
+	CellHeight float64  `json:"cell_height,omitempty"`
 }
 
 // Result is what happened in the ticks of a Play.
@@ -43,6 +50,12 @@ type Result struct {
 	Peaks []Peak `json:"peaks,omitempty"`
 	// Values has the conditions' other values, each as "name=value".
 	Values []string `json:"values,omitempty"`
+
+	// Numbers has the game's numbers that have changed since they were last reported, Trail each position that the
+	// player came to, and Visits each square. Tracking says which of them to fill.
+	Numbers []Number    `json:"numbers,omitempty"`
+	Trail   []Footprint `json:"trail,omitempty"`
+	Visits  []Visit     `json:"visits,omitempty"`
 
 	// Places, Texts and Screen describe the last frame.
 	Places []Place     `json:"places,omitempty"`
