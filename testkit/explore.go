@@ -63,6 +63,7 @@ func Explore(t testing.TB, target string, search Search, opts ...Option) ([]Find
 		return nil, err
 	}
 	options.Game = c.game
+	options.WritesPage = search.Out != ""
 	if search.Out == "" {
 		options.Out = folderFor(t, c.results)
 	}

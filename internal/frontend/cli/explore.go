@@ -125,6 +125,7 @@ func (f *exploreFlags) check(cmd *cobra.Command) error {
 
 func (a *app) explore(ctx context.Context, options explore.Options) error {
 	options.Found = func(f explore.Finding) { a.say(fmt.Sprintf("%.0fs: %s: %s", f.Seconds, f.Kind, f.Headline)) }
+	options.WritesPage = true
 	report, err := explore.Run(ctx, options)
 	if err != nil {
 		return err

@@ -47,11 +47,14 @@ func (c *call) explore() error {
 	if err != nil {
 		return err
 	}
+	options.WritesPage = true
 	report, err := explore.Run(c.ctx, options)
 	if err != nil {
 		return err
 	}
 	c.reply.sayWithin(report.Text, "the folder for findings has them all")
+	// The text has the gist of the account, and the whole of it would crowd out the findings.
+	report.Account = explore.Report{}.Account
 	c.reply.setAll(report)
 	c.advise(report.Advice)
 	if report.Error != nil {

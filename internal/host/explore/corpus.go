@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -188,6 +189,13 @@ func (c *corpus) addPeak(o *observation, peak probe.Peak) bool {
 	}
 	c.objectives = append(c.objectives, newObjective(o, peak))
 	return false
+}
+
+// hasNewBlock reports whether any of some hits is in a block that no run has reported.
+func (c *corpus) hasNewBlock(hits []probe.Hit) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.ContainsFunc(hits, func(hit probe.Hit) bool { return !c.blocks[hit.Block()] })
 }
 
 // coveredBlocks returns how many blocks of code have run.

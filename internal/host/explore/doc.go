@@ -52,5 +52,6 @@
 //     skipper.go carries that out in a run, and skipreport.go says what was done.
 //   - cause.go groups failures.
 //   - finding.go finishes a finding, with shrink.go and the edits in edit.go.
+//   - account.go says what the search has seen, from ledger.go and heatmap.go.
 //   - store.go reads and writes corpus.json.
 package explore

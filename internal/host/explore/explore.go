@@ -11,7 +11,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/probe"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -30,6 +32,7 @@ type Result struct {
 	Quits map[string]int
 	// SkipDraw says how far the search went without Draw.
 	SkipDraw SkipReport
+	Account  report.Account
 }
 
 // explorer is the state that all the runs of one search share.
@@ -57,6 +60,7 @@ type explorer struct {
 	corpus  *corpus
 	grids   *gridFinder
 	archive *archive
+	ledger  *ledger
 	stats   *controlStats
 	draws   *drawPolicy
 
@@ -88,6 +92,7 @@ func newExplorer(o Options) *explorer {
 		draws:    &drawPolicy{},
 		quits:    map[string]int{},
 	}
+	e.ledger = newLedger(o.Goal, e.scores)
 	for _, path := range o.Maximize {
 		e.watched = append(e.watched, watching(path))
 	}
@@ -122,6 +127,7 @@ func Explore(ctx context.Context, o Options) (Result, error) {
 	searchErr := e.search(ctx)
 	status := e.status()
 	e.finalStatus.Store(&status)
+	account := e.account(ctx, coverDir)
 	finishErr := e.finishAll(ctx)
 
 	e.mu.Lock()
@@ -131,7 +137,7 @@ func Explore(ctx context.Context, o Options) (Result, error) {
 	skipReport.Dismissed = e.dropArtifacts()
 	saveErr := e.save()
 
-	result := Result{Status: status, Fixed: e.fixed, Quits: e.quits, SkipDraw: skipReport}
+	result := Result{Status: status, Fixed: e.fixed, Quits: e.quits, SkipDraw: skipReport, Account: account}
 	result.Advice = e.advisor.advice(status, e.Jobs)
 	for _, f := range e.findings {
 		result.Findings = append(result.Findings, *f)
@@ -161,6 +167,11 @@ func (e *explorer) prepare(ctx context.Context, coverDir string) error {
 	if err := os.MkdirAll(e.Out, 0o777); err != nil {
 		reason := cmp.Or(errors.Unwrap(err), err)
 		return rpc.Errorf(rpc.KindIO, "cannot make %s: %v", e.Out, reason)
+	}
+	if e.WritesPage {
+		if err := disk.Report.Check(e.pagePath()); err != nil {
+			return err
+		}
 	}
 	return e.resume(ctx)
 }

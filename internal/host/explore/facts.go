@@ -41,11 +41,7 @@ type stage struct {
 
 func newStage(facts []fact) stage {
 	slices.SortFunc(facts, compareFacts)
-	names := make([]string, len(facts))
-	for i, f := range facts {
-		names[i] = f.String()
-	}
-	return stage{facts: facts, name: strings.Join(names, ", ")}
+	return stage{facts: facts, name: strings.Join(textsOf(facts), ", ")}
 }
 
 // factFilter learns which facts mark progress. A key is taken, a door opened and a level entered at one place or a few.

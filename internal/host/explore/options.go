@@ -58,6 +58,8 @@ type Options struct {
 	ShrinkTime time.Duration
 	// Out is the folder for findings and corpus.json.
 	Out string
+	// WritesPage has Run write an HTML report there too.
+	WritesPage bool
 	// Blind gives plain random input, to compare the search with.
 	Blind bool
 

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -25,6 +26,8 @@ type Report struct {
 	Quits map[string]int `json:"quits,omitempty"`
 	// SkipDraw says how far the search went without Draw.
 	SkipDraw SkipReport `json:"skip_draw"`
+	// Account says what the search has seen, and what it has not.
+	Account report.Account `json:"account,omitzero"`
 	// Error is nil if the search ran to its end, played enough, and found no fault.
 	Error *rpc.Error `json:"error,omitempty"`
 	// Text lists the findings for people, and has the summary unless that is Error.
@@ -73,10 +76,12 @@ func describeSearch(status *Status) string {
 	return text
 }
 
-// newReport describes a search. err is why it could not go on or be saved, or nil.
+// newReport describes a search, and writes its page if that is asked for.
+// err is why it could not go on or be saved, or nil.
 func newReport(ctx context.Context, o Options, result Result, err error) Report {
 	r := Report{Status: result.Status, Findings: []ReportedFinding{}, Fixed: result.Fixed, Quits: result.Quits}
 	r.SkipDraw = result.SkipDraw
+	r.Account = result.Account
 	var lines []string
 	for _, path := range result.Fixed {
 		lines = append(lines, "no longer fails as it did: "+path)
@@ -94,8 +99,17 @@ func newReport(ctx context.Context, o Options, result Result, err error) Report 
 			r.Findings = append(r.Findings, reported)
 		}
 	}
+	if o.WritesPage {
+		path := o.withDefaults().pagePath()
+		pageErr := r.writePage(o, path)
+		if pageErr == nil {
+			r.Account.Report = path
+		}
+		err = cmp.Or(err, pageErr)
+	}
+	lines = append(lines, r.accountLines(o)...)
 	lines = append(lines, r.SkipDraw.lines(r.Ticks)...)
-	summary := r.summary(o.Goal != "")
+	summary := fmt.Sprintf("%s (%s)", r.verdict(o.Goal != ""), r.Describe())
 	switch {
 	case err != nil:
 		r.Error = rpc.AsError(err, rpc.KindIO)
@@ -155,15 +169,15 @@ func (f ReportedFinding) lines(race bool) []string {
 	}
 }
 
-func (r Report) summary(hasGoal bool) string {
-	summary := fmt.Sprintf("%s found (%s)", words.Count(len(r.Findings), "fault"), r.Describe())
+func (r Report) verdict(hasGoal bool) string {
+	faults := words.Count(len(r.Findings), "fault") + " found"
 	switch {
 	case r.Goal != nil:
-		return "the goal was reached; " + summary
+		return "the goal was reached; " + faults
 	case hasGoal:
-		return "the goal was NOT reached; " + summary
+		return "the goal was NOT reached; " + faults
 	default:
-		return summary
+		return faults
 	}
 }
 

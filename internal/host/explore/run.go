@@ -167,6 +167,8 @@ func (r *run) playSegments(ctx context.Context, game player) (*outcome, error) {
 		if err != nil {
 			return nil, err
 		}
+		result.Peaks = append(result.Peaks, r.explorer.scores.peaks(result)...)
+		r.explorer.ledger.add(result)
 		if tracks {
 			r.followPlayer(game, result, from)
 		}
@@ -176,7 +178,6 @@ func (r *run) playSegments(ctx context.Context, game player) (*outcome, error) {
 		}
 
 		seen = result
-		seen.Peaks = append(seen.Peaks, r.explorer.scores.peaks(seen)...)
 		r.observe(game, seen, replaying)
 		if r.isLost() {
 			break

@@ -12,7 +12,13 @@ var textCall = regexp.MustCompile(`text\(\s*("(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `
 
 // scores match the lines of text that a goal waits for, with any number in place of their own.
 // On the way to text("Score: 3"), "Score: 2" is progress.
-type scores []*regexp.Regexp
+type scores []score
+
+type score struct {
+	// quoted is the text as the goal has it.
+	quoted  string
+	pattern *regexp.Regexp
+}
 
 func scoresIn(goal string) scores {
 	var patterns scores
@@ -24,7 +30,7 @@ func scoresIn(goal string) scores {
 		// A match may not start in the middle of a number.
 		const start = `(?:^|[^\d.])`
 		pattern := digits.ReplaceAllStringFunc(regexp.QuoteMeta(text), numberPattern)
-		patterns = append(patterns, regexp.MustCompile(start+pattern))
+		patterns = append(patterns, score{quoted: call[1], pattern: regexp.MustCompile(start + pattern)})
 	}
 	return patterns
 }
@@ -40,17 +46,17 @@ func numberPattern(number string) string {
 // peaks returns the scores on the screen as the game would report numbers in a condition: once for each direction.
 func (s scores) peaks(result probe.Result) []probe.Peak {
 	var peaks []probe.Peak
-	for _, pattern := range s {
+	for _, each := range s {
 		for _, label := range result.Texts {
-			match := pattern.FindStringSubmatch(label.Text)
+			match := each.pattern.FindStringSubmatch(label.Text)
 			if match == nil {
 				continue
 			}
-			score, _ := strconv.ParseFloat(match[1], 64) // The pattern captures only digits.
-			high := probe.Peak{Name: pattern.String(), Height: score, Tick: result.Tick, Holds: true}
+			number, _ := strconv.ParseFloat(match[1], 64) // The pattern captures only digits.
+			high := probe.Peak{Name: each.pattern.String(), Height: number, Tick: result.Tick, Holds: true}
 			low := high
 			low.Low = true
-			low.Height = -score
+			low.Height = -number
 			peaks = append(peaks, high, low)
 			break
 		}

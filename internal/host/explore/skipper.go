@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/probe"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -49,6 +51,20 @@ func (s *skipper) close() {
 }
 
 func (s *skipper) play(ctx context.Context, p plan, to int64, stopOnNewControl bool) (probe.Result, *outcome, error) {
+	e := s.explorer
+	result, end, err := s.playOrSkip(ctx, p, to, stopOnNewControl)
+	// A game that has failed reports no hits, but may still be able to write its counters.
+	isNewFinding := end != nil && end.cause.Kind != "" && !e.hasFinding(end.cause)
+	if e.blocks > 0 && (isNewFinding || e.corpus.hasNewBlock(result.Hits)) {
+		// The account goes by these files to name the functions that never ran. It can do without one.
+		_, _ = session.Call(ctx, s.game, catalog.SaveCoverage{})
+	}
+	return result, end, err
+}
+
+func (s *skipper) playOrSkip(
+	ctx context.Context, p plan, to int64, stopOnNewControl bool,
+) (probe.Result, *outcome, error) {
 	e := s.explorer
 	from := s.played
 	inStretch := from >= s.stretchStart && from < s.stretchStart+s.stretchTicks

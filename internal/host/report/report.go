@@ -1,4 +1,5 @@
 // Package report describes a run of tests, and writes it as JUnit XML, GitHub annotations or an HTML page.
+// It also has the account of a search, and its page.
 package report
 
 import (
