@@ -105,6 +105,7 @@ lint: packages style $(LINTER) $(ACTIONLINT)
 	done
 	tools/lint-adapters $(LINTER)
 	sed -n '/^```yaml/,/^```$$/{//!p}' docs/guides/ci.md | $(ACTIONLINT) -stdin-filename docs/guides/ci.md -
+	sed -n '/^```yaml/,/^```$$/{//!p}' docs/guides/explore.md | $(ACTIONLINT) -stdin-filename docs/guides/explore.md -
 
 $(ACTIONLINT):
 	GOBIN=$(CURDIR)/.tools go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)

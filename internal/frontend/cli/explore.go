@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/explore"
 	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/host/suite"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -16,7 +17,7 @@ import (
 type exploreFlags struct {
 	options        explore.Options
 	game           *gameFlags
-	from           string
+	from, shard    string
 	keys, skipKeys []string
 }
 
@@ -52,6 +53,8 @@ func (a *app) newExploreFlags(cmd *cobra.Command) *exploreFlags {
 	flags.IntVarP(&o.Jobs, "jobs", "j", 0, "how many games to play at once; by default one for each core")
 	flags.StringVarP(&o.Out, "out", "o", explore.DefaultOut,
 		"the folder for the findings, and for what a later search resumes from")
+	flags.StringVar(&f.shard, "shard", "",
+		"be search i of n, given as i/n, with input of its own and a folder of its own in --out")
 	flags.StringVar(&f.from, "from", "", "a script to start every run with; its launch block stands in for TARGET")
 	flags.StringArrayVar(&o.Invariants, "invariant", nil, "a condition that must hold after every tick; may be repeated")
 	flags.StringVar(&o.Goal, "goal", "", "a condition to find a script for; the search ends there")
@@ -91,6 +94,13 @@ func (f *exploreFlags) read(cmd *cobra.Command, args []string) (explore.Options,
 	}
 	if options.Bounds, err = explore.ParseBounds(f.keys, f.skipKeys); err != nil {
 		return options, rpc.AsError(err, rpc.KindUsage)
+	}
+	if cmd.Flags().Changed("shard") {
+		shard, err := suite.ParseShard(f.shard)
+		if err != nil {
+			return options, usage(cmd, "--shard %q: %v", f.shard, err)
+		}
+		options.Shard = explore.Shard(shard)
 	}
 	if options.Game, err = f.game.read(gameArgs); err != nil {
 		return options, err

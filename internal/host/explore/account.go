@@ -19,7 +19,7 @@ const (
 	maxHeatRows       = 8
 )
 
-func (o Options) pagePath() string { return filepath.Join(o.Out, pageFile) }
+func (o Options) pagePath() string { return filepath.Join(o.folder(), pageFile) }
 
 // account returns what the search has seen, and what it has not. The runs must be over.
 func (e *explorer) account(ctx context.Context, coverDir string) report.Account {

@@ -53,5 +53,5 @@
 //   - cause.go groups failures.
 //   - finding.go finishes a finding, with shrink.go and the edits in edit.go.
 //   - account.go says what the search has seen, from ledger.go and heatmap.go.
-//   - store.go reads and writes corpus.json.
+//   - store.go reads and writes corpus.json, and shard.go joins those of several searches.
 package explore

@@ -42,7 +42,7 @@ type explorer struct {
 	// The fields in this group are set before the workers start, and do not change afterwards.
 	launcher *launcher
 	seed     int64
-	// absOut is Out as an absolute path.
+	// absOut is the search's folder as an absolute path.
 	absOut string
 	// watched has the conditions that report the values of Maximize.
 	watched []string
@@ -150,7 +150,7 @@ func Explore(ctx context.Context, o Options) (Result, error) {
 
 // prepare builds the game and resumes any earlier search. It fails early on whatever would fail every run.
 func (e *explorer) prepare(ctx context.Context, coverDir string) error {
-	absOut, err := filepath.Abs(e.Out)
+	absOut, err := filepath.Abs(e.folder())
 	if err != nil {
 		return err
 	}
@@ -164,9 +164,9 @@ func (e *explorer) prepare(ctx context.Context, coverDir string) error {
 	if err := e.dryRun(ctx, from, coverDir); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(e.Out, 0o777); err != nil {
+	if err := os.MkdirAll(e.folder(), 0o777); err != nil {
 		reason := cmp.Or(errors.Unwrap(err), err)
-		return rpc.Errorf(rpc.KindIO, "cannot make %s: %v", e.Out, reason)
+		return rpc.Errorf(rpc.KindIO, "cannot make %s: %v", e.folder(), reason)
 	}
 	if e.WritesPage {
 		if err := disk.Report.Check(e.pagePath()); err != nil {

@@ -176,7 +176,7 @@ func (e *explorer) reproducerOf(ctx context.Context, want cause, o trialOptions)
 }
 
 // folderFor returns the path of a finding's folder. The path of its script is that with a suffix.
-func (e *explorer) folderFor(c cause) string { return filepath.Join(e.Out, c.name()) }
+func (e *explorer) folderFor(c cause) string { return filepath.Join(e.folder(), c.name()) }
 
 // writeScript saves a finding's script and plays it. The script gets a test's name only if it repeats.
 func (e *explorer) writeScript(ctx context.Context, f *Finding) error {

@@ -58,7 +58,9 @@ type Options struct {
 	ShrinkTime time.Duration
 	// Out is the folder for findings and corpus.json.
 	Out string
-	// WritesPage has Run write an HTML report there too.
+	// Shard, if set, gives the search a folder of its own in Out. Any search resumes from all such folders.
+	Shard Shard
+	// WritesPage has Run write an HTML report beside the findings.
 	WritesPage bool
 	// Blind gives plain random input, to compare the search with.
 	Blind bool

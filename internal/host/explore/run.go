@@ -75,7 +75,7 @@ type run struct {
 
 // newRun chooses where a run starts and how long it lasts. The first runs replay what an earlier search stored.
 func (e *explorer) newRun(number int64) *run {
-	random := rand.New(rand.NewPCG(uint64(e.seed), uint64(e.stored.Runs+number)))
+	random := rand.New(rand.NewPCG(uint64(e.seed), e.Shard.stream(e.stored.Runs+number)))
 	optimizing := e.optimizing()
 	r := &run{explorer: e, number: number, replayStep: wholeReplayTicks}
 

@@ -120,18 +120,26 @@ func (p plan) validate() error {
 	return nil
 }
 
-// resume takes up the search that was saved in Out, if there is one.
+// resume takes up the searches that were saved in Out, if there are any.
 func (e *explorer) resume(ctx context.Context) error {
-	stored, err := loadStore(e.Out, e.launcher.gameName())
+	stored, err := loadStore(e.folder(), e.launcher.gameName())
 	if err != nil {
 		return err
 	}
-	e.stored = stored
-	e.grids.resume(stored.Grid)
+	others, err := e.loadOtherStores(e.launcher.gameName())
+	if err != nil {
+		return err
+	}
+	e.stored = stored.merged(others)
+	e.grids.resume(e.stored.Grid)
 	for _, old := range stored.Findings {
-		if err := e.resumeFinding(ctx, old); err != nil {
+		script := e.folderFor(old.Cause) + disk.ScriptSuffix
+		if err := e.resumeFinding(ctx, old, script, e.confirm); err != nil {
 			return err
 		}
+	}
+	if err := e.adoptFindings(ctx, others); err != nil {
+		return err
 	}
 	// The bounds may have changed. A plan is cut short where it would break them.
 	forbidden := func(a action) bool { return !e.Bounds.allow(a.control) }
@@ -143,18 +151,19 @@ func (e *explorer) resume(ctx context.Context) error {
 	return nil
 }
 
-// resumeFinding keeps an earlier finding if its script still fails, and lists it as fixed if not.
+// resumeFinding keeps an earlier finding if confirm says that it repeats, and lists its script as fixed if not.
 // A goal, or a finding without a finished script, instead becomes one of the first plans to be replayed.
-func (e *explorer) resumeFinding(ctx context.Context, old storedFinding) error {
-	folder := e.folderFor(old.Cause)
+func (e *explorer) resumeFinding(
+	ctx context.Context, old storedFinding, script string, confirm func(context.Context, *Finding) (bool, error),
+) error {
 	f := &Finding{
 		Kind:     old.Cause.Kind,
 		Headline: old.Headline,
 		Cause:    old.Cause,
 		Plan:     old.Plan,
 		Shrunk:   true,
-		Script:   folder + disk.ScriptSuffix,
-		Folder:   folder,
+		Script:   script,
+		Folder:   e.folderFor(old.Cause),
 	}
 	_, err := os.Stat(f.Script)
 	if err != nil || !old.Done || f.Kind == Goal {
@@ -162,7 +171,7 @@ func (e *explorer) resumeFinding(ctx context.Context, old storedFinding) error {
 		return nil
 	}
 
-	f.Repeats, err = e.confirm(ctx, f)
+	f.Repeats, err = confirm(ctx, f)
 	switch {
 	case ctx.Err() != nil:
 		return rpc.Errorf(rpc.KindInterrupted, "interrupted")
@@ -171,7 +180,7 @@ func (e *explorer) resumeFinding(ctx context.Context, old storedFinding) error {
 	case f.Repeats:
 		e.findings = append(e.findings, f)
 	default:
-		e.fixed = append(e.fixed, f.Script)
+		e.fixed = append(e.fixed, script)
 	}
 	return nil
 }
@@ -205,5 +214,5 @@ func (e *explorer) save() error {
 	if err != nil {
 		return err
 	}
-	return disk.WriteAtomic(filepath.Join(e.Out, storeFile), append(data, '\n'), 0o644)
+	return disk.WriteAtomic(filepath.Join(e.folder(), storeFile), append(data, '\n'), 0o644)
 }
