@@ -3,7 +3,7 @@
 //
 //	hunt [PART...]
 //
-// The parts are planted, random, goals and examples. By default it runs them all.
+// The parts are planted, random, goals, levels and examples. By default it runs them all.
 package main
 
 import (
@@ -31,10 +31,11 @@ var parts = map[string]func(context.Context) error{
 	"planted":  measurePlanted,
 	"random":   measureRandom,
 	"goals":    measureGoals,
+	"levels":   measureLevels,
 	"examples": measureExamples,
 }
 
-var defaultParts = []string{"planted", "random", "goals", "examples"}
+var defaultParts = []string{"planted", "random", "goals", "levels", "examples"}
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
