@@ -29,8 +29,8 @@ func (s *Snapshots) obstacle(spec Spec) string {
 	switch {
 	case s == nil:
 		return "the process is a hidden replay"
-	case cmp.Or(spec.Env[handoff.EnvSnapshots], os.Getenv(handoff.EnvSnapshots)) == "0":
-		return handoff.EnvSnapshots + " is 0"
+	case cmp.Or(spec.Env[handoff.EnvSnapshots], os.Getenv(handoff.EnvSnapshots)) != "1":
+		return handoff.EnvSnapshots + " is not 1"
 	case spec.Program.Wrapper:
 		return "another program starts the game"
 	case spec.CoverDir != "":
