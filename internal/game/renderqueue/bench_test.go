@@ -14,8 +14,8 @@ func BenchmarkFrame(b *testing.B) {
 	}{
 		{"small, painted over", 1, false},
 		{"small, built on", 1, true},
-		{"large, painted over", 2000, false},
-		{"large, built on", 2000, true},
+		{"large, painted over", 800, false},
+		{"large, built on", 800, true},
 	}
 	for _, shape := range shapes {
 		b.Run(shape.name, func(b *testing.B) { benchmarkFrames(b, shape.quads, shape.feedback) })

@@ -18,7 +18,7 @@ var defaultLimits = limits{
 	// This is little enough to stay in a CPU's cache.
 	sweepGrowth: 128 << 10,
 	frames:      128,
-	memory:      16 << 20,
+	memory:      6 << 20,
 	segment:     8 << 20,
 	file:        2 << 30,
 	resources:   500_000,

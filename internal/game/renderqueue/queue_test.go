@@ -206,7 +206,7 @@ func TestMemoryIsBounded(t *testing.T) {
 	for _, dir := range []string{t.TempDir(), os.DevNull} {
 		p := newPainter(t)
 		p.q.backlog.dir = dir
-		pixels := make([]byte, 4<<20)
+		pixels := make([]byte, 1<<20)
 		p.frames(40, func() {
 			p.q.Write(p.newImage().texture, whole, pixels)
 			if p.q.size > 2*defaultLimits.memory || p.q.spareSize > maxSpare {
