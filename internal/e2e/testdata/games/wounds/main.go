@@ -82,8 +82,8 @@ func (g *game) Draw(screen *ebiten.Image) {
 	zoom.GeoM.Scale(2, 2)
 	screen.DrawImage(g.world, &zoom)
 	ebitenutil.DebugPrintAt(screen, "hp", 6, 0)
-	vector.DrawFilledCircle(screen, 40, 40, 8, color.White, true)
-	vector.DrawFilledCircle(screen, 56, 40, 4, color.Black, true)
+	vector.DrawFilledCircle(screen, 40, 40, 8, color.White, true) //nolint:staticcheck // v2.8 has only this name.
+	vector.DrawFilledCircle(screen, 56, 40, 4, color.Black, true) //nolint:staticcheck // v2.8 has only this name.
 }
 
 func (*game) Layout(int, int) (int, int) { return 64, 64 }
