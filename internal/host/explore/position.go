@@ -75,7 +75,9 @@ func (f *positionFinder) add(trends map[string]trend, changed []probe.Number, p 
 			now.sign = cmp.Compare(n.Value, last.value)
 		}
 		trends[n.Path] = now
-		if last.tick != from || last.sign != now.sign {
+		// A speed that turns round passes through zero, and so goes the same way twice.
+		turnsRound := last.value == 0
+		if last.tick != from || last.sign != now.sign || turnsRound {
 			continue
 		}
 		for i, lead := range leads {

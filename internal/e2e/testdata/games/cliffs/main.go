@@ -60,7 +60,8 @@ func (g *game) Draw(screen *ebiten.Image) {
 	v := view{screen: screen, left: max(0, w.hero.x-screenWidth/2)}
 	v.drawTiles(w)
 	v.drawThings(w)
-	vector.FillRect(screen, float32(w.hero.x-v.left), float32(w.hero.y), heroWidth, heroHeight, color.White, false)
+	//nolint:staticcheck // v2.8 has only this name.
+	vector.DrawFilledRect(screen, float32(w.hero.x-v.left), float32(w.hero.y), heroWidth, heroHeight, color.White, false)
 	status := fmt.Sprintf("Score %d", w.score)
 	if w.hero.dying > 0 {
 		status += "\nOuch"
@@ -116,7 +117,8 @@ func (v view) drawThings(w *world) {
 func (v view) fill(at point, height float64, c color.Color) {
 	x := at.x - v.left
 	if x > -tileSize && x < screenWidth {
-		vector.FillRect(v.screen, float32(x), float32(at.y+tileSize-height), tileSize, float32(height), c, false)
+		//nolint:staticcheck // v2.8 has only this name.
+		vector.DrawFilledRect(v.screen, float32(x), float32(at.y+tileSize-height), tileSize, float32(height), c, false)
 	}
 }
 
