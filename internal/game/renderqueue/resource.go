@@ -9,7 +9,8 @@ type resource struct {
 	// refs counts the references from jobs, also from those in the backlog.
 	refs     int
 	released bool
-	// slot is the resource's number, from 1 on, in the segment that is being written. Otherwise it is 0.
+	// slot is the resource's number, from 1 on, in the segment that is being encoded or summarized.
+	// At other times it is 0.
 	slot uint32
 }
 
@@ -69,19 +70,21 @@ func (q *Queue) NewTexture(width, height int) *Texture {
 func (q *Queue) ReleaseTexture(t *Texture) {
 	q.meter.textureBytes.Add(-t.bytes())
 	t.released = true
-	t.refs++
-	q.unrefTexture(t)
+	q.freeTextureIfUnused(t)
 }
 
 // ReleaseShader says that the engine is done with a shader.
 func (q *Queue) ReleaseShader(s *Shader) {
 	s.released = true
-	s.refs++
-	q.unrefShader(s)
+	q.freeShaderIfUnused(s)
 }
 
 func (q *Queue) unrefTexture(t *Texture) {
 	t.refs--
+	q.freeTextureIfUnused(t)
+}
+
+func (q *Queue) freeTextureIfUnused(t *Texture) {
 	if !t.isUnused() || !t.onDevice {
 		return
 	}
@@ -91,6 +94,10 @@ func (q *Queue) unrefTexture(t *Texture) {
 
 func (q *Queue) unrefShader(s *Shader) {
 	s.refs--
+	q.freeShaderIfUnused(s)
+}
+
+func (q *Queue) freeShaderIfUnused(s *Shader) {
 	if s.isUnused() {
 		q.device.Free(s.Handle)
 	}

@@ -41,7 +41,8 @@ func captureScreen(g *Game, r request, stage string, quick bool) (capture, error
 	})
 }
 
-// lookAtScreen belongs to the game loop.
+// lookAtScreen returns the last picture. It heeds look only if many frames wait to be rendered, as
+// that costs a copy of the picture. It belongs to the game loop.
 func lookAtScreen(g *Game, final bool, look *renderqueue.Look) *image.RGBA {
 	if g.Engine.RenderStats().WaitingFrames <= renderqueue.QuickFrames {
 		return g.Engine.Screen(final)
