@@ -100,7 +100,7 @@ func queryEntities(root any, worlds []Path, with []string) (foundEntities, error
 		world := addressable(unwrap(v))
 		l := shapeOf(world.Type()).library
 		known = append(known, l.components(world)...)
-		found.add(&worlds[i], l.archetypes(world), with)
+		found.add(&worlds[i], l.archetypes(world, everyGroup), with)
 	}
 	return found, checkComponentNames(with, known)
 }

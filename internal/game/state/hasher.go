@@ -329,7 +329,7 @@ func (h *hasher) addEntities(world reflect.Value) {
 	if h.preview.isOn {
 		return
 	}
-	for _, a := range shapeOf(world.Type()).library.archetypes(world) {
+	for _, a := range shapeOf(world.Type()).library.archetypes(world, everyGroup) {
 		for _, id := range a.ids {
 			h.game.sum = h.game.sum.with(uint64(id))
 		}

@@ -111,6 +111,9 @@ func (e *evaluator) walk(p Path, v reflect.Value, first int, visit ancestorFunc)
 
 // step follows p's segment at index i from parent. For a [*] it follows all the rest of p too.
 func (e *evaluator) step(p Path, parent reflect.Value, i int) (reflect.Value, error) {
+	if table, ok := p.tableForOne(parent, i); ok {
+		return table, nil
+	}
 	selector := p.selector(i)
 	// A map may have a key that looks like a call.
 	if selector == nil || selector.Kind == expr.CallSelector {

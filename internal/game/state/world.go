@@ -31,11 +31,17 @@ const rowStandIn = "entity"
 type library struct {
 	// marks are fields that the library's world has, and no other struct.
 	marks []string
-	// archetypes returns the entities, grouped by the components that they have.
-	archetypes func(world reflect.Value) []archetype
+	// archetypes returns the entities, grouped by the components that they have. It may leave out
+	// the groups that are not wanted.
+	archetypes func(world reflect.Value, wanted groupFilter) []archetype
 	// components returns every component that the world knows of, whether or not an entity has it.
 	components func(world reflect.Value) []component
 }
+
+// groupFilter tells by its entities' ids whether an archetype is wanted.
+type groupFilter func(ids []uint32) bool
+
+func everyGroup([]uint32) bool { return true }
 
 // component is a kind of data that entities can have.
 type component struct {
@@ -80,13 +86,36 @@ func isWorld(v reflect.Value) bool {
 
 // table returns a world's entityField.
 func (l *library) table(world reflect.Value) reflect.Value {
+	return reflect.ValueOf(l.partOfTable(world, everyGroup))
+}
+
+func (l *library) partOfTable(world reflect.Value, wanted groupFilter) entityTable {
 	table := entityTable{}
-	for _, a := range l.archetypes(addressable(world)) {
+	for _, a := range l.archetypes(addressable(world), wanted) {
+		if !wanted(a.ids) {
+			continue
+		}
 		for i, row := range a.rows() {
 			table[a.ids[i]] = row
 		}
 	}
-	return reflect.ValueOf(table)
+	return table
+}
+
+// tableForOne returns enough of a world's entityField for a path that goes on, from its segment at index i, to one
+// entity. Making all of it at each tick would cost more than the tick. ok is false for any other path.
+func (p Path) tableForOne(parent reflect.Value, i int) (_ reflect.Value, ok bool) {
+	if p.Segments[i] != entityField || i+1 == len(p.Segments) || p.selector(i+1) != nil || !isWorld(parent) {
+		return reflect.Value{}, false
+	}
+	id, err := strconv.ParseUint(p.Segments[i+1], 10, 32)
+	if err != nil {
+		return reflect.Value{}, false
+	}
+	hasEntity := func(ids []uint32) bool { return slices.Contains(ids, uint32(id)) }
+	table := shapeOf(parent.Type()).library.partOfTable(parent, hasEntity)
+	// The error for an entity that is not there lists those that are.
+	return reflect.ValueOf(table), len(table) > 0
 }
 
 // rows returns a pointer to a row for each entity.

@@ -52,7 +52,7 @@ func elementsOf(list reflect.Value) []reflect.Value {
 func typeIn(v reflect.Value) reflect.Type { return v.Interface().(reflect.Type) }
 
 // donburiArchetypes reads donburi's storage, which has a pointer for each component of each entity.
-func donburiArchetypes(world reflect.Value) []archetype {
+func donburiArchetypes(world reflect.Value, wanted groupFilter) []archetype {
 	// The low half of an entity is its version.
 	const idShift = 32
 
@@ -63,7 +63,7 @@ func donburiArchetypes(world reflect.Value) []archetype {
 		for _, entity := range elementsOf(inside(source, "entities")) {
 			a.ids = append(a.ids, uint32(entity.Uint()>>idShift))
 		}
-		if a.ids == nil {
+		if a.ids == nil || !wanted(a.ids) {
 			continue
 		}
 		index := inside(source, "index").Int()
@@ -116,7 +116,7 @@ func donburiComponents(world reflect.Value) []component {
 }
 
 // arkArchetypes reads ark's tables, which have an array for the entities and for each component.
-func arkArchetypes(world reflect.Value) []archetype {
+func arkArchetypes(world reflect.Value, _ groupFilter) []archetype {
 	var archetypes []archetype
 	for _, table := range elementsOf(inside(world, "storage", "tables")) {
 		var arrays []reflect.Value
@@ -131,7 +131,7 @@ func arkArchetypes(world reflect.Value) []archetype {
 
 // archeArchetypes reads arche's archetypes, which are like ark's tables. It finds them through the
 // entities, as they are kept in several places.
-func archeArchetypes(world reflect.Value) []archetype {
+func archeArchetypes(world reflect.Value, _ groupFilter) []archetype {
 	var archetypes []archetype
 	seen := map[uintptr]bool{}
 	for _, entity := range elementsOf(inside(world, "entities")) {
