@@ -73,7 +73,7 @@ type Relaunched struct {
 	Paused bool   `json:"paused"`
 	// Checked is set if the state was compared with what it had been.
 	Checked bool `json:"checked"`
-	// HashTick is set if all that was compared is a hash of the state at this tick, on the way.
+	// HashTick is set if all that was compared is a hash of the state at this tick, on the way or just beyond.
 	HashTick int64 `json:"hash_tick,omitempty"`
 	// Uncompared names what that comparison was told to leave out and, by kind, what it could not read.
 	Uncompared []string `json:"uncompared,omitempty"`

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/frontend/cli"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 )
 
@@ -61,7 +62,8 @@ func isolateEnvironment(runtimeDir string) error {
 	if err != nil {
 		return err
 	}
-	for _, key := range []string{"DISPLAY", "WAYLAND_DISPLAY", rundir.EnvSocket, rundir.EnvCompatSocket} {
+	unset := []string{"DISPLAY", "WAYLAND_DISPLAY", rundir.EnvSocket, rundir.EnvCompatSocket, handoff.EnvSnapshots}
+	for _, key := range unset {
 		if err := os.Unsetenv(key); err != nil {
 			return err
 		}
@@ -74,10 +76,8 @@ func isolateEnvironment(runtimeDir string) error {
 		"GOFLAGS": "-trimpath -buildvcs=false",
 		// Whether a command is slow enough to show progress depends on the machine.
 		"EBIPILOT_PROGRESS": "0",
-		// Most tests of going back are about replays, and when a game takes a snapshot depends on the machine.
-		"EBIPILOT_SNAPSHOTS": "0",
-		"GOWORK":             "off",
-		"GORACE":             "atexit_sleep_ms=0",
+		"GOWORK":            "off",
+		"GORACE":            "atexit_sleep_ms=0",
 		// On a busy machine, Mesa 22.3 can destroy a lock that a rasteriser thread still holds, and then crash.
 		"LP_NUM_THREADS": "0",
 	}

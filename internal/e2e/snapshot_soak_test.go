@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/testkit"
 )
@@ -20,6 +19,8 @@ var restores = flag.Int("restores", 1000, "how many snapshots the soak restores 
 
 func TestManyRestores(t *testing.T) {
 	needSnapshots(t)
+	// The other tests turn Mesa's threads off, but a user's game has them.
+	t.Setenv("LP_NUM_THREADS", "2")
 	for _, engine := range engines(t) {
 		t.Run(engine, func(t *testing.T) { checkRestores(t, engine, 20, *restores) })
 	}
@@ -46,7 +47,7 @@ func BenchmarkSnapshots(b *testing.B) {
 		noError(b, g.Shutdown())
 
 		sh := newShell(b)
-		pid := sh.launch("--env", handoff.EnvSnapshots+"=1", game, "--", "-heap", "200", "-crowd", "2000").PID
+		pid := sh.launch(game, "--", "-heap", "200", "-crowd", "2000").PID
 		keeping -= cpuTime(b, pid)
 		sh.start("step", "40000").wantExit(0)
 		keeping += cpuTime(b, pid)

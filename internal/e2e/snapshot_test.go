@@ -109,7 +109,7 @@ func TestSnapshotsDieWithAnOwnerThatIsKilled(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
 	game := gameBinary(t, newestEngine(t), "wanderer")
-	owner := sh.start("launch", "--foreground", "--paused", "--env", handoff.EnvSnapshots+"=1", game)
+	owner := sh.start("launch", "--foreground", "--paused", game)
 	eventually(t, "the game answers", func() bool { return sh.start("ping").Wait() == nil })
 	sh.start("checkpoint", "a").wantExit(0)
 	sh.start("rewind", "a").wantExit(0)

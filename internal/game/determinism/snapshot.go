@@ -6,6 +6,8 @@ import "os"
 type FileSnapshots interface {
 	// SaveFiles copies what the game has changed to a folder, which it makes if there is anything.
 	SaveFiles(dir string) error
+	// LeaveHomes has RestoreFiles, and the game after it, leave the real home folder alone.
+	LeaveHomes()
 	// RestoreFiles starts a replay that sees those files, in a layer that shows the start of the run.
 	RestoreFiles(savedDir, viewDir string, backupDirs []string) error
 }

@@ -2,6 +2,7 @@ package instance
 
 import (
 	"os"
+	"slices"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/game/replay"
@@ -15,8 +16,12 @@ import (
 const (
 	// maxCostInWindow is the longest pause that a person who plays in a window would not notice.
 	maxCostInWindow = 4 * time.Millisecond
+	// ticksBeforeStop is how far before the end of a step the work may be done early.
 	ticksBeforeStop = 16
 )
+
+// ticksBeforeTarget has the same for a replay.
+var ticksBeforeTarget = []int64{ticksBeforeStop, 256, 1024, 4096}
 
 // history does the work between ticks that makes going back quicker. It belongs to the game loop.
 type history struct {
@@ -25,9 +30,8 @@ type history struct {
 	schedule replay.Schedule
 	// hasHashed is true once the state has been hashed.
 	hasHashed bool
-	// stop is the tick at which the last step ends. isLongStep is true if the work has been due since it began.
-	stop       int64
-	isLongStep bool
+	// stop is the tick at which the last step or input ends.
+	stop int64
 	// attempts counts the snapshots that were tried, and latestSnapshot is the tick of the last that was taken.
 	attempts       int
 	latestSnapshot int64
@@ -71,22 +75,27 @@ func (h *history) afterTick(took time.Duration) {
 	game.Loop.Aside(h.hashAndSnapshot)
 }
 
-// isDue counts a tick. Whoever takes a long step often goes back a little from there, so the
-// work is also due just before the end of one.
+// isDue counts a tick.
 func (h *history) isDue(took time.Duration) bool {
-	isDue := h.schedule.Play(took)
-	isNearStop := h.game.Loop.Tick() == h.stop-ticksBeforeStop && h.isLongStep && h.schedule.MayBeEarly()
-	if !isDue && !isNearStop {
+	if !h.schedule.Play(took) && !h.isEarlyChance() {
 		return false
 	}
-	return h.schedule.Charge(snapshot.CopyingCost()) || isNearStop
+	h.schedule.Charge(snapshot.CopyingCost())
+	return h.schedule.IsDue() || h.isEarlyChance()
 }
 
-// expectStop notes that a step has begun, which ends at a tick.
-func (h *history) expectStop(tick int64) {
-	h.stop = tick
-	h.isLongStep = false
+// isEarlyChance reports whether the work is worth doing before it is due. Whoever takes a long step often
+// goes back a little from there. Whoever has gone back is likely to go further, so a replay spares no cost.
+func (h *history) isEarlyChance() bool {
+	left := h.stop - h.game.Loop.Tick()
+	if h.game.Recorder.Live() {
+		return left == ticksBeforeStop && h.schedule.IsWorthwhile() && h.schedule.IsAffordable()
+	}
+	return slices.Contains(ticksBeforeTarget, left) && h.schedule.IsWorthwhile()
 }
+
+// expectStop notes that a step or an input has begun, which ends at a tick.
+func (h *history) expectStop(tick int64) { h.stop = tick }
 
 func (h *history) hashAndSnapshot() {
 	isFirst := !h.hasHashed
@@ -97,7 +106,6 @@ func (h *history) hashAndSnapshot() {
 		start = realtime.Elapsed()
 	}
 	h.game.Recorder.AddHash(hash)
-	h.isLongStep = true
 	cost := realtime.Elapsed() - start
 	pid := os.Getpid()
 	h.takeSnapshot("", hash)

@@ -72,10 +72,6 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	if fonts.InState() {
 		options.BeforeDrawing = func() { fonts.Locate(game.Root) }
 	}
-	follows := config.Inquiry != nil && config.Inquiry.Path != ""
-	if follows {
-		options.AfterPart = func(tick int64, part string) { game.Follower.Observe(tick, part) }
-	}
 	game.Loop = loop.New(options)
 	if process.Lockstep != nil {
 		traced := tracer.Game{Engine: engine, Loop: game.Loop, Root: game.Root, Runtime: process.Runtime}
@@ -104,9 +100,7 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 
 	process.SetTickSource(game.Loop.Tick)
 	process.Runtime.Begin()
-	if follows {
-		game.Follow(*config.Inquiry)
-	}
+	game.Follow(config.Inquiry)
 	game.Recorder.CatchUp(game.CallAgain)
 	return in
 }

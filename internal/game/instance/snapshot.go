@@ -66,10 +66,13 @@ func (h *history) takeSnapshot(checkpoint string, hash uint64) {
 		return
 	}
 	h.attempts++
+	config := game.Process.Config
+	// Unlike a pid, the journal's name is never that of an earlier process of the owner's.
+	folder := fmt.Sprintf("%s-snapshot-%d", filepath.Base(config.Journal), h.attempts)
 	offer := handoff.Snapshot{
 		Position:   game.Recorder.Position(),
 		Checkpoint: checkpoint,
-		Files:      filepath.Join(game.Process.Config.SnapshotDir, fmt.Sprintf("snapshot-%d-%d", os.Getpid(), h.attempts)),
+		Files:      filepath.Join(config.SnapshotDir, folder),
 	}
 	err := h.fork(offer, hash)
 	if err != nil {
@@ -152,6 +155,9 @@ func (h *history) goOnAsCopy(request []byte, log *gamelog.Held, savedFiles strin
 		return err
 	}
 	log.Release()
+	if restore.HomeInUse {
+		determinism.Files().LeaveHomes()
+	}
 	if err := determinism.Files().RestoreFiles(savedFiles, restore.View, restore.Backups); err != nil {
 		return err
 	}
@@ -164,6 +170,7 @@ func (h *history) goOnAsCopy(request []byte, log *gamelog.Held, savedFiles strin
 	}
 	game.Recorder.ContinueIn(game.Process.Journal, *game.Process.TakePast())
 	h.follow()
+	game.Follow(restore.Config.Inquiry)
 	catchUp := (&hooks{game: game}).catchUp
 	if err := game.Loop.Restart(catchUp); err != nil {
 		return err

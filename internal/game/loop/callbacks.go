@@ -30,8 +30,8 @@ func (l *Loop) run(callback Callback, method func() error) error {
 	if err := l.call(callback, method); err != nil {
 		return err
 	}
-	if l.options.AfterPart != nil {
-		l.afterPart(l.tickOf(callback), string(callback))
+	if l.afterPart != nil {
+		l.endPart(l.tickOf(callback), string(callback))
 	}
 	if callback == Draw {
 		l.drawing.everDrawn = true
@@ -42,8 +42,11 @@ func (l *Loop) run(callback Callback, method func() error) error {
 	return nil
 }
 
-func (l *Loop) afterPart(tick int64, part string) {
-	l.Watch("the reading of the state", func() { l.options.AfterPart(tick, part) })
+// AfterEachPart has f called after each of the game's methods, and after a tick's timers have fired. f may be nil.
+func (l *Loop) AfterEachPart(f func(tick int64, part string)) { l.afterPart = f }
+
+func (l *Loop) endPart(tick int64, part string) {
+	l.Watch("the reading of the state", func() { l.afterPart(tick, part) })
 }
 
 // tickOf returns the tick that a callback is part of. A tick's Layout comes before the tick is counted.

@@ -127,8 +127,8 @@ func (l *Loop) runTick() error {
 	l.meter.startDrivenTick()
 	l.meter.clock.part = PartGoroutines
 	l.options.Runtime.Tick(period)
-	if l.options.AfterPart != nil {
-		l.afterPart(l.Tick()+1, "another goroutine")
+	if l.afterPart != nil {
+		l.endPart(l.Tick()+1, "another goroutine")
 	}
 	l.meter.clock.enter(PartEngine)
 	if err := l.options.Engine.Tick(); err != nil {

@@ -31,8 +31,6 @@ type Options struct {
 	Questions *feedback.Questions
 	// BeforeDrawing, if set, is called before each Update and Draw, either of which may draw.
 	BeforeDrawing func()
-	// AfterPart, if set, is called after each of the game's methods, and after a tick's timers have fired.
-	AfterPart func(tick int64, part string)
 	// Stderr gets the report of a panic.
 	Stderr io.Writer
 
@@ -97,6 +95,8 @@ type Loop struct {
 	resized bool
 	// afterTick is what AfterEachTick was given, or nil.
 	afterTick func(took time.Duration)
+	// afterPart is what AfterEachPart was given, or nil.
+	afterPart func(tick int64, part string)
 	// afterTasks is what AfterTasks was given in this frame, or nil.
 	afterTasks func()
 }

@@ -18,6 +18,7 @@ type Follower struct {
 	root   any
 	path   state.Path
 	limits state.Limits
+	since  int64
 	// input describes the input of the tick under way.
 	input func() []string
 
@@ -37,9 +38,10 @@ type span struct {
 
 func (s span) changed() bool { return !bytes.Equal(s.from, s.to) }
 
-// NewFollower reads the value as it is before the first tick. It compares so many levels of it.
-func NewFollower(root any, path state.Path, depth int, input func() []string) *Follower {
-	f := &Follower{root: root, path: path, limits: state.Limits{Depth: depth, Items: inquiry.MaxItems}, input: input}
+// NewFollower reads the value as it is after the tick since. It compares so many levels of it.
+func NewFollower(root any, path state.Path, depth int, since int64, input func() []string) *Follower {
+	limits := state.Limits{Depth: depth, Items: inquiry.MaxItems}
+	f := &Follower{root: root, path: path, limits: limits, since: since, input: input}
 	value := f.read()
 	f.current = span{from: value, to: value}
 	return f
@@ -78,7 +80,7 @@ func (f *Follower) lastChange() span {
 
 // Changes returns what has been observed.
 func (f *Follower) Changes() inquiry.ChangesResult {
-	result := inquiry.ChangesResult{Value: f.current.to, Cut: f.cut, Lost: f.lost}
+	result := inquiry.ChangesResult{Value: f.current.to, Cut: f.cut, Since: f.since, Lost: f.lost}
 	last := f.lastChange()
 	if !last.changed() {
 		return result

@@ -61,7 +61,7 @@ func TestTheLastTickThatChangedAValue(t *testing.T) {
 			t.Fatal(err)
 		}
 		var input string
-		follower := provenance.NewFollower(w, path, 3, func() []string { return []string{input} })
+		follower := provenance.NewFollower(w, path, 3, 0, func() []string { return []string{input} })
 		for tick := 1; tick <= 4; tick++ {
 			input = strconv.Itoa(tick)
 			for _, part := range []string{"Update", "Draw"} {

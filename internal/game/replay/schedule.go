@@ -7,8 +7,12 @@ const (
 	firstTicks    = 32
 	firstInterval = 500 * time.Millisecond
 	minInterval   = 100 * time.Millisecond
-	// playPerCost keeps the work to about 5% of the time that ticks take.
-	playPerCost = 20
+	// playPerCost keeps the work to about 5% of the time that ticks take, and minPlayPerCost to 8% with what is early.
+	playPerCost    = 20
+	minPlayPerCost = 12
+	// Early work must spare a replay of minSaving times its cost. No more than maxCredit of it can be saved up for.
+	minSaving = 2
+	maxCredit = 3
 )
 
 // Schedule says when to do the work that makes going back quicker. It goes by the time that ticks
@@ -18,40 +22,41 @@ type Schedule struct {
 	played, cost time.Duration
 	// ticks counts those ticks.
 	ticks int
-	// owed is the time that was missing when the work was last done early.
-	owed  time.Duration
-	begun bool
+	// credit is the time that the work could have had before then, and has not.
+	credit time.Duration
+	begun  bool
 }
 
 // Play counts a tick that has taken some time, and reports whether the work is due.
 func (s *Schedule) Play(took time.Duration) (due bool) {
 	s.played += took
 	s.ticks++
-	return s.isDue()
+	return s.IsDue()
 }
 
-func (s *Schedule) isDue() bool { return s.left() <= 0 && (s.begun || s.ticks >= firstTicks) }
-
-// left returns how much more play it takes for the work to be due.
-func (s *Schedule) left() time.Duration {
+// IsDue reports whether it is time for the work.
+func (s *Schedule) IsDue() bool {
 	if !s.begun {
-		return firstInterval - s.played
+		return s.played >= firstInterval && s.ticks >= firstTicks
 	}
-	return max(minInterval, playPerCost*s.cost) + s.owed - s.played
+	return s.played >= max(minInterval, playPerCost*s.cost)
 }
 
-// MayBeEarly reports whether the work may be done before it is due. The next then comes that much later.
-func (s *Schedule) MayBeEarly() bool { return s.begun && s.owed == 0 }
-
-// Charge adds a cost that came after the work, and reports whether the work is still due.
-func (s *Schedule) Charge(cost time.Duration) (due bool) {
-	s.cost += cost
-	return s.isDue()
+// IsWorthwhile reports whether doing the work early would spare a replay much more time than it takes.
+func (s *Schedule) IsWorthwhile() bool {
+	return s.begun && s.played >= max(minInterval, minSaving*s.cost)
 }
+
+// IsAffordable reports whether the ticks so far have paid for all of the work but its last.
+func (s *Schedule) IsAffordable() bool { return s.credit+s.played/minPlayPerCost >= 0 }
+
+// Charge adds a cost that came after the work.
+func (s *Schedule) Charge(cost time.Duration) { s.cost += cost }
 
 // Done notes that the work has been done, at some cost.
 func (s *Schedule) Done(cost time.Duration) {
-	*s = Schedule{cost: cost, owed: max(s.left(), 0), begun: true}
+	credit := s.credit + s.played/minPlayPerCost - s.cost
+	*s = Schedule{cost: cost, credit: min(credit, maxCredit*s.cost), begun: true}
 }
 
 // Cost returns what the work last cost.

@@ -13,18 +13,35 @@ func TestScheduledWorkIsASmallShareOfPlay(t *testing.T) {
 	for range 50 {
 		tick := time.Duration(1+random.IntN(20_000)) * time.Microsecond
 		cost := time.Duration(1+random.IntN(200)) * time.Millisecond
-		var schedule replay.Schedule
-		var played, spent time.Duration
-		for played < time.Minute {
-			played += tick
-			if schedule.Play(tick) || schedule.MayBeEarly() && random.IntN(100) == 0 {
-				schedule.Done(cost)
-				spent += cost
+		for share, takesChances := range map[time.Duration]bool{20: false, 12: true} {
+			var schedule replay.Schedule
+			var played, spent time.Duration
+			for played < time.Minute {
+				played += tick
+				isDue := schedule.Play(tick)
+				if isDue || takesChances && schedule.IsWorthwhile() && schedule.IsAffordable() {
+					schedule.Done(cost)
+					spent += cost
+				}
+			}
+			if spent == 0 || spent > played/share+2*cost {
+				t.Errorf("work of %v among ticks of %v took %v in %v", cost, tick, spent, played)
 			}
 		}
-		if spent == 0 || spent > played/20+3*cost {
-			t.Errorf("work of %v among ticks of %v took %v in %v", cost, tick, spent, played)
-		}
+	}
+}
+
+func TestCostlyWorkMayBeEarlyLongBeforeItIsDue(t *testing.T) {
+	const cost = 300 * time.Millisecond
+	var schedule replay.Schedule
+	schedule.Play(time.Second)
+	schedule.Done(cost)
+	schedule.Play(cost)
+	if schedule.IsWorthwhile() {
+		t.Error("it is worthwhile where a replay would be as quick")
+	}
+	if isDue := schedule.Play(2 * cost); isDue || !schedule.IsWorthwhile() || !schedule.IsAffordable() {
+		t.Errorf("after three times its cost, the schedule is %+v", schedule)
 	}
 }
 

@@ -80,7 +80,7 @@ func (f *forker) kindOf(fd int, name string, stat *syscall.Stat_t, options Optio
 	fileType := stat.Mode & syscall.S_IFMT
 	isFile := fileType == syscall.S_IFREG || fileType == syscall.S_IFDIR
 	switch {
-	case fd == f.control, fd == f.threadList, slices.Contains(statelessDevices, name):
+	case fd == f.control, fd == f.threadList, slices.Contains(statelessDevices, name), isInherited(fd, stat):
 		return shared, nil
 	case name == "anon_inode:[eventpoll]" && f.poller < 0:
 		return poller, nil
@@ -88,8 +88,6 @@ func (f *forker) kindOf(fd int, name string, stat *syscall.Stat_t, options Optio
 		return wakeUp, nil
 	case fileType == syscall.S_IFSOCK && isOwnSocket(fd, options.Owns):
 		return connection, nil
-	case isInherited(fd, stat):
-		return shared, nil
 	case fileType == syscall.S_IFSOCK:
 		return closed, Refusal("the game has a connection open")
 	case isFile && options.Owns(name):

@@ -50,7 +50,7 @@ type Game struct {
 	Exit func(deadline time.Duration)
 	// Snapshot has a snapshot taken for a checkpoint, if that is possible, once the present tasks have begun.
 	Snapshot func(checkpoint string)
-	// ExpectStop is told the tick at which a step that is beginning will end.
+	// ExpectStop is told the tick at which a step or an input that is beginning will end.
 	ExpectStop func(tick int64)
 	// Tracer is nil unless the game is in lockstep with others.
 	Tracer *tracer.Tracer

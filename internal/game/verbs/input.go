@@ -60,7 +60,11 @@ func startGesture(g *Game, gesture *gestures.Gesture) error {
 	if err := refuseDuringReplay(g); err != nil {
 		return err
 	}
-	return g.Gestures.Start(gesture)
+	err := g.Gestures.Start(gesture)
+	if gesture.Awaited {
+		g.ExpectStop(g.Loop.Tick() + gesture.Ticks)
+	}
+	return err
 }
 
 func typeText(g *Game, r request, p rpc.Type) (rpc.Ack, error) {

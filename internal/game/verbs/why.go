@@ -24,12 +24,19 @@ func init() {
 	on(pixelHistory)
 }
 
-// Follow starts to note the changes of a subject's path. Call it before the first tick.
-func (g *Game) Follow(subject inquiry.Subject) {
-	g.Follower = provenance.NewFollower(g.Root, parsePath(subject.Path), subject.Depth, func() []string {
+// Follow starts to note the changes of a subject's path, or stops if there is no subject or no path.
+// Call it before a process plays any of its journal.
+func (g *Game) Follow(subject *inquiry.Subject) {
+	if subject == nil || subject.Path == "" {
+		g.Follower = nil
+		g.Loop.AfterEachPart(nil)
+		return
+	}
+	g.Follower = provenance.NewFollower(g.Root, parsePath(subject.Path), subject.Depth, g.Loop.Tick(), func() []string {
 		input := g.Gestures.LastInput()
 		return provenance.DescribeInput(input, virtualPadStates(input.Pads))
 	})
+	g.Loop.AfterEachPart(g.Follower.Observe)
 }
 
 // TraceDraws traces the frame that is about to begin.

@@ -58,7 +58,9 @@ type Evidence struct {
 	tickFinished bool
 	// discarded is set if the game had thrown its drawing away, so that it could give no picture.
 	discarded bool
-	recording *session.Recording
+	// slowToRender is set if an exact picture took too long, so that all are quick ones.
+	slowToRender bool
+	recording    *session.Recording
 	// questions are for Explain.
 	questions []session.Question
 }
@@ -134,7 +136,8 @@ func (e *Evidence) takeScreen(ctx context.Context, client *rpc.Client) {
 	screen, err := screenshot(limited, client, rpc.Screenshot{})
 	if err != nil && limited.Err() != nil {
 		screen, err = screenshot(ctx, client, rpc.Screenshot{Quick: true})
-		e.note("The screen has only the latest frames, as rendering them all took too long.")
+		e.slowToRender = true
+		e.note("Each picture has only the latest frames, as rendering them all took too long.")
 	}
 	if err == nil {
 		e.Screen = screen.PNG

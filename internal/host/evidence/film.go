@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -58,7 +59,7 @@ func (e *Evidence) Film(ctx context.Context, game *session.Session) {
 	defer cancel()
 	last := e.lastFinishedTick()
 	err := game.Revisit(ctx, filmTimeout, filmTicks(last, e.Steps), func(tick int64, replay *rpc.Client) error {
-		frame, err := screenshot(ctx, replay, rpc.Screenshot{MaxSize: frameSize})
+		frame, err := screenshot(ctx, replay, rpc.Screenshot{MaxSize: frameSize, Quick: e.slowToRender})
 		if err != nil {
 			return err
 		}
@@ -75,6 +76,7 @@ func (e *Evidence) Film(ctx context.Context, game *session.Session) {
 	case err != nil:
 		e.note("The filmstrip is from a replay, which stopped: %s", rpc.AsError(err, rpc.KindIO).Message)
 	}
+	slices.SortFunc(e.Frames, func(a, b Frame) int { return cmp.Compare(a.Tick, b.Tick) })
 	e.endFilmWithScreen()
 	e.Frames = fitBudget(e.Frames)
 }

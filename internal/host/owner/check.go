@@ -7,6 +7,8 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/history"
 	"github.com/ebipilot/ebipilot/internal/host/history/diff"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -17,6 +19,8 @@ type check struct {
 	comparison *diff.Comparison
 	// fitsHashes is true if the journal's hashes cover the same paths as comparison.
 	fitsHashes bool
+	// takesSnapshots is true if a replay will leave a snapshot near its end.
+	takesSnapshots bool
 }
 
 // newCheck returns the check that a rewind asks for, in a game whose hashes leave out some paths.
@@ -38,6 +42,8 @@ const (
 	notAtAll method = iota
 	// byHash compares the journal's last hash on the way, and so needs no second replay.
 	byHash
+	// byLaterHash compares the next hash after the target, which a copy of the rewound game plays on to.
+	byLaterHash
 	// byPresent compares the present's state with that of a replay to the present.
 	byPresent
 	// byTwoReplays compares two replays to the target.
@@ -55,6 +61,8 @@ func (c check) methodFor(past, target journal.Journal, from int64) method {
 		return byPresent
 	case c.fitsHashes && 2*max(target.LastHashTick(), from) >= target.Tick:
 		return byHash
+	case c.fitsHashes && c.takesSnapshots && past.HashTickAfter(target.Tick) > 0:
+		return byLaterHash
 	case isEarly && past.LastHashTick() > 0:
 		// A run with a hash is slow to replay.
 		return byTwoReplays
@@ -65,13 +73,16 @@ func (c check) methodFor(past, target journal.Journal, from int64) method {
 // goBackAndCheckHash goes back to target with one replay. A hash names no path, so whole states
 // have to explain one that differs. The present has a State if the game could give it.
 func (r request) goBackAndCheckHash(
-	ctx context.Context, target, present history.Moment, comparison *diff.Comparison,
+	ctx context.Context, target, present history.Moment, way method, comparison *diff.Comparison,
 ) (rpc.Relaunched, error) {
 	snapshots := r.game.files.Snapshots
 	earlier := snapshots.OnTheWay(r.game.log.Spec, target.Past)
 	result, mark, err := r.replayInput(ctx, r.game.log.Spec, target)
 	if err != nil {
 		return result, err
+	}
+	if way == byLaterHash {
+		mark = r.playOnToHash(ctx, present.Past, target.Past.Tick)
 	}
 	if mark.HashTick > 0 && !mark.HashDiffers {
 		return checkedByHash(result, mark.HashTick), nil
@@ -87,6 +98,26 @@ func (r request) goBackAndCheckHash(
 	}
 	problem := fmt.Sprintf("its state at tick %d was not what it had been", mark.HashTick)
 	return result, r.mismatch(ctx, result, problem, []string{"two replays agree with each other, so no path can be named"})
+}
+
+// playOnToHash has a hidden copy of the rewound game play on from a tick to the next hash of past.
+// The mark is zero if it does not get there.
+func (r request) playOnToHash(ctx context.Context, past journal.Journal, tick int64) catalog.MarkResult {
+	ctx, end := progress.Begin(ctx, progress.Text("checking that the run repeats"))
+	defer end()
+	hashTick := past.HashTickAfter(tick)
+	run := history.Run{Spec: r.game.log.Spec, Past: past.Before(hashTick + 1)}
+	run.Past.Tick = hashTick
+	run.Spec.Home.InUse = true
+	var mark catalog.MarkResult
+	_ = run.InHiddenProcess(ctx, r.deadline, r.snapshotBefore(past, tick), func(replay *rpc.Client) (err error) {
+		mark, err = playTo(ctx, replay, hashTick, false)
+		return err
+	})
+	if mark.HashTick != hashTick {
+		return catalog.MarkResult{}
+	}
+	return mark
 }
 
 func checkedByHash(result rpc.Relaunched, tick int64) rpc.Relaunched {

@@ -17,12 +17,15 @@ func TestHowARewindToATickIsChecked(t *testing.T) {
 		hashes []int64
 		tick   int64
 		from   int64
+		forks  bool
 		want   method
 	}{
 		"a hash near the target":  {rewind: plain, hashes: []int64{400, 800}, tick: 900, want: byHash},
 		"a run with no hash":      {rewind: plain, tick: 100, want: byPresent},
 		"a target before any":     {rewind: plain, hashes: []int64{400}, tick: 100, want: byTwoReplays},
 		"a hash long before":      {rewind: plain, hashes: []int64{100}, tick: 900, want: byPresent},
+		"a hash just after":       {rewind: plain, hashes: []int64{100, 910}, tick: 900, forks: true, want: byLaterHash},
+		"that, with no snapshots": {rewind: plain, hashes: []int64{100, 910}, tick: 900, want: byPresent},
 		"a snapshot near it":      {rewind: plain, tick: 900, from: 850, want: byHash},
 		"the present itself":      {rewind: plain, hashes: []int64{800}, tick: 1000, want: byPresent},
 		"other paths left out":    {hashes: []int64{800}, tick: 900, want: byPresent},
@@ -38,6 +41,7 @@ func TestHowARewindToATickIsChecked(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		c.takesSnapshots = test.forks
 		if got := c.methodFor(past, history.MomentAt(past, test.tick).Past, test.from); got != test.want {
 			t.Errorf("%s: got method %d, want %d", name, got, test.want)
 		}

@@ -31,6 +31,8 @@ import (
 type Game struct {
 	current atomic.Pointer[process.Process]
 	files   process.OwnerFiles
+	// pool is nil unless the game's snapshots are a pool's, and outlast it.
+	pool *Pool
 
 	// listener and server answer the owner's verbs.
 	listener net.Listener
@@ -61,7 +63,10 @@ type Launched struct {
 
 // Start runs a game and waits for its first frame. Every error is an *rpc.Error,
 // and leaves nothing behind. The caller must Close the game.
-func Start(ctx context.Context, spec process.Spec) (*Game, error) {
+func Start(ctx context.Context, spec process.Spec) (*Game, error) { return start(ctx, spec, nil, nil) }
+
+// start is Start for a game that may be a pool's, and may start from one of the pool's snapshots.
+func start(ctx context.Context, spec process.Spec, pool *Pool, from *Snapshot) (*Game, error) {
 	spec, err := spec.Pinned()
 	if err != nil {
 		return nil, rpc.AsError(err, rpc.KindNoGame)
@@ -79,9 +84,13 @@ func Start(ctx context.Context, spec process.Spec) (*Game, error) {
 		spec.Home = process.Home{Dir: filepath.Join(record.Homes(), "home")}
 	}
 	g := newGame(record, claim.Listener)
-	if err := g.startFirstProcess(ctx, spec, record); err != nil {
+	if pool != nil {
+		g.pool = pool
+		g.files.Snapshots = pool.snapshots
+	}
+	if err := g.startFirstProcess(ctx, spec, record, from); err != nil {
 		g.stopServing()
-		g.files.Snapshots.Close()
+		g.closeSnapshots()
 		dir.Forget(record)
 		return nil, err
 	}
@@ -89,7 +98,7 @@ func Start(ctx context.Context, spec process.Spec) (*Game, error) {
 	return g, nil
 }
 
-func (g *Game) startFirstProcess(ctx context.Context, spec process.Spec, record rundir.Record) error {
+func (g *Game) startFirstProcess(ctx context.Context, spec process.Spec, record rundir.Record, from *Snapshot) error {
 	var err error
 	if spec.Files, err = firstFiles(spec, record); err != nil {
 		return rpc.AsError(err, rpc.KindIO)
@@ -97,9 +106,20 @@ func (g *Game) startFirstProcess(ctx context.Context, spec process.Spec, record 
 	if g.log, err = history.NewLog(g.files.History, spec); err != nil {
 		return err
 	}
-	first, err := process.Start(ctx, spec, g.files, journal.Journal{})
+	var first *process.Process
+	if from == nil {
+		first, err = process.Start(ctx, spec, g.files, journal.Journal{})
+	} else {
+		first, err = from.snapshot.Restore(ctx, spec, g.files, from.past)
+	}
 	g.current.Store(first)
 	return err
+}
+
+func (g *Game) closeSnapshots() {
+	if g.pool == nil {
+		g.files.Snapshots.Close()
+	}
 }
 
 // Adopt takes over a game that has ended, and whose owner has gone. The caller must Close it.
@@ -124,7 +144,8 @@ func Adopt(ended rundir.Record) (*Game, error) {
 }
 
 func newGame(record rundir.Record, listener net.Listener) *Game {
-	files := process.OwnerFiles{History: record.History, Control: record.Control, Snapshots: &process.Snapshots{}}
+	files := process.OwnerFiles{History: record.History, Control: record.Control}
+	files.Snapshots = process.NewSnapshots(record.Homes())
 	g := &Game{files: files, listener: listener}
 	g.closing, g.cancel = context.WithCancel(context.Background())
 	g.server.Handle = g.answer
@@ -228,10 +249,8 @@ func (g *Game) StartOver(ctx context.Context) error {
 	return err
 }
 
-// SnapshotBefore returns the latest snapshot that a run of this game passes by a tick, or nil.
-func (g *Game) SnapshotBefore(run history.Run, tick int64) *process.Snapshot {
-	return process.Latest(g.files.Snapshots.OnTheWay(run.Spec, run.Past), tick)
-}
+// Snapshots returns the keeper of the game's snapshots.
+func (g *Game) Snapshots() *process.Snapshots { return g.files.Snapshots }
 
 // Stop asks the game to exit, and kills it if that does not work.
 func (g *Game) Stop(deadline time.Duration) {
@@ -253,6 +272,6 @@ func (g *Game) Close(deadline time.Duration) {
 	g.stopServing()
 	g.busy.Lock()
 	defer g.busy.Unlock()
-	g.files.Snapshots.Close()
+	g.closeSnapshots()
 	g.current.Load().Close(deadline)
 }

@@ -93,9 +93,9 @@ func (r request) look(ctx context.Context, withState bool) (history.Present, err
 	return history.Look(ctx, p.Record, client, withState)
 }
 
-// snapshotBefore returns the latest snapshot of the present run that past passes by a tick, or nil.
+// snapshotBefore returns the latest of the game's own snapshots that past passes by a tick, or nil.
 func (r request) snapshotBefore(past journal.Journal, tick int64) *process.Snapshot {
-	return r.game.SnapshotBefore(history.Run{Spec: r.game.log.Spec, Past: past}, tick)
+	return process.Latest(r.game.files.Snapshots.OnTheWay(r.game.log.Spec, past), tick)
 }
 
 // replace puts a new process in the game's place, which has yet to replay target. The old one

@@ -100,7 +100,9 @@ func (r *request) beginRewind(ctx context.Context, p rpc.Rewind) (check, error) 
 		return check{}, err
 	}
 	r.former = r.status(ctx)
-	return newCheck(p, r.game.log.Spec.Ignore)
+	c, err := newCheck(p, r.game.log.Spec.Ignore)
+	c.takesSnapshots = r.former.Snapshots != nil && r.former.Snapshots.Obstacle == ""
+	return c, err
 }
 
 func (r request) rewindToCheckpoint(ctx context.Context, name string, c check) (rpc.Relaunched, error) {
@@ -196,8 +198,8 @@ func (r request) rewindFrom(ctx context.Context, present history.Moment, tick in
 	way := c.methodFor(present.Past, target.Past, r.snapshotTick(target.Past))
 	switch {
 	case way == notAtAll:
-	case way == byHash:
-		return r.goBackAndCheckHash(ctx, target, present, c.comparison)
+	case way == byHash || way == byLaterHash:
+		return r.goBackAndCheckHash(ctx, target, present, way, c.comparison)
 	case way == byTwoReplays || present.State == nil:
 		return r.goBackTwice(ctx, target, c.comparison)
 	case tick == present.Past.Tick:
@@ -234,8 +236,8 @@ func (r request) stateAfterReplay(ctx context.Context, past journal.Journal, lat
 	ctx, end := progress.Begin(ctx, progress.Text("checking that the run repeats"))
 	defer end()
 	var state []byte
-	run := history.Run{Spec: r.game.log.Spec, Past: past, From: r.snapshotBefore(past, latest)}
-	err := run.InHiddenProcess(ctx, r.deadline, func(replay *rpc.Client) error {
+	run := history.Run{Spec: r.game.log.Spec, Past: past}
+	err := run.InHiddenProcess(ctx, r.deadline, r.snapshotBefore(past, latest), func(replay *rpc.Client) error {
 		mark, err := playTo(ctx, replay, past.Tick, true)
 		state = mark.State
 		return err

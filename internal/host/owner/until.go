@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/ebipilot/ebipilot/internal/host/history"
+	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
@@ -72,19 +73,21 @@ func (r request) lastTickWhere(ctx context.Context, condition string, past journ
 	// It goes back a snapshot at a time. Each stretch ends on the tick that the one before began on.
 	for last := past.Tick - 1; ; {
 		run := history.Run{Spec: r.game.log.Spec, Past: history.MomentAt(past, last).Past}
-		run.From = r.snapshotBefore(run.Past, last-1)
-		tick, err := r.lastTickIn(ctx, condition, run)
-		if tick > 0 || err != nil || run.From == nil {
+		from := r.snapshotBefore(run.Past, last-1)
+		tick, err := r.lastTickIn(ctx, condition, run, from)
+		if tick > 0 || err != nil || from == nil {
 			return tick, err
 		}
-		last = run.From.Tick
+		last = from.Tick
 	}
 }
 
 // lastTickIn checks a condition at each tick of a hidden replay.
-func (r request) lastTickIn(ctx context.Context, condition string, run history.Run) (int64, error) {
+func (r request) lastTickIn(
+	ctx context.Context, condition string, run history.Run, from *process.Snapshot,
+) (int64, error) {
 	var found catalog.LastHeldResult
-	err := run.InHiddenProcess(ctx, r.deadline, func(replay *rpc.Client) error {
+	err := run.InHiddenProcess(ctx, r.deadline, from, func(replay *rpc.Client) error {
 		ticks, end, err := followReplay(ctx, replay, run.Past.Tick)
 		if err != nil {
 			return err

@@ -36,9 +36,10 @@ func (r request) why(ctx context.Context, p rpc.Why) (rpc.WhyResult, error) {
 	if lost {
 		question = why.Question{Why: p, Tick: max(now.Past.Tick-1, 1)}
 	}
-	run := history.Run{Spec: r.game.log.Spec, Past: now.Past}
+	run := history.Run{Spec: r.game.log.Spec, Past: now.Past, Snapshots: r.game.files.Snapshots}
 	// The run's coverage has been counted once.
 	run.Spec.CoverDir = ""
+	run.Spec.Home.InUse = true
 	result, err := question.Answer(ctx, run, r.deadline)
 	if lost {
 		const format = "the game does not answer, so this is as of tick %d, the last that it is sure to have finished"

@@ -73,7 +73,7 @@ func (p *Process) config(spec Spec) (handoff.Config, error) {
 	snapshotDir := ""
 	obstacle := p.snapshots.obstacle(spec)
 	if obstacle == "" {
-		snapshotDir = p.Record.Homes()
+		snapshotDir = p.snapshots.dir
 	}
 	options := spec.Options
 	options.Args = nil

@@ -49,7 +49,12 @@ func (p *Process) prepareFiles(spec Spec, replays bool) ([]string, error) {
 			return nil, rpc.AsError(fmt.Errorf("cannot make the game's sandbox: %w", err), rpc.KindIO)
 		}
 	}
+	standIn, err := spec.Home.standIn(view)
+	if err != nil {
+		return nil, rpc.AsError(err, rpc.KindIO)
+	}
 	return []string{
+		handoff.EnvStandIn + "=" + standIn,
 		handoff.EnvView + "=" + view,
 		handoff.EnvBackups + "=" + strings.Join(spec.Files.Backups, "\n"),
 		handoff.EnvExempt + "=" + spec.Home.exclusiveDir(),

@@ -27,6 +27,8 @@ type Home struct {
 	// Shared is set if several games have Dir at once. Whoever starts them calls Restore, and each
 	// game's sandbox takes what it writes there.
 	Shared bool `json:",omitempty"`
+	// InUse is set for a replay beside the game that has Dir. The replay gets a copy in its sandbox.
+	InUse bool `json:",omitempty"`
 }
 
 // The folders that Windows names in APPDATA and LOCALAPPDATA.
@@ -52,7 +54,7 @@ func standardFolders() []string {
 
 // exclusiveDir returns Dir, or "" if other games have that too.
 func (h Home) exclusiveDir() string {
-	if h.Shared {
+	if h.Shared || h.InUse {
 		return ""
 	}
 	return h.Dir
@@ -60,10 +62,19 @@ func (h Home) exclusiveDir() string {
 
 // restore sets the folder up for a new process.
 func (h Home) restore() error {
-	if h.Shared {
+	if h.exclusiveDir() == "" {
 		return nil
 	}
 	return h.Restore()
+}
+
+// standIn makes a home that is in use anew inside a folder, and returns the value of handoff.EnvStandIn.
+func (h Home) standIn(parent string) (string, error) {
+	if !h.InUse || h.Dir == "" {
+		return "", nil
+	}
+	fresh := Home{Dir: filepath.Join(parent, "home"), From: h.From}
+	return h.Dir + "\n" + fresh.Dir, fresh.Restore()
 }
 
 // Restore makes the folder what it is at the start of a run.

@@ -34,8 +34,10 @@ type Process struct {
 	needsDate bool
 	dir       rundir.Dir
 	// snapshots gets those that the process takes, of a run with this origin. It may be nil.
+	// hidden is the spec's Hidden.
 	snapshots *Snapshots
 	origin    origin
+	hidden    bool
 	// child and listener are nil for a process that had ended before it was adopted.
 	child    *os.Process
 	listener net.Listener

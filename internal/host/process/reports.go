@@ -34,7 +34,7 @@ type reports struct {
 func (p *Process) follow(reaped <-chan *os.ProcessState) {
 	defer close(p.done)
 	r := reports{events: make(chan handoff.Event), connections: make(chan int), done: p.done}
-	r.offer = func(conn net.Conn, offer handoff.Snapshot) { p.snapshots.accept(conn, offer, p.origin) }
+	r.offer = func(conn net.Conn, offer handoff.Snapshot) { p.snapshots.accept(conn, offer, p) }
 	go r.accept(p.listener)
 	flushed := make(chan struct{})
 	// state may be read once flushed is closed.

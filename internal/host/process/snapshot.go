@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"slices"
+	"sync"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/host/osproc"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 )
@@ -23,7 +24,11 @@ type Snapshot struct {
 	handoff.Snapshot
 	keeper *Snapshots
 	origin origin
+	// hidden is set if a hidden replay has taken it.
+	hidden bool
 	conn   net.Conn
+	// restoring is held from a request on conn until its answer.
+	restoring sync.Mutex
 
 	// forked is closed once process is set. That stays nil if the game could not fork.
 	forked  chan struct{}
@@ -47,6 +52,7 @@ func originOf(spec Spec) origin {
 		files:      spec.Files.Start,
 		home:       spec.Home,
 	}
+	o.home.InUse = false
 	if spec.Seed != nil {
 		o.seed = *spec.Seed
 		o.hasSeed = true
@@ -60,16 +66,26 @@ func (s *Snapshot) Start(ctx context.Context, spec Spec, files OwnerFiles, past 
 	if s == nil {
 		return Start(ctx, spec, files, past)
 	}
-	p, err := start(ctx, spec, files, past, s)
+	p, err := s.Restore(ctx, spec, files, past)
 	if err == nil || ctx.Err() != nil {
 		return p, err
 	}
-	// One that was ended meanwhile, as for the budget, says nothing of the others.
-	if slices.Contains(s.keeper.list(), s) {
-		s.keeper.giveUp(fmt.Sprintf("the one of tick %d could not be restored: %v", s.Tick, err))
-	}
 	return Start(ctx, spec, files, past)
 }
+
+// Restore is Start with nothing to fall back on. After a failure the keeper takes no more snapshots.
+func (s *Snapshot) Restore(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journal) (*Process, error) {
+	s.keeper.noteUse(s)
+	p, err := start(ctx, spec, files, past, s)
+	// One that was ended meanwhile, as for the budget, says nothing of the others.
+	if err != nil && ctx.Err() == nil && s.IsKept() {
+		s.keeper.giveUp(fmt.Sprintf("the one of tick %d could not be restored: %v", s.Tick, err))
+	}
+	return p, err
+}
+
+// IsKept reports whether the snapshot is still there.
+func (s *Snapshot) IsKept() bool { return s.keeper.has(s) }
 
 // awaitFork waits for the game to take the snapshot that it has offered.
 func (s *Snapshot) awaitFork() {
@@ -84,8 +100,8 @@ func (s *Snapshot) exists() bool {
 	return s.process != nil
 }
 
-// restore returns a new child of this process.
-func (s *Snapshot) restore(request handoff.Restore) (*os.Process, error) {
+// fork returns a new child of this process.
+func (s *Snapshot) fork(request handoff.Restore) (*os.Process, error) {
 	encoded, err := json.Marshal(request)
 	if err != nil {
 		return nil, err
@@ -95,6 +111,8 @@ func (s *Snapshot) restore(request handoff.Restore) (*os.Process, error) {
 	}
 	message := make([]byte, handoff.RestoreSize)
 	copy(message, encoded)
+	s.restoring.Lock()
+	defer s.restoring.Unlock()
 	if err := s.conn.SetWriteDeadline(time.Now().Add(forkTimeout)); err != nil {
 		return nil, err
 	}
@@ -128,12 +146,18 @@ func (p *Process) restoreFrom(from *Snapshot, spec Spec) error {
 	if err != nil {
 		return err
 	}
-	request := handoff.Restore{Config: config, View: p.Record.View(), Backups: spec.Files.Backups}
-	if p.child, err = from.restore(request); err != nil {
+	request := handoff.Restore{
+		Config:    config,
+		View:      p.Record.View(),
+		Backups:   spec.Files.Backups,
+		HomeInUse: spec.Home.InUse,
+	}
+	if p.child, err = from.fork(request); err != nil {
 		return err
 	}
 	reaped := make(chan *os.ProcessState, 1)
 	go func() {
+		osproc.AwaitExit(p.child.Pid)
 		state, _ := p.child.Wait() // It is this process's child, so it can be waited for.
 		reaped <- state
 	}()

@@ -12,10 +12,13 @@ import (
 )
 
 // Snapshots keeps the snapshots of one game, through all of its processes: one for each checkpoint,
-// and a series that thins out towards the past. The zero value is ready for use. Any goroutine may use it.
+// and a series that thins out towards the past. Any goroutine may use it.
 type Snapshots struct {
+	// dir is the folder for their files.
+	dir string
+
 	mu sync.Mutex
-	// kept is in the order of arrival, which for the series is that of their ticks.
+	// kept is in the order in which they were last taken or restored.
 	kept []*Snapshot
 	// failure says why no more are taken. It is empty until one could not be restored.
 	failure string
@@ -24,27 +27,33 @@ type Snapshots struct {
 	running sync.WaitGroup
 }
 
+// NewSnapshots returns a keeper whose snapshots save their files in a folder. The caller must Close it.
+func NewSnapshots(dir string) *Snapshots { return &Snapshots{dir: dir} }
+
 // obstacle says why a process is not to take snapshots, or returns "". s may be nil.
 func (s *Snapshots) obstacle(spec Spec) string {
 	switch {
 	case s == nil:
-		return "the process is a hidden replay"
-	case cmp.Or(spec.Env[handoff.EnvSnapshots], os.Getenv(handoff.EnvSnapshots)) != "1":
-		return handoff.EnvSnapshots + " is not 1"
+		return "nothing would go back to them"
+	case cmp.Or(spec.Env[handoff.EnvSnapshots], os.Getenv(handoff.EnvSnapshots)) == "0":
+		return handoff.EnvSnapshots + " is 0"
 	case spec.Program.Wrapper:
 		return "another program starts the game"
-	case spec.CoverDir != "":
-		return "the game counts coverage"
 	case spec.Trace != "" || spec.Lockstep != nil:
 		return "the game is being verified"
 	}
+	return s.Failure()
+}
+
+// Failure says why no more snapshots are taken, or returns "" if all could be restored.
+func (s *Snapshots) Failure() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.failure
 }
 
 // accept takes over the connection on which a process has offered a snapshot. s may be nil.
-func (s *Snapshots) accept(conn net.Conn, offer handoff.Snapshot, from origin) {
+func (s *Snapshots) accept(conn net.Conn, offer handoff.Snapshot, from *Process) {
 	if s == nil {
 		_ = conn.Close()
 		return
@@ -55,7 +64,14 @@ func (s *Snapshots) accept(conn net.Conn, offer handoff.Snapshot, from origin) {
 		_ = conn.Close()
 		return
 	}
-	snapshot := &Snapshot{Snapshot: offer, keeper: s, origin: from, conn: conn, forked: make(chan struct{})}
+	snapshot := &Snapshot{
+		Snapshot: offer,
+		keeper:   s,
+		origin:   from.origin,
+		hidden:   from.hidden,
+		conn:     conn,
+		forked:   make(chan struct{}),
+	}
 	s.kept = append(s.kept, snapshot)
 	s.running.Go(func() { s.follow(snapshot) })
 }
@@ -64,8 +80,10 @@ func (s *Snapshots) accept(conn net.Conn, offer handoff.Snapshot, from origin) {
 func (s *Snapshots) follow(snapshot *Snapshot) {
 	snapshot.awaitFork()
 	if snapshot.exists() {
+		living.add(snapshot)
 		s.thin()
 		_, _ = snapshot.process.Wait()
+		living.remove(snapshot)
 	}
 	s.drop(func(other *Snapshot) bool { return other == snapshot })
 	_ = snapshot.conn.Close()
@@ -78,6 +96,21 @@ func (s *Snapshots) list() []*Snapshot {
 	kept := slices.Clone(s.kept)
 	s.mu.Unlock()
 	return slices.DeleteFunc(kept, func(snapshot *Snapshot) bool { return !snapshot.exists() })
+}
+
+func (s *Snapshots) has(snapshot *Snapshot) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Contains(s.kept, snapshot)
+}
+
+// noteUse makes a snapshot the last to go for the budget.
+func (s *Snapshots) noteUse(snapshot *Snapshot) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.Index(s.kept, snapshot); i >= 0 {
+		s.kept = append(slices.Delete(s.kept, i, i+1), snapshot)
+	}
 }
 
 // drop ends the snapshots that a function picks.
@@ -105,10 +138,23 @@ func (s *Snapshots) OnTheWay(spec Spec, past journal.Journal) []*Snapshot {
 	}
 	route := past.Route()
 	kept = slices.DeleteFunc(kept, func(snapshot *Snapshot) bool {
-		return snapshot.origin != originOf(spec) || !route.Passes(snapshot.Position)
+		serves := snapshot.origin == originOf(spec) && (spec.Hidden || !snapshot.hidden)
+		return !serves || !route.Passes(snapshot.Position)
 	})
-	slices.SortStableFunc(kept, func(a, b *Snapshot) int { return cmp.Compare(a.Tick, b.Tick) })
+	slices.SortStableFunc(kept, byTick)
 	return kept
+}
+
+func byTick(a, b *Snapshot) int { return cmp.Compare(a.Tick, b.Tick) }
+
+// Checkpoint returns a checkpoint's snapshot, or nil if it has none.
+func (s *Snapshots) Checkpoint(name string) *Snapshot {
+	for _, snapshot := range s.list() {
+		if snapshot.Checkpoint == name {
+			return snapshot
+		}
+	}
+	return nil
 }
 
 // Latest returns the last of some snapshots, which are by their ticks, that is no later than a tick, or nil.

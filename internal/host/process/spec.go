@@ -60,6 +60,8 @@ type Spec struct {
 	CoverDir string
 	// GoesBack has the game spend a little of its time on making a rewind quicker.
 	GoesBack bool `json:",omitempty"`
+	// Hidden is set for a replay that only answers a question. The game itself never goes back to its snapshots.
+	Hidden bool `json:",omitempty"`
 	// Ignore has the paths that the project's config file left out of comparisons at launch.
 	Ignore []string `json:",omitempty"`
 }

@@ -41,6 +41,7 @@ func start(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journa
 	p := &Process{
 		snapshots:    files.Snapshots,
 		origin:       originOf(spec),
+		hidden:       spec.Hidden,
 		Headless:     spec.Headless || !handoff.HasDisplay(),
 		covered:      spec.CoverDir != "",
 		needsSandbox: spec.Sandbox,

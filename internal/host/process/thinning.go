@@ -1,23 +1,30 @@
 package process
 
-import (
-	"fmt"
-	"os"
-	"slices"
-	"strings"
-)
+import "slices"
 
-const (
-	// maxSnapshotBytes is the most memory that a game's snapshots may take, and machineShare the most of the machine's.
-	maxSnapshotBytes = 2 << 30
-	machineShare     = 4
-	// maxSnapshots keeps many checkpoints from becoming as many processes.
-	maxSnapshots = 64
-)
+// maxSnapshots keeps many checkpoints from becoming as many processes.
+const maxSnapshots = 64
 
 // thin ends the snapshots that the series can do without, and then those that are over the budget.
 func (s *Snapshots) thin() {
-	series, _ := s.byKind()
+	// The game cannot go back to those of hidden replays, so they are a series of their own.
+	for _, hidden := range []bool{false, true} {
+		series, _ := s.byKind()
+		s.thinSeries(slices.DeleteFunc(series, func(snapshot *Snapshot) bool { return snapshot.hidden != hidden }))
+	}
+
+	// The series goes before the checkpoints, except for its latest, and the longest unused of each goes first.
+	series, checkpoints := s.byKind()
+	older := max(len(series)-1, 0)
+	order := slices.Concat(series[:older], checkpoints, series[older:])
+	for len(order) > maxSnapshots || isOverBudget(order) {
+		s.drop(func(snapshot *Snapshot) bool { return snapshot == order[0] })
+		order = order[1:]
+	}
+}
+
+func (s *Snapshots) thinSeries(series []*Snapshot) {
+	slices.SortStableFunc(series, byTick)
 	var ticks []int64
 	for _, snapshot := range series {
 		ticks = append(ticks, snapshot.Tick)
@@ -26,15 +33,6 @@ func (s *Snapshots) thin() {
 	s.drop(func(snapshot *Snapshot) bool {
 		return slices.Contains(series, snapshot) && !slices.Contains(ticks, snapshot.Tick)
 	})
-
-	// The series goes before the checkpoints, except for its latest, and the oldest of each goes first.
-	series, checkpoints := s.byKind()
-	older := max(len(series)-1, 0)
-	order := slices.Concat(series[:older], checkpoints, series[older:])
-	for len(order) > maxSnapshots || isOverBudget(order) {
-		s.drop(func(snapshot *Snapshot) bool { return snapshot == order[0] })
-		order = order[1:]
-	}
 }
 
 func (s *Snapshots) byKind() (series, checkpoints []*Snapshot) {
@@ -59,29 +57,4 @@ func thinned(ticks []int64) []int64 {
 		}
 	}
 	return kept
-}
-
-// isOverBudget counts a page that several processes share in equal parts for each.
-func isOverBudget(snapshots []*Snapshot) bool {
-	budget := min(maxSnapshotBytes, readBytes("/proc/meminfo", "MemTotal")/machineShare)
-	total := func(file, field string) (bytes int64) {
-		for _, snapshot := range snapshots {
-			bytes += readBytes(fmt.Sprintf("/proc/%d/%s", snapshot.process.Pid, file), field)
-		}
-		return bytes
-	}
-	// The first figure counts shared pages in full, but is far cheaper to get.
-	return total("status", "VmRSS") > budget && total("smaps_rollup", "Pss") > budget
-}
-
-// readBytes returns a size that a file of /proc gives in kB, or 0.
-func readBytes(path, field string) int64 {
-	text, _ := os.ReadFile(path) // A process that has ended takes no memory.
-	for line := range strings.Lines(string(text)) {
-		var size int64
-		if _, err := fmt.Sscanf(line, field+": %d kB", &size); err == nil {
-			return size << 10
-		}
-	}
-	return 0
 }

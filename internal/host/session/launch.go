@@ -35,9 +35,13 @@ func Launch(ctx context.Context, o Options) (*Session, error) {
 // Launch starts the game and waits for its first frame. The game ends when the session
 // is closed, or with this process.
 func (b Built) Launch(ctx context.Context) (*Session, error) {
+	return b.launch(ctx, func(ctx context.Context) (*owner.Game, error) { return owner.Start(ctx, b.spec()) })
+}
+
+func (b Built) launch(ctx context.Context, start func(context.Context) (*owner.Game, error)) (*Session, error) {
 	ctx, end := b.beginLaunch(ctx)
 	defer end()
-	game, err := owner.Start(ctx, b.spec())
+	game, err := start(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -63,15 +63,21 @@ func (s *Session) LastTick() (int64, error) {
 	return run.Past.Tick, err
 }
 
-// Revisit replays the game's run in a hidden process, and calls visit at each of ticks,
-// which must ascend. The game should have been ended, as it may hold a port or a lock.
-func (s *Session) Revisit(ctx context.Context, deadline time.Duration, ticks []int64, visit history.Visitor) error {
+// run returns the game's run, with its snapshots if the session owns it.
+func (s *Session) run() (history.Run, error) {
 	run, err := history.RunOf(s.Record())
+	if owned := s.owner(); owned != nil {
+		run.Snapshots = owned.Snapshots()
+	}
+	return run, err
+}
+
+// Revisit replays the game's run in hidden processes, and calls visit at each of ticks,
+// which must ascend; later ones may be visited first. The game should have been ended, as it may hold a port or a lock.
+func (s *Session) Revisit(ctx context.Context, deadline time.Duration, ticks []int64, visit history.Visitor) error {
+	run, err := s.run()
 	if err != nil {
 		return err
-	}
-	if owned := s.owner(); owned != nil && len(ticks) > 0 {
-		run.From = owned.SnapshotBefore(run, ticks[0])
 	}
 	return run.Revisit(ctx, deadline, ticks, visit)
 }
@@ -90,7 +96,7 @@ func (s *Session) Ask(ctx context.Context, p rpc.Why) (Question, error) {
 
 // Answer replays the game's run to answer a question.
 func (s *Session) Answer(ctx context.Context, question Question, deadline time.Duration) (rpc.WhyResult, error) {
-	run, err := history.RunOf(s.Record())
+	run, err := s.run()
 	if err != nil {
 		return rpc.WhyResult{}, err
 	}
@@ -98,7 +104,7 @@ func (s *Session) Answer(ctx context.Context, question Question, deadline time.D
 }
 
 func (s *Session) lastFrames(ctx context.Context, save rpc.Frames) (json.RawMessage, error) {
-	run, err := history.RunOf(s.Record())
+	run, err := s.run()
 	if err != nil {
 		return nil, err
 	}

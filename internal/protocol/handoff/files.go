@@ -10,4 +10,6 @@ const (
 	EnvBackups = "EBIPILOT_FILES_BACKUPS"
 	// EnvExempt names the folders in which the game's files are real in any case.
 	EnvExempt = "EBIPILOT_FILES_EXEMPT"
+	// EnvStandIn names two folders, if it is set. The view gets a copy of the second in place of the first.
+	EnvStandIn = "EBIPILOT_FILES_STAND_IN"
 )

@@ -8,7 +8,7 @@ package handoff
 //
 // A pid is 8 bytes in the machine's own order. The snapshot ends when the owner hangs up.
 
-// EnvSnapshots turns snapshots on if it is 1 for the owner or the game.
+// EnvSnapshots turns snapshots off if it is 0 for the owner or the game.
 const EnvSnapshots = "EBIPILOT_SNAPSHOTS"
 
 // Offering is the stage of the one event on a snapshot's connection. It comes with Snapshot.
@@ -40,4 +40,6 @@ type Restore struct {
 	// View and Backups are as EnvView and EnvBackups.
 	View    string   `json:"view"`
 	Backups []string `json:"backups"`
+	// HomeInUse is set if another process has the real home folder, so that the copy must keep its own in View.
+	HomeInUse bool `json:"home_in_use,omitempty"`
 }

@@ -41,7 +41,9 @@ type ChangesResult struct {
 	Value json.RawMessage `json:"value,omitempty"`
 	// Cut is true if the value has more than Depth and MaxItems allow.
 	Cut bool `json:"cut,omitempty"`
-	// Last has no Place and no Writes. It is nil if the value has never changed.
+	// Since is the tick after which the value has been followed. It is 0 unless the replay is from a snapshot.
+	Since int64 `json:"since,omitempty"`
+	// Last has no Place and no Writes. It is nil if the value has not changed since then.
 	Last *rpc.LastChange `json:"last,omitempty"`
 	// Lost is the index of the segment at which the path now leads nowhere, or else -1.
 	Lost int `json:"lost"`

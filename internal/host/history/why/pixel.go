@@ -33,17 +33,17 @@ func (q Question) answerPixel(ctx context.Context, r replayer) (rpc.WhyResult, e
 	result := rpc.WhyResult{Reply: rpc.Reply{Tick: q.Tick}}
 	var found inquiry.PixelResult
 	trace := func(replay *rpc.Client) error {
-		err := r.advance(ctx, replay, 1, q.Tick)
+		err := r.advance(ctx, replay, q.Tick)
 		if err == nil {
 			found, err = rpc.Call(ctx, replay, inquiry.Pixel{At: *q.Pixel})
 		}
 		return err
 	}
 	// Which pixel of an offscreen image matters is known only once that has been drawn on the screen.
-	if err := r.replay(ctx, inquiry.Subject{DrawsAt: q.Tick}, trace); err != nil {
+	if err := r.replay(ctx, inquiry.Subject{DrawsAt: q.Tick}, q.Tick, trace); err != nil {
 		return result, err
 	}
-	err := r.replay(ctx, inquiry.Subject{DrawsAt: q.Tick, Probes: found.Probes}, func(replay *rpc.Client) error {
+	err := r.replay(ctx, inquiry.Subject{DrawsAt: q.Tick, Probes: found.Probes}, q.Tick, func(replay *rpc.Client) error {
 		err := trace(replay)
 		if err == nil {
 			result.Color, _, err = colorAt(ctx, replay, *q.Pixel)

@@ -70,7 +70,7 @@ func (q Question) answerValue(ctx context.Context, r replayer) (rpc.WhyResult, e
 	subject := inquiry.Subject{Path: q.Path, Depth: cmp.Or(q.depth, unseenDepth)}
 	var changes inquiry.ChangesResult
 	var caught catch
-	err := r.replay(ctx, subject, func(replay *rpc.Client) (err error) {
+	err := r.replay(ctx, subject, q.Tick, func(replay *rpc.Client) (err error) {
 		if caught, err = guess.run(ctx, r, replay); err != nil {
 			return err
 		}
@@ -78,7 +78,13 @@ func (q Question) answerValue(ctx context.Context, r replayer) (rpc.WhyResult, e
 		return err
 	})
 	if err == nil {
-		err = q.check(changes)
+		err = q.checkValue(changes.Value)
+	}
+	if err == nil {
+		changes, err = r.lookFurtherBack(ctx, subject, changes)
+	}
+	if err == nil {
+		err = q.checkPath(changes)
 	}
 	if err != nil {
 		return rpc.WhyResult{}, err
@@ -110,14 +116,42 @@ func (q Question) answerValue(ctx context.Context, r replayer) (rpc.WhyResult, e
 	return result, nil
 }
 
-// check fails if the replay says nothing about the game: its path never led anywhere, or it went another way.
-func (q Question) check(changes inquiry.ChangesResult) error {
-	if q.asked && !bytes.Equal(changes.Value, q.value) {
-		shown := func(value []byte) string { return words.Clip(cmp.Or(string(value), "nothing"), shownRunes) }
-		return rpc.Errorf(rpc.KindExpectation,
-			`the run does not repeat: at tick %d, %s is %s in the game and %s in a replay; "ebipilot verify" finds the cause`,
-			q.Tick, q.Path, shown(q.value), shown(changes.Value))
+// lookFurtherBack replays the ticks before those that changes covers, until it has seen all of the last change.
+func (r replayer) lookFurtherBack(
+	ctx context.Context, subject inquiry.Subject, changes inquiry.ChangesResult,
+) (inquiry.ChangesResult, error) {
+	// A replay from a snapshot sees no more of that tick than the commands after it.
+	for changes.Since > 0 && (changes.Last == nil || changes.Last.Tick == changes.Since) {
+		end := changes.Since
+		err := r.replay(ctx, subject, end, func(replay *rpc.Client) error {
+			if err := r.advance(ctx, replay, end); err != nil {
+				return err
+			}
+			earlier, err := rpc.Call(ctx, replay, inquiry.Changes{})
+			changes.Since = earlier.Since
+			changes.Last = earlier.Last
+			return err
+		})
+		if err != nil {
+			return changes, err
+		}
 	}
+	return changes, nil
+}
+
+// checkValue fails if a replay has gone another way than the game.
+func (q Question) checkValue(replayed []byte) error {
+	if !q.asked || bytes.Equal(replayed, q.value) {
+		return nil
+	}
+	shown := func(value []byte) string { return words.Clip(cmp.Or(string(value), "nothing"), shownRunes) }
+	return rpc.Errorf(rpc.KindExpectation,
+		`the run does not repeat: at tick %d, %s is %s in the game and %s in a replay; "ebipilot verify" finds the cause`,
+		q.Tick, q.Path, shown(q.value), shown(replayed))
+}
+
+// checkPath fails if the path has never led anywhere.
+func (q Question) checkPath(changes inquiry.ChangesResult) error {
 	if changes.Value != nil || changes.Last != nil {
 		return nil
 	}
@@ -152,7 +186,7 @@ func (p watchPlan) replay(ctx context.Context, r replayer) (catch, error) {
 	if caught.failure != nil {
 		return caught, nil
 	}
-	err := r.replay(ctx, inquiry.Subject{}, func(replay *rpc.Client) (err error) {
+	err := r.replay(ctx, inquiry.Subject{}, p.tick, func(replay *rpc.Client) (err error) {
 		caught, err = p.run(ctx, r, replay)
 		return err
 	})
@@ -162,13 +196,13 @@ func (p watchPlan) replay(ctx context.Context, r replayer) (catch, error) {
 // run takes a new replay to the end of the tick, whether or not the writes can be caught.
 func (p watchPlan) run(ctx context.Context, r replayer, replay *rpc.Client) (catch, error) {
 	if obstacle := p.obstacle(); obstacle != nil {
-		return catch{failure: obstacle}, r.advance(ctx, replay, 1, p.tick)
+		return catch{failure: obstacle}, r.advance(ctx, replay, p.tick)
 	}
-	if err := r.advance(ctx, replay, 1, p.tick-1); err != nil {
+	if err := r.advance(ctx, replay, p.tick-1); err != nil {
 		return catch{}, err
 	}
 	watch, route, failure := p.watch(ctx, replay)
-	if err := r.advance(ctx, replay, p.tick-1, p.tick); err != nil || failure != nil {
+	if err := r.advance(ctx, replay, p.tick); err != nil || failure != nil {
 		return catch{failure: failure}, err
 	}
 	// This call also waits for a Draw that was skipped, and that the tick has yet to make up for.

@@ -1,8 +1,9 @@
 // Package why answers the verb why, by replays in hidden processes.
 //
-// For a value, one replay reads it after each part of each tick, and so finds the last tick that
-// changed it. Another stops before that tick and runs it under watchpoints. For a pixel, one replay
-// traces the last tick's draws, and another reads the colour after each of those that reached it.
+// For a value, replays read it after each part of each tick, going back a snapshot at a time, and so
+// find the last tick that changed it. Comparing only the snapshots would miss a change that was undone.
+// Another replay stops before that tick and runs it under watchpoints. For a pixel, one replay traces
+// the last tick's draws, and another reads the colour after each of those that reached it.
 package why
 
 import (
@@ -58,11 +59,13 @@ type replayer struct {
 	last int64
 }
 
-// replay starts a hidden process that follows a subject, and has run its first tick.
-func (r replayer) replay(ctx context.Context, subject inquiry.Subject, use func(*rpc.Client) error) error {
+// replay starts a hidden process that follows a subject. It has yet to run a tick, unless that is the first.
+func (r replayer) replay(
+	ctx context.Context, subject inquiry.Subject, tick int64, use func(*rpc.Client) error,
+) error {
 	run := r.run
 	run.Spec.Inquiry = &subject
-	err := run.InHiddenProcess(ctx, r.deadline, use)
+	err := run.InHiddenProcess(ctx, r.deadline, run.SnapshotBy(tick-1), use)
 	if err == nil {
 		return nil
 	}
@@ -77,12 +80,9 @@ func (r replayer) replay(ctx context.Context, subject inquiry.Subject, use func(
 	return stopped
 }
 
-// advance takes a replay from one tick to another. The run's last tick may panic, as it did in the game.
-func (r replayer) advance(ctx context.Context, replay *rpc.Client, from, to int64) error {
-	if to <= from {
-		return nil
-	}
-	_, err := rpc.Call(ctx, replay, rpc.Step{Ticks: to - from})
+// advance takes a replay on to a tick. The run's last tick may panic, as it did in the game.
+func (r replayer) advance(ctx context.Context, replay *rpc.Client, tick int64) error {
+	err := history.StepTo(ctx, replay, tick)
 	if err == nil {
 		return nil
 	}

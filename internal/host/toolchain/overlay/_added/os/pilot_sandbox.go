@@ -65,7 +65,19 @@ func pilotNewSandbox() (*pilotSandbox, error) {
 	if dir := Getenv("EBIPILOT_FILES_VIEW"); dir != "" {
 		s.view, err = s.openLayer(dir)
 	}
+	if name, source, ok := stringslite.Cut(Getenv("EBIPILOT_FILES_STAND_IN"), "\n"); ok && err == nil {
+		err = s.standIn(name, source)
+	}
 	return s, err
+}
+
+// standIn has the game see a copy of the folder source in place of a real folder.
+func (s *pilotSandbox) standIn(name, source string) error {
+	path, err := s.resolve(name, true)
+	if err != nil {
+		return err
+	}
+	return s.view.put(path, source)
 }
 
 func pilotLines(text string) []string {

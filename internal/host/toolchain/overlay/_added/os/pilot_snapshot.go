@@ -45,6 +45,18 @@ func (pilotSnapshots) SaveFiles(dir string) error {
 	return nil
 }
 
+// LeaveHomes puts the game's home folders under control, for a copy that is to run beside the original.
+// It must come before RestoreFiles, which would otherwise take the real ones back.
+func (pilotSnapshots) LeaveHomes() {
+	s := pilotFiles
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, home := range s.homes {
+		delete(s.exempt, home)
+	}
+	s.homes = nil
+}
+
 // RestoreFiles starts a replay that sees what SaveFiles has saved. viewDir is a layer that shows the
 // files as they were when the run began, which covers those that were first changed after the saving.
 func (pilotSnapshots) RestoreFiles(savedDir, viewDir string, backupDirs []string) error {
