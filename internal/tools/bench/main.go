@@ -4,8 +4,8 @@
 //	bench [-games LIST] [-game NAME] [-time DURATION] [PART...]
 //
 // The parts ticks, minors, trip, start, shell, idle and memory measure the engine's examples. The
-// parts games, unseen and verify measure the games in peers/shapes and those of LIST. By default
-// all parts but minors, memory and why run, or with -game the last three.
+// parts games, unseen, verify and back measure the games in peers/shapes and those of LIST. By default
+// all parts but minors, memory, why and back run, or with -game only games, unseen and verify.
 //
 // LIST is a file such as {"version": 1, "scripts": ["mygame.pilot.json"]}. Each script launches a
 // game and gets it into play.
@@ -60,6 +60,7 @@ var parts = []part{
 	{name: "games", run: (*bench).gameRates, ofSubjects: true},
 	{name: "unseen", run: (*bench).unseenMemory, ofSubjects: true},
 	{name: "verify", run: (*bench).verifyTimes, ofSubjects: true},
+	{name: "back", run: (*bench).backTimes, ofSubjects: true, onlyByName: true},
 }
 
 // bench is what the parts share.

@@ -24,6 +24,7 @@ func (b *bench) whyTimes() error {
 	if built, err = drawEveryTick.applyTo(built); err != nil {
 		return err
 	}
+	built.Interactive = true
 	game, err := built.Launch(b.ctx)
 	if err != nil {
 		return err
