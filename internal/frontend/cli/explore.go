@@ -61,7 +61,7 @@ func (a *app) newExploreFlags(cmd *cobra.Command) *exploreFlags {
 	flags.StringArrayVar(&o.Maximize, "maximize", nil,
 		"a state path whose new and higher values to go after; may be repeated")
 	flags.StringVar(&o.Position, "position", "",
-		"where the player is, as X,Y, to keep a way to every place; or auto, the default with --goal, or none")
+		"where the player is, as X,Y, to keep a way to every place; or auto, the default, or none")
 	flags.StringSliceVar(&f.keys, "keys", nil,
 		"all the input that may be given, comma-separated: keys, and mouse, wheel, touch, gamepad and typing")
 	flags.StringSliceVar(&f.skipKeys, "skip_keys", nil, "input that may not be given, likewise")

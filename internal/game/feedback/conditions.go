@@ -8,9 +8,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/probe"
 )
 
-// maxValues is how many values other than numbers a probe reports.
-const maxValues = 100
-
 // Conditions are those of one probe.
 type Conditions struct {
 	invariants []*state.Condition
@@ -95,12 +92,7 @@ func (c *Conditions) Check(root *state.Game, result *probe.Result) error {
 // observe adds the values that a verdict has read to result.
 func observe(result *probe.Result, verdict state.Verdict, addNumber func(*probe.Result, string, float64)) {
 	onNumber := func(name string, number float64) { addNumber(result, name, number) }
-	onOther := func(name, value string) {
-		entry := name + "=" + value
-		if len(result.Values) < maxValues && !slices.Contains(result.Values, entry) {
-			result.Values = append(result.Values, entry)
-		}
-	}
+	onOther := func(name, value string) { result.AddValue(name + "=" + value) }
 	verdict.Observe(onNumber, onOther)
 }
 
@@ -113,20 +105,12 @@ func addHighAndLow(result *probe.Result, name string, number float64) {
 	addPeak(result, probe.Peak{Name: name, Low: true, Height: -number})
 }
 
-// addPeak keeps peak if it is the highest so far of its name and direction.
+// addPeak takes in a value of the present tick.
 func addPeak(result *probe.Result, peak probe.Peak) {
 	if math.IsNaN(peak.Height) || math.IsInf(peak.Height, 0) {
 		return
 	}
 	peak.Tick = result.Tick
 	peak.Holds = true
-	i := slices.IndexFunc(result.Peaks, func(p probe.Peak) bool { return p.Name == peak.Name && p.Low == peak.Low })
-	switch {
-	case i < 0:
-		result.Peaks = append(result.Peaks, peak)
-	case peak.Height > result.Peaks[i].Height:
-		result.Peaks[i] = peak
-	default:
-		result.Peaks[i].Holds = peak.Height == result.Peaks[i].Height
-	}
+	result.AddPeak(peak)
 }

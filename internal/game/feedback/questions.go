@@ -4,7 +4,6 @@
 package feedback
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -91,7 +90,7 @@ func (q *Questions) Take() []probe.Question {
 			questions = append(questions, question)
 		}
 	}
-	slices.SortFunc(questions, compareQuestions)
+	slices.SortFunc(questions, probe.CompareQuestions)
 
 	q.novel = false
 	q.lastTaken = q.calls.Load()
@@ -100,11 +99,4 @@ func (q *Questions) Take() []probe.Question {
 	}
 	q.wanted.Store(true)
 	return questions
-}
-
-func compareQuestions(a, b probe.Question) int {
-	if a.Device != b.Device {
-		return cmp.Compare(a.Device, b.Device)
-	}
-	return cmp.Compare(a.Index, b.Index)
 }

@@ -152,7 +152,7 @@ func squareOf(coordinate, size float64) int {
 func (t *Tracker) visit(root *state.Game, tick int64) probe.Visit {
 	visit := probe.Visit{Square: t.square, Tick: tick}
 	// Looking up the packages would slow every run, so they count only in a game whose position or conditions are there.
-	t.survey(root, maxVisitSurvey, root.PackagesLoaded(), isSmall, func(r *reported) {
+	t.survey(root, maxVisitSurvey, root.PackageSought(), isSmall, func(r *reported) {
 		switch {
 		case r.changes < maxChanges:
 			visit.Changes = append(visit.Changes, probe.Change{Path: r.path, Value: r.value.String()})

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // Game is a root that also has package variables: a path whose first name is
@@ -25,6 +26,8 @@ type Game struct {
 	loadOnce sync.Once
 	// packages has a struct for each package, as packageStruct makes it.
 	packages map[string]reflect.Value
+	// packageSought is set once a path has started with a name that is no field of Value.
+	packageSought atomic.Bool
 	// loadErr is the error that Variables returned.
 	loadErr error
 	// variableTypes has each Variable.LostType by the variable's address.
@@ -75,6 +78,7 @@ func (g *Game) packageNamed(name string) (reflect.Value, bool) {
 	if g.hasField(name) {
 		return reflect.Value{}, false
 	}
+	g.packageSought.Store(true)
 	g.load()
 	pkg, ok := g.packages[name]
 	return pkg, ok

@@ -62,8 +62,8 @@ func (l Leaf) Path() string {
 	return l.place.path().String()
 }
 
-// PackagesLoaded reports whether something has had the package variables looked up, which is slow only the first time.
-func (g *Game) PackagesLoaded() bool { return g.packages != nil }
+// PackageSought reports whether a path has had the package variables looked up, which is slow only the first time.
+func (g *Game) PackageSought() bool { return g.packageSought.Load() }
 
 // Survey shows visit the game's small values, those with the shortest paths first, until it has gone through limit
 // values. It leaves out libraries' internals, and exporters, which may change the game. What cannot be read ends it.

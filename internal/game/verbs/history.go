@@ -1,7 +1,9 @@
 package verbs
 
 import (
+	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -30,6 +32,11 @@ func mark(g *Game, r request, p catalog.Mark) (catalog.MarkResult, error) {
 		}
 		if p.State {
 			result.State = g.Root.Whole()
+		}
+		if p.Hash {
+			// The host has parsed these paths too, and starts no game if one is malformed.
+			ignored, _ := expr.ParsePatterns(g.Process.Config.Ignore)
+			result.Hash = g.Root.Hash(state.Scope{Ignore: ignored}).Game
 		}
 		return result, nil
 	})

@@ -50,6 +50,13 @@ func (r Report) accountLines(o Options) []string {
 	a := r.Account
 	lines := []string{fmt.Sprintf("played %s, and saw %s and %s",
 		words.Count(r.Ticks, "tick"), words.Count(len(a.Screens), "screen"), words.Count(len(a.Texts), "text"))}
+	switch {
+	case r.Snapshots.Obstacle != "":
+		obstacle := words.PrintableLine(r.Snapshots.Obstacle)
+		lines = append(lines, "runs had to replay from the start, with no snapshots: "+obstacle)
+	case r.Snapshots.RestoredTicks > 0:
+		lines = append(lines, fmt.Sprintf("%d of those ticks were restored from snapshots", r.Snapshots.RestoredTicks))
+	}
 	if len(a.Unreached) > 0 {
 		lines = append(lines, fmt.Sprintf("%d of %s never ran: %s",
 			len(a.Unreached), words.Count(a.Functions, "function"), words.JoinFirst(textsOf(a.Unreached), maxNamedFunctions)))

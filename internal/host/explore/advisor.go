@@ -47,11 +47,11 @@ func (a *advisor) claimSample() bool {
 }
 
 // advice takes the measured game to stand for all that each of the search's jobs has played.
-func (a *advisor) advice(search Status, jobs int) []string {
+func (a *advisor) advice(seconds float64, ticks int64, jobs int) []string {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	run := a.longest
-	run.Elapsed = time.Duration(search.Seconds * float64(time.Second))
-	run.Ticks = search.Ticks / int64(jobs)
+	run.Elapsed = time.Duration(seconds * float64(time.Second))
+	run.Ticks = ticks / int64(jobs)
 	return perf.Advise(run)
 }

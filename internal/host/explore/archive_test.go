@@ -2,6 +2,7 @@ package explore
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,16 +14,10 @@ import (
 const corridorRuns = 400
 
 func TestASearchFindsThePositionAndTurnsBackForTheKey(t *testing.T) {
-	// About one seed in ten has not found the position by then.
-	missesLeft := 1
 	for seed := range int64(5) {
 		e := newCorridorSearch(t, seed)
 		won := searchCorridor(t, e, corridorRuns)
 		g := e.grids.grid()
-		if g == nil && missesLeft > 0 {
-			missesLeft--
-			continue
-		}
 		if won == nil {
 			t.Fatalf("seed %d: there was no win, with the grid %v", seed, g)
 		}
@@ -34,6 +29,18 @@ func TestASearchFindsThePositionAndTurnsBackForTheKey(t *testing.T) {
 		}
 		if again := searchCorridor(t, newCorridorSearch(t, seed), corridorRuns); !reflect.DeepEqual(won, again) {
 			t.Errorf("seed %d: a second search played otherwise", seed)
+		}
+	}
+}
+
+func TestEverySeedSoonFindsThePosition(t *testing.T) {
+	for seed := range int64(60) {
+		e := newCorridorSearch(t, seed)
+		for runs := 0; runs < 50 && e.grids.grid() == nil; runs++ {
+			searchCorridor(t, e, 1)
+		}
+		if g := e.grids.grid(); g == nil || g.String() != "player.x,player.y" {
+			t.Errorf("seed %d: the grid is %v", seed, g)
 		}
 	}
 }
@@ -156,7 +163,7 @@ func TestACellKeepsTheShorterWayUnlessItIsDoomed(t *testing.T) {
 }
 
 func TestThePositionIsAPairOrIsNamedLikeACoordinate(t *testing.T) {
-	follows := response{forward: 9, backward: 9}
+	follows := response{agreed: 20, turns: 9}
 	tests := []struct {
 		across, along string
 		others        []string
@@ -178,6 +185,31 @@ func TestThePositionIsAPairOrIsNamedLikeACoordinate(t *testing.T) {
 		}
 		if got := f.position(); !slices.Equal(got, test.want) {
 			t.Errorf("got %q, want %q", got, test.want)
+		}
+	}
+}
+
+func TestNoWandererIsTakenForThePlayer(t *testing.T) {
+	const wanderers = 100
+	for seed := range uint64(30) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		responses := make([]response, wanderers)
+		signs := slices.Repeat([]int{1}, wanderers)
+		var player response
+		for move := 0; !player.follows(); move++ {
+			held := 1 - 2*(move%2)
+			for range 1 + random.IntN(3) {
+				player.add(float64(held), held)
+				for i := range responses {
+					if oneIn(random, 4) {
+						signs[i] = -signs[i]
+					}
+					responses[i].add(float64(held), signs[i])
+				}
+			}
+		}
+		if slices.ContainsFunc(responses, response.follows) {
+			t.Errorf("seed %d: a wanderer follows the controls as soon as the player does", seed)
 		}
 	}
 }

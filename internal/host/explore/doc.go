@@ -4,9 +4,10 @@
 //
 // The search is a coverage-guided fuzzer that works as Go-Explore does: return to a promising state, and explore from
 // there. Games are deterministic under ebipilot, so a state is stored as the plan that leads to it: a list of timed
-// inputs, called actions. Each run does this in a fresh process:
+// inputs, called actions. Each run does this in a process of its own:
 //
-//  1. It chooses an entry of the corpus, and replays that entry's plan.
+//  1. It chooses an entry of the corpus, and returns to the end of that entry's plan. It restores the latest
+//     snapshot on the way, which is called a waypoint, and replays the rest.
 //  2. It generates a segment of further input, about half a second long, with the controls that the game is asking
 //     about. Its strategy says which of those controls it uses, how often, and for how long it holds them.
 //  3. It probes the game for features: blocks of code that ran, controls that the game asked about, text on the screen,
@@ -39,7 +40,7 @@
 // # The files
 //
 //   - explore.go has Explore and its setup, options.go its options, and progress.go and report.go what it reports.
-//   - search.go has the workers and collects findings. run.go has the loop above.
+//   - search.go has the workers and collects findings. run.go has the loop above, and tuning.go its lengths.
 //   - plan.go and action.go have plans, and turn them into verbs.
 //   - corpus.go records features, and select.go chooses entries. objective.go and scores.go track numbers.
 //   - position.go finds the position, and grid.go the size of a square. tracker.go takes a run's reports to them.
@@ -48,6 +49,7 @@
 //   - generator.go, strategy.go, fill.go and random.go generate input. blind.go is the baseline for measurements.
 //   - controls.go, bounds.go and controlstats.go say which controls there are, may be used, and are worth using.
 //   - trial.go plays a plan in one process of the game. game.go builds, starts and stops those processes.
+//   - waypoints.go keeps snapshots, rejoin.go says which plans each serves, and restore.go starts trials from them.
 //   - drawpolicy.go decides when Draw is skipped, by the costs in cost.go and the checks in drawcheck.go.
 //     skipper.go carries that out in a run, and skipreport.go says what was done.
 //   - cause.go groups failures.

@@ -10,8 +10,15 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// maxUnstablePaths is at how many paths two like runs may differ, for the rest of their state to show anything.
-const maxUnstablePaths = 20
+const (
+	// maxUnstablePaths is at how many paths two like runs may differ, for the rest of their state to show anything.
+	maxUnstablePaths = 20
+	// stateTimeout is how long a game has to give its whole state, which can take far longer than a tick may.
+	stateTimeout = time.Minute
+)
+
+// sampler plays a check's plan once more, with or without Draw.
+type sampler func(draws bool) (sample, error)
 
 // sample is what a game did in the last ticks of a plan.
 type sample struct {
@@ -25,8 +32,9 @@ type sample struct {
 
 // moment is a game just after a Draw.
 type moment struct {
-	// state is the game's whole state.
+	// state is the game's whole state. If that is nil, hash stands for it.
 	state []byte
+	hash  uint64
 	// random counts the random numbers that it has used.
 	random uint64
 }
@@ -99,12 +107,23 @@ func (e *explorer) isArtifact(ctx context.Context, p plan, end outcome) bool {
 func (e *explorer) check(ctx context.Context, p plan, stretch int64) (verdict, error) {
 	from := max(0, p.Ticks-stretch)
 	var cost time.Duration
-	take := func(draws bool) (sample, error) {
-		taken, err := e.takeSample(ctx, p, from, draws)
-		cost += taken.cost
-		return taken, err
+	samplerOf := func(reading catalog.Mark) sampler {
+		return func(draws bool) (sample, error) {
+			taken, err := e.takeSample(ctx, p, from, draws, reading)
+			cost += taken.cost
+			return taken, err
+		}
 	}
-	v := judge(take, e.launcher.built.IgnoredPaths())
+	// A large state takes seconds to read, and is needed only to say what differs.
+	var v verdict
+	differs := true
+	if !e.hashesMislead.Load() {
+		v, differs = judgeByHashes(samplerOf(catalog.Mark{Hash: true}))
+	}
+	if differs {
+		v = judge(samplerOf(catalog.Mark{State: true}), e.launcher.built.IgnoredPaths())
+		e.hashesMislead.CompareAndSwap(false, v.same)
+	}
 	v.ticks = p.Ticks - from
 	v.cost = cost
 
@@ -115,10 +134,13 @@ func (e *explorer) check(ctx context.Context, p plan, stretch int64) (verdict, e
 	return v, e.addFinding(p.until(end.ticks), *end)
 }
 
-// takeSample plays a plan in a fresh game, without Draw up to the tick from, and then with or without.
-func (e *explorer) takeSample(ctx context.Context, p plan, from int64, draws bool) (s sample, err error) {
+// takeSample plays a plan in a game of its own, without Draw up to the tick from, and then with or without.
+// reading says what to read of its state.
+func (e *explorer) takeSample(
+	ctx context.Context, p plan, from int64, draws bool, reading catalog.Mark,
+) (s sample, err error) {
 	// With from 0, the prelude is compared too.
-	t, err := e.startTrial(ctx, trialOptions{tickTimeout: e.Stall, skipDraw: from > 0 || !draws})
+	t, err := e.startTrial(ctx, trialOptions{tickTimeout: e.Stall, skipDraw: from > 0 || !draws, route: p.until(from)})
 	if err != nil {
 		return s, err
 	}
@@ -150,32 +172,47 @@ func (e *explorer) takeSample(ctx context.Context, p plan, from int64, draws boo
 			return s, err
 		}
 		started := time.Now()
-		mark, err := session.Call(ctx, t.game, catalog.Mark{State: true})
+		t.game.SetDeadline(max(e.Stall, stateTimeout))
+		mark, err := session.Call(ctx, t.game, reading)
+		t.game.SetDeadline(e.Stall)
 		if err != nil {
 			return s, err
 		}
 		s.cost += e.costOf(time.Since(started), 0)
-		s.moments = append(s.moments, moment{state: mark.State, random: t.totals.Random})
+		s.moments = append(s.moments, moment{state: mark.State, hash: mark.Hash, random: t.totals.Random})
 	}
 	return s, nil
 }
 
-// judge compares a sample with Draw and one without, apart from some paths. take plays one more each time.
-func judge(take func(draws bool) (sample, error), ignored []string) verdict {
+// judgeByHashes is judge for samples that have only hashes. differs is set if whole states must decide.
+func judgeByHashes(take sampler) (_ verdict, differs bool) {
+	v, drawn, skipped, ok := takePair(take)
+	v.same = ok && difference(drawn, skipped, nil) == nil
+	return v, ok && !v.same
+}
+
+// takePair takes a sample with Draw and one without, and begins their verdict. ok is false if they cannot be compared.
+func takePair(take sampler) (v verdict, drawn, skipped sample, ok bool) {
 	drawn, err := take(true)
 	if err != nil {
-		return verdict{}
+		return v, drawn, skipped, false
 	}
-	v := verdict{drawnEnd: drawn.end, drawnCost: drawn.stretchCost}
+	v = verdict{drawnEnd: drawn.end, drawnCost: drawn.stretchCost}
 	if drawn.end != nil && (drawn.end.inDraw || drawn.end.cause.Kind == Stall) {
 		// That is a fault of its own, and says nothing of the state.
-		return v
+		return v, drawn, skipped, false
 	}
-	skipped, err := take(false)
-	if err != nil {
-		return v
-	}
+	skipped, err = take(false)
 	v.skippedCost = skipped.stretchCost
+	return v, drawn, skipped, err == nil
+}
+
+// judge compares a sample with Draw and one without, apart from some paths.
+func judge(take sampler, ignored []string) verdict {
+	v, drawn, skipped, ok := takePair(take)
+	if !ok {
+		return v
+	}
 	if difference(drawn, skipped, ignored) == nil {
 		v.same = true
 		return v
@@ -226,6 +263,12 @@ func difference(drawn, skipped sample, ignored []string) *Obstacle {
 		with, without := drawn.moments[i], skipped.moments[i]
 		if with.random != without.random {
 			return &Obstacle{Kind: UsesRandom}
+		}
+		if with.hash != without.hash {
+			return &Obstacle{Kind: ChangesState}
+		}
+		if with.state == nil {
+			continue
 		}
 		changes, err := session.CompareStates(with.state, without.state, ignored)
 		if err != nil {

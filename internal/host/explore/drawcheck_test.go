@@ -85,3 +85,28 @@ func TestWhatACheckConcludes(t *testing.T) {
 		}
 	}
 }
+
+func TestHashesSettleOnlyACheckThatPasses(t *testing.T) {
+	tests := []struct {
+		name                  string
+		drawn, skipped        sample
+		wantSame, wantDiffers bool
+	}{
+		{name: "equal", drawn: hashed(7), skipped: hashed(7), wantSame: true},
+		{name: "unequal", drawn: hashed(7), skipped: hashed(8), wantDiffers: true},
+		{name: "a panic in Draw", drawn: sample{end: &outcome{inDraw: true}}, skipped: hashed(7)},
+	}
+	for _, test := range tests {
+		v, differs := judgeByHashes(func(draws bool) (sample, error) {
+			if draws {
+				return test.drawn, nil
+			}
+			return test.skipped, nil
+		})
+		if v.same != test.wantSame || differs != test.wantDiffers || v.obstacle != nil {
+			t.Errorf("%s: the verdict is %+v, and differs %v", test.name, v, differs)
+		}
+	}
+}
+
+func hashed(hash uint64) sample { return sample{moments: []moment{{hash: hash}}} }

@@ -31,8 +31,17 @@ type Result struct {
 	// Quits counts, by its message, each error of the game's that was taken for a quit and not a fault.
 	Quits map[string]int
 	// SkipDraw says how far the search went without Draw.
-	SkipDraw SkipReport
-	Account  report.Account
+	SkipDraw  SkipReport
+	Snapshots SnapshotReport
+	Account   report.Account
+}
+
+// SnapshotReport says what snapshots have done for a search.
+type SnapshotReport struct {
+	// RestoredTicks counts those of the runs' ticks that were restored, and not played again.
+	RestoredTicks int64 `json:"restored_ticks"`
+	// Obstacle says why runs had to replay from the start. It is empty if they did not.
+	Obstacle string `json:"obstacle,omitempty"`
 }
 
 // explorer is the state that all the runs of one search share.
@@ -64,10 +73,16 @@ type explorer struct {
 	stats   *controlStats
 	draws   *drawPolicy
 
+	drawnWaypoints, skippedWaypoints waypoints
+
 	// runs and ticks count what runs have played, and shrinking the findings that are left to shrink.
 	runs, ticks, shrinking atomic.Int64
+	// restoredTicks counts those of the ticks that a waypoint has spared a run.
+	restoredTicks atomic.Int64
 	// slow is set once a tick has taken longer than quickTimeout and then ended.
 	slow atomic.Bool
+	// hashesMislead is set once a check's hashes have differed where its whole states were as good as the same.
+	hashesMislead atomic.Bool
 	// finalStatus is nil until the search is over, so that shrinking does not count towards the status.
 	finalStatus atomic.Pointer[Status]
 	advisor     advisor
@@ -115,7 +130,14 @@ func Explore(ctx context.Context, o Options) (Result, error) {
 	}
 	defer removeCoverDir()
 
+	pool, err := session.NewPool()
+	if err != nil {
+		return Result{}, rpc.AsError(err, rpc.KindIO)
+	}
+	defer pool.Close()
+
 	e := newExplorer(o.withDefaults())
+	e.launcher.pool = pool
 	if err := e.prepare(ctx, coverDir); err != nil {
 		return Result{}, rpc.AsError(err, rpc.KindUsage)
 	}
@@ -138,7 +160,8 @@ func Explore(ctx context.Context, o Options) (Result, error) {
 	saveErr := e.save()
 
 	result := Result{Status: status, Fixed: e.fixed, Quits: e.quits, SkipDraw: skipReport, Account: account}
-	result.Advice = e.advisor.advice(status, e.Jobs)
+	result.Snapshots = SnapshotReport{RestoredTicks: e.restoredTicks.Load(), Obstacle: e.launcher.snapshotObstacle()}
+	result.Advice = e.advisor.advice(status.Seconds, status.Ticks-result.Snapshots.RestoredTicks, e.Jobs)
 	for _, f := range e.findings {
 		result.Findings = append(result.Findings, *f)
 	}
@@ -176,10 +199,10 @@ func (e *explorer) prepare(ctx context.Context, coverDir string) error {
 	return e.resume(ctx)
 }
 
-// dryRun starts the game once, to record the prelude, have the conditions checked, learn whether Draw may be skipped,
-// and count the blocks of code.
+// dryRun starts the game once, to record the prelude, have the conditions checked, learn whether it can take
+// snapshots and whether Draw may be skipped, and count the blocks of code.
 func (e *explorer) dryRun(ctx context.Context, from *script.Script, coverDir string) error {
-	g, err := e.launcher.start(ctx, false)
+	g, err := e.launcher.start(ctx, false, nil)
 	if err != nil {
 		return err
 	}
@@ -187,6 +210,7 @@ func (e *explorer) dryRun(ctx context.Context, from *script.Script, coverDir str
 	if err := e.launcher.recordPrelude(ctx, g, from); err != nil {
 		return err
 	}
+	e.launcher.trySnapshot(ctx, g)
 	first, _, err := e.newTrial(g).play(ctx, plan{}, 0, false)
 	if err != nil {
 		return err
@@ -211,7 +235,8 @@ func (e *explorer) preparePosition(ctx context.Context, g *session.Session, firs
 	case e.Position == NoPosition:
 		return nil
 	case e.Position == "":
-		e.grids.seeks = e.Goal != "" && !e.Blind && !isOld
+		// A search for faults that repeats keeps to the choices that its seed has always given.
+		e.grids.seeks = (e.Goal != "" || !e.repeatable()) && !e.Blind && !isOld
 		return nil
 	case isOld:
 		return errors.New("a game that was built by ebipilot 0.3.0 cannot report a position; build it again")

@@ -21,7 +21,7 @@ import (
 const (
 	// shrinkStallTimeout is how long a tick may take while a stall is shrunk, unless the game has slow ticks.
 	// Every candidate that reproduces the stall waits that long.
-	shrinkStallTimeout = quickTimeout / 2
+	shrinkStallTimeout = quickTimeout / 5
 	// drawnTailTicks is for how many of its last ticks a plan gets Draw, if its finding may lie in Draw.
 	drawnTailTicks = slackTicks + segmentTicks
 	// unrepeatedSuffix ends the name of a script that is not confirmed, so that "ebipilot test" does not find it.
@@ -163,15 +163,19 @@ func (e *explorer) shrinkInTime(ctx context.Context, p plan, reproduces reproduc
 	return shrink(p, reproduces, timedOut)
 }
 
-// reproducerOf returns a reproducer that plays each plan in a fresh game, and looks for one cause.
+// reproducerOf returns a reproducer that plays each plan in a game of its own, and looks for one cause.
 func (e *explorer) reproducerOf(ctx context.Context, want cause, o trialOptions) reproducer {
+	// The plans to come are edits of the last that has ended as it should.
+	var base plan
 	return func(p plan) (int64, bool) {
+		o.sharedTicks = p.agreesFor(base)
 		// A trial that goes wrong merely rules its plan out.
 		end, _ := e.replay(ctx, p, o)
-		if end == nil {
+		if end == nil || !end.cause.same(want) {
 			return 0, false
 		}
-		return end.ticks, end.cause.same(want)
+		base = p.until(end.ticks)
+		return end.ticks, true
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 const defaultSeed int64 = 1
 
 // launcher builds the game and starts processes of it.
-// Any goroutine may use it once build and recordPrelude have returned.
+// Any goroutine may use it once build, recordPrelude and trySnapshot have returned.
 type launcher struct {
 	// given is what the user has said of the game.
 	given session.Options
@@ -30,6 +30,9 @@ type launcher struct {
 	built session.Built
 	// prelude is the input that Options.From gave. It comes before every plan.
 	prelude *session.Recording
+	// pool keeps the games' snapshots. It is nil if the game can have none, and noSnapshots then says why.
+	pool        *session.Pool
+	noSnapshots string
 }
 
 func newLauncher(o Options) *launcher {
@@ -119,11 +122,31 @@ func (l *launcher) scriptText(dir string, steps []rpc.Params) ([]byte, error) {
 	return l.prelude.ScriptOf(dir, all)
 }
 
-// start starts the build that the search plays. The caller must discard the game.
-func (l *launcher) start(ctx context.Context, skipDraw bool) (*session.Session, error) {
+// start starts the build that the search plays, from a snapshot unless that is nil. The caller must discard the game.
+func (l *launcher) start(ctx context.Context, skipDraw bool, from *session.Snapshot) (*session.Session, error) {
 	built := l.built
 	built.SkipDraw = built.SkipDraw || skipDraw
-	return built.Launch(ctx)
+	if l.pool == nil {
+		return built.Launch(ctx)
+	}
+	return built.LaunchIn(ctx, l.pool, from)
+}
+
+// trySnapshot gives up the pool if a game that has played the prelude cannot take a snapshot.
+// Each game then has a real home folder of its own, which also keeps apart what C code writes there.
+func (l *launcher) trySnapshot(ctx context.Context, game *session.Session) {
+	if _, err := game.Snapshot(ctx); err != nil {
+		l.pool = nil
+		l.noSnapshots = err.Error()
+	}
+}
+
+// snapshotObstacle says why runs have had to replay from the start, or returns "".
+func (l *launcher) snapshotObstacle() string {
+	if l.pool == nil {
+		return l.noSnapshots
+	}
+	return l.pool.Failure()
 }
 
 // startForScript starts the game as "ebipilot test" would for a script, so without coverage counters.

@@ -1,8 +1,10 @@
 package explore
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -32,14 +34,18 @@ func prepareProbeGame(t *testing.T) *explorer {
 	o.Game.Args = []string{"-trace", "-calm"}
 	o.Game.Timeout = o.Stall
 	e := newExplorer(o)
+	e.launcher.pool, err = session.NewPool()
+	must(t, err)
+	t.Cleanup(e.launcher.pool.Close)
 	must(t, e.prepare(t.Context(), t.TempDir()))
 	return e
 }
 
 // traceOf starts a trial, calls play with it, and returns the input that the game saw.
-func traceOf(t *testing.T, e *explorer, play func(*trial)) string {
+func traceOf(t *testing.T, e *explorer, route plan, play func(*trial)) string {
 	t.Helper()
-	started, err := e.startTrial(t.Context(), trialOptions{tickTimeout: e.Stall})
+	o := trialOptions{tickTimeout: e.Stall, route: route, sharedTicks: route.Ticks}
+	started, err := e.startTrial(t.Context(), o)
 	must(t, err)
 	defer discard(started.game)
 	play(started)
@@ -50,7 +56,7 @@ func traceOf(t *testing.T, e *explorer, play func(*trial)) string {
 
 func traceInSegments(t *testing.T, e *explorer, p plan, ticks int64) string {
 	t.Helper()
-	return traceOf(t, e, func(started *trial) {
+	return traceOf(t, e, plan{}, func(started *trial) {
 		for started.played < p.Ticks {
 			_, _, err := started.play(t.Context(), p, min(p.Ticks, started.played+ticks), true)
 			must(t, err)
@@ -64,10 +70,21 @@ func traceAsScript(t *testing.T, e *explorer, p plan) string {
 	must(t, err)
 	s, err := script.Parse("plan", text)
 	must(t, err)
-	return traceOf(t, e, func(started *trial) {
+	return traceOf(t, e, plan{}, func(started *trial) {
 		_, err := started.game.Play(t.Context(), s, nil)
 		must(t, err)
 	})
+}
+
+func everyDevice() []probe.Question {
+	asked := keysAsked(0, 1, 120)
+	devices := []probe.Device{
+		probe.Button, probe.Cursor, probe.Wheel, probe.Chars, probe.Touch, probe.PadButton, probe.PadAxis,
+	}
+	for _, device := range devices {
+		asked = append(asked, probe.Question{Device: device})
+	}
+	return asked
 }
 
 // A plan is played in segments as it is generated, whole as it is shrunk, and as a script in the end.
@@ -76,17 +93,9 @@ func TestAGameSeesAPlanAlikeHoweverItIsPlayed(t *testing.T) {
 		t.Skip("this test builds a game")
 	}
 	e := prepareProbeGame(t)
-	asked := keysAsked(0, 1, 120)
-	devices := []probe.Device{
-		probe.Button, probe.Cursor, probe.Wheel, probe.Chars, probe.Touch, probe.PadButton, probe.PadAxis,
-	}
-	for _, device := range devices {
-		asked = append(asked, probe.Question{Device: device})
-	}
-
 	kinds := map[inputKind]bool{}
 	for seed := range uint64(8) {
-		p := generatePlan(seed, 1500, Bounds{}, asked)
+		p := generatePlan(seed, 1500, Bounds{}, everyDevice())
 		for _, a := range p.Actions {
 			kinds[a.Kind] = true
 		}
@@ -100,5 +109,38 @@ func TestAGameSeesAPlanAlikeHoweverItIsPlayed(t *testing.T) {
 	}
 	if len(kinds) != 10 {
 		t.Errorf("only %v were played", kinds)
+	}
+}
+
+// Plans that part from one another, and end their holds at other ticks, start from each other's waypoints.
+func TestARestoredGameSeesAPlanAsAFreshOneDoes(t *testing.T) {
+	if testing.Short() || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("this test builds a game, and needs snapshots")
+	}
+	e := prepareProbeGame(t)
+	var restored, retimed int
+	for seed := range uint64(6) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		whole := generatePlan(seed, 600, Bounds{}, everyDevice())
+		for range 8 {
+			p := whole.until(100 + random.Int64N(500)).released()
+			p.Ticks += 50
+			// Waypoints are then as close as they can be.
+			e.drawnWaypoints.snapshotCost = 0
+			if from := e.drawnWaypoints.latestOn(p); from != nil && from.plan.Ticks > 0 {
+				restored++
+				retimed += len(from.plan.retimed(p))
+			}
+			got := traceOf(t, e, p, func(started *trial) {
+				_, _, err := started.play(t.Context(), p, p.Ticks, false)
+				must(t, err)
+			})
+			if got != traceInSegments(t, e, p, p.Ticks) {
+				t.Fatalf("seed %d: the game saw other input in a plan of %d ticks", seed, p.Ticks)
+			}
+		}
+	}
+	if obstacle := e.launcher.snapshotObstacle(); restored < 20 || retimed < 5 || obstacle != "" {
+		t.Errorf("only %d games were restored, with %d holds to retime: %s", restored, retimed, obstacle)
 	}
 }

@@ -14,6 +14,8 @@ const (
 	// The first scoutRuns runs all look for the position. After them, one in scoutOdds does, as that slows a run.
 	scoutRuns = 100
 	scoutOdds = 8
+	// Of the runs that look for the position or its scale, one in pacingOdds goes to and fro.
+	pacingOdds = 2
 	// squareTicks is about how long the player takes to cross a square.
 	squareTicks = 8
 	// minSteps is how many moves along one axis it takes to tell the player's speed.

@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,8 +12,16 @@ import (
 )
 
 const (
-	// minAgreements is how many more times a number must have followed each of two opposite directions than not.
-	minAgreements = 3
+	// minTurns is how many times a number must have turned round with the controls. Among many things that wander,
+	// some do so a few times by chance.
+	minTurns = 7
+	// A number may go against the controls once in lapseOdds times, as a player who is pushed does.
+	lapseOdds = 8
+	// After manyTurns it may do so once in laterLapseOdds times, as a player who keeps dying does.
+	manyTurns      = 30
+	laterLapseOdds = 2
+	// maxRateRatio is how many times faster or slower a number may change than in the segment before, and be steady.
+	maxRateRatio = 3
 	// minLeadShare is for what part of a segment one direction must be held more than its opposite, for it to count.
 	minLeadShare = 0.5
 )
@@ -22,34 +31,53 @@ var axes = [2]direction{right, down}
 
 // response is how a number has gone while the directions of one axis were held.
 type response struct {
-	// forward is how many more times it kept rising than falling with the direction held, and backward the reverse
-	// with the opposite direction.
-	forward, backward int
+	// agreed counts the times that it kept going the way that was held, and opposed those that it went the other way.
+	agreed, opposed int
+	// turns counts the times that it agreed in another direction than the last time, which lastSign has.
+	turns, lastSign int
 }
 
+// add takes in that the number kept going one way, while the axis was held for a share of the time.
+// That is negative for its opposite direction.
 func (r *response) add(lead float64, sign int) {
 	switch {
-	case lead >= minLeadShare:
-		r.forward += sign
-	case lead <= -minLeadShare:
-		r.backward -= sign
+	case math.Abs(lead) < minLeadShare:
+	case lead*float64(sign) < 0:
+		r.opposed++
+	default:
+		r.agreed++
+		if sign == -r.lastSign {
+			r.turns++
+		}
+		r.lastSign = sign
 	}
 }
 
-func (r response) score() int { return r.forward + r.backward }
+func (r response) score() int { return r.agreed - r.opposed }
 
-func (r response) follows() bool { return min(r.forward, r.backward) >= minAgreements }
+func (r response) follows() bool {
+	if r.turns >= manyTurns {
+		return r.opposed*laterLapseOdds <= r.agreed
+	}
+	return r.turns >= minTurns && r.opposed*lapseOdds <= r.agreed
+}
 
 // trend is how a number last changed in a run.
 type trend struct {
 	value float64
-	// sign is that of the change, and tick the end of the segment in which it came.
-	sign int
+	// rate is the change in a tick, and tick the end of the segment in which it came.
+	rate float64
 	tick int64
 }
 
+// continues reports whether a number has gone on as it did in an earlier segment.
+func (t trend) continues(earlier trend) bool {
+	ratio := t.rate / earlier.rate
+	return ratio >= 1.0/maxRateRatio && ratio <= maxRateRatio
+}
+
 // positionFinder finds the player's position among the game's numbers, by seeing which follow the direction keys.
-// Only a number that goes the same way in two segments in a row counts. That rules out a speed, which soon settles, and
+// Only a number that changes steadily in two segments in a row counts. That rules out a speed, which soon settles, and
 // the jump back after a death. A camera lags or stops at the edges, so the position follows best.
 type positionFinder struct {
 	// responses has every number that has been seen, by its path.
@@ -72,16 +100,16 @@ func (f *positionFinder) add(trends map[string]trend, changed []probe.Number, p 
 		last, known := trends[n.Path]
 		now := trend{value: n.Value, tick: p.Ticks}
 		if known {
-			now.sign = cmp.Compare(n.Value, last.value)
+			now.rate = (n.Value - last.value) / float64(max(1, p.Ticks-from))
 		}
 		trends[n.Path] = now
 		// A speed that turns round passes through zero, and so goes the same way twice.
 		turnsRound := last.value == 0
-		if last.tick != from || last.sign != now.sign || turnsRound {
+		if last.tick != from || !now.continues(last) || turnsRound {
 			continue
 		}
 		for i, lead := range leads {
-			f.responses[n.Path][i].add(lead, now.sign)
+			f.responses[n.Path][i].add(lead, cmp.Compare(now.rate, 0))
 		}
 	}
 }
@@ -111,7 +139,7 @@ func (f *positionFinder) position() []string {
 }
 
 // bestFollower returns the path of the number that best follows an axis, or "". One with a partner comes before
-// any without, and among equals the shortest does.
+// any without, one that is named as something else after the rest, and among equals the shortest comes first.
 func (f *positionFinder) bestFollower(axis int) string {
 	var followers []string
 	for path, responses := range f.responses {
@@ -122,15 +150,20 @@ func (f *positionFinder) bestFollower(axis int) string {
 	if len(followers) == 0 {
 		return ""
 	}
-	lacksPartner := map[string]int{}
+	// A camera that keeps the player in the middle follows just as well, and so does a speed that keeps growing.
+	const nameDoubt, partnerDoubt = 1, 2
+	doubts := map[string]int{}
 	for _, path := range followers {
 		if f.partnerOf(path, axis) == "" {
-			lacksPartner[path] = 1
+			doubts[path] += partnerDoubt
+		}
+		if otherName.MatchString(path) {
+			doubts[path] += nameDoubt
 		}
 	}
 	return slices.MinFunc(followers, func(a, b string) int {
 		return cmp.Or(
-			cmp.Compare(lacksPartner[a], lacksPartner[b]),
+			cmp.Compare(doubts[a], doubts[b]),
 			cmp.Compare(f.responses[b][axis].score(), f.responses[a][axis].score()),
 			cmp.Compare(len(a), len(b)),
 			cmp.Compare(a, b),
@@ -153,6 +186,9 @@ var coordinateNames = [][len(axes)]string{
 	{"x", "y"}, {"X", "Y"}, {"[0]", "[1]"},
 	{"column", "row"}, {"Column", "Row"}, {"col", "row"}, {"Col", "Row"},
 }
+
+// otherName matches the usual paths of a camera and of a speed.
+var otherName = regexp.MustCompile(`(?i)cam|scroll|viewport|offset|speed|velocity|momentum|\b(vel|v|d)\.?[xy]$`)
 
 // lastSegment matches the end of a path, from its last dot.
 var lastSegment = regexp.MustCompile(`[^.]*$`)

@@ -26,6 +26,8 @@ type Report struct {
 	Quits map[string]int `json:"quits,omitempty"`
 	// SkipDraw says how far the search went without Draw.
 	SkipDraw SkipReport `json:"skip_draw"`
+	// Snapshots says how far runs went without replaying.
+	Snapshots SnapshotReport `json:"snapshots"`
 	// Account says what the search has seen, and what it has not.
 	Account report.Account `json:"account,omitzero"`
 	// Error is nil if the search ran to its end, played enough, and found no fault.
@@ -81,6 +83,7 @@ func describeSearch(status *Status) string {
 func newReport(ctx context.Context, o Options, result Result, err error) Report {
 	r := Report{Status: result.Status, Findings: []ReportedFinding{}, Fixed: result.Fixed, Quits: result.Quits}
 	r.SkipDraw = result.SkipDraw
+	r.Snapshots = result.Snapshots
 	r.Account = result.Account
 	var lines []string
 	for _, path := range result.Fixed {

@@ -25,6 +25,8 @@ const (
 	reverseOdds = 16
 	// A course that was to lead away from the only open side keeps to that once in closedSideOdds times.
 	closedSideOdds = 4
+	// paceTicks is about how long a pacing run's moves are. One shows nothing unless it spans two segments.
+	paceTicks = 3 * segmentTicks
 )
 
 // course is how a roaming run moves along one axis.
@@ -35,6 +37,8 @@ type course struct {
 	next int64
 	// moveTicks is about how long its moves are, and restChance how likely a rest is in place of one.
 	moveTicks, restChance float64
+	// paces is set if it turns round after each move.
+	paces bool
 }
 
 // roam makes the generator play as suits a run from a cell: it keeps moving, mostly towards an open side,
@@ -54,6 +58,17 @@ func (g *generator) roam(from plan, open []direction) {
 		})
 	}
 	g.newStrategy(from.Ticks)
+}
+
+// pace makes the generator roam to and fro, which shows what follows the directions.
+func (g *generator) pace(from plan) {
+	g.roam(from, nil)
+	for i := range g.courses {
+		c := &g.courses[i]
+		c.moveTicks = paceTicks
+		c.restChance = 0
+		c.paces = true
+	}
 }
 
 func (g *generator) restTicks() int64 { return int64(logUniform(g.random, minRestTicks, maxRestTicks)) }
@@ -138,6 +153,9 @@ func (g *generator) move(p plan, c *course, offered []control) plan {
 	ticks := int64(logUniform(g.random, c.moveTicks/2, 2*c.moveTicks))
 	p.Actions = append(p.Actions, action{control: chosen, At: p.Ticks, Ticks: ticks})
 	c.next = p.Ticks + ticks + releaseTicks
+	if c.paces {
+		c.forward = -heading
+	}
 	return p
 }
 

@@ -8,10 +8,9 @@ import (
 )
 
 const (
-	// After its replay, a run lasts from minRunTicks to maxRunTicks. One in longRunOdds lasts up to maxPlanTicks.
+	// After its replay, a run in a fresh process mostly lasts from minRunTicks to maxRunTicks.
 	minRunTicks = 600
 	maxRunTicks = 5000
-	longRunOdds = 16
 	// maxPlanTicks limits a whole plan, at 20 minutes of a usual game.
 	maxPlanTicks = 72_000
 
@@ -115,16 +114,28 @@ func (e *explorer) newRun(number int64) *run {
 		length = objectiveRunTicks
 		r.generator.segmentTicks = objectiveSegmentTicks
 		r.generator.favorsRare = false
-	case optimizing:
-		// Later runs must replay the plan to the best value, so it had better be short.
-		length = logUniform(random, minRunTicks, maxRunTicks/2)
-	case oneIn(random, longRunOdds):
-		length = logUniform(random, maxRunTicks, maxPlanTicks)
 	default:
-		length = logUniform(random, minRunTicks, maxRunTicks)
+		length = e.runLengths().pick(random, optimizing)
 	}
 	r.endTick = r.replayTicks + int64(length)
+	// Other play seldom holds a direction for long enough to show what follows it.
+	if r.tracker != nil && r.tracker.scouts() && !isStored && r.setback == nil && oneIn(random, pacingOdds) {
+		r.generator.pace(r.plan)
+	}
+	// A search that repeats keeps to the choices that its seed has always given.
+	if r.generator.favorsRare && !isStored && !e.Blind && !e.repeatable() {
+		r.plan = maybeDropControls(random, r.plan)
+	}
 	return r
+}
+
+// route returns what the run's first play is to play, if the run needs to see nothing on the way.
+func (r *run) route() plan {
+	tracksAtOnce := r.tracker != nil && r.trackFrom == 0
+	if r.generator.favorsRare || tracksAtOnce {
+		return plan{}
+	}
+	return r.plan.until(min(r.replayStep, r.replayTicks-1))
 }
 
 // chooseCell returns a departure from the archive, if it is the archive's turn.

@@ -62,7 +62,7 @@ func (e *explorer) work(ctx context.Context) error {
 	return nil
 }
 
-// runOnce makes one run in a fresh game, and records what it finds.
+// runOnce makes one run in a game of its own, and records what it finds.
 func (e *explorer) runOnce(ctx context.Context, number int64) error {
 	r := e.newRun(number)
 	game, err := e.startSkipper(ctx, r)

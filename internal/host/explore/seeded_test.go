@@ -17,6 +17,8 @@ func hashPlan(t *testing.T, sum hash.Hash, p plan) {
 	must(t, json.NewEncoder(sum).Encode(p))
 }
 
+const fakeRuns = 150
+
 // searchFakeGame searches a fake game, and adds every run's plan and the saved corpus.json to sum.
 func searchFakeGame(t *testing.T, sum hash.Hash, o Options) {
 	t.Helper()
@@ -25,7 +27,7 @@ func searchFakeGame(t *testing.T, sum hash.Hash, o Options) {
 	e := newExplorer(o)
 	e.seed = 7
 	e.stored = stored
-	for range 150 {
+	for range fakeRuns {
 		hashPlan(t, sum, playFakeRun(t, e, &fakeGame{}))
 	}
 	must(t, e.save())
@@ -51,6 +53,8 @@ func TestASeedGivesTheSameSearch(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			test.options.Out = t.TempDir()
+			test.options.Jobs = 1
+			test.options.Runs = fakeRuns
 			sum := sha256.New()
 			searchFakeGame(t, sum, test.options)
 			// The second search resumes the first.

@@ -28,12 +28,15 @@ type skipper struct {
 }
 
 // startSkipper starts the game for a run. The caller must close it.
-//
-// This is where a run returns to its starting point. The game is a fresh one, and the run replays whatever of its plan
-// the trial has not played. So a copy of a game that is already part of the way there would serve as well.
 func (e *explorer) startSkipper(ctx context.Context, r *run) (*skipper, error) {
 	skips := e.draws.skips()
-	t, err := e.startTrial(ctx, trialOptions{tickTimeout: e.tickTimeout(), skipDraw: skips})
+	route := r.route()
+	t, err := e.startTrial(ctx, trialOptions{
+		tickTimeout: e.tickTimeout(),
+		skipDraw:    skips,
+		route:       route,
+		sharedTicks: max(0, route.Ticks-segmentTicks),
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +50,7 @@ func (e *explorer) startSkipper(ctx context.Context, r *run) (*skipper, error) {
 
 func (s *skipper) close() {
 	discard(s.game)
+	s.explorer.restoredTicks.Add(s.restored)
 	s.explorer.draws.endRun(s.stretchTicks, s.skippedTicks, s.cost())
 }
 

@@ -29,6 +29,9 @@ func (e *explorer) newTracker(run int64) *tracker {
 	return &tracker{explorer: e, tracking: *tracking, trends: map[string]trend{}, journey: newJourney()}
 }
 
+// scouts reports whether the run is to help find the grid, and so has none.
+func (t *tracker) scouts() bool { return t.tracking.CellSize == nil }
+
 // next returns what the next probe is to track.
 func (t *tracker) next() probe.Tracking {
 	tracking := t.tracking
@@ -49,7 +52,7 @@ func (t *tracker) observe(seen probe.Result, p plan, from, origin int64) (novel 
 // finish hands over all that the run has seen. failed is set if the game ended it.
 func (t *tracker) finish(p plan, failed bool) {
 	e := t.explorer
-	if t.tracking.CellSize != nil {
+	if !t.scouts() {
 		e.archive.add(t.journey, p, failed)
 		return
 	}

@@ -30,6 +30,9 @@ type trial struct {
 	origin int64
 	// played is how many ticks of the plan have run.
 	played int64
+	// shortcut is set until the first play of a trial that has a route. restored is how many ticks that did not replay.
+	shortcut *shortcut
+	restored int64
 
 	// skipping is what setSkipping was last given, or nil before that.
 	skipping *bool
@@ -39,6 +42,8 @@ type trial struct {
 	totals probe.Totals
 	// launchCost is what it took to start the game and play the prelude, and playCost what the plan has taken.
 	launchCost, playCost time.Duration
+	// savedCost is the part of playCost that another trial has paid.
+	savedCost time.Duration
 }
 
 // trialOptions say how a trial is played.
@@ -49,6 +54,10 @@ type trialOptions struct {
 	skipDraw bool
 	// drawnTail is for how many of the plan's last ticks a replay with skipDraw calls Draw after all.
 	drawnTail int64
+	// route is what the trial's first play is to play, with no tracking and no early stop. It may be empty.
+	// The trial may start anywhere on it, and leaves waypoints in the sharedTicks that later plans may start with.
+	route       plan
+	sharedTicks int64
 }
 
 // outcome is how a trial ended before its plan did.
@@ -68,34 +77,17 @@ func (e *explorer) newTrial(g *session.Session) *trial {
 	return &trial{explorer: e, game: g, origin: firstTick}
 }
 
-// startTrial starts a game and plays the prelude. The caller discards the trial's game.
-func (e *explorer) startTrial(ctx context.Context, o trialOptions) (*trial, error) {
-	started := time.Now()
-	g, err := e.launcher.start(ctx, o.skipDraw)
-	if err != nil {
-		return nil, err
-	}
-	preludeTicks, err := e.launcher.playPrelude(ctx, g)
-	if err != nil {
-		discard(g)
-		return nil, err
-	}
-	g.SetDeadline(o.tickTimeout)
-	t := e.newTrial(g)
-	t.origin = max(preludeTicks, firstTick)
-	t.launchCost = e.costOf(time.Since(started), estimatedLaunchCost)
-	return t, nil
-}
-
 // replay plays all of a plan in a trial of its own. The outcome is nil if the game could have gone on.
 func (e *explorer) replay(ctx context.Context, p plan, o trialOptions) (*outcome, error) {
+	o.route = p.until(max(0, p.Ticks-o.drawnTail))
+	o.sharedTicks = min(o.sharedTicks, o.route.Ticks)
 	t, err := e.startTrial(ctx, o)
 	if err != nil {
 		return nil, err
 	}
 	defer discard(t.game)
 	if o.drawnTail > 0 {
-		_, end, err := t.play(ctx, p, max(0, p.Ticks-o.drawnTail), false)
+		_, end, err := t.play(ctx, p, o.route.Ticks, false)
 		if end != nil || err != nil {
 			return end, err
 		}
@@ -108,7 +100,7 @@ func (e *explorer) replay(ctx context.Context, p plan, o trialOptions) (*outcome
 }
 
 // cost returns what the trial has taken so far.
-func (t *trial) cost() time.Duration { return t.launchCost + t.playCost }
+func (t *trial) cost() time.Duration { return t.launchCost + t.playCost - t.savedCost }
 
 // setSkipping says whether the ticks to come go without Draw.
 func (t *trial) setSkipping(ctx context.Context, on bool) error {
@@ -133,6 +125,9 @@ func (t *trial) ticksPlayed() int64 { return t.played }
 // play continues a plan until to of its ticks have run. The outcome is nil if the game can go on.
 // If stopOnNewControl is set, play returns early when the game starts to ask about a control.
 func (t *trial) play(ctx context.Context, p plan, to int64, stopOnNewControl bool) (probe.Result, *outcome, error) {
+	if t.shortcut != nil {
+		return t.takeShortcut(ctx, p, to)
+	}
 	call := probe.Play{Ticks: to - t.played, Events: p.events(t.played, to), Curious: stopOnNewControl}
 	return t.probe(ctx, call.With(t.tracking))
 }

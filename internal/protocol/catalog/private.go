@@ -9,6 +9,8 @@ type Mark struct {
 	Returns[MarkResult]
 	// State asks for the game's state as well.
 	State bool `json:"state"`
+	// Hash asks for a hash of the state, without the config file's ignored paths. A game of release 0.3.0 refuses it.
+	Hash bool `json:"hash,omitempty"`
 }
 
 // MarkResult describes one moment between two ticks.
@@ -18,6 +20,8 @@ type MarkResult struct {
 	Size int64 `json:"size"`
 	// State is the game's whole state, if Mark asked for it.
 	State json.RawMessage `json:"state,omitempty"`
+	// Hash is that of the state, if Mark asked for it.
+	Hash uint64 `json:"hash,omitempty,string"`
 	// Failures describes the calls that failed while the journal was replayed.
 	Failures []string `json:"failures,omitempty"`
 	// HashTick is the last tick at which the replay compared the state with a hash, or 0.
