@@ -44,7 +44,8 @@ type Options struct {
 	// Maximize has paths, or calls such as len(items), whose values the search tries to raise.
 	Maximize []string
 	// Position has one or two expressions for where the player is, with a comma between them. The search then keeps a way
-	// to every place. If it is empty, it is AutoPosition, or NoPosition for a search that repeats and has no Goal.
+	// to every place. If it is empty, it is AutoPosition, except in a search that has no Goal, and repeats or has
+	// no snapshots.
 	Position string
 
 	// Time and Runs each limit the search, unless they are 0. With neither, it lasts for DefaultTime.
