@@ -22,6 +22,9 @@ type fakeDevice struct {
 	jobsDone int
 	// liveTextures counts the textures that have been used and not freed, and mostTextures is its peak.
 	liveTextures, mostTextures int
+	// screenDraws counts the draws on the screen in the run under way, and presented has that count for each Present.
+	screenDraws int
+	presented   []int
 }
 
 // fakeTexture is the Handle of a texture on a fakeDevice.
@@ -44,7 +47,20 @@ func (f *fakeDevice) texture(t *Texture) *fakeTexture {
 	return handle
 }
 
-func (f *fakeDevice) Run(work func() error) error { return work() }
+func (f *fakeDevice) Run(work func() error) error {
+	err := work()
+	if f.screenDraws > 0 {
+		f.t.Fatal("the screen is drawn on in a run that does not present it")
+	}
+	return err
+}
+
+func (f *fakeDevice) Present(work func() error) error {
+	err := work()
+	f.presented = append(f.presented, f.screenDraws)
+	f.screenDraws = 0
+	return err
+}
 
 func (f *fakeDevice) Free(handle any) {
 	if texture, ok := handle.(*fakeTexture); ok {
@@ -85,6 +101,9 @@ func (f *fakeDevice) colourOf(d Draw, topLeft, bottomRight []float32) uint32 {
 // Draw takes each pair of triangles for an upright rectangle, and paints the pixels whose centres are in it.
 func (f *fakeDevice) Draw(d Draw) error {
 	f.jobsDone++
+	if d.Dst.Screen {
+		f.screenDraws++
+	}
 	pixels := &f.texture(d.Dst).pixels
 	for first := d.First; first < d.First+d.Count; first += indicesPerQuad {
 		topLeft := f.vertices[testStride*f.indices[first]:]

@@ -32,8 +32,9 @@ func (q *Queue) Read(t *Texture, region image.Rectangle, pixels []byte, look *Lo
 	return q.read(t, region, pixels)
 }
 
-// Settle does the work that the contents of t depend on, and no other.
-func (q *Queue) Settle(t *Texture) error { return q.settle(t, everywhere, &Look{}) }
+// Present does the work that the screen depends on, and no other, and shows it. It is called in the
+// frame that has drawn on the screen, before EndFrame.
+func (q *Queue) Present(screen *Texture) error { return q.settle(screen, everywhere, &Look{}) }
 
 func (q *Queue) settle(t *Texture, region image.Rectangle, look *Look) error {
 	if t.refs == 0 {

@@ -35,8 +35,11 @@ type Draw struct {
 
 // Device is where the work goes in the end. It may keep what Draw is given.
 type Device interface {
-	// Run calls work at a time and on a thread at which all but Free may be used.
+	// Run calls work at a time and on a thread at which the four methods below Present may be used.
 	Run(work func() error) error
+	// Present is Run for work that ends with a frame's draws on the screen, and then shows the screen.
+	// Metal shows only what has been drawn since the start of the same run.
+	Present(work func() error) error
 	SetVertices(vertices []float32, indices []uint32) error
 	Draw(Draw) error
 	Write(t *Texture, region image.Rectangle, pixels []byte) error

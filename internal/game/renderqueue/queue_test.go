@@ -251,3 +251,26 @@ func TestWhatWasInTheBacklogAtAForkIsNeverWrittenOver(t *testing.T) {
 		}
 	}
 }
+
+func TestScreenIsDrawnAndPresentedInOneRun(t *testing.T) {
+	// The counts put the screen's frame at every place in a batch, and the longest goes through the backlog.
+	counts := []int{1000}
+	for count := range 2*framesPerBatch + 1 {
+		counts = append(counts, count)
+	}
+	for _, count := range counts {
+		p := newPainter(t)
+		sprite := p.newSprite()
+		canvas := p.newImage()
+		screen := p.newImage()
+		screen.texture.Screen = true
+		p.frames(count, func() { p.draw(canvas, sprite) })
+
+		p.fill(screen)
+		p.draw(screen, canvas)
+		check(t, p.q.Present(screen.texture))
+		if !slices.Equal(p.device.presented, []int{2}) {
+			t.Errorf("after %d frames, the presents had %v draws on the screen", count, p.device.presented)
+		}
+	}
+}

@@ -90,7 +90,12 @@ func nextBatch(jobs []job) (batch []*job, frames int, rest []job) {
 }
 
 func (r *runner) runBatch(batch []*job) error {
-	err := r.q.device.Run(func() error { return r.send(batch) })
+	run := r.q.device.Run
+	// Only Present needs a draw on the screen. A batch has whole frames, so it has all such draws or none.
+	if batch[len(batch)-1].Dst.Screen {
+		run = r.q.device.Present
+	}
+	err := run(func() error { return r.send(batch) })
 	if r.copies == nil {
 		for _, j := range batch {
 			r.q.finish(j)

@@ -16,7 +16,7 @@ import (
 
 // pilotDevice gives the real driver the queued work that has turned out to be needed. It makes
 // a texture or a shader only when that is first used. SetVertices, Draw, Write and Read may be
-// called only from the function given to Run, which runs on the render thread.
+// called only from the function given to Run or Present, which runs on the render thread.
 type pilotDevice struct {
 	driver graphicsdriver.Graphics
 }
@@ -35,9 +35,9 @@ func (d pilotDevice) Run(work func() error) error {
 	return d.run(work, false)
 }
 
-// present shows what has been drawn on the screen.
-func (d pilotDevice) present() error {
-	return d.run(func() error { return nil }, true)
+// Present is Run with an End that shows the screen.
+func (d pilotDevice) Present(work func() error) error {
+	return d.run(work, true)
 }
 
 func (d pilotDevice) run(work func() error, present bool) error {

@@ -64,7 +64,6 @@ type pilotDriver struct {
 	// Graphics is the real driver, which answers the methods that draw nothing.
 	graphicsdriver.Graphics
 
-	device   pilotDevice
 	queue    *agent.RenderQueue
 	textures pilotTable[agent.Texture]
 	shaders  pilotTable[agent.Shader]
@@ -74,11 +73,9 @@ type pilotDriver struct {
 }
 
 func newPilotDriver(driver graphicsdriver.Graphics) *pilotDriver {
-	device := pilotDevice{driver: driver}
 	return &pilotDriver{
 		Graphics: driver,
-		device:   device,
-		queue:    agent.NewRenderQueue(device, graphics.VertexFloatCount),
+		queue:    agent.NewRenderQueue(pilotDevice{driver: driver}, graphics.VertexFloatCount),
 	}
 }
 
@@ -89,20 +86,13 @@ func (d *pilotDriver) Begin() error {
 // end is End for every version of the engine.
 func (d *pilotDriver) end(present bool) error {
 	if present && d.dirtyScreen != nil {
-		if err := d.showScreen(); err != nil {
+		screen := d.dirtyScreen
+		d.dirtyScreen = nil
+		if err := d.queue.Present(screen); err != nil {
 			return err
 		}
 	}
 	return d.queue.EndFrame()
-}
-
-func (d *pilotDriver) showScreen() error {
-	screen := d.dirtyScreen
-	d.dirtyScreen = nil
-	if err := d.queue.Settle(screen); err != nil {
-		return err
-	}
-	return d.device.present()
 }
 
 func (d *pilotDriver) SetVsyncEnabled(enabled bool) {

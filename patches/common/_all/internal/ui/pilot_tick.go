@@ -113,11 +113,13 @@ func (p *piloted) present() error {
 func (p *piloted) paintScreen() {
 	c := p.ui.context
 	p.layOutAgain(p.view)
-	c.pilotClearScreen()
 	if p.DrawsFinalScreen() {
+		// This comes first, as Metal clears the screen whenever drawing returns to it from another image.
 		p.compose()
+		c.pilotClearScreen()
 		p.ShowFinal()
 	} else {
+		c.pilotClearScreen()
 		p.DrawFinalScreen(c.screenScaleAndOffsets())
 	}
 	c.screen.pilotFinish()

@@ -35,8 +35,34 @@ func (d *pilotDriver) DrawTriangles(
 	return nil
 }
 
+// pilotEnd ends a frame, whether or not it is shown. The drivers of these versions free a frame's
+// buffers only when they present it, so those that have any are given the method PilotEndFrame.
 func pilotEnd(driver graphicsdriver.Graphics, present bool) error {
-	return driver.End(present)
+	if err := driver.End(present); err != nil || present {
+		return err
+	}
+	if keeper, ok := driver.(interface{ PilotEndFrame() error }); ok {
+		return keeper.PilotEndFrame()
+	}
+	return nil
+}
+
+// PilotUnpresented returns the driver to swap buffers with for a frame that is not to be shown.
+func PilotUnpresented(driver graphicsdriver.Graphics) graphicsdriver.Graphics {
+	if pilotDefersRendering {
+		// The render queue presents only a screen that has been drawn on.
+		return driver
+	}
+	return unpresentedDriver{Graphics: driver}
+}
+
+// unpresentedDriver ends the frames that it is told to present, without showing them.
+type unpresentedDriver struct {
+	graphicsdriver.Graphics
+}
+
+func (d unpresentedDriver) End(bool) error {
+	return pilotEnd(d.Graphics, false)
 }
 
 func (c *pilotDrawCall) sendTo(driver graphicsdriver.Graphics) error {

@@ -8,8 +8,3 @@ package pilot
 func MakeContextCurrent(windowed func() error) error {
 	return windowed()
 }
-
-// SwapBuffers calls windowed, as there is no Surface in this build.
-func SwapBuffers(windowed func() error) error {
-	return windowed()
-}

@@ -52,12 +52,11 @@ func pilotEndFrame(graphicsdriver.Graphics) error {
 
 // pilotFlush sends the queued commands to the driver, and shows the screen if present is set.
 func pilotFlush(driver graphicsdriver.Graphics, present bool) error {
-	// Only a swap frees a frame's buffers. It does nothing else if there is no window, or if
-	// the render queue has nothing for the screen.
-	if present || pilotSurfaceless || pilotDefersRendering {
-		return atlas.SwapBuffers(driver)
+	if !present {
+		driver = graphicscommand.PilotUnpresented(driver)
 	}
-	return graphicscommand.FlushCommands(driver, false)
+	// Only a swap frees what the engine keeps for a frame.
+	return atlas.SwapBuffers(driver)
 }
 
 // pilotLockKeys returns a keyboard's usual state, as these versions do not know of the lock keys.
