@@ -88,9 +88,13 @@ func observeStock(t *testing.T, program string, args ...string) observations {
 
 func observeHeadless(t *testing.T, engine string, args ...string) observations {
 	t.Helper()
+	return observeHeadlessIn(t, newShell(t), engine, args...)
+}
+
+func observeHeadlessIn(t *testing.T, sh *shell, engine string, args ...string) observations {
+	t.Helper()
 	// The game's script needs far fewer ticks than this.
 	const maxTicks = "20000"
-	sh := newShell(t)
 	report := sh.path("report")
 	launch := []string{"--headless"}
 	for _, tag := range parityTags(engine) {

@@ -10,6 +10,10 @@ import (
 // Headless reports whether the engine is to run without a window.
 func Headless() bool { return gameproc.This().Config.Headless }
 
+// Surfaceless reports whether a headless game is to render on EGL's surfaceless platform, and not
+// with the driver that the engine would choose.
+func Surfaceless() bool { return gameproc.This().Surfaceless() }
+
 // Launched reports whether the game has an owner.
 func Launched() bool { return gameproc.This().Launched() }
 

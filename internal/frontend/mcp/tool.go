@@ -127,7 +127,7 @@ var needlessHelp = strings.NewReplacer(
 	", by its state path or file", "",
 	" to put the cursor", "",
 	", in place of the value given to RunGame", "",
-	"; a headless game otherwise renders in software", "",
+	"; a headless game on Linux otherwise renders in software", "",
 	"; 0 shows all of up to 1,000 and 100 of more, or 20 in a tree", "",
 	", as a real mouse does", "",
 	", as an input method does", "",

@@ -57,6 +57,8 @@ type Process struct {
 	Churn images.Churn
 	// DropsAtDriver is set if a benchmark has asked for all rendering to be thrown away.
 	DropsAtDriver bool
+	// SystemDriver is set if the game, even if it is headless, renders with the driver that the engine chooses.
+	SystemDriver bool
 
 	// These stand for what is global in a real process.
 	Runtime   determinism.Runtime

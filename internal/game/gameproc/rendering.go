@@ -3,6 +3,7 @@ package gameproc
 import (
 	"cmp"
 	"os"
+	"runtime"
 
 	"github.com/ebipilot/ebipilot/internal/game/images"
 	"github.com/ebipilot/ebipilot/internal/game/renderqueue"
@@ -13,6 +14,14 @@ import (
 // envDrop is for the benchmarks, which compare a tick with what it would cost if nothing were
 // kept. With "driver" the graphics driver drops every command, and with "api" the engine drops every draw.
 const envDrop = "EBIPILOT_DROP"
+
+// envSurfaceless, set to 0, has a headless game on Linux get its graphics driver as on macOS and Windows.
+const envSurfaceless = "EBIPILOT_SURFACELESS"
+
+func wantsSystemDriver() bool { return runtime.GOOS != "linux" || os.Getenv(envSurfaceless) == "0" }
+
+// Surfaceless reports whether the game renders on EGL's surfaceless platform.
+func (p *Process) Surfaceless() bool { return p.Config.Headless && !p.SystemDriver }
 
 // DefersRendering reports whether rendering is put off until someone looks.
 func (p *Process) DefersRendering() bool { return p.Launched() && !p.Config.RenderAll }

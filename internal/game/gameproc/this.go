@@ -48,6 +48,7 @@ var this = sync.OnceValue(func() *Process {
 		Stderr:    currentStderr{},
 		Abort:     abort,
 	}
+	p.SystemDriver = wantsSystemDriver()
 	registry.EnableEvents(p.Tick)
 
 	// The runtime has read these variables, and what the game starts is not the game.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -34,6 +35,8 @@ func checkSnapshots(process *gameproc.Process) error {
 		return errors.New("the game has the real clock")
 	case determinism.Files() == nil || process.Log == nil:
 		return errors.New("the game was built without this release's overlay")
+	case process.SystemDriver && runtime.GOOS == "linux":
+		return errors.New("the game is connected to an X server")
 	}
 	return snapshot.Supported()
 }

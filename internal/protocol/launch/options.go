@@ -41,7 +41,7 @@ type Options struct {
 
 	Size     rpc.Size `json:"size,omitzero" help:"the window's size, such as 800x600, in place of the game's choice"`
 	SkipDraw bool     `json:"skip_draw,omitempty" help:"call Draw only when someone looks, for a game whose Draw changes nothing"`
-	GPU      bool     `json:"gpu,omitempty" help:"render on a GPU, or fail; a headless game otherwise renders in software"`
+	GPU      bool     `json:"gpu,omitempty" help:"render on a GPU, or fail; a headless game on Linux otherwise renders in software"`
 	Render   string   `json:"render,omitempty" enum:"observed,all" record:"-" help:"observed, to render only what is looked at, or all"`
 
 	Fonts []Font `json:"fonts,omitempty" flag:"-" mcp:"-" help:"sprite-sheet fonts, whose text is then read"`

@@ -12,6 +12,9 @@ import (
 // envDrop is the variable that has a game throw its draws away.
 const envDrop = "EBIPILOT_DROP"
 
+// envSurfaceless is the variable that, set to 0, has a headless game render with the system's driver.
+const envSurfaceless = "EBIPILOT_SURFACELESS"
+
 const ticksBeforeDiscarding = 5
 
 // way is how much drawing a game does under ebipilot.
@@ -23,6 +26,8 @@ type way struct {
 	discards bool
 	// drop is where the game's draws are thrown away, if they are.
 	drop string
+	// display, if set, is an X server on which the game gets its driver as it does on macOS and Windows.
+	display string
 }
 
 var (
@@ -52,12 +57,16 @@ func (w way) applyTo(built session.Built) (session.Built, error) {
 	built.Deadline = gameTimeout
 	built.Render = w.render
 	built.SkipDraw = w.skipDraw
+	env := map[string]string{}
+	maps.Copy(env, built.Env)
 	if w.drop != "" {
-		env := map[string]string{}
-		maps.Copy(env, built.Env)
 		env[envDrop] = w.drop
-		built.Env = env
 	}
+	if w.display != "" {
+		env["DISPLAY"] = w.display
+		env[envSurfaceless] = "0"
+	}
+	built.Env = env
 	return built, launch.Check(built.Options.Options)
 }
 

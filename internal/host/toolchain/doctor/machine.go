@@ -17,7 +17,7 @@ var libraryDirs = []string{"/usr/lib", "/usr/lib64", "/usr/lib/*-linux-*", "/usr
 
 func (r *Report) checkHeadless() {
 	if runtime.GOOS != "linux" {
-		r.pass("headless", "through a hidden window")
+		r.pass("headless", "with the system's renderer")
 		return
 	}
 	dirs := append(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), libraryDirs...)

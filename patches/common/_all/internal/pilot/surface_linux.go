@@ -36,7 +36,7 @@ var theSurface *Surface
 // Loading the renderer takes as long as most games take to load their assets. A launched
 // headless game is sure to need it, so the two are done side by side.
 func init() {
-	if !agent.Launched() || !agent.Headless() {
+	if !agent.Launched() || !agent.Surfaceless() {
 		return
 	}
 	// If either step fails, RunGame gets the same error from NewSurface and reports it.

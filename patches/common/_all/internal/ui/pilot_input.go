@@ -14,7 +14,7 @@ import (
 // UpdateInputState lets the engine read the real devices, and then merges the virtual ones in.
 // The engine calls it on the game loop's goroutine before each Update.
 func (p *piloted) UpdateInputState(readRealDevices func(*InputState)) {
-	if pilotWindowless {
+	if pilotHeadless {
 		p.PilotGame.UpdateInputState(pilotReplaceInput)
 		return
 	}
@@ -28,7 +28,7 @@ func (p *piloted) readFocus() agent.Focus {
 	if !p.agent.Drives() {
 		return agent.FocusReal
 	}
-	if pilotHeadless || p.ui.IsFocused() {
+	if p.ui.IsFocused() {
 		return agent.Focused
 	}
 	return agent.Blurred

@@ -44,6 +44,10 @@ func (u *UserInterface) pilotInitHeadless() bool {
 	return false
 }
 
+func pilotWindow(actual Window) Window {
+	return actual
+}
+
 type pilotLayer struct{}
 
 func newPilotLayer(width, height int) pilotLayer {

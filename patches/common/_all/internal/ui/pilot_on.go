@@ -6,7 +6,6 @@ package ui
 
 import (
 	"image"
-	"runtime"
 	"sync/atomic"
 
 	"github.com/ebipilot/ebipilot/rpc/agent"
@@ -46,11 +45,8 @@ type PilotGame interface {
 
 // These are set before any code of the game's runs, and never change.
 var (
-	// pilotHeadless is set if the game shows no window.
+	// pilotHeadless is set if the game has no window, and so no real input.
 	pilotHeadless = agent.Headless()
-
-	// pilotWindowless is set if there is not even a hidden window, and so no real input.
-	pilotWindowless = pilotHeadless && runtime.GOOS == "linux"
 
 	// pilotDefersRendering is set if draws go to the agent's render queue.
 	pilotDefersRendering = agent.DefersRendering()

@@ -38,7 +38,7 @@ func (p *piloted) viewForTick() pilotView {
 
 // realView adds the monitor's size to a window's view. It returns an empty view if there is no real window.
 func (p *piloted) realView(window agent.View) agent.View {
-	if pilotWindowless {
+	if pilotHeadless {
 		return agent.View{}
 	}
 	if monitor := p.ui.Monitor(); monitor != nil {

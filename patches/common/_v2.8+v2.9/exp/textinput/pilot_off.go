@@ -1,9 +1,9 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build release || !linux || android || nintendosdk || playstation5
+//go:build release || !(darwin || linux || windows) || android || ios || nintendosdk || playstation5
 
 package textinput
 
-func pilotStart(states pilotStates, end func()) (pilotStates, func()) {
-	return states, end
+func pilotStart(system func() (pilotStates, func())) (pilotStates, func()) {
+	return system()
 }

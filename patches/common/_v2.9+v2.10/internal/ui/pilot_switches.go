@@ -27,7 +27,7 @@ func (*pilotSwitches) read(dst *agent.Snapshot, src *InputState, u *UserInterfac
 
 func (s *pilotSwitches) write(dst *InputState, src *agent.Snapshot, u *UserInterface) {
 	atRest := src.AtRest()
-	if atRest && pilotWindowless {
+	if atRest && pilotHeadless {
 		// No real device has written over the times of the last tick, so they need no copying.
 		return
 	}

@@ -6,4 +6,5 @@ package textinput
 type (
 	pilotState  = State
 	pilotStates = chan State
+	pilotTick   = uint64
 )

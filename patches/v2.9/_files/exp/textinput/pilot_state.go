@@ -6,4 +6,5 @@ package textinput
 type (
 	pilotState  = textInputState
 	pilotStates = <-chan textInputState
+	pilotTick   = int64
 )

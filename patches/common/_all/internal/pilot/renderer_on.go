@@ -1,6 +1,6 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build !release && linux && !android && !nintendosdk && !playstation5
+//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
 
 package pilot
 
@@ -28,7 +28,7 @@ func Renderer() string {
 func currentRenderer() string {
 	const glRenderer = 0x1F01
 
-	symbol, err := purego.Dlsym(purego.RTLD_DEFAULT, "glGetString")
+	symbol, err := findOpenGLFunction("glGetString")
 	if err != nil {
 		return ""
 	}

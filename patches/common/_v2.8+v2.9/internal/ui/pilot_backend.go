@@ -1,6 +1,6 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build !release && linux && !android && !nintendosdk && !playstation5
+//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
 
 package ui
 
@@ -9,18 +9,17 @@ import (
 
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
+	"github.com/hajimehoshi/ebiten/v2/internal/glfw"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicscommand"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver/opengl"
-	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
 )
 
-// pilotSurfaceless is set when there is no GLFW at all. isRunning then stays false, so the
-// window's functions behave as they do before RunGame: they only remember what the game sets.
-var pilotSurfaceless = pilotHeadless
+// In a headless game of these versions isRunning stays false, so the window's functions behave
+// as they do before RunGame: they only remember what the game sets.
 
 // pilotInitHeadless takes the place of initializing GLFW for a headless game, and reports whether it did.
 func (u *UserInterface) pilotInitHeadless() bool {
-	if !pilotSurfaceless {
+	if !pilotHeadless {
 		return false
 	}
 	monitor := &Monitor{
@@ -33,17 +32,23 @@ func (u *UserInterface) pilotInitHeadless() bool {
 	return true
 }
 
-func (u *UserInterface) startHeadless(game Game, _ *RunOptions, _ *pilot.Surface) error {
-	driver, err := opengl.NewSurfacelessGraphics()
-	if err != nil {
-		return err
+// pilotHintOpenGL does nothing, as the driver has asked GLFW for its kind of context.
+func (u *UserInterface) pilotHintOpenGL() error {
+	return nil
+}
+
+// pilotRenderIn has the driver use a window's context.
+func (u *UserInterface) pilotRenderIn(window *glfw.Window) {
+	if driver, ok := u.graphicsDriver.(*opengl.Graphics); ok {
+		driver.SetGLFWWindow(window)
 	}
-	u.graphicsDriver = driver
+}
+
+func (u *UserInterface) startHeadless(game Game, _ *RunOptions) {
 	// Without vsync, a tick need not wait for the last one's rendering.
-	graphicscommand.SetVsyncEnabled(false, driver)
+	graphicscommand.SetVsyncEnabled(false, u.graphicsDriver)
 	u.context = newContext(game)
 	u.setRunning(true)
-	return nil
 }
 
 func (u *UserInterface) stopHeadless() {
@@ -52,7 +57,7 @@ func (u *UserInterface) stopHeadless() {
 
 // pilotKeyName returns what KeyName gives while there is no window: a name only in a running headless game.
 func (u *UserInterface) pilotKeyName(key Key) string {
-	if !pilotSurfaceless || !u.running.Load() {
+	if !pilotHeadless || !u.running.Load() {
 		return ""
 	}
 	return agent.KeyLabel(int(key))

@@ -1,15 +1,15 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build !release && linux && !android && !nintendosdk && !playstation5
+//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
 
 package ui
 
 import (
 	stdcontext "context"
+	"runtime"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicscommand"
-	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
 	"github.com/hajimehoshi/ebiten/v2/internal/thread"
 )
 
@@ -19,30 +19,36 @@ const (
 	headlessMonitorHeight = 1080
 )
 
-// runHeadless runs the game with no window system.
+// runHeadless runs the game with a window, a monitor and devices that are all virtual. Of the
+// system it uses only a graphics driver, so that the game finds the same on every platform.
 func (u *UserInterface) runHeadless(game Game, options *RunOptions) error {
-	surface, err := pilot.NewSurface()
+	// A hidden window belongs to the thread that made it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+
+	hidden, err := u.openHeadlessDriver(options)
 	if err != nil {
 		return err
 	}
+	ctx, cancel := stdcontext.WithCancel(stdcontext.Background())
+	defer cancel()
 	if options.SingleThread {
 		u.mainThread = thread.NewNoopThread()
 	} else {
-		u.mainThread = headlessMainThread{OSThread: thread.NewOSThread()}
+		mainThread := thread.NewOSThread()
+		u.mainThread = headlessMainThread{OSThread: mainThread}
+		if hidden != nil {
+			go u.answerWindowSystem(ctx, mainThread)
+		}
 	}
 	graphicscommand.SetOSThreadAsRenderThread()
-	ctx, cancel := stdcontext.WithCancel(stdcontext.Background())
-	defer cancel()
 	go graphicscommand.LoopRenderThread(ctx)
 
 	u.openHeadlessWindow()
 	defer closeHeadlessWindow()
-	if err := u.startHeadless(game, options, surface); err != nil {
-		return err
-	}
-	u.setGraphicsLibrary(GraphicsLibraryOpenGL)
+	u.startHeadless(game, options)
 
-	// The EGL display is left to the end of the process: tearing it down is
+	// The driver's context is left to the end of the process: tearing it down is
 	// where software renderers are known to crash.
 	defer u.stopHeadless()
 	defer u.setTerminated()

@@ -1,6 +1,6 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build !release && linux && !android && !nintendosdk && !playstation5
+//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
 
 package ui
 
@@ -9,8 +9,8 @@ import (
 
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
+	"github.com/hajimehoshi/ebiten/v2/internal/glfw"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver/opengl"
-	"github.com/hajimehoshi/ebiten/v2/internal/pilot"
 	"github.com/hajimehoshi/ebiten/v2/internal/vmguest"
 )
 
@@ -42,20 +42,26 @@ func (u *UserInterface) pilotInitHeadless() bool {
 	return true
 }
 
-func (u *UserInterface) startHeadless(game Game, options *RunOptions, surface *pilot.Surface) error {
-	vmguest.MarkGuest(false)
-	driver, err := opengl.NewGraphics()
-	if err != nil {
-		return err
+// pilotHintOpenGL asks GLFW for the kind of context that the driver needs.
+func (u *UserInterface) pilotHintOpenGL() error {
+	backend := glfwBackend{UserInterface: u}
+	return backend.setOpenGLWindowHints()
+}
+
+// pilotRenderIn has the driver use a window's context.
+func (u *UserInterface) pilotRenderIn(window *glfw.Window) {
+	if driver, ok := u.graphicsDriver.(*opengl.Graphics); ok {
+		driver.SetPresenter(window)
 	}
-	driver.(*opengl.Graphics).SetPresenter(surface)
-	u.graphicsDriver = driver
+}
+
+func (u *UserInterface) startHeadless(game Game, options *RunOptions) {
+	vmguest.MarkGuest(false)
 	u.context = newContext(game, options.ScreenTransparent)
 	u.setRunningBackend(&headlessBackend{
 		u:      u,
 		window: storedWindow{settings: &u.desktopWindow},
 	})
-	return nil
 }
 
 func (u *UserInterface) stopHeadless() {

@@ -1,0 +1,9 @@
+// Added by ebipilot. Licensed under the Apache License, Version 2.0.
+
+//go:build release || !(darwin || linux || windows) || android || ios || nintendosdk || playstation5
+
+package textinput
+
+func pilotBackend(system textInputBackend) textInputBackend {
+	return system
+}
