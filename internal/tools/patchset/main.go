@@ -6,10 +6,12 @@
 //	patchset open MINOR [DIR]
 //	patchset save
 //	patchset std DIR
+//	patchset typecheck FORK...
 //
 // Open writes DIR/MINOR, in .fork by default: the stock engine as a git commit, with
 // the set on top. Save writes every fork in .fork back to patches/, and regenerates
-// ebiten.patch. Std makes DIR a GOROOT with the overlay applied, for the linter.
+// ebiten.patch. Std makes DIR a GOROOT with the overlay applied, for the linter. Typecheck
+// checks open forks for macOS and Windows.
 package main
 
 import (
@@ -46,8 +48,10 @@ func run(args []string) error {
 		return save()
 	case len(args) == 2 && args[0] == "std":
 		return writePatchedRoot(args[1])
+	case len(args) > 1 && args[0] == "typecheck":
+		return typeCheck(args[1:])
 	}
-	return errors.New("usage: patchset open MINOR [DIR] | patchset save | patchset std DIR")
+	return errors.New("usage: patchset open MINOR [DIR] | patchset save | patchset std DIR | patchset typecheck FORK...")
 }
 
 // baseEngine returns the stock release that a set is written against.
