@@ -25,6 +25,8 @@ type Golden struct {
 	Mask      Rects  `json:"mask" help:"a part of the screen to leave out, as X,Y,WIDTH,HEIGHT; may be repeated"`
 	Stage     string `json:"stage" enum:"screen,final" help:"screen, the default, is what Draw drew; final is after DrawFinalScreen"`
 	Results   string `json:"results" help:"the folder for the pictures of a mismatch; by default ebipilot-results"`
+
+	PerRenderer bool `json:"per_renderer" help:"with update, leave another renderer's golden alone, and write NAME@RENDERER.png"`
 }
 
 // GoldenResult describes a golden that matched or has been written.
@@ -106,8 +108,13 @@ func prepareGolden(p *Golden) error {
 		return err
 	}
 	// go test reuses a cached pass until a file that the test's own process looked at has
-	// changed. The game reads the golden, so this process has to look at it too.
-	_, _ = os.Stat(disk.GoldenPath(p.Dir, p.Name))
+	// changed. The game reads the golden, so this process has to look at it too. Opening its
+	// folder covers the golden of any renderer.
+	path := disk.GoldenPath(p.Dir, p.Name)
+	_, _ = os.Stat(path)
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = folder.Close()
+	}
 	return nil
 }
 

@@ -18,6 +18,10 @@ func Tolerance(levels int) GoldenOption { return func(p *rpc.Golden) { p.Toleran
 // MaxPixels lets this many pixels be further off than the tolerance.
 func MaxPixels(n int) GoldenOption { return func(p *rpc.Golden) { p.MaxPixels = n } }
 
+// PerRenderer has an update leave a golden alone that another renderer made, and
+// write NAME@RENDERER.png for this one.
+func PerRenderer() GoldenOption { return func(p *rpc.Golden) { p.PerRenderer = true } }
+
 // Region keeps and compares only a part of the picture.
 func Region(r image.Rectangle) GoldenOption {
 	return func(p *rpc.Golden) { p.Region = new(rectOf(r)) }

@@ -3,6 +3,8 @@
 // A golden is a PNG. Its tEXt chunk "ebipilot" has JSON with the format's version
 // and the picture's Origin. A PNG without that chunk, as an optimiser or an editor
 // leaves it, is a golden too.
+//
+// NAME.png is shared by all renderers, except those that have a NAME@RENDERER.png of their own.
 package golden
 
 import (
@@ -11,6 +13,7 @@ import (
 	"fmt"
 	"image"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
@@ -35,10 +38,14 @@ func Check(p rpc.Golden, screen *image.RGBA, origin Origin) (rpc.GoldenResult, e
 		return rpc.GoldenResult{}, rpc.AsError(err, rpc.KindIO)
 	}
 	c := checker{
-		params: p,
-		rules:  rules,
-		path:   path,
-		actual: rendering{picture: picture.AsStored(cropped), origin: origin},
+		params:  p,
+		rules:   rules,
+		path:    path,
+		ownPath: ownPath(path, origin.Renderer),
+		actual:  rendering{picture: picture.AsStored(cropped), origin: origin},
+	}
+	if _, err := os.Stat(c.ownPath); err == nil {
+		c.path = c.ownPath
 	}
 	return c.run()
 }
@@ -49,6 +56,8 @@ type checker struct {
 	rules  Rules
 	// path is the absolute path of the golden.
 	path string
+	// ownPath is where this renderer's own golden is, or would be. It is empty if the renderer is not known.
+	ownPath string
 	// actual is the part of the screen that is compared.
 	actual rendering
 }
@@ -60,7 +69,7 @@ func (c checker) run() (rpc.GoldenResult, error) {
 	damaged := errors.Is(err, errNotPNG)
 	switch {
 	case c.params.Update && (missing || damaged):
-		return c.update()
+		return c.update(c.path)
 	case missing:
 		return result, c.missingError()
 	case err != nil:
@@ -73,15 +82,17 @@ func (c checker) run() (rpc.GoldenResult, error) {
 		// Even an update leaves a golden that passes alone, so that only real changes are committed.
 		result.Pixels = verdict.Pixels
 		return result, nil
+	case c.params.Update && c.params.PerRenderer && c.needsOwn(expected.origin):
+		return c.update(c.ownPath)
 	case c.params.Update:
-		return c.update()
+		return c.update(c.path)
 	}
 	return result, c.mismatchError(expected, verdict)
 }
 
-func (c checker) update() (rpc.GoldenResult, error) {
-	err := writeGolden(c.path, c.actual)
-	return rpc.GoldenResult{Path: c.path, Updated: true}, err
+func (c checker) update(path string) (rpc.GoldenResult, error) {
+	err := writeGolden(path, c.actual)
+	return rpc.GoldenResult{Path: path, Updated: true}, err
 }
 
 // missingError saves the actual picture, and returns the error for a golden that does not exist.
@@ -96,14 +107,8 @@ func (c checker) missingError() *rpc.Error {
 // mismatchError saves both pictures and their difference, and returns the error that lists them.
 func (c checker) mismatchError(expected rendering, verdict Verdict) *rpc.Error {
 	failure := rpc.Errorf(rpc.KindExpectation, "golden %q does not match: %s", c.params.Name, verdict.Text)
-	was := expected.origin
-	now := c.actual.origin
-	bothKnown := was.Renderer != "" && now.Renderer != ""
-	if bothKnown && was.Renderer != now.Renderer {
-		const format = "\nThe golden was rendered by %s and this by %s, and renderers differ in details."
-		failure.Message += fmt.Sprintf(format, was.Renderer, now.Renderer)
-	}
-	failure.Message += streamNote(was.Stream, now.Stream)
+	failure.Message += c.rendererNote(expected, verdict)
+	failure.Message += streamNote(expected.origin.Stream, c.actual.origin.Stream)
 	failure.Message += "\nIf the change is meant, " + updateHint + " accepts it."
 
 	difference := verdict.Difference
