@@ -29,7 +29,8 @@ func TestRenderingKeepsTheRulesOfMetalAndDirectX(t *testing.T) {
 func buildDrivers(t *testing.T, engine string) string {
 	t.Helper()
 	files := must(fork.Read(os.DirFS("testdata/drivers")))(t)
-	files["go.mod"] = fmt.Appendf(nil, "module %[1]s/drivers\n\ngo 1.21\n\nrequire %[1]s %s\n", protocol.EngineModule, engine)
+	const goMod = "module %[1]s/drivers\n\ngo 1.21\n\nrequire %[1]s %[2]s\n"
+	files["go.mod"] = fmt.Appendf(nil, goMod, protocol.EngineModule, engine)
 	delete(files, "go.sum")
 	var options build.Options
 	if semver.Compare(engine, "v2.10.0") < 0 {

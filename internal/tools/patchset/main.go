@@ -51,7 +51,7 @@ func run(args []string) error {
 	case len(args) > 1 && args[0] == "typecheck":
 		return typeCheck(args[1:])
 	}
-	return errors.New("usage: patchset open MINOR [DIR] | patchset save | patchset std DIR | patchset typecheck FORK...")
+	return errors.New("usage: patchset open MINOR [DIR] | patchset save | patchset std DIR | patchset typecheck FORKS")
 }
 
 // baseEngine returns the stock release that a set is written against.

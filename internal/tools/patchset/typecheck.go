@@ -23,7 +23,9 @@ import (
 var checkedSystems = []string{"darwin", "windows"}
 
 // checkedPackages are the engine's packages that, with what they import, have all that the patches touch.
-var checkedPackages = []string{".", "./audio", "./ebitenutil", "./exp/textinput", "./inpututil", "./text", "./text/v2", "./vector"}
+var checkedPackages = []string{
+	".", "./audio", "./ebitenutil", "./exp/textinput", "./inpututil", "./text", "./text/v2", "./vector",
+}
 
 // typeCheck checks the types of some open forks for other systems, with and without the release tag. The
 // compiler cannot do that for macOS, where v2.8 and v2.9 use cgo and so need Apple's headers.
@@ -118,7 +120,11 @@ func (c *checker) checkPackage(listed listedPackage) error {
 // isInCgoFile reports whether an error may only come from not knowing C's types. The patches touch no such file.
 func (c *checker) isInCgoFile(err error, listed listedPackage) bool {
 	var typeErr types.Error
-	return errors.As(err, &typeErr) && slices.Contains(listed.CgoFiles, filepath.Base(c.fileSet.Position(typeErr.Pos).Filename))
+	if !errors.As(err, &typeErr) {
+		return false
+	}
+	file := c.fileSet.Position(typeErr.Pos).Filename
+	return slices.Contains(listed.CgoFiles, filepath.Base(file))
 }
 
 // importer finds one package's imports among those that have been checked.
