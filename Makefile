@@ -97,13 +97,14 @@ style:
 		[ -z "$$unformatted" ] || { echo "gofmt would change:" $$unformatted; exit 1; }
 	go run ./internal/tools/stylecheck
 
-## lint: style, the type check and golangci-lint, on every module and on the patches; actionlint on the docs' workflow
+## lint: style, the type check and golangci-lint, on every module and on the patches; actionlint on the workflows, the docs' too
 lint: packages style $(LINTER) $(ACTIONLINT)
 	@set -e; for module in $(MODULES); do \
 		echo "lint $$module"; \
 		(cd $$module && go build -o /dev/null ./... && go vet ./... && $(LINTER) run --config $(CURDIR)/.golangci.yml ./...); \
 	done
 	tools/lint-adapters $(LINTER)
+	$(ACTIONLINT) .github/workflows/*.yml
 	sed -n '/^```yaml/,/^```$$/{//!p}' docs/guides/ci.md | $(ACTIONLINT) -stdin-filename docs/guides/ci.md -
 	sed -n '/^```yaml/,/^```$$/{//!p}' docs/guides/explore.md | $(ACTIONLINT) -stdin-filename docs/guides/explore.md -
 
