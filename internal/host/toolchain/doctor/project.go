@@ -27,6 +27,7 @@ func (r *Report) checkProject(ctx context.Context, dir string) {
 		return
 	}
 	r.Engine = p.Engine.Version
+	r.checkGoLine(p)
 
 	// If the cache cannot be used, Arrange says what is wrong with it.
 	if done, err := cache.Use(ctx); err == nil {
