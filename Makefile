@@ -8,7 +8,8 @@ RENDER_PACKAGES := libegl1 libgles2 libegl-mesa0 libgl1-mesa-dri
 TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb x11-utils xdotool openbox imagemagick ffmpeg chromium libglx-mesa0 \
 	libgl1-mesa-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libasound2-dev pkg-config
 
-MODULES := . examples internal/e2e/testdata/games internal/e2e/testdata/letters internal/e2e/testdata/clipboard internal/e2e/testdata/drivers internal/e2e/testdata/api internal/tools/bench/peers internal/e2e/outside
+MODULES := . library examples $(addprefix internal/e2e/testdata/,games letters clipboard drivers library api) \
+	internal/tools/bench/peers internal/e2e/outside
 MINOR ?= v2.10
 DIST ?= out/dist
 PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)

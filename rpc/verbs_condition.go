@@ -54,7 +54,7 @@ func init() {
 			Example: "ebipilot expect --condition 'len(enemies) == 0 && player.hp == 3'",
 		},
 		// A condition may call a custom command, and ticks run until that answers.
-		Traits: catalog.Traits{RunsTicks: true},
+		Traits: catalog.Traits{RunsTicks: true, Unpatched: true},
 		Check:  func(p *Expect) error { return checkCondition(p.Condition) },
 		Text:   func(p Expect, r Ack) string { return withWarning("OK: "+p.Condition, r) },
 	})
@@ -69,7 +69,7 @@ func init() {
 			Example: "ebipilot wait-for --condition 'score >= 1' --timeout 10s\n" +
 				"ebipilot wait-for --changed level --path score --path player.hp",
 		},
-		Traits: catalog.Traits{RunsTicks: true, Tool: true},
+		Traits: catalog.Traits{RunsTicks: true, Tool: true, Unpatched: true},
 		Check:  checkWait,
 		Text:   waitText,
 	})

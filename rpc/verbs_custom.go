@@ -42,7 +42,7 @@ func init() {
 			Example: "ebipilot custom heal 20\n" +
 				"ebipilot custom --name spawn --request '{\"kind\": \"bat\"}'",
 		},
-		Traits: catalog.Traits{RunsTicks: true, Recorded: true},
+		Traits: catalog.Traits{RunsTicks: true, Recorded: true, Unpatched: true},
 		Text:   func(_ Custom, r CustomResult) string { return "OK: " + r.Response },
 	})
 	catalog.Declare(catalog.Spec[ListCustom, ListCustomResult]{
@@ -52,7 +52,7 @@ func init() {
 			Summary: "List the game's commands and state exporters",
 			Example: "ebipilot list_custom",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{ReadOnly: true, Unpatched: true},
 		Text:   listCustomText,
 	})
 }

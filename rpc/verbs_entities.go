@@ -53,7 +53,7 @@ func init() {
 			Example: "ebipilot entities\n" +
 				"ebipilot entities --with Position,Enemy --where 'Health.Points < 5' --fields Position",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{ReadOnly: true, Unpatched: true},
 		Check:  checkEntities,
 		Text:   entitiesText,
 	})

@@ -77,6 +77,8 @@ type StatusResult struct {
 	SkipDraw bool `json:"skip_draw"`
 	// Sandbox is set if the game was launched so that it changes no real file.
 	Sandbox bool `json:"sandbox"`
+	// LibraryMode is set if the game is on the stock engine, and answers through module library.
+	LibraryMode bool `json:"library_mode,omitempty"`
 	// Mode is the input mode.
 	Mode     string `json:"mode"`
 	Headless bool   `json:"headless"`
@@ -151,7 +153,7 @@ func init() {
 			Summary: "Check that the game is there and able to run",
 			Example: "ebipilot ping",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{ReadOnly: true, Unpatched: true},
 		Text:   func(Ping, PingResult) string { return "OK: game is running" },
 	})
 	catalog.Declare(catalog.Spec[Version, VersionResult]{
@@ -162,7 +164,7 @@ func init() {
 			Help:    "The command shows its tag, or else its release and commit. --json has all that is known of its build.",
 			Example: "ebipilot version",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{ReadOnly: true, Unpatched: true},
 		Text: func(_ Version, r VersionResult) string {
 			return protocol.VersionText(protocol.Release, r.Version)
 		},
@@ -175,7 +177,7 @@ func init() {
 			Help:    "For a game that has stalled or panicked, this includes the stack.",
 			Example: "ebipilot status --json",
 		},
-		Traits: catalog.Traits{ReadOnly: true, Tool: true},
+		Traits: catalog.Traits{ReadOnly: true, Tool: true, Unpatched: true},
 		Text:   statusText,
 	})
 	catalog.Declare(catalog.Spec[Exit, ExitResult]{
@@ -187,7 +189,7 @@ func init() {
 				"there after the deadline, is ended by force. The command returns once the process is gone.",
 			Example: "ebipilot exit",
 		},
-		Traits: catalog.Traits{Tool: true},
+		Traits: catalog.Traits{Tool: true, Unpatched: true},
 		Text:   func(Exit, ExitResult) string { return "OK: exit signal sent" },
 	})
 }
@@ -229,6 +231,10 @@ func statusRows(r StatusResult) []statusRow {
 	if r.Sandbox {
 		files = "in a sandbox"
 	}
+	engine := r.Engine
+	if r.LibraryMode {
+		engine += ", unpatched, in library mode"
+	}
 	varies := r.Uncontrolled
 	if r.FreeGoroutines > 0 {
 		varies = append(varies, fmt.Sprintf("%d busy goroutines", r.FreeGoroutines))
@@ -242,7 +248,7 @@ func statusRows(r StatusResult) []statusRow {
 		{label: "render", value: render},
 		{label: "tps", value: tps},
 		{label: "mode", value: r.Mode},
-		{label: "engine", value: r.Engine},
+		{label: "engine", value: engine},
 		{label: "seed", value: seed},
 		{label: "files", value: files},
 		{label: "repeats", value: strings.Join(r.Controlled, ", ")},

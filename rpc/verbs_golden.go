@@ -66,7 +66,7 @@ func init() {
 				"ebipilot golden title\n" +
 				"ebipilot golden level1 --mask 0,0,120,16",
 		},
-		Traits:  catalog.Traits{ReadOnly: true},
+		Traits:  catalog.Traits{ReadOnly: true, Unpatched: true},
 		Check:   checkGolden,
 		Prepare: prepareGolden,
 		Text:    goldenText,

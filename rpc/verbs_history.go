@@ -105,7 +105,8 @@ func init() {
 			Help:    "This affects only what replay gives. rewind can still go back to before it.",
 			Example: "ebipilot clear_recording",
 		},
-		Text: func(ClearRecording, Ack) string { return "OK: recording cleared" },
+		Traits: catalog.Traits{Unpatched: true},
+		Text:   func(ClearRecording, Ack) string { return "OK: recording cleared" },
 	})
 	catalog.Declare(catalog.Spec[Restart, Relaunched]{
 		Doc: catalog.Doc{

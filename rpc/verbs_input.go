@@ -97,7 +97,8 @@ func init() {
 			Example: "ebipilot mode\n" +
 				"ebipilot mode InjectionOnly",
 		},
-		Text: func(_ Mode, r ModeResult) string { return "OK: mode " + r.Mode },
+		Traits: catalog.Traits{Unpatched: true},
+		Text:   func(_ Mode, r ModeResult) string { return "OK: mode " + r.Mode },
 	})
 	catalog.Declare(catalog.Spec[ReleaseAll, Ack]{
 		Doc: catalog.Doc{
@@ -107,7 +108,7 @@ func init() {
 			Help:    "Drags, swipes and typing that are under way stop. Gamepads stay connected, and the cursor stays.",
 			Example: "ebipilot release_all",
 		},
-		Traits: catalog.Traits{RunsTicks: true},
+		Traits: catalog.Traits{RunsTicks: true, Unpatched: true},
 		Text:   func(ReleaseAll, Ack) string { return "OK: released everything" },
 	})
 	catalog.Declare(catalog.Spec[InputState, InputStateResult]{
@@ -118,7 +119,7 @@ func init() {
 			Help:    "This is what the last tick saw, with the vibrations that the game has asked for.",
 			Example: "ebipilot input_state",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{ReadOnly: true, Unpatched: true},
 		Text:   inputStateText,
 	})
 }

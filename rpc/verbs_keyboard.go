@@ -61,7 +61,7 @@ func init() {
 				"ebipilot input space\n" +
 				"ebipilot input --key Ctrl+S",
 		},
-		Traits: catalog.Traits{RunsTicks: true, Tool: true},
+		Traits: catalog.Traits{RunsTicks: true, Tool: true, Unpatched: true},
 		Check:  checkInput,
 		Text:   func(p Input, _ Ack) string { return fmt.Sprintf("OK: input %s %s", p.Action, p.Key) },
 	})
@@ -76,7 +76,7 @@ func init() {
 				"ebipilot type --compose にほん\n" +
 				"ebipilot type --at_once 日本",
 		},
-		Traits: catalog.Traits{RunsTicks: true, Tool: true},
+		Traits: catalog.Traits{RunsTicks: true, Tool: true, Unpatched: true},
 		Check:  checkType,
 		Text:   typeText,
 	})
@@ -88,7 +88,7 @@ func init() {
 			Help:    "Wherever a key is named, case and the Key prefix do not matter.",
 			Example: "ebipilot keys",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{ReadOnly: true, Unpatched: true},
 		Text:   func(_ Keys, r KeysResult) string { return jsonList(r.Keys) },
 	})
 }

@@ -52,7 +52,7 @@ func init() {
 			Example: "ebipilot logs --since 600\n" +
 				"ebipilot logs --follow",
 		},
-		Traits: catalog.Traits{ReadOnly: true, Tool: true},
+		Traits: catalog.Traits{ReadOnly: true, Tool: true, Unpatched: true},
 		Text:   logsText,
 	})
 }

@@ -110,7 +110,7 @@ func init() {
 				"ebipilot mouse --sprite gear\n" +
 				`ebipilot mouse --text "Level 33" --scroll`,
 		},
-		Traits:  catalog.Traits{RunsTicks: true, Tool: true},
+		Traits:  catalog.Traits{RunsTicks: true, Tool: true, Unpatched: true},
 		Check:   checkMouse,
 		Prepare: func(p *Mouse) error { return makeAbsolute(&p.Image) },
 		Text: func(p Mouse, r MouseResult) string {
@@ -125,7 +125,7 @@ func init() {
 			Help:    "It takes one tick to press, moves on each of the next ticks ticks, and takes one more to release.",
 			Example: "ebipilot drag --from 10,10 --to 200,120 --ticks 30 --hover",
 		},
-		Traits: catalog.Traits{RunsTicks: true},
+		Traits: catalog.Traits{RunsTicks: true, Unpatched: true},
 		Check:  checkDrag,
 		Text: func(p Drag, r Ack) string {
 			from := cmp.Or(p.FromExpr, fmt.Sprint(p.From))
@@ -140,7 +140,7 @@ func init() {
 			Summary: "Turn the mouse wheel for one tick",
 			Example: "ebipilot wheel -y -3",
 		},
-		Traits: catalog.Traits{RunsTicks: true},
+		Traits: catalog.Traits{RunsTicks: true, Unpatched: true},
 		Text:   func(p Wheel, _ Ack) string { return fmt.Sprintf("OK: wheel moved by (%.2f, %.2f)", p.X, p.Y) },
 	})
 	catalog.Declare(catalog.Spec[GetMousePosition, MouseResult]{
@@ -150,7 +150,7 @@ func init() {
 			Summary: "Show the last cursor position injected",
 			Example: "ebipilot get_mouse_position",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{ReadOnly: true, Unpatched: true},
 		Text: func(_ GetMousePosition, r MouseResult) string {
 			return fmt.Sprintf("OK: mouse position: (%d, %d)", r.X, r.Y)
 		},
@@ -162,7 +162,7 @@ func init() {
 			Summary: "Show the last wheel movement injected",
 			Example: "ebipilot get_wheel_position",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{ReadOnly: true, Unpatched: true},
 		Text: func(_ GetWheelPosition, r WheelResult) string {
 			return fmt.Sprintf("OK: wheel position: (%.2f, %.2f)", r.X, r.Y)
 		},
@@ -175,7 +175,7 @@ func init() {
 			Help:    "Wherever a button is named, case and the MouseButton prefix do not matter.",
 			Example: "ebipilot mouse_buttons",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{ReadOnly: true, Unpatched: true},
 		Text:   func(_ MouseButtons, r MouseButtonsResult) string { return jsonList(r.Buttons) },
 	})
 }

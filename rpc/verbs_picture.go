@@ -80,7 +80,7 @@ func init() {
 				"ebipilot screenshot --region 40,30,16,16 --scale 8 --output sprite.png\n" +
 				"ebipilot screenshot --stage final --output window.png",
 		},
-		Traits:  catalog.Traits{ReadOnly: true, Tool: true},
+		Traits:  catalog.Traits{ReadOnly: true, Tool: true, Unpatched: true},
 		Check:   func(p *Screenshot) error { return checkScale(p.Scale) },
 		Prepare: func(p *Screenshot) error { return preparePicture(&p.Output, p.Base64) },
 		Text: func(p Screenshot, r ScreenshotResult) string {
@@ -96,7 +96,7 @@ func init() {
 				"ebipilot pixels 40,30,16,16 --format grid\n" +
 				"ebipilot pixels --format palette",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{ReadOnly: true, Unpatched: true},
 		Text:   pixelsText,
 	})
 }

@@ -121,7 +121,7 @@ func init() {
 			Summary: "Save one of the game's images as a PNG",
 			Example: "ebipilot image main.tilesImage tiles.png --scale 4",
 		},
-		Traits:  catalog.Traits{ReadOnly: true},
+		Traits:  catalog.Traits{ReadOnly: true, Unpatched: true},
 		Check:   checkImage,
 		Prepare: func(p *Image) error { return preparePicture(&p.Output, p.Base64) },
 		Text: func(p Image, r ScreenshotResult) string {

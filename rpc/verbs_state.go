@@ -87,7 +87,7 @@ func init() {
 				"ebipilot state enemies --where 'hp < 5' --fields kind,pos.x\n" +
 				"ebipilot state enemies --stats",
 		},
-		Traits: catalog.Traits{ReadOnly: true, Tool: true},
+		Traits: catalog.Traits{ReadOnly: true, Tool: true, Unpatched: true},
 		Check:  checkState,
 		Text:   stateText,
 	})
@@ -103,7 +103,7 @@ func init() {
 				"ebipilot set enemies '{\"hp\": 3}' --append\n" +
 				"ebipilot set 'enemies[0]' --delete",
 		},
-		Traits: catalog.Traits{Recorded: true, Tool: true},
+		Traits: catalog.Traits{Recorded: true, Tool: true, Unpatched: true},
 		Check:  checkSet,
 		Text:   setText,
 	})

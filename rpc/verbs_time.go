@@ -38,7 +38,8 @@ func init() {
 				"Other callers' commands that are waiting for ticks fail.",
 			Example: "ebipilot pause",
 		},
-		Text: func(_ Pause, r Ack) string { return fmt.Sprintf("OK: paused at tick %d", r.Tick) },
+		Traits: catalog.Traits{Unpatched: true},
+		Text:   func(_ Pause, r Ack) string { return fmt.Sprintf("OK: paused at tick %d", r.Tick) },
 	})
 	catalog.Declare(catalog.Spec[Resume, Ack]{
 		Doc: catalog.Doc{
@@ -47,7 +48,8 @@ func init() {
 			Summary: "Let the game run in real time",
 			Example: "ebipilot resume",
 		},
-		Text: func(_ Resume, r Ack) string { return fmt.Sprintf("OK: resumed at tick %d", r.Tick) },
+		Traits: catalog.Traits{Unpatched: true},
+		Text:   func(_ Resume, r Ack) string { return fmt.Sprintf("OK: resumed at tick %d", r.Tick) },
 	})
 	catalog.Declare(catalog.Spec[Step, Ack]{
 		Doc: catalog.Doc{
@@ -58,7 +60,7 @@ func init() {
 			Example: "ebipilot step --ticks 60\n" +
 				"ebipilot step --back 10",
 		},
-		Traits:     catalog.Traits{RunsTicks: true, Tool: true},
+		Traits:     catalog.Traits{RunsTicks: true, Tool: true, Unpatched: true},
 		Check:      checkStep,
 		Text:       stepText,
 		ForOwnerIf: func(p Step) bool { return p.Back > 0 },
@@ -71,7 +73,7 @@ func init() {
 			Help:    "Game time is ticks at the game's TPS. Unlike step, this leaves a running game running.",
 			Example: "ebipilot delay --ms 500",
 		},
-		Traits: catalog.Traits{RunsTicks: true},
+		Traits: catalog.Traits{RunsTicks: true, Unpatched: true},
 		Check:  checkDelay,
 		Text:   delayText,
 	})

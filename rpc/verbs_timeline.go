@@ -29,7 +29,7 @@ func init() {
 				"One at 0 is seen on the first tick. Inputs overlap freely, and one that outlasts the timeline goes on.",
 			Example: `ebipilot timeline --ticks 150 --events '[{"at": 25, "input": {"key": "Space"}}]'`,
 		},
-		Traits: catalog.Traits{RunsTicks: true},
+		Traits: catalog.Traits{RunsTicks: true, Unpatched: true},
 		Check:  checkTimeline,
 		Text: func(p Timeline, r Ack) string {
 			return fmt.Sprintf("OK: timeline of %s, now at tick %d", words.Count(len(p.Events), "event"), r.Tick)

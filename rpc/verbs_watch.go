@@ -71,7 +71,7 @@ func init() {
 			Example: "ebipilot watch --path player.y --path player.vy --ticks 60 --every 5\n" +
 				"ebipilot watch score --ticks 600 --format csv",
 		},
-		Traits: catalog.Traits{RunsTicks: true},
+		Traits: catalog.Traits{RunsTicks: true, Unpatched: true},
 		Check:  checkWatch,
 		Text:   watchText,
 	})
@@ -83,7 +83,7 @@ func init() {
 			Help:    "A game records an event with ebipilot.Emit. The last 10,000 are kept.",
 			Example: "ebipilot events --since 600",
 		},
-		Traits: catalog.Traits{ReadOnly: true, Tool: true},
+		Traits: catalog.Traits{ReadOnly: true, Tool: true, Unpatched: true},
 		Text:   eventsText,
 	})
 }

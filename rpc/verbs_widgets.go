@@ -65,7 +65,7 @@ func init() {
 			Example: "ebipilot widgets\n" +
 				"ebipilot widgets --kind Button --label start",
 		},
-		Traits: catalog.Traits{ReadOnly: true},
+		Traits: catalog.Traits{ReadOnly: true, Unpatched: true},
 		Check: func(p *Widgets) error {
 			p.Limit = cmp.Or(p.Limit, widgetLimit)
 			return nil

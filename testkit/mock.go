@@ -34,7 +34,8 @@ var engineTurn sync.Mutex
 // NewMock returns a mock at tick 0, with nothing pressed and the cursor at 0,0.
 //
 // The test must be built against the patched engine: run it as
-// "ebipilot exec -- go test ./...", or "ebipilot patch" the module.
+// "ebipilot exec -- go test ./...", or "ebipilot patch" the module. A game that
+// reads its input through module library needs neither.
 func NewMock(t testing.TB, game Updater) *Mock {
 	t.Helper()
 	if virtual.NewMockEngine == nil {

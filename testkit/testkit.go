@@ -47,7 +47,7 @@ type Game struct {
 // output is logged, and a report is written; see [WithResults].
 //
 // target is a package (a folder or an import path) or an executable built
-// against the fork. A package is built once for each run of the test binary.
+// against the fork or in library mode. A package is built once for each run of the test binary.
 // An empty target is the one in the project's ebipilot.config.json.
 func Launch(t testing.TB, target string, opts ...Option) *Game {
 	t.Helper()

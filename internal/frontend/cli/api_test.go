@@ -80,11 +80,17 @@ func (s *surface) add(words ...string) {
 var publicPackages = []string{"", "/inputmode/...", "/rpc", "/script/...", "/state/...", "/testkit/..."}
 
 func (s *surface) addPackages(t *testing.T) {
+	s.addPackagesFrom(t, gocmd.Go{}, publicPackages...)
+	// An empty GOWORK has the go command use the module's own go.work.
+	s.addPackagesFrom(t, gocmd.Go{Dir: "../../../library", Env: []string{"GOWORK="}}, "/library")
+}
+
+func (s *surface) addPackagesFrom(t *testing.T, g gocmd.Go, patterns ...string) {
 	args := []string{"list", "-export", "-f", "{{.ImportPath}} {{.Export}}"}
-	for _, pattern := range publicPackages {
+	for _, pattern := range patterns {
 		args = append(args, protocol.Module+pattern)
 	}
-	out, err := gocmd.Go{}.Run(t.Context(), args...)
+	out, err := g.Run(t.Context(), args...)
 	check(t, err)
 	for line := range strings.Lines(string(out)) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")

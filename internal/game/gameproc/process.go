@@ -38,6 +38,9 @@ type Process struct {
 	// Owner gets the reports of the game's life. It is nil for a game started by hand.
 	Owner io.Writer
 
+	// LibraryMode is set if the game is on the stock engine, and calls the agent through module library.
+	LibraryMode bool
+
 	// Log has the game's output. If it is nil, LogErr says why.
 	Log    *gamelog.Log
 	LogErr error
@@ -123,7 +126,7 @@ func (p *Process) ReadsFineCursor() bool { return p.fineCursor.Load() }
 
 // HasSoundDevice reports whether the game's sound is played by ticks, as it is when
 // the agent sets the pace from the start.
-func (p *Process) HasSoundDevice() bool { return p.Launched() || p.Config.Headless }
+func (p *Process) HasSoundDevice() bool { return !p.LibraryMode && (p.Launched() || p.Config.Headless) }
 
 // NewSoundDevice returns the game's device, or nil if it is to have the real one.
 func (p *Process) NewSoundDevice(sampleRate int, open sound.OpenSpeaker) *sound.Device {

@@ -24,7 +24,9 @@ func wantsSystemDriver() bool { return runtime.GOOS != "linux" || os.Getenv(envS
 func (p *Process) Surfaceless() bool { return p.Config.Headless && !p.SystemDriver }
 
 // DefersRendering reports whether rendering is put off until someone looks.
-func (p *Process) DefersRendering() bool { return p.Launched() && !p.Config.RenderAll }
+func (p *Process) DefersRendering() bool {
+	return p.Launched() && !p.Config.RenderAll && !p.LibraryMode
+}
 
 // NewRenderQueue returns a queue for vertices of stride floats.
 func (p *Process) NewRenderQueue(device renderqueue.Device, stride int) *renderqueue.Queue {

@@ -203,7 +203,7 @@ func (p *Process) startByHand() {
 
 // HeadlessUnasked reports whether the game is headless only because there is no display.
 func (p *Process) HeadlessUnasked() bool {
-	return p.Config.Headless && !p.Launched() && os.Getenv(handoff.EnvHeadless) == ""
+	return p.Config.Headless && !p.LibraryMode && !p.Launched() && os.Getenv(handoff.EnvHeadless) == ""
 }
 
 // trimLog keeps the log bounded while no tick runs to do so, and watches for a full disk.

@@ -91,6 +91,9 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	game.Recorder = newRecorder(game, devices, history)
 	game.Screen = newScreen(game)
 	game.Root.ShowsSprite = game.Screen.Sprites.Shows
+	if process.LibraryMode {
+		game.Root.CannotObserve = verbs.NeedsPatch("a condition on text, sprites or sounds")
+	}
 	game.Sounds = sound.NewNames(game.Root, process.SoundDevice)
 	if process.HasSoundDevice() {
 		game.Root.Listen = func() func(string) bool { return game.Sounds.Listen().Hears }

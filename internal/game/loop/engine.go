@@ -27,6 +27,8 @@ type Engine struct {
 	// Screen returns the last picture drawn: what Draw drew, or with final set
 	// what DrawFinalScreen made of it. It is called in a frame.
 	Screen func(final bool) *image.RGBA
+	// CheckScreen says why Screen cannot be called now, or returns nil. Only a game in library mode has it.
+	CheckScreen func() error
 	// Look is Screen with a say in how the work that has been put off is rendered. It costs
 	// one more copy of the picture.
 	Look func(final bool, look *renderqueue.Look) *image.RGBA

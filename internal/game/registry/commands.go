@@ -6,9 +6,9 @@ import (
 	"sync"
 )
 
-// exporterPrefix starts the name under which each state exporter also answers as
+// ExporterPrefix starts the name under which each state exporter also answers as
 // a command, with a path as its request.
-const exporterPrefix = ".state."
+const ExporterPrefix = ".state."
 
 // CommandContext is one call of a custom command.
 type CommandContext interface {
@@ -57,7 +57,7 @@ func Command(name string) func(CommandContext) {
 // ExporterForCommand returns NAME for the command ".state.NAME", whether or not there is
 // an exporter of that name.
 func ExporterForCommand(name string) (exporter string, ok bool) {
-	return strings.CutPrefix(name, exporterPrefix)
+	return strings.CutPrefix(name, ExporterPrefix)
 }
 
 // CommandNames returns every command, with ".state.NAME" for each exporter, sorted. It is
@@ -65,7 +65,7 @@ func ExporterForCommand(name string) (exporter string, ok bool) {
 func CommandNames() []string {
 	names := []string{}
 	for _, exporter := range ExporterNames() {
-		names = append(names, exporterPrefix+exporter)
+		names = append(names, ExporterPrefix+exporter)
 	}
 	commandsMu.Lock()
 	defer commandsMu.Unlock()

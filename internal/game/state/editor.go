@@ -82,6 +82,9 @@ func (e *editor) origin(root any) (start reflect.Value, first int, err error) {
 	if start.CanSet() {
 		return start, first, nil
 	}
+	if game := gameOf(root); game != nil && game.Value == nil && !start.IsValid() {
+		return reflect.Value{}, 0, fmt.Errorf("cannot change %s: %s", e.path, noRootCause)
+	}
 	start, first = e.path.firstShared(start, first)
 	if !start.IsValid() {
 		return reflect.Value{}, 0, fmt.Errorf("cannot change %s: the game gave its root as a copy, not a pointer", e.path)

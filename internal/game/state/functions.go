@@ -15,6 +15,9 @@ const maxVisits = 20_000_000
 // call evaluates a call of one of expr.FunctionNames. To add a function, list it there,
 // and give it a case and a method here.
 func (e *evaluator) call(n *node) (value, error) {
+	if game := gameOf(e.source.Root); game != nil && game.CannotObserve != nil && observesOutput(n.name) {
+		return value{}, game.CannotObserve
+	}
 	switch n.name {
 	case "abs":
 		return e.callAbs(n)
@@ -71,6 +74,11 @@ func (e *evaluator) unobservedString(n *node, noun string) (string, error) {
 		return "", wrongKindError(n, v, noun)
 	}
 	return v.text, nil
+}
+
+// observesOutput reports whether a function asks what the game has drawn or played.
+func observesOutput(function string) bool {
+	return function == "text" || function == "sprite" || function == "sound"
 }
 
 // callAbs gives the absolute value of a number.

@@ -22,6 +22,8 @@ type Game struct {
 	// Listen, which may be nil, returns a function that reports whether a sound of some name is playing
 	// or has started since.
 	Listen func() (hears func(name string) bool)
+	// CannotObserve, if set, is the error of a condition that asks for text, sprites or sounds.
+	CannotObserve error
 
 	loadOnce sync.Once
 	// packages has a struct for each package, as packageStruct makes it.

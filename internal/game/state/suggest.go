@@ -9,6 +9,9 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
+// noRootCause is why a path leads nowhere in a game without a Value, as only one in library mode can be.
+const noRootCause = "the game has not called library.SetGame, so a path must start with an exporter or a package"
+
 // explainFromPackages adds what the game's packages have to say to the error for a path from the root.
 // g may be nil.
 func (g *Game) explainFromPackages(miss *pathError) {
@@ -19,6 +22,9 @@ func (g *Game) explainFromPackages(miss *pathError) {
 	switch {
 	case g.loadErr != nil && segments[0] == "main":
 		miss.cause = g.loadErr.Error
+		miss.hint = nil
+	case g.Value == nil && miss.at == 0:
+		miss.cause = func() string { return noRootCause }
 		miss.hint = nil
 	case miss.at == 0 && miss.path.selector(0) == nil:
 		miss.suggestInstead(func() (string, bool) { return g.packageMemberLike(miss.path) })

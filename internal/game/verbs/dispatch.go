@@ -105,6 +105,11 @@ func (g *Game) Handle(call wire.Call) (json.RawMessage, *wire.Error) {
 		if catalog.IsForOwner(decoded.Params) {
 			return nil, referToOwner(g, decoded.Verb)
 		}
+		if g.Process.LibraryMode {
+			if err := checkUnpatched(decoded.Params); err != nil {
+				return nil, err
+			}
+		}
 		r := request{
 			name:       "the command " + decoded.Verb.Name,
 			caller:     tasks.Caller{Request: &tasks.Request{}, Deadline: decoded.Deadline, Gone: call.Gone},

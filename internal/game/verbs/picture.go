@@ -32,6 +32,9 @@ type capture struct {
 // leave out earlier frames.
 func captureScreen(g *Game, r request, stage string, quick bool) (capture, error) {
 	return readPicture(g, r, func() (capture, error) {
+		if err := checkScreen(g, stage == "final"); err != nil {
+			return capture{}, err
+		}
 		look := &renderqueue.Look{Quick: quick, GivenUp: r.caller.Gone}
 		pixels := lookAtScreen(g, stage == "final", look)
 		if look.Unfinished {
@@ -114,7 +117,7 @@ func saveImage(g *Game, r request, p rpc.Image) (rpc.ScreenshotResult, error) {
 		if err != nil {
 			return capture{}, err
 		}
-		return capture{reply: g.reply(), pixels: pixelsOf(found)}, nil
+		return capture{reply: g.reply(), pixels: picture.Read(found)}, nil
 	})
 	if err != nil {
 		return rpc.ScreenshotResult{}, err
@@ -154,14 +157,4 @@ func isNil(value any) bool {
 	}
 	v := reflect.ValueOf(value)
 	return v.Kind() == reflect.Pointer && v.IsNil()
-}
-
-func pixelsOf(img image.Image) *image.RGBA {
-	// Reading one of the engine's images a pixel at a time would take far longer.
-	if engineImage, ok := img.(interface{ ReadPixels([]byte) }); ok {
-		pixels := image.NewRGBA(image.Rectangle{Max: img.Bounds().Size()})
-		engineImage.ReadPixels(pixels.Pix)
-		return pixels
-	}
-	return picture.Of(img)
 }

@@ -64,7 +64,8 @@ func status(g *Game, r request, _ rpc.Status) (rpc.StatusResult, error) {
 		SkipDraw:       g.Loop.Skipping(),
 		Sandbox:        process.Config.Sandbox,
 		Mode:           process.Mode.Get().String(),
-		Headless:       process.Config.Headless,
+		Headless:       process.Config.Headless && !process.LibraryMode,
+		LibraryMode:    process.LibraryMode,
 		Renderer:       description.Renderer,
 		Screen:         sizeOf(description.Screen),
 		Window:         sizeOf(description.Window),
@@ -108,7 +109,7 @@ func addControlled(s *rpc.StatusResult, g *Game) {
 	add("crypto/rand", seeded.Crypto)
 	add("map order", seeded.Random)
 	add("time", seeded.Clock)
-	add("ActualFPS", g.Loop.Drives())
+	add("ActualFPS", g.Loop.Drives() && !g.Process.LibraryMode)
 	add("sound", g.Process.HasSoundDevice())
 }
 

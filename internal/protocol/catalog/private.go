@@ -124,23 +124,23 @@ func init() {
 	})
 	Declare(Spec[Pace, struct{}]{
 		Doc:    Doc{Name: "ebipilot.pace"},
-		Traits: Traits{Private: true},
+		Traits: Traits{Private: true, Unpatched: true},
 	})
 	Declare(Spec[SaveCoverage, struct{}]{
 		Doc:    Doc{Name: "ebipilot.save_coverage"},
-		Traits: Traits{Private: true},
+		Traits: Traits{Private: true, Unpatched: true},
 	})
 	Declare(Spec[Mark, MarkResult]{
 		Doc:    Doc{Name: "ebipilot.mark"},
-		Traits: Traits{Private: true},
+		Traits: Traits{Private: true, Unpatched: true},
 	})
 	Declare(Spec[Snapshot, struct{}]{
 		Doc:    Doc{Name: "ebipilot.snapshot"},
-		Traits: Traits{Private: true},
+		Traits: Traits{Private: true, Unpatched: true},
 	})
 	Declare(Spec[LastHeld, LastHeldResult]{
 		Doc:    Doc{Name: "ebipilot.last_held"},
-		Traits: Traits{Private: true, RunsTicks: true},
+		Traits: Traits{Private: true, RunsTicks: true, Unpatched: true},
 	})
 	Declare(Spec[Progress, ProgressResult]{
 		Doc:    Doc{Name: "ebipilot.progress"},

@@ -75,6 +75,8 @@ type Traits struct {
 	// Tool is set if MCP offers the verb as a tool. Every tool costs an agent tokens,
 	// so the other verbs are steps of the tool "script".
 	Tool bool
+	// Unpatched is set if a game in library mode answers the verb. Such a game refuses the others.
+	Unpatched bool
 }
 
 // contradiction says why these traits cannot all be true, or returns "" if they can.

@@ -36,6 +36,17 @@ func Of(src image.Image) *image.RGBA {
 	return dst
 }
 
+// Read is Of, but quick also for one of the engine's images, which Of would read a pixel at a time.
+func Read(src image.Image) *image.RGBA {
+	engineImage, ok := src.(interface{ ReadPixels([]byte) })
+	if !ok {
+		return Of(src)
+	}
+	pixels := image.NewRGBA(image.Rectangle{Max: src.Bounds().Size()})
+	engineImage.ReadPixels(pixels.Pix)
+	return pixels
+}
+
 // AsStored returns a copy of p as it would be read back from a PNG, in which no colour is
 // brighter than its alpha. Additive blending can make a colour brighter than that.
 func AsStored(p *image.RGBA) *image.RGBA {

@@ -48,6 +48,8 @@ type Program struct {
 	Wrapper bool
 	// Built is set if the target was a package.
 	Built bool
+	// LibraryMode is set for a game on the stock engine, which calls the agent through module library.
+	LibraryMode bool `json:",omitempty"`
 
 	// Source is what Resolve takes to build the program again, from any folder.
 	Source Source

@@ -42,6 +42,7 @@ func inspectExecutable(t target, opts Options) (Program, error) {
 				`launch its package instead, or build it with "ebipilot build"`, t.name)
 	}
 	program.Stamp = stampOf(contents)
+	program.LibraryMode = isInLibraryMode(info, contents)
 	return program, nil
 }
 

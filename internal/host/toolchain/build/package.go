@@ -42,7 +42,10 @@ func buildPackage(ctx context.Context, t target, opts Options) (Program, error) 
 		if err := b.build(ctx, output, tempDir); err != nil {
 			return buildError(t.name, err)
 		}
-		return checkBuilt(output, t.name)
+		if err := checkBuilt(output, t.name); err != nil || !b.libraryMode {
+			return err
+		}
+		return checkLinksLibrary(output, t.name, b.project.Engine.Version)
 	})
 	if err != nil {
 		return Program{}, err
@@ -54,6 +57,7 @@ func buildPackage(ctx context.Context, t target, opts Options) (Program, error) 
 		goCommand:  b.goCommand,
 		goArgs:     b.goArgs,
 	}
+	program.LibraryMode = b.libraryMode
 	if t.version != "" {
 		// The module that a published package is built in is ebipilot's, not the user's.
 		program.Root = t.dir
@@ -67,6 +71,8 @@ type builder struct {
 	opts        Options
 	project     *project.Project
 	arrangement project.Arrangement
+	// libraryMode is set for a plain build, with no fork and no overlay.
+	libraryMode bool
 
 	// goCommand and goArgs are those of the last call of goBuild, for the Program.
 	goCommand gocmd.Go
@@ -89,6 +95,9 @@ func newBuilder(ctx context.Context, t target, opts Options) (*builder, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if p.InLibraryMode(ctx) {
+		return &builder{target: t, opts: opts, project: p, libraryMode: true}, nil
 	}
 	foreign := ""
 	if t.byImportPath() && !p.Owns(t.pkg) {
@@ -155,6 +164,9 @@ func (b *builder) build(ctx context.Context, output, tempDir string) error {
 		pkg:       pkg,
 		output:    output,
 		tempDir:   tempDir,
+	}
+	if b.libraryMode {
+		return b.goBuild(ctx, job)
 	}
 	err := b.goBuildWithOverlay(ctx, job)
 	var unfit *overlay.UnfitError

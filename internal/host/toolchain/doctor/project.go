@@ -28,6 +28,11 @@ func (r *Report) checkProject(ctx context.Context, dir string) {
 	}
 	r.Engine = p.Engine.Version
 	r.checkGoLine(p)
+	if p.InLibraryMode(ctx) {
+		r.pass("engine", p.DescribeEngine()+", which has no patches; games run in library mode, and need a display")
+		r.checkPackages(ctx, p, project.Arrangement{})
+		return
+	}
 
 	// If the cache cannot be used, Arrange says what is wrong with it.
 	if done, err := cache.Use(ctx); err == nil {

@@ -33,6 +33,10 @@ func (p *Project) readVendoredAgent() (vendoredAgent, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return vendoredAgent{}, fmt.Errorf("cannot read the ebipilot in %s: %w", dir, err)
 	}
+	// Module library is vendored inside this folder, and its package must not be found in two modules.
+	maps.DeleteFunc(files, func(name string, _ []byte) bool {
+		return protocol.Module+"/"+path.Dir(name) == protocol.LibraryModule
+	})
 	return vendoredAgent{dir: dir, files: files}, nil
 }
 

@@ -70,3 +70,15 @@ func TestAVendoredEbipilotIsUsedOrSaidNotToBe(t *testing.T) {
 		})
 	}
 }
+
+func TestVendoredAgentLeavesOutModuleLibrary(t *testing.T) {
+	p := &Project{Vendor: newFolder(t, map[string]string{
+		"github.com/ebipilot/ebipilot/ebipilot.go":        "package ebipilot",
+		"github.com/ebipilot/ebipilot/library/library.go": "package library",
+	})}
+	agent, err := p.readVendoredAgent()
+	check(t, err)
+	if _, kept := agent.files["ebipilot.go"]; !kept || len(agent.files) != 1 {
+		t.Errorf("it has %q", agent.files)
+	}
+}

@@ -1,0 +1,53 @@
+package verbs
+
+import (
+	"github.com/ebipilot/ebipilot/internal/game/gestures"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// NeedsPatch returns the error for something that a game in library mode cannot do.
+func NeedsPatch(what string) *rpc.Error {
+	return rpc.Errorf(rpc.KindRefused, "%s needs the patched engine, and this game is in library mode; "+
+		`give "ebipilot launch" its package, on an engine that ebipilot supports`, what)
+}
+
+// checkUnpatched refuses, for a game in library mode, a call that needs the patched engine.
+func checkUnpatched(params catalog.Params) error {
+	verb := catalog.Of(params)
+	switch {
+	case verb.Unpatched:
+	case verb.Private:
+		return NeedsPatch("this command")
+	default:
+		return NeedsPatch(verb.Command)
+	}
+	switch p := params.(type) {
+	case rpc.Mouse:
+		if gestures.TargetOf(p) != nil {
+			return NeedsPatch("aiming at text or a picture")
+		}
+	case rpc.Type:
+		if p.Compose {
+			return NeedsPatch("composing text")
+		}
+	case rpc.Timeline:
+		for _, event := range p.Events {
+			if err := checkUnpatched(event.Input); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkScreen refuses a look at a picture that a game in library mode does not have. It belongs to the game loop.
+func checkScreen(g *Game, final bool) error {
+	if !g.Process.LibraryMode {
+		return nil
+	}
+	if final {
+		return NeedsPatch("the final screen")
+	}
+	return g.Engine.CheckScreen()
+}
