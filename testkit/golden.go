@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"image"
+	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/golden"
@@ -38,8 +39,8 @@ func rectOf(r image.Rectangle) rpc.Rect { return rpc.Rect(golden.BoxOf(r)) }
 // A golden that is missing is an error too. With EBIPILOT_UPDATE=1 in the
 // environment, one that is missing or differs is written instead.
 func (g *Game) Golden(name string, opts ...GoldenOption) error {
-	r, err := call(g, g.goldenParams(name, opts))
-	g.noteUpdate(r)
+	r, err := call(g, goldenParams(name, g.folder, opts))
+	noteUpdate(g.t, r)
 	return err
 }
 
@@ -49,27 +50,34 @@ func (g *Game) GoldenImage(name string, img image.Image, opts ...GoldenOption) e
 	if img == nil || img.Bounds().Empty() {
 		return rpc.Errorf(rpc.KindUsage, "the image for golden %q is empty", name)
 	}
-	params, err := catalog.Of(rpc.Golden{}).Prepared(g.goldenParams(name, opts))
-	if err != nil {
-		return rpc.AsError(err, rpc.KindUsage)
-	}
-	p, _ := params.(rpc.Golden) // It keeps its type.
-	r, err := golden.Check(p, picture.Of(img), golden.Origin{})
-	g.noteUpdate(r)
+	p, err := checkGolden(g.t, goldenParams(name, g.folder, opts), picture.Of(img), golden.Origin{})
 	g.noteCall(p, 0, err)
 	return err
 }
 
-func (g *Game) goldenParams(name string, opts []GoldenOption) rpc.Golden {
-	p := rpc.Golden{Name: name, Results: g.folder}
+// checkGolden compares a picture in this process. It also returns p as it was used.
+func checkGolden(t testing.TB, p rpc.Golden, pixels *image.RGBA, origin golden.Origin) (rpc.Golden, error) {
+	params, err := catalog.Of(p).Prepared(p)
+	if err != nil {
+		return p, rpc.AsError(err, rpc.KindUsage)
+	}
+	p, _ = params.(rpc.Golden) // It keeps its type.
+	r, err := golden.Check(p, pixels, origin)
+	noteUpdate(t, r)
+	return p, err
+}
+
+// goldenParams takes the folder for what a failure leaves.
+func goldenParams(name, results string, opts []GoldenOption) rpc.Golden {
+	p := rpc.Golden{Name: name, Results: results}
 	for _, opt := range opts {
 		opt(&p)
 	}
 	return p
 }
 
-func (g *Game) noteUpdate(r rpc.GoldenResult) {
+func noteUpdate(t testing.TB, r rpc.GoldenResult) {
 	if r.Updated {
-		g.t.Logf("testkit: wrote %s", r.Path)
+		t.Logf("testkit: wrote %s", r.Path)
 	}
 }

@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"image"
 	"sync"
 	"testing"
 
@@ -9,12 +10,12 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 )
 
-// Updater is the part of an ebiten.Game that a [Mock] calls.
+// Updater is the part of an ebiten.Game that every [Mock] calls.
 type Updater = interface{ Update() error }
 
 // Mock updates a game in the test's own process, so that the test can read and
 // set its fields. The game's calls to ebiten and inpututil see the injected
-// input. Nothing is drawn, and the clock and randomness are the process's own.
+// input. It is drawn only on request, and the clock and randomness are the process's own.
 //
 // Each mock has its own input and tick count. Tests may use theirs in parallel,
 // and their ticks then take turns. A mock's methods are for its test's goroutine,
@@ -26,7 +27,17 @@ type Mock struct {
 	devices virtual.Devices
 	ticks   int64
 	ended   bool
+
+	// screen is nil until the game is first laid out. window is zero until Layout sets it.
+	screen virtual.MockScreen
+	window image.Point
+	// drawn is true while the screen has the picture of the last tick.
+	drawn bool
+	// folder is for what a failed golden leaves. It is chosen at the first golden.
+	folder string
 }
+
+const patchAdvice = `Run it as "ebipilot exec -- go test ./...", or run "ebipilot patch" once and then plain go test.`
 
 // engineTurn is held by the mock whose input the engine's functions report.
 var engineTurn sync.Mutex
@@ -40,8 +51,7 @@ func NewMock(t testing.TB, game Updater) *Mock {
 	t.Helper()
 	if virtual.NewMockEngine == nil {
 		t.Fatal("testkit: NewMock needs the patched engine, and this test was built without it, " +
-			"so the game would see no input.\n" +
-			`Run it as "ebipilot exec -- go test ./...", or run "ebipilot patch" once and then plain go test.`)
+			"so the game would see no input.\n" + patchAdvice)
 	}
 	if game == nil {
 		t.Fatal("testkit: NewMock needs a game, not nil")
@@ -112,6 +122,7 @@ func (m *Mock) Ticks(n int) {
 		input := virtual.Snapshot{NumLock: true}
 		m.devices.Merge(&input, inputmode.InjectionOnly)
 		m.ticks++
+		m.drawn = false
 		var err error
 		if m.ended, err = m.engine.Tick(&input, m.game.Update); err != nil {
 			m.t.Fatalf("testkit: Update failed at tick %d: %v", m.ticks, err)

@@ -15,6 +15,10 @@ func TestMock(t *testing.T) {
 		}
 		wantContains(t, "the output", out, "Update failed at tick 1: no level")
 
+		// A display must change nothing.
+		display := "DISPLAY=" + startXvfb(t, "800x600")
+		run(t, dir, []string{display}, "ebipilot", "exec", "--", "go", "test", "-count=1", "./mocked", "-run=TestDraw")
+
 		// Without a display, the older stock engines panic before any test runs.
 		if engine != newestEngine(t) {
 			return

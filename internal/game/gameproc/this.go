@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -185,7 +186,7 @@ func (p *Process) startByHand() {
 	case "0":
 		p.Config.Headless = false
 	default:
-		p.Config.Headless = !handoff.HasDisplay()
+		p.Config.Headless = !handoff.HasDisplay() || mayDrawMocks()
 	}
 	if socket := rundir.SocketFromEnv(); socket != "" {
 		// The path is made absolute before the game can change its folder.
@@ -201,9 +202,13 @@ func (p *Process) startByHand() {
 	}
 }
 
+// mayDrawMocks reports whether this is a test whose mocks can draw, which they do headless.
+func mayDrawMocks() bool { return handoff.HasTestkit && runtime.GOOS == "linux" }
+
 // HeadlessUnasked reports whether the game is headless only because there is no display.
 func (p *Process) HeadlessUnasked() bool {
-	return p.Config.Headless && !p.LibraryMode && !p.Launched() && os.Getenv(handoff.EnvHeadless) == ""
+	unasked := !p.Launched() && os.Getenv(handoff.EnvHeadless) == ""
+	return unasked && !handoff.HasDisplay() && !p.LibraryMode
 }
 
 // trimLog keeps the log bounded while no tick runs to do so, and watches for a full disk.

@@ -24,6 +24,9 @@ const Env = "EBIPILOT_LAUNCH"
 // EnvHeadless overrides, with 1 or 0, whether a game started by hand is headless.
 const EnvHeadless = "EBIPILOT_HEADLESS"
 
+// HasTestkit is set, before the engine initialises, in a program that has the testkit.
+var HasTestkit bool
+
 // HasDisplay reports whether a game started from this process can open a window.
 func HasDisplay() bool { return runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "" }
 
