@@ -107,6 +107,9 @@ func WithSandbox() Option { return func(c *config) { c.game.Sandbox = true } }
 // WithTags adds build tags.
 func WithTags(tags ...string) Option { return WithLaunch(script.Launch{Tags: tags}) }
 
+// WithEngine builds the game against a version of Ebitengine, such as "v2.9", in place of go.mod's.
+func WithEngine(version string) Option { return WithLaunch(script.Launch{Engine: version}) }
+
 // WithRace builds the game with the race detector. A data race ends the game and fails the test.
 func WithRace() Option { return func(c *config) { c.game.Race = true } }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ebipilot/ebipilot/internal/host/osproc"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/project"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
@@ -27,6 +28,8 @@ func (a *app) execCommand() *cobra.Command {
 		Example: "ebipilot exec -- go test ./...",
 	}, "-- COMMAND [ARGS...]")
 	headed := cmd.Flags().Bool("headed", false, "let games open windows")
+	var options session.Options
+	declareEngine(cmd, &options)
 	cmd.Flags().SetInterspersed(false)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
@@ -37,7 +40,7 @@ func (a *app) execCommand() *cobra.Command {
 			return rpc.AsError(err, rpc.KindBuild)
 		}
 		defer release()
-		env, err := a.forkEnvironment(cmd.Context())
+		env, err := a.forkEnvironment(cmd.Context(), options)
 		if err != nil {
 			return rpc.AsError(err, rpc.KindBuild)
 		}
@@ -50,12 +53,20 @@ func (a *app) execCommand() *cobra.Command {
 }
 
 // forkEnvironment returns the variables under which the go command builds the current module against the fork.
-func (a *app) forkEnvironment(ctx context.Context) ([]string, error) {
+func (a *app) forkEnvironment(ctx context.Context, options session.Options) ([]string, error) {
+	options, err := options.WithConfig()
+	if err != nil {
+		return nil, err
+	}
 	here, err := filepath.Abs(".")
 	if err != nil {
 		return nil, rpc.AsError(err, rpc.KindIO)
 	}
 	module, err := project.Inspect(ctx, here)
+	if err != nil {
+		return nil, err
+	}
+	module, err = module.WithEngine(options.Engine)
 	if err != nil {
 		return nil, err
 	}

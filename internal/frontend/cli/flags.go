@@ -44,6 +44,15 @@ func (a *app) newGameFlags(cmd *cobra.Command) *gameFlags {
 
 const raceHelp = "build with the race detector"
 
+// declareEngine declares --engine, for a command that takes no other launch option as it is.
+func declareEngine(cmd *cobra.Command, options *session.Options) {
+	for _, option := range launch.Fields() {
+		if option.Name == "engine" {
+			declareOption(cmd.Flags(), option, &options.Options)
+		}
+	}
+}
+
 // addTarget declares --launch, for a command whose arguments are scripts.
 func (f *gameFlags) addTarget(help string) {
 	f.cmd.Flags().StringVar(&f.options.Target, "launch", "", help)

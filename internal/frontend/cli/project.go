@@ -33,6 +33,7 @@ func (a *app) buildCommand() *cobra.Command {
 	options := session.Options{Say: a.say}
 	output := cmd.Flags().StringP("output", "o", "", "the file to write (required)")
 	cmd.Flags().StringSliceVar(&options.Tags, "tags", nil, "build tags, comma-separated")
+	declareEngine(cmd, &options)
 	cmd.Flags().BoolVar(&options.Race, "race", false, raceHelp)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *output == "" {
@@ -122,14 +123,20 @@ func (a *app) doctorCommand() *cobra.Command {
 			"anything is missing.",
 		Example: "ebipilot doctor",
 	}, "")
+	var given session.Options
+	declareEngine(cmd, &given)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		here, err := filepath.Abs(".")
 		if err != nil {
 			return rpc.AsError(err, rpc.KindIO)
 		}
+		options, err := given.WithConfig()
+		if err != nil {
+			return err
+		}
 		ctx, end := progress.Begin(cmd.Context(), progress.Text("checking the project and the machine"))
 		defer end()
-		report := doctor.Examine(ctx, here)
+		report := doctor.Examine(ctx, here, options.Engine)
 		if err := a.print(report, report.String()); err != nil {
 			return err
 		}

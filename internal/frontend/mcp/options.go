@@ -23,7 +23,7 @@ func launchFields() []field {
 	}
 	return append(fields,
 		newField("race", "boolean", "build with the race detector"),
-		newField("timeout", "string", "the time to allow for the first frame, as 30s"),
+		newField("timeout", "string", "the first frame's time limit, as 30s"),
 	)
 }
 

@@ -27,7 +27,7 @@ type playtestResult struct {
 func runTool() tool {
 	return tool{
 		name: "run",
-		description: "A whole playtest: start a game as launch does, play scheduled input until a condition holds, " +
+		description: "Start a game as launch does, play scheduled input until a condition holds, " +
 			"take snapshots, and end it. Each snapshot has look (both by default) and read",
 		own: append(bareLaunchFields(),
 			newListField("events", "object",

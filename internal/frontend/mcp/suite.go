@@ -23,10 +23,10 @@ type testResult struct {
 func testTool() tool {
 	return tool{
 		name:        "test",
-		description: "Play every *.pilot.json as a test, each in a fresh game, and explain the failures",
+		description: "Play each *.pilot.json as a test in a fresh game, and explain failures",
 		own: []field{
 			newListField("paths", "string", "scripts or folders; by default the current folder"),
-			newField("run", "string", "a regular expression that a test's path must match"),
+			newField("run", "string", "a regexp for the tests' paths"),
 			newField("seeds", "string", "play each with these, as 1-20"),
 			newField("update", "boolean", "write the goldens that are missing or differ"),
 			newField("report", "string", "a folder for an HTML report"),

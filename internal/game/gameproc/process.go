@@ -3,10 +3,10 @@
 package gameproc
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -172,12 +172,5 @@ var engineVersion = sync.OnceValue(func() string {
 	if !ok {
 		return "unknown"
 	}
-	// The engine counts as the main module of one of its own examples.
-	modules := append(slices.Clone(info.Deps), &info.Main)
-	for _, module := range modules {
-		if module.Path == protocol.EngineModule {
-			return module.Version
-		}
-	}
-	return "unknown"
+	return cmp.Or(protocol.EngineVersion(info), "unknown")
 })

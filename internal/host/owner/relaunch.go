@@ -108,9 +108,7 @@ func (r request) rebuild(ctx context.Context, old build.Program) (build.Program,
 	go r.cancelOnHangUp(ctx, cancel)
 	ctx, end := progress.Begin(ctx, progress.Text("building "+old.Target))
 	defer end()
-	source := old.Source
-	options := build.Options{Dir: source.Dir, Tags: source.Tags, Race: source.Race, Cover: source.Cover}
-	program, err := build.Resolve(ctx, source.Target, options)
+	program, err := build.Resolve(ctx, old.Source.Target, old.Source.Options())
 	program.Target = old.Target
 	return program, err
 }

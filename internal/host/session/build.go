@@ -135,6 +135,7 @@ func Build(ctx context.Context, o Options) (Built, error) {
 	program, err := resolve(ctx, o.Target, build.Options{
 		Dir:    o.Module,
 		Tags:   o.Tags,
+		Engine: o.Engine,
 		Race:   o.Race,
 		Cover:  o.CoverDir != "",
 		Say:    o.Say,

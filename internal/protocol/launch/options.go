@@ -37,6 +37,8 @@ type Options struct {
 	Dir  string            `json:"dir,omitempty" help:"the folder to run the game in"`
 	Tags []string          `json:"tags,omitempty" set:"true" help:"build tags"`
 
+	Engine string `json:"engine,omitempty" help:"an Ebitengine version in place of go.mod's, as v2.9"`
+
 	Sandbox bool `json:"sandbox,omitempty" help:"keep the game's writes off the real files"`
 
 	Size     rpc.Size `json:"size,omitzero" help:"the window's size, such as 800x600, in place of the game's choice"`

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -16,6 +17,8 @@ type Options struct {
 	Dir  string
 	Tags []string
 	Race bool
+	// Engine, if set, is the version of the engine to build against, in place of go.mod's.
+	Engine string
 	// Cover counts which of the game's own statements run.
 	Cover bool
 	// Say, if set, is told of slow work. It may be called on any goroutine.
@@ -32,6 +35,12 @@ type Source struct {
 	Tags   []string
 	Race   bool
 	Cover  bool
+	Engine string `json:",omitempty"`
+}
+
+// Options returns what Resolve takes, with Target, to build the program again.
+func (s Source) Options() Options {
+	return Options{Dir: s.Dir, Tags: s.Tags, Race: s.Race, Cover: s.Cover, Engine: s.Engine}
 }
 
 // Program is a target that is ready to run.
@@ -70,6 +79,12 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 	if err != nil {
 		return Program{}, rpc.AsError(err, rpc.KindUsage)
 	}
+	if opts.Engine != "" {
+		opts.Engine, err = fork.ParseVersion(opts.Engine)
+		if err != nil {
+			return Program{}, rpc.AsError(err, rpc.KindUsage)
+		}
+	}
 	if opts.Waiter != nil && t.executable == "" {
 		return opts.Waiter.resolve(ctx, t, name, opts)
 	}
@@ -92,6 +107,7 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 		Tags:   opts.Tags,
 		Race:   opts.Race,
 		Cover:  opts.Cover,
+		Engine: opts.Engine,
 	}
 	return program, nil
 }

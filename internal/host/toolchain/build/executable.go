@@ -28,6 +28,9 @@ func inspectExecutable(t target, opts Options) (Program, error) {
 	program := Program{Executable: t.executable, Root: t.dir}
 	info, err := buildinfo.ReadFile(t.executable)
 	if err != nil || !linksEngine(info) {
+		if opts.Engine != "" {
+			opts.Say(t.name + " is a command, so the engine " + opts.Engine + " does not apply to the game that it starts")
+		}
 		program.Wrapper = true
 		return program, nil
 	}
@@ -40,6 +43,11 @@ func inspectExecutable(t target, opts Options) (Program, error) {
 		return Program{}, rpc.Errorf(rpc.KindUsage,
 			`%s was built with the stock engine or the "release" tag, so it cannot be controlled; `+
 				`launch its package instead, or build it with "ebipilot build"`, t.name)
+	}
+	// The config file's engine applies to every game, so one that was built with it is not refused.
+	if built := protocol.EngineVersion(info); opts.Engine != "" && opts.Engine != built {
+		return Program{}, rpc.Errorf(rpc.KindUsage,
+			"%s is already built against Ebitengine %s, not %s; launch its package instead", t.name, built, opts.Engine)
 	}
 	program.Stamp = stampOf(contents)
 	program.LibraryMode = isInLibraryMode(info, contents)

@@ -96,6 +96,10 @@ func newBuilder(ctx context.Context, t target, opts Options) (*builder, error) {
 	if err != nil {
 		return nil, err
 	}
+	p, err = p.WithEngine(opts.Engine)
+	if err != nil {
+		return nil, err
+	}
 	if p.InLibraryMode(ctx) {
 		return &builder{target: t, opts: opts, project: p, libraryMode: true}, nil
 	}
@@ -145,6 +149,7 @@ func (b *builder) optionFlags() []string {
 // its source is by then. That lets the go command find the last build up to date.
 func (b *builder) cacheKey() string {
 	identity := fmt.Append(nil, b.project.Platform, b.target.dir, b.target.pkg, b.optionFlags(), b.opts.Cover)
+	identity = append(identity, b.opts.Engine...)
 	return fork.Files{"build": identity}.Hash()
 }
 

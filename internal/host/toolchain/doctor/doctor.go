@@ -31,14 +31,15 @@ type Report struct {
 }
 
 // Examine looks at the machine, and at the project that covers dir. It changes nothing in the project.
-func Examine(ctx context.Context, dir string) Report {
+// engine is the launch option of that name.
+func Examine(ctx context.Context, dir, engine string) Report {
 	r := Report{OK: true, Games: []string{}}
 	version, err := gocmd.Go{Dir: dir}.Run(ctx, "env", "GOVERSION")
 	if err != nil {
 		r.fail("go", err.Error(), "")
 	} else {
 		r.pass("go", strings.TrimSpace(string(version)))
-		r.checkProject(ctx, dir)
+		r.checkProject(ctx, dir, engine)
 	}
 	r.checkHeadless()
 	r.checkDisplay()

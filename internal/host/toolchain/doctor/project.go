@@ -15,7 +15,7 @@ import (
 )
 
 // checkProject checks the project that covers dir. It stops at a failure that the later checks depend on.
-func (r *Report) checkProject(ctx context.Context, dir string) {
+func (r *Report) checkProject(ctx context.Context, dir, engine string) {
 	p, err := project.Inspect(ctx, dir)
 	if err != nil {
 		r.fail("module", err.Error(), "run this in your game's folder")
@@ -23,6 +23,11 @@ func (r *Report) checkProject(ctx context.Context, dir string) {
 	}
 	r.pass("module", describeModule(p))
 	if err := p.CheckEngine(); err != nil {
+		r.fail("engine", err.Error(), "")
+		return
+	}
+	p, err = p.WithEngine(engine)
+	if err != nil {
 		r.fail("engine", err.Error(), "")
 		return
 	}

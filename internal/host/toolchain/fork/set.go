@@ -58,7 +58,7 @@ func Sets(patches fs.FS) ([]*Set, error) {
 	return sets, nil
 }
 
-// For returns the set for an engine version, or says which are supported.
+// For returns the set for an engine version, or an *UnsupportedError.
 func For(patches fs.FS, version string) (*Set, error) {
 	minors, err := minorsIn(patches)
 	if err != nil {
@@ -66,7 +66,7 @@ func For(patches fs.FS, version string) (*Set, error) {
 	}
 	minor := semver.MajorMinor(version)
 	if !slices.Contains(minors, minor) {
-		return nil, fmt.Errorf("ebipilot has no patches for Ebitengine %s; %s", version, Supported(patches))
+		return nil, unsupported(patches, version)
 	}
 	return load(patches, minor)
 }

@@ -99,7 +99,7 @@ func (p *Project) Arrange(ctx context.Context, foreign string, say func(string))
 	if !patched {
 		changes, err = p.planEngine(ctx, say)
 		if err != nil {
-			return Arrangement{}, err
+			return Arrangement{}, p.suggestOverride(err)
 		}
 		if err := p.planLibraries(ctx, &changes, say); err != nil {
 			return Arrangement{}, err
@@ -112,7 +112,10 @@ func (p *Project) Arrange(ctx context.Context, foreign string, say func(string))
 		}
 		changes.redirects = append(changes.redirects, Redirect{Path: protocol.Module, Dir: dir, Require: AgentVersion})
 	}
-	if p.work != nil {
+	switch {
+	case p.overridden:
+		return p.arrangeOverride(ctx, changes)
+	case p.work != nil:
 		return p.arrangeWorkspace(ctx, changes)
 	}
 	return p.arrangeModule(ctx, changes, foreign)
@@ -123,6 +126,16 @@ type plan struct {
 	redirects []Redirect
 	flags     []string
 	overlay   gocmd.Overlay
+}
+
+// forkDir returns the folder of the fork in the cache, or "" if the plan has none.
+func (c plan) forkDir() string {
+	for _, r := range c.redirects {
+		if r.Path == protocol.EngineModule {
+			return r.Dir
+		}
+	}
+	return ""
 }
 
 // planEngine puts the fork in the cache, and returns the plan that replaces the engine with it.

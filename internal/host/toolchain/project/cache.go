@@ -37,6 +37,7 @@ func (p *Project) cacheFork(ctx context.Context, source forkSource, say func(str
 }
 
 // forkKey returns a key that covers all that the fork is made from, without reading the engine's files.
+// It starts with the version, which [protocol.EngineVersion] finds in a built game.
 func (p *Project) forkKey(source forkSource) (string, error) {
 	inputs := fork.Files{"engine": []byte(p.DescribeEngine() + source.localDir)}
 	sets, err := fork.Sets(source.patches)

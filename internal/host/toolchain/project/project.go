@@ -38,6 +38,8 @@ type Project struct {
 	// Engine and Agent are how the project gets Ebitengine and ebipilot.
 	Engine, Agent Dependency
 
+	// overridden is set if Engine is from WithEngine, and so not what go.mod says.
+	overridden bool
 	// modules has the one module, or in a workspace all that it uses.
 	modules []*mainModule
 	// work is the go.work at workPath. It is nil outside a workspace.
