@@ -10,7 +10,6 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/session"
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/doctor"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/intree"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -112,38 +111,4 @@ func patchText(result intree.Result, undone bool) string {
 	default:
 		return fmt.Sprintf("OK: %s is up to date", result.Dir)
 	}
-}
-
-func (a *app) doctorCommand() *cobra.Command {
-	cmd := command(catalog.Doc{
-		Command: "doctor",
-		Group:   groupProject,
-		Summary: "Check this project and machine, and say how to fix what is missing",
-		Help: "It lists the games in the module, the engine's version and whether it is patched. It exits 1 if\n" +
-			"anything is missing.",
-		Example: "ebipilot doctor",
-	}, "")
-	var given session.Options
-	declareEngine(cmd, &given)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		here, err := filepath.Abs(".")
-		if err != nil {
-			return rpc.AsError(err, rpc.KindIO)
-		}
-		options, err := given.WithConfig()
-		if err != nil {
-			return err
-		}
-		ctx, end := progress.Begin(cmd.Context(), progress.Text("checking the project and the machine"))
-		defer end()
-		report := doctor.Examine(ctx, here, options.Engine)
-		if err := a.print(report, report.String()); err != nil {
-			return err
-		}
-		if !report.OK {
-			return exitStatus(1)
-		}
-		return nil
-	}
-	return cmd
 }

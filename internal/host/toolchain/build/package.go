@@ -35,17 +35,26 @@ func buildPackage(ctx context.Context, t target, opts Options) (Program, error) 
 	if err != nil {
 		return Program{}, err
 	}
+	program, err := b.program(ctx)
+	if err == nil && t.version != "" {
+		// The module that a published package is built in is ebipilot's, not the user's.
+		program.Root = t.dir
+	}
+	return program, err
+}
 
-	notice := time.AfterFunc(slowBuild, func() { opts.Say(b.slowNotice()) })
+// program builds the package in the cache.
+func (b *builder) program(ctx context.Context) (Program, error) {
+	notice := time.AfterFunc(slowBuild, func() { b.opts.Say(b.slowNotice()) })
 	defer notice.Stop()
 	executable, err := cache.Program(ctx, b.cacheKey(), b.fileName(), func(output, tempDir string) error {
 		if err := b.build(ctx, output, tempDir); err != nil {
-			return buildError(t.name, err)
+			return buildError(b.target.name, err)
 		}
-		if err := checkBuilt(output, t.name); err != nil || !b.libraryMode {
+		if err := checkBuilt(output, b.target.name); err != nil || !b.libraryMode {
 			return err
 		}
-		return checkLinksLibrary(output, t.name, b.project.Engine.Version)
+		return checkLinksLibrary(output, b.target.name, b.project.Engine.Version)
 	})
 	if err != nil {
 		return Program{}, err
@@ -58,10 +67,6 @@ func buildPackage(ctx context.Context, t target, opts Options) (Program, error) 
 		goArgs:     b.goArgs,
 	}
 	program.LibraryMode = b.libraryMode
-	if t.version != "" {
-		// The module that a published package is built in is ebipilot's, not the user's.
-		program.Root = t.dir
-	}
 	return program, nil
 }
 
@@ -73,6 +78,9 @@ type builder struct {
 	arrangement project.Arrangement
 	// libraryMode is set for a plain build, with no fork and no overlay.
 	libraryMode bool
+
+	// files, if set, are the Go files to build. The target then only names the program.
+	files []string
 
 	// goCommand and goArgs are those of the last call of goBuild, for the Program.
 	goCommand gocmd.Go
@@ -166,9 +174,12 @@ func (b *builder) build(ctx context.Context, output, tempDir string) error {
 	dir, pkg := b.target.invocation(b.project.Root)
 	job := buildJob{
 		goCommand: gocmd.Go{Dir: dir, Env: b.arrangement.Env},
-		pkg:       pkg,
+		sources:   []string{pkg},
 		output:    output,
 		tempDir:   tempDir,
+	}
+	if b.files != nil {
+		job.sources = b.files
 	}
 	if b.libraryMode {
 		return b.goBuild(ctx, job)
@@ -185,8 +196,8 @@ func (b *builder) build(ctx context.Context, output, tempDir string) error {
 // buildJob is one run of go build.
 type buildJob struct {
 	goCommand gocmd.Go
-	// pkg names the package from the folder of goCommand.
-	pkg string
+	// sources names the package, or its files, from the folder of goCommand.
+	sources []string
 	// stdOverlay is the overlay on the standard library, or nil.
 	stdOverlay gocmd.Overlay
 	output     string
@@ -214,7 +225,7 @@ func (b *builder) goBuild(ctx context.Context, job buildJob) error {
 		return err
 	}
 	b.goCommand = job.goCommand
-	b.goArgs = slices.Concat(b.optionFlags(), projectFlags, []string{job.pkg})
+	b.goArgs = slices.Concat(b.optionFlags(), projectFlags, job.sources)
 
 	args := []string{"build", "-o", job.output}
 	if b.opts.Cover {

@@ -35,7 +35,7 @@ func TestASlowBuildBlamesAProfileThatNobodyAskedFor(t *testing.T) {
 func TestBuildsShareWhatTheyCompileAlike(t *testing.T) {
 	keysOf := func(change func(*builder, *buildJob)) []string {
 		b := &builder{project: &project.Project{Engine: project.Dependency{Version: "v2.10.6"}}}
-		job := buildJob{pkg: ".", stdOverlay: gocmd.Overlay{"os/file.go": "first"}}
+		job := buildJob{sources: []string{"."}, stdOverlay: gocmd.Overlay{"os/file.go": "first"}}
 		change(b, &job)
 		return b.sharedPackages(job)
 	}
@@ -45,7 +45,7 @@ func TestBuildsShareWhatTheyCompileAlike(t *testing.T) {
 		change                  func(*builder, *buildJob)
 		sharesStd, sharesEngine bool
 	}{
-		{"another game", func(_ *builder, job *buildJob) { job.pkg = "./other" }, true, true},
+		{"another game", func(_ *builder, job *buildJob) { job.sources = []string{"./other"} }, true, true},
 		{"another engine", func(b *builder, _ *buildJob) { b.project.Engine.Version = "v2.9.9" }, true, false},
 		{"another agent", func(b *builder, _ *buildJob) {
 			b.arrangement.Redirects = []project.Redirect{{Dir: "newer"}}

@@ -28,11 +28,12 @@ const (
 	Std     Kind = "std"     // The changed files of a standard library.
 	GoRoot  Kind = "goroot"  // A link to a downloaded toolchain.
 	Fetched Kind = "fetched" // A module that requires a published game.
+	Source  Kind = "source"  // The Go files of the self-test's game.
 	Game    Kind = "game"    // One version of a program.
 	Warm    Kind = "warm"    // An empty folder, which says that some packages have been compiled.
 )
 
-var kinds = []Kind{Engine, Library, Agent, Mod, Std, GoRoot, Fetched, Game, Warm}
+var kinds = []Kind{Engine, Library, Agent, Mod, Std, GoRoot, Fetched, Source, Game, Warm}
 
 // An entry is a folder. These suffixes, added to its path, name the files that go with it.
 const (

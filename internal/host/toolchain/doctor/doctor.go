@@ -30,16 +30,25 @@ type Report struct {
 	Checks []Check  `json:"checks"`
 }
 
-// Examine looks at the machine, and at the project that covers dir. It changes nothing in the project.
-// engine is the launch option of that name.
-func Examine(ctx context.Context, dir, engine string) Report {
+// Options say what to examine.
+type Options struct {
+	// Dir is a folder of the project.
+	Dir string
+	// Engine is the launch option of that name.
+	Engine string
+	// GameIsOptional makes it no failure if Dir is in no project that has the engine.
+	GameIsOptional bool
+}
+
+// Examine looks at the machine and at a project. It changes nothing in the project.
+func Examine(ctx context.Context, o Options) Report {
 	r := Report{OK: true, Games: []string{}}
-	version, err := gocmd.Go{Dir: dir}.Run(ctx, "env", "GOVERSION")
+	version, err := gocmd.Go{Dir: o.Dir}.Run(ctx, "env", "GOVERSION")
 	if err != nil {
 		r.fail("go", err.Error(), "")
 	} else {
 		r.pass("go", strings.TrimSpace(string(version)))
-		r.checkProject(ctx, dir, engine)
+		r.checkProject(ctx, o)
 	}
 	r.checkHeadless()
 	r.checkDisplay()
@@ -48,14 +57,15 @@ func Examine(ctx context.Context, dir, engine string) Report {
 	return r
 }
 
-func (r *Report) pass(name, detail string) {
-	r.Checks = append(r.Checks, Check{Name: name, OK: true, Detail: detail})
+// Add adds a finding.
+func (r *Report) Add(c Check) {
+	r.OK = r.OK && c.OK
+	r.Checks = append(r.Checks, c)
 }
 
-func (r *Report) fail(name, detail, fix string) {
-	r.OK = false
-	r.Checks = append(r.Checks, Check{Name: name, Detail: detail, Fix: fix})
-}
+func (r *Report) pass(name, detail string) { r.Add(Check{Name: name, OK: true, Detail: detail}) }
+
+func (r *Report) fail(name, detail, fix string) { r.Add(Check{Name: name, Detail: detail, Fix: fix}) }
 
 // String returns the report as a table.
 func (r Report) String() string {

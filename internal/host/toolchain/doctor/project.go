@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -14,9 +15,14 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
-// checkProject checks the project that covers dir. It stops at a failure that the later checks depend on.
-func (r *Report) checkProject(ctx context.Context, dir, engine string) {
-	p, err := project.Inspect(ctx, dir)
+// checkProject checks the project. It stops at a failure that the later checks depend on.
+func (r *Report) checkProject(ctx context.Context, o Options) {
+	p, err := project.Inspect(ctx, o.Dir)
+	hasNoGame := errors.Is(err, project.ErrNoModule) || err == nil && p.CheckEngine() != nil
+	if hasNoGame && o.GameIsOptional {
+		r.pass("module", "none with a game here, so only the machine is checked")
+		return
+	}
 	if err != nil {
 		r.fail("module", err.Error(), "run this in your game's folder")
 		return
@@ -26,7 +32,7 @@ func (r *Report) checkProject(ctx context.Context, dir, engine string) {
 		r.fail("engine", err.Error(), "")
 		return
 	}
-	p, err = p.WithEngine(engine)
+	p, err = p.WithEngine(o.Engine)
 	if err != nil {
 		r.fail("engine", err.Error(), "")
 		return

@@ -33,6 +33,15 @@ func unsupported(patches fs.FS, version string) error {
 	return err
 }
 
+// NewestMinor returns the newest minor that a patches folder has a set for, or "" if it has none.
+func NewestMinor(patches fs.FS) string {
+	minors, _ := minorsIn(patches) // An unreadable folder supports nothing.
+	if len(minors) == 0 {
+		return ""
+	}
+	return minors[len(minors)-1]
+}
+
 // ParseVersion returns the engine release that a user means, who may leave out the "v". A minor, such
 // as v2.8, means the release of it that this program's patches are written against.
 func ParseVersion(text string) (string, error) {

@@ -86,7 +86,10 @@ func readGoEnv(ctx context.Context, g gocmd.Go) (goEnv, error) {
 
 // Inspect reads the project that covers dir. It changes nothing.
 func Inspect(ctx context.Context, dir string) (*Project, error) {
-	g := gocmd.Go{Dir: dir}
+	return inspectWith(ctx, gocmd.Go{Dir: dir})
+}
+
+func inspectWith(ctx context.Context, g gocmd.Go) (*Project, error) {
 	env, err := readGoEnv(ctx, g)
 	if err != nil {
 		return nil, err

@@ -167,6 +167,12 @@ func (p *Project) fitVendored(m vendoredModule, patches, engine fs.FS) (fs.FS, f
 	return engine, changes, nil
 }
 
+// HasEnginePackage reports whether a build can import the engine's package in a folder. A vendor
+// folder has only the packages in use.
+func (p *Project) HasEnginePackage(dir string) bool {
+	return p.Vendor == "" || hasPackage(os.DirFS(p.Vendor), path.Join(protocol.EngineModule, dir))
+}
+
 // hasPackage reports whether a folder has Go files. The folder of a package that is not vendored
 // still exists if one below it is, as text does for text/v2.
 func hasPackage(engine fs.FS, dir string) bool {
