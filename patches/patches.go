@@ -8,7 +8,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
-//go:embed all:clipboard all:common all:etxt all:v2.*
+//go:embed all:clipboard all:common all:etxt all:optional all:v2.*
 var files embed.FS
 
 func init() { protocol.EmbeddedPatches = files }

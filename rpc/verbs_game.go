@@ -92,6 +92,11 @@ type StatusResult struct {
 	Arch    string `json:"arch"`
 	Go      string `json:"go"`
 
+	// Patches is set if the engine is untested, to the minor whose patches it has. LeftOut then names the
+	// parts of them that do not fit: packages of the engine, and "explore".
+	Patches string   `json:"patches,omitempty"`
+	LeftOut []string `json:"left_out,omitempty"`
+
 	// Seed is nil if the game's randomness is not seeded.
 	Seed *int64 `json:"seed,omitempty"`
 	// Controlled lists the sources of variation that are the same in every run, and Uncontrolled
@@ -231,10 +236,6 @@ func statusRows(r StatusResult) []statusRow {
 	if r.Sandbox {
 		files = "in a sandbox"
 	}
-	engine := r.Engine
-	if r.LibraryMode {
-		engine += ", unpatched, in library mode"
-	}
 	varies := r.Uncontrolled
 	if r.FreeGoroutines > 0 {
 		varies = append(varies, fmt.Sprintf("%d busy goroutines", r.FreeGoroutines))
@@ -248,7 +249,8 @@ func statusRows(r StatusResult) []statusRow {
 		{label: "render", value: render},
 		{label: "tps", value: tps},
 		{label: "mode", value: r.Mode},
-		{label: "engine", value: engine},
+		{label: "engine", value: engineText(r)},
+		{label: "left out", value: strings.Join(r.LeftOut, ", ")},
 		{label: "seed", value: seed},
 		{label: "files", value: files},
 		{label: "repeats", value: strings.Join(r.Controlled, ", ")},
@@ -256,6 +258,17 @@ func statusRows(r StatusResult) []statusRow {
 		{label: "used", value: usedText(r.Used)},
 		{label: "snapshots", value: snapshotsText(r.Snapshots)},
 		{label: "problem", value: r.Problem},
+	}
+}
+
+func engineText(r StatusResult) string {
+	switch {
+	case r.LibraryMode:
+		return r.Engine + ", unpatched, in library mode"
+	case r.Patches != "":
+		return r.Engine + ", untested, with the patches for " + r.Patches
+	default:
+		return r.Engine
 	}
 }
 

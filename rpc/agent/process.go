@@ -26,3 +26,7 @@ func WantsGPU() bool { return gameproc.This().Config.GPU }
 
 // IsSoftware reports whether an OpenGL renderer of this name runs on the CPU.
 func IsSoftware(renderer string) bool { return loop.IsSoftware(renderer) }
+
+// EngineIsUntested notes that the patches were not made for this engine. description is the
+// fork's protocol.Untested as JSON. Call it while packages initialise.
+func EngineIsUntested(description string) { gameproc.SetUntested(description) }

@@ -28,7 +28,7 @@ func (a *app) execCommand() *cobra.Command {
 		Example: "ebipilot exec -- go test ./...",
 	}, "-- COMMAND [ARGS...]")
 	headed := cmd.Flags().Bool("headed", false, "let games open windows")
-	var options session.Options
+	options := session.Options{Say: a.say}
 	declareEngine(cmd, &options)
 	cmd.Flags().SetInterspersed(false)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -73,6 +73,12 @@ func (a *app) forkEnvironment(ctx context.Context, options session.Options) ([]s
 	arranged, err := module.Arrange(ctx, "", a.say)
 	if err != nil {
 		return nil, err
+	}
+	if err := module.Admit(ctx, arranged, options.TestEngine, a.say); err != nil {
+		return nil, err
+	}
+	if warning := module.Warning(arranged); warning != "" {
+		a.say(warning)
 	}
 	return module.Environ(ctx, arranged)
 }

@@ -25,7 +25,7 @@ func testTool() tool {
 		name:        "test",
 		description: "Play each *.pilot.json as a test in a fresh game, and explain failures",
 		own: []field{
-			newListField("paths", "string", "scripts or folders; by default the current folder"),
+			newListField("paths", "string", "scripts or folders; . by default"),
 			newField("run", "string", "a regexp for the tests' paths"),
 			newField("seeds", "string", "play each with these, as 1-20"),
 			newField("update", "boolean", "write the goldens that are missing or differ"),

@@ -3,6 +3,7 @@ package verbs
 import (
 	"os"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/game/gameproc"
@@ -85,6 +86,11 @@ func status(g *Game, r request, _ rpc.Status) (rpc.StatusResult, error) {
 	if stats := g.Engine.RenderStats(); stats.FramesToDo > 0 {
 		s.Rendering = &rpc.Progress{Done: stats.FramesDone, Total: stats.FramesToDo}
 	}
+	untested := gameproc.Untested()
+	s.Patches = untested.Patches
+	for _, part := range untested.LeftOut {
+		s.LeftOut = append(s.LeftOut, part.Name)
+	}
 	addControlled(&s, g)
 	addPhase(&s, g, stallTimeout(r))
 	return s, nil
@@ -110,7 +116,7 @@ func addControlled(s *rpc.StatusResult, g *Game) {
 	add("map order", seeded.Random)
 	add("time", seeded.Clock)
 	add("ActualFPS", g.Loop.Drives() && !g.Process.LibraryMode)
-	add("sound", g.Process.HasSoundDevice())
+	add("sound", g.Process.HasSoundDevice() && !slices.Contains(s.LeftOut, protocol.AudioPart))
 }
 
 func addPhase(s *rpc.StatusResult, g *Game, stallTimeout time.Duration) {

@@ -133,13 +133,14 @@ func Build(ctx context.Context, o Options) (Built, error) {
 		resolve = o.Builds.Resolve
 	}
 	program, err := resolve(ctx, o.Target, build.Options{
-		Dir:    o.Module,
-		Tags:   o.Tags,
-		Engine: o.Engine,
-		Race:   o.Race,
-		Cover:  o.CoverDir != "",
-		Say:    o.Say,
-		Waiter: o.BuildWaiter,
+		Dir:      o.Module,
+		Tags:     o.Tags,
+		Engine:   o.Engine,
+		Race:     o.Race,
+		Cover:    o.CoverDir != "",
+		Say:      o.Say,
+		Waiter:   o.BuildWaiter,
+		SelfTest: o.TestEngine,
 	})
 	if err != nil {
 		return Built{}, err

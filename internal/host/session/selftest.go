@@ -28,6 +28,12 @@ func SelfTest(ctx context.Context, dir string, o Options) ([]selftest.Step, erro
 	return o.selfTest(ctx, p)
 }
 
+// TestEngine is a [project.SelfTest], for which it takes the same options as [SelfTest].
+func (o Options) TestEngine(ctx context.Context, p *project.Project) error {
+	_, err := o.selfTest(ctx, p)
+	return err
+}
+
 // selfTest builds the game in a project, so that it has the project's engine, dependencies and Go settings.
 func (o Options) selfTest(ctx context.Context, p *project.Project) ([]selftest.Step, error) {
 	var subject selftest.Subject

@@ -74,6 +74,13 @@ func (t *tester) text(ctx context.Context) (string, error) {
 	if t.subject.WhyNoText != "" {
 		return "not tested, as " + t.subject.WhyNoText, nil
 	}
+	status, err := call(ctx, t.game, rpc.Status{})
+	if err != nil {
+		return "", err
+	}
+	if slices.Contains(status.LeftOut, TextPackage) {
+		return "not tested, as the patches for " + TextPackage + " do not fit this engine", nil
+	}
 	result, err := call(ctx, t.game, rpc.Text{})
 	if err != nil {
 		return "", err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/host/toolchain/project"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -23,6 +24,8 @@ type Options struct {
 	Cover bool
 	// Say, if set, is told of slow work. It may be called on any goroutine.
 	Say func(string)
+	// SelfTest admits an untested engine. If it is nil, only one that has passed before is admitted.
+	SelfTest project.SelfTest
 	// Waiter, if set, limits the wait for a package's first build, which then goes on in the background.
 	Waiter *Waiter
 }

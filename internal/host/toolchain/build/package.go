@@ -35,20 +35,30 @@ func buildPackage(ctx context.Context, t target, opts Options) (Program, error) 
 	if err != nil {
 		return Program{}, err
 	}
+	if err := b.project.Admit(ctx, b.arrangement, opts.SelfTest, opts.Say); err != nil {
+		return Program{}, err
+	}
 	program, err := b.program(ctx)
-	if err == nil && t.version != "" {
+	if err != nil {
+		return Program{}, err
+	}
+	if warning := b.project.Warning(b.arrangement); warning != "" {
+		opts.Say(warning)
+	}
+	if t.version != "" {
 		// The module that a published package is built in is ebipilot's, not the user's.
 		program.Root = t.dir
 	}
-	return program, err
+	return program, nil
 }
 
 // program builds the package in the cache.
 func (b *builder) program(ctx context.Context) (Program, error) {
-	notice := time.AfterFunc(slowBuild, func() { b.opts.Say(b.slowNotice()) })
+	slowNotice := b.slowNotice()
+	notice := time.AfterFunc(slowBuild, func() { b.opts.Say(slowNotice) })
 	defer notice.Stop()
 	executable, err := cache.Program(ctx, b.cacheKey(), b.fileName(), func(output, tempDir string) error {
-		if err := b.build(ctx, output, tempDir); err != nil {
+		if err := b.buildWhatCompiles(ctx, output, tempDir); err != nil {
 			return buildError(b.target.name, err)
 		}
 		if err := checkBuilt(output, b.target.name); err != nil || !b.libraryMode {
@@ -78,6 +88,8 @@ type builder struct {
 	arrangement project.Arrangement
 	// libraryMode is set for a plain build, with no fork and no overlay.
 	libraryMode bool
+	// foreign is what [project.Project.Arrange] was given.
+	foreign string
 
 	// files, if set, are the Go files to build. The target then only names the program.
 	files []string
@@ -119,7 +131,7 @@ func newBuilder(ctx context.Context, t target, opts Options) (*builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &builder{target: t, opts: opts, project: p, arrangement: arrangement}, nil
+	return &builder{target: t, opts: opts, project: p, arrangement: arrangement, foreign: foreign}, nil
 }
 
 // slowNotice says why a build is slow.
@@ -167,6 +179,25 @@ func (b *builder) fileName() string {
 		name += ".exe"
 	}
 	return name
+}
+
+// buildWhatCompiles is build, tried again without the optional parts of the patches that do not compile.
+func (b *builder) buildWhatCompiles(ctx context.Context, output, tempDir string) error {
+	for {
+		err := b.build(ctx, output, tempDir)
+		if err == nil {
+			return nil
+		}
+		reduced := b.project.WithoutUncompiledParts(b.arrangement, err.Error())
+		if reduced == nil {
+			return err
+		}
+		b.project = reduced
+		b.arrangement, err = reduced.Arrange(ctx, b.foreign, b.opts.Say)
+		if err != nil {
+			return err
+		}
+	}
 }
 
 // build builds the package with the overlay on the standard library, or without it if it does not fit this Go.

@@ -31,9 +31,11 @@ const (
 	Source  Kind = "source"  // The Go files of the self-test's game.
 	Game    Kind = "game"    // One version of a program.
 	Warm    Kind = "warm"    // An empty folder, which says that some packages have been compiled.
+
+	Admitted Kind = "admitted" // An empty folder, which says that an untested engine has passed the self-test.
 )
 
-var kinds = []Kind{Engine, Library, Agent, Mod, Std, GoRoot, Fetched, Source, Game, Warm}
+var kinds = []Kind{Engine, Library, Agent, Mod, Std, GoRoot, Fetched, Source, Game, Warm, Admitted}
 
 // An entry is a folder. These suffixes, added to its path, name the files that go with it.
 const (

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,7 +55,7 @@ func (r *Report) checkProject(ctx context.Context, o Options) {
 		r.fail("engine", err.Error(), "go get "+protocol.EngineModule+"@VERSION, with one of those versions")
 		return
 	}
-	r.pass("engine", p.DescribeEngine())
+	r.pass("engine", cmp.Or(p.Warning(arrangement), p.DescribeEngine()))
 	manifest, _ := p.Patched() // Arrange has read the manifest without an error.
 	r.checkPatch(manifest, p.Engine.Version)
 	r.checkPackages(ctx, p, arrangement)

@@ -8,29 +8,36 @@ import (
 	"golang.org/x/mod/semver"
 )
 
-// UnsupportedError is the refusal of an engine version that has no patches.
+// UnsupportedError is the refusal of an engine that has no patches, or that they do not fit.
 type UnsupportedError struct {
 	Version string
-	// Supported is what [Supported] says.
+	// Misfit says where the patches do not fit. It is nil if there are none to try.
+	Misfit error
+	// Supported is what [Supported] says, and Nearest what [NearestMinor] does.
 	Supported string
-	// Nearest is the tested release that is most like Version. It is empty if there is none at all.
-	Nearest string
+	Nearest   string
 }
 
 func (e *UnsupportedError) Error() string {
+	if e.Misfit != nil {
+		return fmt.Sprintf("ebipilot's patches do not fit Ebitengine %s (%v); %s", e.Version, e.Misfit, e.Supported)
+	}
 	return fmt.Sprintf("ebipilot has no patches for Ebitengine %s; %s", e.Version, e.Supported)
 }
 
 func unsupported(patches fs.FS, version string) error {
-	err := &UnsupportedError{Version: version, Supported: Supported(patches)}
-	sets, _ := Sets(patches) // An unreadable folder supports nothing.
-	for _, set := range sets {
-		err.Nearest = set.Base()
-		if semver.Compare(set.Base(), version) > 0 {
-			break
+	return &UnsupportedError{Version: version, Supported: Supported(patches), Nearest: NearestMinor(patches, version)}
+}
+
+// NearestMinor returns the minor with a set that is most like an engine version, or "" if none has one.
+func NearestMinor(patches fs.FS, version string) string {
+	minors, _ := minorsIn(patches) // An unreadable folder supports nothing.
+	for _, minor := range minors {
+		if semver.Compare(minor, semver.MajorMinor(version)) >= 0 {
+			return minor
 		}
 	}
-	return err
+	return NewestMinor(patches)
 }
 
 // NewestMinor returns the newest minor that a patches folder has a set for, or "" if it has none.
@@ -51,6 +58,9 @@ func ParseVersion(text string) (string, error) {
 	}
 	if version != semver.MajorMinor(version) {
 		return version, nil
+	}
+	if IsNewer(Embedded(), version) {
+		return "", fmt.Errorf("no release of Ebitengine %s is tested, so give a whole version, such as %[1]s.0", version)
 	}
 	set, err := For(Embedded(), version)
 	if err != nil {

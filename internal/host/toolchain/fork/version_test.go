@@ -19,6 +19,7 @@ func TestParseVersion(t *testing.T) {
 		"":           "",
 		"v2":         "",
 		"v2.7":       "",
+		"v2.99":      "",
 		"v1.12.0":    "",
 		"latest":     "",
 		"v2.9.1+x":   "",
@@ -32,12 +33,12 @@ func TestParseVersion(t *testing.T) {
 	}
 }
 
-func TestARefusalNamesTheNearestRelease(t *testing.T) {
+func TestARefusalNamesTheNearestMinor(t *testing.T) {
 	sets, err := Sets(Embedded())
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantByVersion := map[string]string{"v2.0.0": sets[0].Base(), "v2.99.0": sets[len(sets)-1].Base()}
+	wantByVersion := map[string]string{"v2.0.0": sets[0].Minor, "v2.99.0": sets[len(sets)-1].Minor}
 	for version, want := range wantByVersion {
 		_, err := For(Embedded(), version)
 		var refusal *UnsupportedError

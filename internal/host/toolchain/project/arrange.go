@@ -19,7 +19,11 @@ type Arrangement struct {
 	Env []string
 	// Redirects are the modules that the build gets from other folders than the project would.
 	Redirects []Redirect
+	// Untested is set if the patches were not made for the engine. See [Project.Admit].
+	Untested *protocol.Untested
 
+	// trial has made the fork, if Untested is set.
+	trial   *fork.Trial
 	flags   []string
 	overlay gocmd.Overlay
 }
@@ -112,6 +116,15 @@ func (p *Project) Arrange(ctx context.Context, foreign string, say func(string))
 		}
 		changes.redirects = append(changes.redirects, Redirect{Path: protocol.Module, Dir: dir, Require: AgentVersion})
 	}
+	arrangement, err := p.carryOut(ctx, changes, foreign)
+	if err == nil && changes.forkDir() != "" {
+		err = p.noteUntested(ctx, &arrangement, changes.forkDir())
+	}
+	return arrangement, err
+}
+
+// carryOut gives the go command a copy of go.mod or go.work with a plan's changes. foreign is as for Arrange.
+func (p *Project) carryOut(ctx context.Context, changes plan, foreign string) (Arrangement, error) {
 	switch {
 	case p.overridden:
 		return p.arrangeOverride(ctx, changes)
@@ -150,7 +163,7 @@ func (p *Project) planEngine(ctx context.Context, say func(string)) (plan, error
 	source := forkSource{
 		patches:  patches,
 		localDir: p.Engine.Dir,
-		fit:      func() (fs.FS, fork.Files, error) { return p.Fit(ctx, patches) },
+		fit:      func() (fs.FS, fork.Files, error) { return p.fitForCache(ctx, patches) },
 	}
 	dir, err := p.cacheFork(ctx, source, say)
 	if err != nil {

@@ -50,6 +50,13 @@ func (p *Project) forkKey(source forkSource) (string, error) {
 			inputs[set.Minor] = append([]byte(set.Added.Hash()), set.Hooks...)
 		}
 	}
+	trial, err := fork.TrialFor(source.patches, p.engineVersion())
+	if err != nil {
+		return "", err
+	}
+	if trial != nil {
+		inputs["trial"] = fmt.Append(nil, trial.Hash(), p.uncompiledParts)
+	}
 	if source.localDir != "" {
 		listing, err := listFiles(source.localDir)
 		if err != nil {

@@ -66,24 +66,47 @@ func (p *Project) Patches(ctx context.Context) (fs.FS, error) {
 	return os.DirFS(dir), nil
 }
 
-// Fit returns the project's engine with the changes that patch it.
+// Fit returns the project's engine with the changes that patch it. It refuses an untested engine.
 func (p *Project) Fit(ctx context.Context, patches fs.FS) (engine fs.FS, changes fork.Files, err error) {
-	if !p.Engine.replaced() {
-		// An unsupported version is refused before it is downloaded.
+	engine, err = p.openEngine(ctx, patches)
+	if err != nil {
+		return nil, nil, err
+	}
+	changes, err = p.engineChanges(patches, engine, nil)
+	return engine, changes, err
+}
+
+// fitForCache is like Fit, but takes an untested engine too.
+func (p *Project) fitForCache(ctx context.Context, patches fs.FS) (engine fs.FS, changes fork.Files, err error) {
+	engine, err = p.openEngine(ctx, patches)
+	if err != nil {
+		return nil, nil, err
+	}
+	changes, err = p.forkChanges(patches, engine, nil)
+	return engine, changes, err
+}
+
+// openEngine returns the files of the project's engine.
+func (p *Project) openEngine(ctx context.Context, patches fs.FS) (fs.FS, error) {
+	if !p.Engine.replaced() && !fork.IsNewer(patches, p.Engine.Version) {
+		// A version that is too old is refused before it is downloaded.
 		if _, err := fork.For(patches, p.Engine.Version); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	dir, err := p.sourceDir(ctx, protocol.EngineModule, p.Engine)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err != nil {
-		return nil, nil, fmt.Errorf("the engine is replaced by %s, which has no go.mod", dir)
+		return nil, fmt.Errorf("the engine is replaced by %s, which has no go.mod", dir)
 	}
-	engine = os.DirFS(dir)
-	changes, err = p.engineChanges(patches, engine, nil)
-	return engine, changes, err
+	return os.DirFS(dir), nil
+}
+
+// engineVersion returns the version that the engine's code is said to be of.
+func (p *Project) engineVersion() string {
+	return cmp.Or(p.Engine.Replacement.Version, p.Engine.Version)
 }
 
 // engineChanges applies the patch set for the required version. A game's own fork may be of any
@@ -104,15 +127,23 @@ func (p *Project) engineChanges(patches, engine fs.FS, skip func(name string) bo
 }
 
 func (p *Project) changesForRequiredVersion(patches, engine fs.FS, skip func(name string) bool) (fork.Files, error) {
-	version := cmp.Or(p.Engine.Replacement.Version, p.Engine.Version)
-	set, err := fork.For(patches, version)
+	set, err := fork.For(patches, p.engineVersion())
 	if err != nil {
 		return nil, err
 	}
 	changes, err := set.Changes(engine, skip)
 	if err != nil {
-		return nil, fmt.Errorf("ebipilot's patches do not fit Ebitengine %s (%w); %s",
-			p.DescribeEngine(), err, fork.Supported(patches))
+		return nil, p.misfitError(patches, err)
 	}
 	return changes, nil
+}
+
+// misfitError is the refusal of an engine that its patches do not fit.
+func (p *Project) misfitError(patches fs.FS, cause error) error {
+	return &fork.UnsupportedError{
+		Version:   p.DescribeEngine(),
+		Misfit:    cause,
+		Supported: fork.Supported(patches),
+		Nearest:   fork.NearestMinor(patches, p.engineVersion()),
+	}
 }

@@ -60,13 +60,12 @@ func (p *Project) planLibrary(ctx context.Context, library fork.Library, changes
 
 // librarySource returns the folder that the project gets a module from, and the patches that go with its agent.
 func (p *Project) librarySource(ctx context.Context, path string, d Dependency) (dir string, patches fs.FS, err error) {
-	if p.Vendor != "" {
-		agent, err := p.readVendoredAgent()
-		return filepath.Join(p.Vendor, filepath.FromSlash(path)), agent.patches(), err
-	}
-	patches, err = p.Patches(ctx)
+	patches, err = p.buildPatches(ctx)
 	if err != nil {
 		return "", nil, err
+	}
+	if p.Vendor != "" {
+		return filepath.Join(p.Vendor, filepath.FromSlash(path)), patches, nil
 	}
 	dir, err = p.sourceDir(ctx, path, d)
 	return dir, patches, err

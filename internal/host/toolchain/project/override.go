@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/semver"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 )
@@ -73,14 +72,14 @@ func (p *Project) checkOverridable(version string) error {
 	return nil
 }
 
-// suggestOverride adds to the refusal of an engine that is too old the way to build all the same.
+// suggestOverride adds to the refusal of an engine the way to build all the same.
 func (p *Project) suggestOverride(err error) error {
 	var unsupported *fork.UnsupportedError
 	if p.overridden || !errors.As(err, &unsupported) || unsupported.Nearest == "" {
 		return err
 	}
 	return fmt.Errorf("%w\nTo build against one of those without changing go.mod, give --engine %s, "+
-		`or the launch option "engine"`, err, semver.MajorMinor(unsupported.Nearest))
+		`or the launch option "engine"`, err, unsupported.Nearest)
 }
 
 // arrangeOverride arranges a build for a project from WithEngine.

@@ -40,6 +40,8 @@ type Project struct {
 
 	// overridden is set if Engine is from WithEngine, and so not what go.mod says.
 	overridden bool
+	// uncompiledParts names the optional parts of the patches that have not compiled with an untested engine.
+	uncompiledParts []string
 	// modules has the one module, or in a workspace all that it uses.
 	modules []*mainModule
 	// work is the go.work at workPath. It is nil outside a workspace.

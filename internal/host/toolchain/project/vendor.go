@@ -152,14 +152,14 @@ func (p *Project) standIn(
 	return vendored, filepath.Join(stub, "go.mod"), nil
 }
 
-// fitVendored is like Fit, for a vendored engine.
+// fitVendored is like fitForCache, for a vendored engine.
 func (p *Project) fitVendored(m vendoredModule, patches, engine fs.FS) (fs.FS, fork.Files, error) {
 	// A vendor folder has only the packages in use, so the others are not patched.
 	// The packages that the patches add are all internal, and harmless if unused.
 	notVendored := func(name string) bool {
 		return !hasPackage(engine, path.Dir(name)) && !strings.HasPrefix(name, "internal/")
 	}
-	changes, err := p.engineChanges(patches, engine, notVendored)
+	changes, err := p.forkChanges(patches, engine, notVendored)
 	if err != nil {
 		return nil, nil, err
 	}
