@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
+	"github.com/ebipilot/ebipilot/internal/protocol/transport"
 	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 )
 
@@ -25,7 +26,7 @@ type connection struct {
 }
 
 func connect(socket string) (*connection, error) {
-	conn, err := net.Dial("unix", socket)
+	conn, err := transport.Dial(socket)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/ebipilot/ebipilot/inputmode"
@@ -24,6 +23,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/transport"
 )
 
 const (
@@ -123,8 +123,8 @@ func (p *Process) join(config string) error {
 
 // greetOwner connects to the owner's socket, and reports that the process has started.
 func (p *Process) greetOwner() (net.Conn, error) {
-	owner, err := net.Dial("unix", p.Config.OwnerSocket)
-	if errors.Is(err, syscall.ECONNREFUSED) {
+	owner, err := transport.Dial(p.Config.OwnerSocket)
+	if transport.IsRefused(err) {
 		return nil, errOwnerGone
 	}
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/gamelog"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
+	"github.com/ebipilot/ebipilot/internal/protocol/transport"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -74,11 +75,12 @@ func (p *Process) follow(reaped <-chan *os.ProcessState) {
 // now has been counted. Connections are accepted in order, so it makes one more and
 // waits until that has been served.
 func flushAcceptQueue(socket string) {
-	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Net: "unix", Name: socket})
+	conn, err := transport.Dial(socket)
 	if err != nil {
 		return
 	}
-	_ = conn.CloseWrite()
+	// What is not an event has the other end hang up.
+	_, _ = io.WriteString(conn, "flush\n")
 	_, _ = io.Copy(io.Discard, conn)
 	_ = conn.Close()
 }

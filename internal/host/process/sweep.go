@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/osproc"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
+	"github.com/ebipilot/ebipilot/internal/protocol/transport"
 )
 
 // pidReuseAge is how old a file must be for a live pid in its name to be taken for another process's.
@@ -46,8 +47,9 @@ func sweep(dir rundir.Dir) {
 // returns the socket that the process would listen on.
 func mayBeLeftOver(dir rundir.Dir, path string, entry fs.DirEntry) (socket string, ok bool) {
 	pid, socket, isOurs := rundir.ClaimOf(path)
-	if !isOurs && entry.Type() == os.ModeSocket {
+	if !isOurs {
 		pid, isOurs = dir.PIDOf(path)
+		isOurs = isOurs && transport.IsSocket(path)
 		socket = path
 	}
 	if !isOurs {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/transport"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -143,8 +144,7 @@ func (d Dir) Records() ([]Record, error) {
 // Forget removes r with its files and sockets, except those that are in use.
 func (d Dir) Forget(r Record) {
 	for _, socket := range []string{r.Socket, r.OwnerSocket, r.Control} {
-		info, err := os.Lstat(socket)
-		if err == nil && info.Mode()&os.ModeSocket != 0 && !Listening(socket) {
+		if transport.IsSocket(socket) && !Listening(socket) {
 			_ = os.Remove(socket)
 		}
 	}

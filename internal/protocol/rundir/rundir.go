@@ -4,15 +4,14 @@ package rundir
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/transport"
 )
 
 // The environment variables that say where games listen.
@@ -81,8 +80,8 @@ func Listen(path string) (net.Listener, error) {
 	if err := CheckSocket(path); err != nil {
 		return nil, err
 	}
-	if info, err := os.Lstat(path); err == nil {
-		if info.Mode()&fs.ModeSocket == 0 {
+	if _, err := os.Lstat(path); err == nil {
+		if !transport.IsSocket(path) {
 			return nil, fmt.Errorf("cannot listen on %s: it exists and is not a socket", path)
 		}
 		if Listening(path) {
@@ -93,23 +92,9 @@ func Listen(path string) (net.Listener, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", path, err)
 	}
-	l, err := (&net.ListenConfig{Control: restrictSocket}).Listen(context.Background(), "unix", path)
-	if err != nil {
-		return nil, err
-	}
-	if err := os.Chmod(path, 0o600); err != nil {
-		return nil, errors.Join(err, l.Close())
-	}
-	return l, nil
+	return transport.Listen(path)
 }
 
 // Listening reports whether a process accepts connections on the socket. This
 // is what makes a game alive: a pid may have been reused.
-func Listening(path string) bool {
-	conn, err := net.Dial("unix", path)
-	if err != nil {
-		return backlogFull(err)
-	}
-	_ = conn.Close()
-	return true
-}
+func Listening(path string) bool { return transport.Listening(path) }

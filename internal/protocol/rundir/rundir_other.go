@@ -5,14 +5,9 @@ package rundir
 import (
 	"os"
 	"path/filepath"
-	"syscall"
 )
 
 // defaultDir lies under the user's profile, whose access list it inherits.
 func defaultDir() string { return filepath.Join(os.TempDir(), "ebipilot") }
 
 func makePrivate(string) error { return nil }
-
-func restrictSocket(_, _ string, _ syscall.RawConn) error { return nil }
-
-func backlogFull(error) bool { return false }

@@ -35,11 +35,3 @@ func makePrivate(path string) error {
 	}
 	return nil
 }
-
-// restrictSocket sets the mode before the socket has a name, which closes the
-// gap before Listen's chmod on the systems that honour it.
-func restrictSocket(_, _ string, c syscall.RawConn) error {
-	return c.Control(func(fd uintptr) { _ = syscall.Fchmod(int(fd), 0o600) })
-}
-
-func backlogFull(err error) bool { return errors.Is(err, syscall.EAGAIN) }

@@ -4,8 +4,9 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
-	"net"
 	"time"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/transport"
 )
 
 // Lockstep asks a game to run in lockstep with others.
@@ -106,7 +107,7 @@ func NewLink(conn io.ReadWriter) *Link {
 
 // Join connects a game to the socket of a Lockstep, until its process ends.
 func Join(socket string) (*Link, error) {
-	conn, err := net.Dial("unix", socket)
+	conn, err := transport.Dial(socket)
 	if err != nil {
 		return nil, err
 	}
