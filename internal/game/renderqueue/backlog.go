@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync/atomic"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 // BacklogPrefix starts the name that a backlog's file has for a moment.
@@ -100,12 +102,11 @@ func (b *backlog) open() error {
 		return err
 	}
 	path := filepath.Join(b.dir, fmt.Sprint(BacklogPrefix, os.Getpid()))
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := disk.OpenRemovable(path, os.O_RDWR|os.O_CREATE|os.O_EXCL)
 	if err != nil {
 		return err
 	}
 	if err := os.Remove(path); err != nil {
-		// This system keeps the name of an open file, so a game that is killed would leave it behind.
 		return errors.Join(err, file.Close(), os.Remove(path))
 	}
 	b.file = file

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -206,7 +205,7 @@ func (e *explorer) writeScript(ctx context.Context, f *Finding) error {
 		return err
 	}
 	f.Script = f.Folder + disk.ScriptSuffix
-	return os.Rename(draft, f.Script)
+	return disk.Rename(draft, f.Script)
 }
 
 // confirm plays a finding's script as "ebipilot test" would, and reports whether it ends in the same way.

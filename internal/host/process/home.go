@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 // Home is a folder that stands in for the user's home folder, for one game.
@@ -82,7 +83,7 @@ func (h Home) Restore() error {
 	if h.Dir == "" {
 		return nil
 	}
-	errs := []error{os.RemoveAll(h.Dir)}
+	errs := []error{disk.RemoveAll(h.Dir)}
 	if h.From != "" {
 		errs = append(errs, copyFolder(h.Dir, h.From))
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/osproc"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
@@ -87,7 +88,7 @@ func (p *Process) spawn(spec Spec, past journal.Journal, from *Snapshot) error {
 		return err
 	}
 	// Appending lets the game empty the file when it grows large.
-	output, err := os.OpenFile(p.Record.Log, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	output, err := disk.OpenRemovable(p.Record.Log, os.O_WRONLY|os.O_APPEND|os.O_CREATE)
 	if err != nil {
 		return err
 	}

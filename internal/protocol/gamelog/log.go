@@ -12,6 +12,8 @@ import (
 	"slices"
 	"sort"
 	"sync"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 const (
@@ -56,7 +58,7 @@ type Log struct {
 
 // Open returns the log in a file that the process's output is appended to.
 func Open(path string) (*Log, error) {
-	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	file, err := disk.OpenRemovable(path, os.O_RDWR)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 // Writer adds to a journal's file. Only the game loop's goroutine may use it.
@@ -23,7 +25,7 @@ type Writer struct {
 
 // Open returns a writer for the end of a file that Encode made.
 func Open(path string) (*Writer, error) {
-	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	file, err := disk.OpenRemovable(path, os.O_RDWR)
 	if err != nil {
 		return nil, err
 	}

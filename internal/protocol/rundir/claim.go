@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 // Claim is a stem for the names of some files in the runtime folder. It has the
@@ -102,7 +104,7 @@ func Scratch() (path string, remove func(), err error) {
 		return "", nil, errors.Join(err, c.Listener.Close())
 	}
 	remove = func() {
-		_ = os.RemoveAll(path)
+		_ = disk.RemoveAll(path)
 		_ = c.Listener.Close()
 	}
 	return path, remove, nil

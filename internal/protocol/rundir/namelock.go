@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 // NameLock lets one claim at a time start a game of some name. Until its first frame, a
@@ -41,7 +43,7 @@ func (l NameLock) TryLock() (bool, error) {
 }
 
 // Unlock gives up the lock, or the attempt to get it.
-func (l NameLock) Unlock() { _ = os.Remove(l.path) }
+func (l NameLock) Unlock() { _ = disk.Remove(l.path) }
 
 // rivals returns the files of the other live claims that want the name.
 func (l NameLock) rivals() ([]string, error) {

@@ -114,7 +114,7 @@ func (d Dir) Has(pid int) bool {
 // Load returns the record of the game with this pid, if there is one.
 func (d Dir) Load(pid int) (Record, bool) {
 	var r Record
-	data, err := os.ReadFile(d.recordPath(pid))
+	data, err := disk.ReadFile(d.recordPath(pid))
 	if err != nil || json.Unmarshal(data, &r) != nil || r.PID != pid {
 		return Record{}, false
 	}
@@ -145,23 +145,23 @@ func (d Dir) Records() ([]Record, error) {
 func (d Dir) Forget(r Record) {
 	for _, socket := range []string{r.Socket, r.OwnerSocket, r.Control} {
 		if transport.IsSocket(socket) && !Listening(socket) {
-			_ = os.Remove(socket)
+			_ = disk.Remove(socket)
 		}
 	}
 	files := []string{r.Log, r.Journal}
 	if r.OwnerSocket != "" {
 		files = append(files, claimFile(r.OwnerSocket, nameSuffix))
-		_ = os.RemoveAll(r.View())
+		_ = disk.RemoveAll(r.View())
 	}
 	if r.History != "" && !Listening(r.Control) {
 		files = append(files, r.History)
 		r.EndRelaunch()
-		_ = os.RemoveAll(r.Homes())
+		_ = disk.RemoveAll(r.Homes())
 	}
 	for _, file := range files {
 		if file != "" {
-			_ = os.Remove(file)
+			_ = disk.Remove(file)
 		}
 	}
-	_ = os.Remove(d.recordPath(r.PID))
+	_ = disk.Remove(d.recordPath(r.PID))
 }

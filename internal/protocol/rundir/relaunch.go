@@ -1,6 +1,10 @@
 package rundir
 
-import "os"
+import (
+	"os"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+)
 
 // BeginRelaunch tells clients that the owner is about to replace the game's process. They
 // then count the game as running, and wait for [Record.EndRelaunch].
@@ -12,7 +16,7 @@ func (r Record) BeginRelaunch() error {
 }
 
 // EndRelaunch takes back BeginRelaunch, if that was called.
-func (r Record) EndRelaunch() { _ = os.Remove(claimFile(r.Control, relaunchSuffix)) }
+func (r Record) EndRelaunch() { _ = disk.Remove(claimFile(r.Control, relaunchSuffix)) }
 
 // IsRelaunching reports whether the game's owner is replacing its process, or replaying
 // its input to the new one.

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 // EnvDir is the environment variable that moves the cache.
@@ -117,7 +119,7 @@ func findOrFill(ctx context.Context, kind Kind, key string, fill FillFunc, valid
 		return entry, nil
 	}
 	if err := fillThroughDraft(entry, fill); err != nil {
-		return "", errors.Join(err, os.RemoveAll(entry+draftSuffix))
+		return "", errors.Join(err, disk.RemoveAll(entry+draftSuffix))
 	}
 	return entry, writeSeal(entry)
 }
@@ -146,7 +148,7 @@ func lock(ctx context.Context, entry string) (unlock func(), err error) {
 // The caller must hold the entry's lock, and remove the folder.
 func newDraft(entry string) (string, error) {
 	draft := entry + draftSuffix
-	if err := os.RemoveAll(draft); err != nil {
+	if err := disk.RemoveAll(draft); err != nil {
 		return "", err
 	}
 	return draft, os.Mkdir(draft, 0o777)
@@ -154,11 +156,11 @@ func newDraft(entry string) (string, error) {
 
 // replace moves the folder dir to an entry's place, and leaves the entry without a seal.
 func replace(entry, dir string) error {
-	if err := os.RemoveAll(entry + sealSuffix); err != nil {
+	if err := disk.RemoveAll(entry + sealSuffix); err != nil {
 		return err
 	}
-	if err := os.RemoveAll(entry); err != nil {
+	if err := disk.RemoveAll(entry); err != nil {
 		return err
 	}
-	return os.Rename(dir, entry)
+	return disk.Rename(dir, entry)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 // destination returns the folder for the fork, given the one that the user asked for or "".
@@ -60,25 +61,25 @@ func replaceFolder(dir string, files fork.Files) error {
 	draft := filepath.Join(filepath.Dir(dir), "."+filepath.Base(dir)+".ebipilot-draft")
 	backup := draft + "-old"
 	// A run that was killed may have left either.
-	if err := errors.Join(os.RemoveAll(draft), os.RemoveAll(backup)); err != nil {
+	if err := errors.Join(disk.RemoveAll(draft), disk.RemoveAll(backup)); err != nil {
 		return err
 	}
 	if err := files.Write(draft); err != nil {
-		return errors.Join(err, os.RemoveAll(draft))
+		return errors.Join(err, disk.RemoveAll(draft))
 	}
-	if err := os.Rename(dir, backup); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return errors.Join(err, os.RemoveAll(draft))
+	if err := disk.Rename(dir, backup); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return errors.Join(err, disk.RemoveAll(draft))
 	}
-	if err := os.Rename(draft, dir); err != nil {
-		_ = os.Rename(backup, dir) // There is no backup if dir did not exist.
-		return errors.Join(err, os.RemoveAll(draft))
+	if err := disk.Rename(draft, dir); err != nil {
+		_ = disk.Rename(backup, dir) // There is no backup if dir did not exist.
+		return errors.Join(err, disk.RemoveAll(draft))
 	}
-	return os.RemoveAll(backup)
+	return disk.RemoveAll(backup)
 }
 
 // removeFork deletes a fork, and the folders of the module that it leaves empty.
 func (m *module) removeFork(dir string) error {
-	if err := os.RemoveAll(dir); err != nil {
+	if err := disk.RemoveAll(dir); err != nil {
 		return err
 	}
 	for parent := filepath.Dir(dir); isInside(parent, m.Root); parent = filepath.Dir(parent) {
