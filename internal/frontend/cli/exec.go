@@ -93,7 +93,7 @@ func runChild(ctx context.Context, args, env []string) error {
 	child.Stdout = os.Stdout
 	child.Stderr = os.Stderr
 	child.Env = append(child.Environ(), env...)
-	child.Cancel = func() error { return child.Process.Signal(os.Interrupt) }
+	child.Cancel = func() error { return osproc.PassOnInterrupt(child.Process) }
 	if err := child.Start(); err != nil {
 		return rpc.Errorf(rpc.KindUsage, "cannot run %s: %v", args[0], err)
 	}

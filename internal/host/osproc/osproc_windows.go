@@ -1,28 +1,42 @@
 package osproc
 
 import (
+	"errors"
 	"os"
 	"os/exec"
-	"strconv"
 	"syscall"
+
+	"golang.org/x/sys/windows"
 )
 
-const detachedProcess = 0x00000008
-
-// Detach starts cmd without this process's console, so that it outlives it and
-// is out of reach of its Ctrl-C.
+// Detach gives cmd a hidden console of its own, so that it outlives this process's and is out of reach
+// of its Ctrl-C. With no console at all, each console program that it started would open a window.
 func Detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP | detachedProcess}
+	var flags uint32 = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW
+	if mayLeaveJob() {
+		// An editor or a terminal may end its job when a command is done.
+		flags |= windows.CREATE_BREAKAWAY_FROM_JOB
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: flags}
 }
 
-// KillGroup kills a process and all that it has started.
-func KillGroup(pid int) { _ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(pid)).Run() }
+// Interrupt ends a process from Start, and all that it has started. Windows cannot ask one process to stop.
+func Interrupt(p *os.Process) error {
+	KillGroup(p.Pid)
+	return nil
+}
 
-// Alive reports whether a process with this pid exists.
+// PassOnInterrupt does nothing, as Windows tells every process of a console by itself.
+func PassOnInterrupt(*os.Process) error { return nil }
+
+// Alive reports whether a process with this pid is running.
 func Alive(pid int) bool {
-	p, err := os.FindProcess(pid)
-	if err == nil {
-		_ = p.Release()
+	process, err := windows.OpenProcess(windows.SYNCHRONIZE, false, uint32(pid))
+	if err != nil {
+		return errors.Is(err, windows.ERROR_ACCESS_DENIED)
 	}
-	return err == nil
+	defer func() { _ = windows.CloseHandle(process) }()
+	// A process that has ended can be opened for as long as anything has a handle of it.
+	event, err := windows.WaitForSingleObject(process, 0)
+	return err != nil || event != windows.WAIT_OBJECT_0
 }

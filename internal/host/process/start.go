@@ -120,16 +120,20 @@ func (p *Process) spawn(spec Spec, past journal.Journal, from *Snapshot) error {
 	}
 	cmd.Env = append(cmd.Env, filesEnv...)
 	osproc.Detach(cmd)
+	lifetime := osproc.EndsItself
 	if spec.Program.Wrapper {
 		// A game watches its owner itself, and tidies up as it goes. A wrapper does not.
-		osproc.Tie(cmd)
+		lifetime = osproc.Tied
 	}
-	reaped, err := startOnOwnThread(cmd)
+	reaped, err := startOnOwnThread(cmd, lifetime)
 	if err != nil {
 		return fmt.Errorf("cannot start %s: %w", spec.Program.Target, err)
 	}
 	p.child = cmd.Process
-	go p.follow(reaped)
+	go func() {
+		p.follow(reaped)
+		osproc.Release(cmd.Process.Pid)
+	}()
 	return nil
 }
 
@@ -208,14 +212,14 @@ func (p *Process) makeRoom(spec Spec) error {
 }
 
 // startOnOwnThread starts cmd from a thread that lasts as long as it does, which
-// osproc.Tie needs. The channel gets how it has ended.
-func startOnOwnThread(cmd *exec.Cmd) (<-chan *os.ProcessState, error) {
+// osproc.Tied needs. The channel gets how it has ended.
+func startOnOwnThread(cmd *exec.Cmd, lifetime osproc.Lifetime) (<-chan *os.ProcessState, error) {
 	started := make(chan error)
 	reaped := make(chan *os.ProcessState, 1)
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		err := cmd.Start()
+		err := osproc.Start(cmd, lifetime)
 		started <- err
 		if err == nil {
 			osproc.AwaitExit(cmd.Process.Pid)

@@ -57,20 +57,14 @@ func (g Go) Run(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, cmp.Or(g.Program, "go"), args...)
 	cmd.Dir = g.Dir
 	cmd.Env = slices.Concat(cmd.Environ(), settingsOutsideExec(), g.Env)
-	if g.Detached {
-		osproc.Detach(cmd)
-	} else {
-		// Tie ends the command with the thread that starts it, so that thread must last.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		osproc.Tie(cmd)
-	}
 	// An interrupt, unlike a kill, lets the go command stop the programs that it has started.
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.Cancel = func() error { return osproc.Interrupt(cmd.Process) }
 	cmd.WaitDelay = interruptTimeout
-	var stderr bytes.Buffer
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
-	out, err := cmd.Output()
+	err := g.startAndWait(cmd)
+	out := stdout.Bytes()
 	switch {
 	case err == nil:
 		return out, nil
@@ -84,4 +78,20 @@ func (g Go) Run(ctx context.Context, args ...string) ([]byte, error) {
 		return out, fmt.Errorf("go %s: %w", args[0], err)
 	}
 	return out, errors.New(strings.TrimRight(stderr.String(), "\n"))
+}
+
+func (g Go) startAndWait(cmd *exec.Cmd) error {
+	lifetime := osproc.Tied
+	if g.Detached {
+		osproc.Detach(cmd)
+		lifetime = osproc.EndsItself
+	}
+	// A tied command ends with the thread that starts it, so that thread must last.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := osproc.Start(cmd, lifetime); err != nil {
+		return err
+	}
+	defer osproc.Release(cmd.Process.Pid)
+	return cmd.Wait()
 }
