@@ -28,7 +28,7 @@ const (
 	Agent   Kind = "agent"   // The code that is linked into games.
 	Mod     Kind = "mod"     // A copy of go.mod or go.work, or an overlay's list.
 	Std     Kind = "std"     // The changed files of a standard library.
-	GoRoot  Kind = "goroot"  // A link to a downloaded toolchain.
+	GoRoot  Kind = "goroot"  // A link to a downloaded toolchain, or a copy of it.
 	Fetched Kind = "fetched" // A module that requires a published game.
 	Source  Kind = "source"  // The Go files of the self-test's game.
 	Game    Kind = "game"    // One version of a program.

@@ -19,7 +19,6 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
-	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
 )
 
@@ -58,7 +57,7 @@ func For(ctx context.Context, g gocmd.Go, t Toolchain) (Patch, error) {
 	if t.isInModuleCache() {
 		// The go command refuses to overlay the module cache, where a downloaded
 		// toolchain lives, but does not see through a link.
-		root, err = t.link(ctx)
+		root, err = t.alias(ctx, os.Symlink)
 		if err != nil {
 			return Patch{}, &UnfitError{Version: t.GOVERSION, Cause: "it is in the module cache: " + err.Error()}
 		}
@@ -99,18 +98,6 @@ func overlayOf(src, changedDir string) (gocmd.Overlay, error) {
 func (t Toolchain) isInModuleCache() bool {
 	relative, err := filepath.Rel(t.GOMODCACHE, t.GOROOT)
 	return err == nil && filepath.IsLocal(relative)
-}
-
-// link returns the path of a link to the toolchain's GOROOT, which it keeps in the cache.
-func (t Toolchain) link(ctx context.Context) (string, error) {
-	key := fork.Files{t.GOROOT: nil}.Hash()
-	dir, err := cache.Folder(ctx, cache.GoRoot, key, func(dir string) error {
-		return os.Symlink(t.GOROOT, filepath.Join(dir, "go"))
-	})
-	if err != nil {
-		return "", err
-	}
-	return filepath.Join(dir, "go"), nil
 }
 
 // shortVersion returns GOVERSION without the experiments that may follow it.
