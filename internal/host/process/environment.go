@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -18,6 +19,10 @@ import (
 // with one name, the later counts.
 func (p *Process) environment(spec Spec, inherited []string) ([]string, error) {
 	env := spec.Home.redirect(inherited, spec.Program.Wrapper)
+	if home := spec.Env["HOME"]; home != "" {
+		// A script that names its home folder means that on Windows too.
+		env = append(env, homeSettings(runtime.GOOS, home)...)
+	}
 	if spec.CoverDir != "" {
 		env = append(env, catalog.EnvCoverDir+"="+spec.CoverDir)
 	}

@@ -101,14 +101,7 @@ func (h Home) redirect(environ []string, isWrapper bool) []string {
 	if h.Dir == "" {
 		return environ
 	}
-	own := []string{"HOME=" + h.Dir}
-	if runtime.GOOS == "windows" {
-		own = append(own,
-			"USERPROFILE="+h.Dir,
-			"APPDATA="+filepath.Join(h.Dir, roamingData),
-			"LOCALAPPDATA="+filepath.Join(h.Dir, localData),
-		)
-	}
+	own := homeSettings(runtime.GOOS, h.Dir)
 	// Left unset, the XDG variables follow HOME, also a HOME that the user gives.
 	environ = slices.DeleteFunc(environ, func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
@@ -119,6 +112,19 @@ func (h Home) redirect(environ []string, isWrapper bool) []string {
 		defaults = append(defaults, goSettings()...)
 	}
 	return slices.Concat(defaults, environ, own)
+}
+
+// homeSettings returns the variables that make a folder the home folder on a system.
+func homeSettings(system, dir string) []string {
+	env := []string{"HOME=" + dir}
+	if system == "windows" {
+		env = append(env,
+			"USERPROFILE="+dir,
+			"APPDATA="+filepath.Join(dir, roamingData),
+			"LOCALAPPDATA="+filepath.Join(dir, localData),
+		)
+	}
+	return env
 }
 
 // displaySettings lead to what the display and Mesa keep in the real home: the right to
