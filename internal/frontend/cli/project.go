@@ -54,6 +54,7 @@ func (a *app) buildCommand() *cobra.Command {
 		if !built.Program.Built {
 			return usage(cmd, "%s is an executable, not a package to build", built.Target)
 		}
+		path = built.Program.RunnablePath(path)
 		if err := built.Program.SaveAs(path); err != nil {
 			return err
 		}

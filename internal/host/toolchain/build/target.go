@@ -48,17 +48,18 @@ func classify(name, base string) (target, error) {
 
 	info, err := os.Stat(fullPath)
 	exists := err == nil
+	// On Windows this also finds a program that is named without its ".exe".
+	executable, err := exec.LookPath(fullPath)
+	isExecutable := err == nil
 	switch {
 	case exists && info.IsDir():
 		return target{name: folderName(name, base), dir: fullPath, pkg: "."}, nil
 	case exists && strings.HasSuffix(name, ".go"):
 		return target{name: name, dir: filepath.Dir(fullPath), pkg: "./" + filepath.Base(fullPath)}, nil
-	case exists:
-		executable, err := exec.LookPath(fullPath)
-		if err != nil {
-			return target{}, fmt.Errorf("%s is not executable; %s", name, targetHint)
-		}
+	case isExecutable:
 		return target{name: name, dir: dir, executable: executable}, nil
+	case exists:
+		return target{}, fmt.Errorf("%s is not executable; %s", name, targetHint)
 	case filepath.IsAbs(name) || strings.HasPrefix(name, "."):
 		return target{}, fmt.Errorf("%s does not exist", fullPath)
 	}
