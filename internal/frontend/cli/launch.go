@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -47,7 +48,7 @@ func (a *app) launchCommand() *cobra.Command {
 		if len(targets) == 0 && !options.NamesGame() {
 			return usage(cmd, `launch needs a target, such as "." or ./cmd/mygame`)
 		}
-		options.Headed = !*headless
+		options.Headed = !*headless && os.Getenv(handoff.EnvHeadless) != "1"
 		options.Realtime = !*paused
 		options.Shared = true
 		options.Interactive = true
