@@ -10,6 +10,7 @@ TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb x11-utils xdotool ope
 
 MODULES := . library examples $(addprefix internal/e2e/testdata/,games letters clipboard drivers library api) \
 	internal/tools/bench/peers internal/e2e/outside
+WINDOWS_TESTS := ./internal/protocol/transport ./internal/protocol/disk ./internal/host/osproc ./internal/e2e
 MINOR ?= v2.10
 DIST ?= out/dist
 PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
@@ -17,7 +18,7 @@ CYCLES ?= 500
 RESTORES ?= 1000
 FUZZTIME ?= 500000x
 
-.PHONY: install dist demo check test steady soak snapshots fuzz matrix corpus bench scale explore packages style lint fork patches docs film
+.PHONY: install dist demo check test steady soak snapshots windows fuzz matrix corpus bench scale explore packages style lint fork patches docs film
 
 ## install: put the ebipilot command in GOBIN
 install:
@@ -59,6 +60,12 @@ snapshots: packages
 	go test -tags soak -c -o out/soak.test ./internal/e2e
 	cd internal/e2e && ../../out/soak.test -test.run '^$$' -test.bench Snapshots -test.benchtime 3x
 	cd internal/e2e && ../../tools/under-load ../../out/soak.test -test.v -test.run TestManyRestores -restores $(RESTORES)
+
+## windows: install Wine, compile Go for it, and there build and play games on each engine minor
+windows:
+	go test -count=1 -timeout 30m -run UnderWine ./internal/e2e
+	tools/with-wine --go env GOOS=windows GOARCH=amd64 go test -count=1 -timeout 120m \
+		-exec 'env -u GOROOT -u GOPATH -u GOCACHE -u GOMODCACHE wine' $(WINDOWS_TESTS)
 
 ## fuzz: each parser's fuzzer in turn; what one finds it saves under testdata/fuzz, as a test to commit
 fuzz:
@@ -104,6 +111,7 @@ lint: packages style $(LINTER) $(ACTIONLINT)
 		echo "lint $$module"; \
 		(cd $$module && go build -o /dev/null ./... && go vet ./... && $(LINTER) run --config $(CURDIR)/.golangci.yml ./...); \
 	done
+	GOOS=windows go vet $(WINDOWS_TESTS) ./cmd/...
 	tools/lint-adapters $(LINTER)
 	$(ACTIONLINT) .github/workflows/*.yml
 	sed -n '/^```yaml/,/^```$$/{//!p}' docs/guides/ci.md | $(ACTIONLINT) -stdin-filename docs/guides/ci.md -

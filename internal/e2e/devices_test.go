@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"runtime"
 	"slices"
+	"syscall"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/rpc"
@@ -182,7 +184,12 @@ func testSeveralGamepads(t *testing.T, g *testkit.Game) {
 
 // checkHatOfAKnownRawPad checks that the engine's database turns a raw pad's hat into a standard button.
 func checkHatOfAKnownRawPad(t *testing.T, g *testkit.Game) {
-	noError(t, g.Gamepad(rpc.Gamepad{SDLID: xboxSDLID, Layout: "raw"}))
+	id := xboxSDLID
+	if runtime.GOOS == "windows" {
+		// Each system has its own database.
+		id = "030000005e0400008e02000000000000"
+	}
+	noError(t, g.Gamepad(rpc.Gamepad{SDLID: id, Layout: "raw"}))
 	got := shortTraceOf(t, g, func() {
 		noError(t, g.Gamepad(rpc.Gamepad{Button: "28", Action: rpc.Press}))
 	})
@@ -215,7 +222,7 @@ func testWindowEvents(t *testing.T, g *testkit.Game) {
 	if state.CursorMode != "captured" || !state.Focused {
 		t.Errorf("got %+v", state)
 	}
-	wantError(t, g.DropFiles(file+"x"), rpc.KindIO, "note.txtx: no such file")
+	wantError(t, g.DropFiles(file+"x"), rpc.KindIO, "note.txtx: "+syscall.ENOENT.Error())
 
 	// A second F10 leaves closing to the engine again.
 	noError(t, g.HoldKey("F10", 1))

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -47,12 +45,6 @@ func runFailing(t testing.TB, dir string, env []string, command ...string) strin
 	return string(out)
 }
 
-// processEnded reports whether a process is gone, or is a zombie that nothing has reaped.
-func processEnded(pid int) bool {
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	return err != nil || strings.Contains(string(stat), ") Z ")
-}
-
 // waitForNoProcesses waits until no process uses a runtime folder, and returns an error if some stay.
 func waitForNoProcesses(runtimeDir string) error {
 	var left []string
@@ -64,26 +56,6 @@ func waitForNoProcesses(runtimeDir string) error {
 		return fmt.Errorf("still running: %v", left)
 	}
 	return nil
-}
-
-// processesUsing returns the pid and command line of each process that has a runtime folder in its environment.
-// It ignores errors in reading /proc, because a process may end at any time or belong to another user.
-func processesUsing(runtimeDir string) []string {
-	setting := []byte(rundir.EnvDir + "=" + runtimeDir + "\x00")
-	entries, _ := os.ReadDir("/proc")
-	var found []string
-	for _, entry := range entries {
-		pid := entry.Name()
-		if _, err := strconv.Atoi(pid); err != nil {
-			continue
-		}
-		environ, _ := os.ReadFile(filepath.Join("/proc", pid, "environ"))
-		if bytes.Contains(environ, setting) {
-			command, _ := os.ReadFile(filepath.Join("/proc", pid, "cmdline"))
-			found = append(found, fmt.Sprintf("%s %q", pid, command))
-		}
-	}
-	return found
 }
 
 // killGames kills the games that a test has left running in its own runtime folder, and removes the folder.

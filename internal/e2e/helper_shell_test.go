@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
@@ -22,7 +21,7 @@ type shell struct {
 	dir string
 	// runtime is the runtime folder, which has the sockets and records of the games.
 	runtime string
-	// tmp is the commands' TMPDIR.
+	// tmp is the commands' folder for temporary files.
 	tmp string
 	// env is added to the test's environment.
 	env []string
@@ -39,7 +38,7 @@ func newShell(t testing.TB) *shell {
 		tmp:     t.TempDir(),
 		command: []string{"ebipilot"},
 	}
-	sh.env = []string{rundir.EnvDir + "=" + sh.runtime, "TMPDIR=" + sh.tmp}
+	sh.env = []string{rundir.EnvDir + "=" + sh.runtime, tempVariable + "=" + sh.tmp}
 	t.Cleanup(func() { killGames(rundir.Dir(sh.runtime)) })
 	return sh
 }
@@ -53,8 +52,7 @@ func (sh *shell) start(args ...string) *job {
 	}
 	j.Stdout = &j.output
 	j.Stderr = &j.output
-	j.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	noError(sh.t, j.Start())
+	noError(sh.t, startInOwnGroup(j.Cmd))
 	return j
 }
 
@@ -97,7 +95,7 @@ func (sh *shell) waitForFile(name string) {
 func (sh *shell) gate() (line string, open func()) {
 	sh.t.Helper()
 	pipe := sh.path("gate")
-	noError(sh.t, syscall.Mkfifo(pipe, 0o600))
+	noError(sh.t, makeFIFO(pipe))
 	line = fmt.Sprintf("{ : > %q; read -r _ < %q; }", sh.path("waiting"), pipe)
 	open = func() { writeFile(sh.t, pipe, "\n") }
 	return line, open
@@ -119,12 +117,9 @@ type job struct {
 	output bytes.Buffer
 }
 
-// killedBySignal is the exit code that package os gives a job that a signal has ended.
-const killedBySignal = -1
-
 func (j *job) pressCtrlC() {
 	j.t.Helper()
-	noError(j.t, syscall.Kill(-j.Process.Pid, syscall.SIGINT))
+	noError(j.t, interruptGroup(j.Process.Pid))
 }
 
 // kill ends the job's own process, but not its children, with SIGKILL, and waits for it.

@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"syscall"
 	"testing"
 	"time"
 )
@@ -39,7 +38,7 @@ func startSoundCard(t *testing.T) []string {
 	)
 	dir := t.TempDir()
 	pipe := filepath.Join(dir, "card")
-	noError(t, syscall.Mkfifo(pipe, 0o600))
+	noError(t, makeFIFO(pipe))
 	// With O_RDWR, opening the pipe does not wait for a writer.
 	samples := must(os.OpenFile(pipe, os.O_RDWR, 0))(t)
 	stopped := make(chan struct{})

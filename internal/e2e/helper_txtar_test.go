@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -26,6 +25,7 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	"gone":    cmdGone,
 	"hashdir": cmdHashDir,
 	"pixel":   cmdPixel,
+	"replace": cmdReplace,
 	"retry":   cmdRetry,
 	"setjson": cmdSetJSON,
 	"signal":  cmdSignal,
@@ -85,6 +85,15 @@ func cmdPixel(ts *testscript.TestScript, negated bool, args []string) {
 	}
 }
 
+// cmdReplace is "replace FILE OLD NEW", which changes some text that must be in a file.
+func cmdReplace(ts *testscript.TestScript, _ bool, args []string) {
+	text := ts.ReadFile(args[0])
+	if !strings.Contains(text, args[1]) {
+		ts.Fatalf("%s does not have %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, args[1], args[2])), 0o600))
+}
+
 // cmdRetry is "retry COMMAND...", which runs a command until it succeeds. A script uses it to wait for a process
 // that it does not own.
 func cmdRetry(ts *testscript.TestScript, _ bool, args []string) {
@@ -111,9 +120,9 @@ func cmdSignal(ts *testscript.TestScript, _ bool, args []string) {
 	pid := intArgument(ts, args[1])
 	switch args[0] {
 	case "KILL":
-		ts.Check(syscall.Kill(pid, syscall.SIGKILL))
+		ts.Check(killProcess(pid))
 	case "STOP":
-		ts.Check(syscall.Kill(pid, syscall.SIGSTOP))
+		ts.Check(suspendProcess(pid))
 	default:
 		ts.Fatalf("unknown signal %q", args[0])
 	}
@@ -122,7 +131,7 @@ func cmdSignal(ts *testscript.TestScript, _ bool, args []string) {
 // cmdTidy is "tidy", which checks that no socket, record, log or temporary file is left, and then that no process is.
 func cmdTidy(ts *testscript.TestScript, _ bool, _ []string) {
 	runtimeDir := ts.Getenv(rundir.EnvDir)
-	ts.Check(checkNoFiles(runtimeDir, ts.Getenv("TMPDIR")))
+	ts.Check(checkNoFiles(runtimeDir, ts.Getenv(tempVariable)))
 	ts.Check(waitForNoProcesses(runtimeDir))
 }
 

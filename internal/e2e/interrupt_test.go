@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
@@ -89,7 +88,7 @@ func TestCtrlCStopsTheReadingOfAScript(t *testing.T) {
 	for _, command := range [][]string{{"run", "--check"}, {"verify"}, {"test"}, {"explore", "--from"}} {
 		sh := newShell(t)
 		pipe := sh.path("endless.pilot.json")
-		noError(t, syscall.Mkfifo(pipe, 0o600))
+		noError(t, makeFIFO(pipe))
 		j := sh.start(append(command, pipe)...)
 		// This returns once the command has opened the other end.
 		writer := must(os.OpenFile(pipe, os.O_WRONLY, 0))(t)

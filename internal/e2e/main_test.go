@@ -62,8 +62,10 @@ func isolateEnvironment(runtimeDir string) error {
 	if err != nil {
 		return err
 	}
-	unset := []string{"DISPLAY", "WAYLAND_DISPLAY", rundir.EnvSocket, rundir.EnvCompatSocket, handoff.EnvSnapshots}
-	for _, key := range unset {
+	if err := prepareSystem(); err != nil {
+		return err
+	}
+	for _, key := range []string{rundir.EnvSocket, rundir.EnvCompatSocket, handoff.EnvSnapshots} {
 		if err := os.Unsetenv(key); err != nil {
 			return err
 		}

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -242,9 +241,9 @@ func playByHand(t *testing.T, d *desktop, length time.Duration) {
 			d.xdotool("windowsize", d.window, between(300, 400), between(200, 300))
 		case 1:
 			// The game misses frames while its input piles up, and then hurries.
-			noError(t, syscall.Kill(pid, syscall.SIGSTOP))
+			noError(t, suspendProcess(pid))
 			d.xdotool("key", "--delay", "60", "Left", "Left")
-			noError(t, syscall.Kill(pid, syscall.SIGCONT))
+			noError(t, resumeProcess(pid))
 		case 2:
 			call(t, d.game, rpc.Input{Key: "D", DurationTicks: 3})
 		}

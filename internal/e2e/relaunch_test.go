@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"syscall"
 	"testing"
 )
 
@@ -11,7 +10,7 @@ import (
 func holdAt(sh *shell, point string) (reached, release func()) {
 	sh.t.Helper()
 	pipe := sh.path(point)
-	noError(sh.t, syscall.Mkfifo(pipe, 0o600))
+	noError(sh.t, makeFIFO(pipe))
 	reached = func() { sh.waitForFile(point + ".reached") }
 	release = func() {
 		writer, err := os.OpenFile(pipe, os.O_WRONLY, 0)
@@ -90,7 +89,7 @@ func TestAnInterruptedRewindLeavesADeadGameDead(t *testing.T) {
 	sh := newShell(t)
 	game := sh.launch(gameBinary(t, newestEngine(t), "gated"))
 	sh.start("step", "19").wantExit(0)
-	noError(t, syscall.Kill(game.PID, syscall.SIGKILL))
+	noError(t, killProcess(game.PID))
 	noError(t, waitForNoProcesses(sh.runtime))
 	reached, _ := holdAt(sh, "tick5")
 	rewind := sh.start("rewind", "12", "--unchecked")

@@ -36,6 +36,7 @@ func TestCommandOnEngines(t *testing.T) {
 //	$PROBE     the probe game, built against the fork
 //	$CHANCE    the chance game, built against the fork
 //	$CHECKOUT  this repository
+//	$JSON_WORK $WORK as it is in a JSON string
 func runScripts(t *testing.T, dir, engine string) {
 	variables := goSettings(t)
 	variables[cache.EnvDir] = os.Getenv(cache.EnvDir)
@@ -56,6 +57,7 @@ func runScripts(t *testing.T, dir, engine string) {
 			for key, value := range variables {
 				env.Setenv(key, value)
 			}
+			env.Setenv("JSON_WORK", strings.ReplaceAll(env.WorkDir, `\`, `\\`))
 			return addRuntimeDir(env)
 		},
 	})

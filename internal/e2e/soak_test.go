@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
@@ -85,7 +84,7 @@ func cycleWithRun(_ *testing.T, sh *shell, game string) {
 func cycleWithKill(t *testing.T, sh *shell, game string) {
 	pid := sh.launch(game).PID
 	sh.start("input", "D").wantExit(0)
-	noError(t, syscall.Kill(pid, syscall.SIGKILL))
+	noError(t, killProcess(pid))
 	eventually(t, "the game is gone", func() bool { return processEnded(pid) })
 	sh.start("exit").wantExit(3, "signal: killed")
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"testing"
 	"time"
 
@@ -85,7 +84,7 @@ func TestRealTimeWindowIsHeard(t *testing.T) {
 	onEngines(t, func(t *testing.T, engine string) {
 		dir := t.TempDir()
 		pipe := filepath.Join(dir, "card")
-		noError(t, syscall.Mkfifo(pipe, 0o600))
+		noError(t, makeFIFO(pipe))
 		// With O_RDWR, opening the pipe does not wait for a writer.
 		samples := must(os.OpenFile(pipe, os.O_RDWR, 0))(t)
 		t.Cleanup(func() { _ = samples.Close() })

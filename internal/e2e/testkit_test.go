@@ -2,14 +2,11 @@ package e2e
 
 import (
 	"errors"
-	"fmt"
 	"image"
 	"image/color"
 	"math"
 	"os"
 	"strconv"
-	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -88,15 +85,6 @@ func TestTestkitGamesAreListedButNeverPicked(t *testing.T) {
 	run(t, "", nil, "ebipilot", "ping", "--pid", pid)
 }
 
-func parentOf(t *testing.T, pid int) int {
-	t.Helper()
-	// The file reads "PID (NAME) STATE PARENT ...".
-	stat := readFile(t, fmt.Sprintf("/proc/%d/stat", pid))
-	_, afterName, _ := strings.Cut(stat, ") ")
-	parent := strings.Fields(afterName)[1]
-	return must(strconv.Atoi(parent))(t)
-}
-
 func TestGameDiesWithItsSupervisor(t *testing.T) {
 	t.Parallel()
 	runtimeDir := shortTempDir(t)
@@ -105,7 +93,7 @@ func TestGameDiesWithItsSupervisor(t *testing.T) {
 	out := run(t, "", env, "ebipilot", "launch", "--json", "--timeout", testTimeout.String(), probe)
 	pid := decodeJSON[struct{ PID int }](t, []byte(out)).PID
 
-	noError(t, syscall.Kill(parentOf(t, pid), syscall.SIGKILL))
+	noError(t, killProcess(parentOf(t, pid)))
 	wantGameGone(t, pid, runtimeDir)
 }
 

@@ -16,14 +16,15 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/keys"
+	"github.com/ebipilot/ebipilot/internal/protocol/transport"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/testkit"
 )
 
 // dialRaw connects to a game without a client, so that a test can send any bytes.
-func dialRaw(t *testing.T, g *testkit.Game) *net.UnixConn {
+func dialRaw(t *testing.T, g *testkit.Game) net.Conn {
 	t.Helper()
-	conn := must(net.DialUnix("unix", nil, &net.UnixAddr{Net: "unix", Name: g.SocketPath()}))(t)
+	conn := must(transport.Dial(g.SocketPath()))(t)
 	t.Cleanup(func() { _ = conn.Close() })
 	noError(t, conn.SetDeadline(time.Now().Add(testTimeout)))
 	return conn
@@ -81,7 +82,7 @@ func TestCompatibleWire(t *testing.T) {
 	c.exchange("get_wheel_position", `null`, `"x":0,"y":-3}`)
 
 	c.exchange("screenshot", `{"output":"a.png","base64":false,"sync":true}`,
-		`"success":true,"path":"`+filepath.Join(dir, "a.png")+`"`)
+		`"success":true,"path":`+strconv.Quote(filepath.Join(dir, "a.png")))
 	c.exchange("screenshot", `{"output":"","base64":true}`, `"data":"iVBORw0KGgo`)
 	c.exchange("list_custom_commands", `null`, `"result":[]`)
 	c.exchange("wait-for", `{"condition":"x == 6"}`, `"ticks":0`)
@@ -115,7 +116,7 @@ func TestClientThatFinishedSendingGetsItsReplies(t *testing.T) {
 	const read = `{"id":2,"method":"state","params":{"path":"x"}}`
 	conn := dialRaw(t, launchProbe(t, newestEngine(t), testkit.WithRealtime()))
 	must(io.WriteString(conn, hold+read))(t)
-	noError(t, conn.CloseWrite())
+	noError(t, conn.(*net.UnixConn).CloseWrite())
 	replies := string(must(io.ReadAll(conn))(t))
 	if !strings.HasSuffix(replies, `"value":20}}`+"\n") {
 		t.Errorf("got %s", replies)

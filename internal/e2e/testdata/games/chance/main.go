@@ -12,7 +12,6 @@ import (
 	oldrand "math/rand"
 	"math/rand/v2"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -110,10 +109,7 @@ func (g *game) followFlags() {
 	}
 	if g.ticks == *toilAt {
 		// A system call takes real time, where time.Sleep would only move the game's clock.
-		left := syscall.NsecToTimespec(int64(600 * time.Millisecond))
-		for syscall.Nanosleep(&left, &left) != nil {
-			continue
-		}
+		sleepInSystem(600 * time.Millisecond)
 	}
 	if g.ticks == *raceAt {
 		g.race()
