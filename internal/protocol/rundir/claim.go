@@ -103,9 +103,22 @@ func Scratch() (path string, remove func(), err error) {
 	if err := os.Mkdir(path, 0o700); err != nil {
 		return "", nil, errors.Join(err, c.Listener.Close())
 	}
+	go hangUpOnAll(c.Listener)
 	remove = func() {
 		_ = disk.RemoveAll(path)
 		_ = c.Listener.Close()
 	}
 	return path, remove, nil
+}
+
+// hangUpOnAll keeps a listener's queue empty until it is closed. On Windows and macOS a socket whose queue
+// is full refuses connections, and so would seem to be a dead process's.
+func hangUpOnAll(listener net.Listener) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		_ = conn.Close()
+	}
 }
