@@ -195,7 +195,7 @@ func (t tool) outputSchema() *jsonschema.Schema {
 // omittedResults are the fields of results that tell an agent nothing, or nothing that the text does not.
 var omittedResults = []string{
 	"success", "data", "socket", "owner_socket", "warning", "types", "constants", "hash_tick", "snapshots", "account",
-	"patches",
+	"patches", "library_mode",
 }
 
 func schemaOf(t reflect.Type) *jsonschema.Schema {
