@@ -47,10 +47,7 @@ func RunOf(game rundir.Record) (Run, error) {
 	if err != nil {
 		return Run{}, rpc.AsError(err, rpc.KindIO)
 	}
-	run := Run{Spec: log.Spec, Past: past}
-	// The run's coverage has been counted once.
-	run.Spec.CoverDir = ""
-	return run, nil
+	return Run{Spec: log.Spec, Past: past}, nil
 }
 
 // hiddenSpec returns the spec of a headless, paused process in a sandbox, which no command picks.
@@ -60,6 +57,8 @@ func (r Run) hiddenSpec() process.Spec {
 	spec.Socket = ""
 	spec.Trace = ""
 	spec.Lockstep = nil
+	// The run's coverage has been counted once.
+	spec.CoverDir = ""
 	spec.Hidden = true
 	spec.GoesBack = r.Snapshots != nil
 	spec.Owner = rundir.OwnerTest

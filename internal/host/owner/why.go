@@ -37,8 +37,6 @@ func (r request) why(ctx context.Context, p rpc.Why) (rpc.WhyResult, error) {
 		question = why.Question{Why: p, Tick: max(now.Past.Tick-1, 1)}
 	}
 	run := history.Run{Spec: r.game.log.Spec, Past: now.Past, Snapshots: r.game.files.Snapshots}
-	// The run's coverage has been counted once.
-	run.Spec.CoverDir = ""
 	run.Spec.Home.InUse = true
 	result, err := question.Answer(ctx, run, r.deadline)
 	if lost {
