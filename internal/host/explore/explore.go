@@ -237,8 +237,8 @@ func (e *explorer) preparePosition(ctx context.Context, g *session.Session, firs
 	case e.Position == "":
 		// Without snapshots, each run that looks must first read the program's symbols. A search for
 		// faults that repeats keeps to the choices that its seed has always given.
-		isFree := e.launcher.pool != nil && !e.repeatable()
-		e.grids.seeks = (e.Goal != "" || isFree) && !e.Blind && !isOld
+		seeksWithoutGoal := e.launcher.pool != nil && !e.repeatable()
+		e.grids.seeks = (e.Goal != "" || seeksWithoutGoal) && !e.Blind && !isOld
 		return nil
 	case isOld:
 		return errors.New("a game that was built by ebipilot 0.3.0 cannot report a position; build it again")

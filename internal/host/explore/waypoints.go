@@ -85,7 +85,7 @@ func (w *waypoints) spacing() (ticks int64, ok bool) {
 }
 
 // stopsOn returns the ticks after from at which to make waypoints on a plan. Later plans are likeliest to
-// leave it near its end, so each stop is half of the way there, and none is within spacing of another.
+// leave it near its end, so each stop is half of the way there, until the rest is shorter than spacing.
 func stopsOn(p plan, from, spacing int64) []int64 {
 	var stops []int64
 	for from+spacing <= p.Ticks {

@@ -59,7 +59,8 @@ type replayer struct {
 	last int64
 }
 
-// replay starts a hidden process that follows a subject. It has yet to run a tick, unless that is the first.
+// replay starts a hidden process that follows a subject, from the latest snapshot before a tick.
+// With no such snapshot, the process has run only its first tick.
 func (r replayer) replay(
 	ctx context.Context, subject inquiry.Subject, tick int64, use func(*rpc.Client) error,
 ) error {
