@@ -87,6 +87,16 @@ func (g *Game) Events(since int64) ([]rpc.Event, error) {
 // Perf returns how long the game's recent ticks took.
 func (g *Game) Perf() (rpc.PerfResult, error) { return call(g, rpc.Perf{}) }
 
+// Budget runs ticks, and returns an error if one of them goes over a bound:
+//
+//	g.Budget(rpc.Budget{Ticks: 60, Draws: new(int64(500))})
+//
+// Without bounds it only returns the figures.
+func (g *Game) Budget(budget rpc.Budget) (rpc.Usage, error) {
+	r, err := call(g, budget)
+	return r.Usage, err
+}
+
 // RunCustom runs a command that the game has registered, and returns its response.
 func (g *Game) RunCustom(name, request string) (string, error) {
 	r, err := call(g, rpc.Custom{Name: name, Request: request})

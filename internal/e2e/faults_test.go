@@ -21,7 +21,7 @@ var verbsOutsideTheLoop = []string{"events", "keys", "logs", "mouse_buttons", "s
 var verbsAfterAPanic = []string{
 	"audio", "clear_recording", "clipboard", "custom", "delay", "expect", "frames", "get_mouse_position",
 	"get_wheel_position", "golden", "image", "input_state", "list_custom", "mode", "pause", "perf", "pixels", "scene",
-	"screenshot", "set", "speed", "state", "text", "entities", "widgets", "clock", "skip_draw",
+	"screenshot", "set", "speed", "state", "text", "entities", "widgets", "clock", "skip_draw", "budget",
 }
 
 // brokenGame is a way to break the game in testdata/api, and what the verbs must then do.

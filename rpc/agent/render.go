@@ -48,6 +48,19 @@ type (
 	ImageCommand = images.Command
 )
 
+// These count draws, draw calls and the bytes of images.
+type (
+	// ImageTally is what the counter keeps in each image.
+	ImageTally = images.Tally
+	// CountedImage is an image for the counter.
+	CountedImage = images.Counted
+	// CountedDraw is a draw for the counter.
+	CountedDraw = images.CountedDraw
+)
+
+// ImageCounter returns this process's counter.
+func ImageCounter() *images.Counter { return &gameproc.This().Images }
+
 // HashesImages reports whether each image is to keep an ImageHash.
 func HashesImages() bool { return gameproc.This().Config.Lockstep != nil }
 

@@ -24,6 +24,7 @@ type Runtime interface {
 	Jump(d time.Duration)
 	Used() *rpc.Used
 	Drawn() (n uint64, ok bool)
+	Allocations() (n uint64, ok bool)
 }
 
 // RealRuntime returns the Runtime of this process.
@@ -43,5 +44,6 @@ func (realRuntime) Prints() (uint32, bool)       { return Prints() }
 func (realRuntime) Jump(d time.Duration)         { Jump(d) }
 func (realRuntime) Used() *rpc.Used              { return Used() }
 func (realRuntime) Drawn() (uint64, bool)        { return Drawn() }
+func (realRuntime) Allocations() (uint64, bool)  { return Allocations() }
 
 func (realRuntime) Date() (time.Time, time.Duration, bool) { return Date() }

@@ -87,6 +87,8 @@ func (m *Mode) Set(mode inputmode.Mode) { m.mode.Store(int32(mode)) }
 type Runtime struct {
 	// Trace, if set, is given the name of each call that would move a seeded runtime.
 	Trace func(call string)
+	// Allocated is the count of allocations. If it is nil, they are not counted.
+	Allocated *uint64
 
 	jumped time.Duration
 }
@@ -146,3 +148,11 @@ func (*Runtime) Used() *rpc.Used { return nil }
 
 // Drawn says that random numbers are not counted.
 func (*Runtime) Drawn() (uint64, bool) { return 0, false }
+
+// Allocations returns Allocated.
+func (r *Runtime) Allocations() (uint64, bool) {
+	if r.Allocated == nil {
+		return 0, false
+	}
+	return *r.Allocated, true
+}

@@ -58,6 +58,8 @@ type Process struct {
 	Forks atomic.Int64
 	// Churn follows the images that the game makes.
 	Churn images.Churn
+	// Images counts the draws, and the bytes of the images.
+	Images images.Counter
 	// DropsAtDriver is set if a benchmark has asked for all rendering to be thrown away.
 	DropsAtDriver bool
 	// SystemDriver is set if the game, even if it is headless, renders with the driver that the engine chooses.

@@ -62,6 +62,7 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 		Hooks:     &hooks{game: game},
 		Runtime:   process.Runtime,
 		Questions: process.Questions,
+		Images:    &process.Images,
 		Stderr:    process.Stderr,
 		Launched:  process.Launched(),
 		Headless:  config.Headless,

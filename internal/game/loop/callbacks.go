@@ -27,8 +27,14 @@ func (l *Loop) run(callback Callback, method func() error) error {
 	if callback != Layout && l.options.BeforeDrawing != nil {
 		l.Watch("the reading of the state", l.options.BeforeDrawing)
 	}
+	if callback == Update {
+		l.startUsage()
+	}
 	if err := l.call(callback, method); err != nil {
 		return err
+	}
+	if callback == Draw && l.endsTick(callback) {
+		l.finishUsage()
 	}
 	if l.afterPart != nil {
 		l.endPart(l.tickOf(callback), string(callback))
@@ -111,6 +117,7 @@ func (l *Loop) endTick() error {
 	// A tick whose Draw is skipped ends outside Run.
 	former := l.meter.clock.enter(PartAgent)
 	defer l.meter.clock.enter(former)
+	l.usage.latest.AddTo(&l.usage.total)
 	if err := l.options.Hooks.EndTick(); err != nil {
 		return err
 	}

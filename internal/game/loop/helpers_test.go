@@ -7,6 +7,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/game/fakeengine"
 	"github.com/ebipilot/ebipilot/internal/game/feedback"
+	"github.com/ebipilot/ebipilot/internal/game/images"
 	"github.com/ebipilot/ebipilot/internal/game/loop"
 	"github.com/ebipilot/ebipilot/internal/game/tasks"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -62,6 +63,7 @@ func (f *fixture) build() {
 	f.options.Hooks = f
 	f.options.Runtime = &f.runtime
 	f.options.Questions = &feedback.Questions{}
+	f.options.Images = &images.Counter{}
 	f.options.Stderr = &f.stderr
 	f.loop = loop.New(f.options)
 	f.engine.Attach(f.loop)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/game/determinism"
 	"github.com/ebipilot/ebipilot/internal/game/feedback"
+	"github.com/ebipilot/ebipilot/internal/game/images"
 	"github.com/ebipilot/ebipilot/internal/game/tasks"
 	"github.com/ebipilot/ebipilot/internal/game/watchdog"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -29,6 +30,7 @@ type Options struct {
 	Hooks     Hooks
 	Runtime   determinism.Runtime
 	Questions *feedback.Questions
+	Images    *images.Counter
 	// BeforeDrawing, if set, is called before each Update and Draw, either of which may draw.
 	BeforeDrawing func()
 	// Stderr gets the report of a panic.
@@ -85,6 +87,7 @@ type Loop struct {
 
 	pacer    pacer
 	meter    meter
+	usage    usageMeter
 	gameTime Stopwatch
 	drawing  drawState
 	// pacesTasks is true if a paused game runs the ticks of its tasks in real time.

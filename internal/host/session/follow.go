@@ -117,6 +117,8 @@ func ticksOf(params rpc.Params) int64 {
 		return p.Ticks
 	case rpc.Profile:
 		return p.Ticks
+	case rpc.Budget:
+		return p.Ticks
 	default:
 		return 0
 	}

@@ -30,6 +30,7 @@ func TestWhatAStepSees(t *testing.T) {
 		{rpc.Timeline{Events: rpc.Schedule{click, tap}}, catalog.SeesPixels},
 		{rpc.Golden{}, catalog.SeesPixels},
 		{rpc.Perf{}, catalog.SeesPixels},
+		{rpc.Budget{}, catalog.SeesPixels},
 	}
 	for _, test := range tests {
 		if got := sightOf(test.params, named); got != test.want {

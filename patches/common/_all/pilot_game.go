@@ -32,7 +32,7 @@ func (g *pilotGame) NewOffscreenImage(width, height int) *ui.Image {
 // NewScreenImage keeps the agent from following what is drawn on the window itself.
 func (g *pilotGame) NewScreenImage(width, height int) *ui.Image {
 	screen := g.gameForUI.NewScreenImage(width, height)
-	screen.PilotLayer().Ignore()
+	screen.PilotIgnore()
 	return screen
 }
 
@@ -57,7 +57,7 @@ func (g *pilotGame) ComposeFinal(scale, offsetX, offsetY float64) {
 	}
 	if g.final == nil {
 		g.final = newImage(screen.Bounds(), atlas.ImageTypeUnmanaged)
-		g.final.image.PilotLayer().Ignore()
+		g.final.image.PilotIgnore()
 	}
 	g.final.Clear()
 
@@ -90,7 +90,7 @@ func (g *pilotGame) CopiedPixels(final bool) *image.RGBA {
 	src := g.picture(final)
 	copied := newImage(src.Bounds(), atlas.ImageTypeUnmanaged)
 	defer copied.Deallocate()
-	copied.image.PilotLayer().Ignore()
+	copied.image.PilotIgnore()
 	copied.DrawImage(src, &DrawImageOptions{Blend: BlendCopy})
 	return g.pixelsOf(copied)
 }

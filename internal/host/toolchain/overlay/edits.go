@@ -6,7 +6,7 @@ import "slices"
 // folder _added. Each has to fit on a line that is already there, which is why some are dense.
 var edits = slices.Concat(
 	goroutineEdits, randomEdits, mapEdits, printEdits, clockEdits, deadlineEdits, timerEdits, channelEdits,
-	raceEdits, pointerEdits, fileEdits, rootEdits, useEdits,
+	raceEdits, pointerEdits, fileEdits, rootEdits, useEdits, allocationEdits,
 )
 
 // callerPC is the expression for the address that the edited function returns to. The overlay
@@ -141,4 +141,14 @@ var pointerEdits = []edit{
 	atStart("reflect/value.go", "(v Value) Pointer", "pilotNotePointer(v, "+callerPC+")"),
 	atStart("reflect/value.go", "(v Value) UnsafePointer", "pilotNotePointer(v, "+callerPC+")"),
 	atStart("reflect/value.go", "(v Value) UnsafeAddr", "pilotNoteAddress(v, "+callerPC+")"),
+}
+
+// allocationEdits count what the game allocates. From Go 1.27 on, compiled code also calls an
+// allocator for each size class directly.
+var allocationEdits = []edit{
+	{
+		files:   "runtime/malloc*.go",
+		find:    `(?m)^func mallocgc(\w+(SC|Size)\d+)?\(size uintptr.*\{$`,
+		replace: "$0 pilotNoteAllocation(size);",
+	},
 }

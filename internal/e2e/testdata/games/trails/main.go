@@ -37,6 +37,9 @@ type game struct {
 
 func (g *game) Update() error {
 	g.tick++
+	if *litters {
+		litter(g.tick)
+	}
 	switch g.tick {
 	case *readAt:
 		g.red, _, _, _ = g.previous.At(width/2, height/2).RGBA()

@@ -19,3 +19,15 @@ func (s *Shader) PilotSource() [16]byte {
 	}
 	return graphicscommand.PilotSourceOf(s.ir)
 }
+
+// PilotReadsRegions reports whether the shader reads the regions of its source images. uniforms is
+// how many values a draw gives it.
+func (s *Shader) PilotReadsRegions(uniforms int) bool {
+	if s == NearestFilterShader || s == LinearFilterShader {
+		return false
+	}
+	// The program keeps what it works out for this, as it does for a draw, which holds the same lock.
+	backendsM.Lock()
+	defer backendsM.Unlock()
+	return graphicscommand.PilotReadsRegions(s.ir, uniforms)
+}

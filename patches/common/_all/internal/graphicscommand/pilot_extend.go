@@ -10,6 +10,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2/internal/graphics"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
+	"github.com/hajimehoshi/ebiten/v2/internal/shaderir"
 )
 
 const (
@@ -74,16 +75,25 @@ func (s *Shader) pilotIgnoresRegions() bool {
 			return pilotRecentShaders[i].ignoresRegions
 		}
 	}
-	// FilterUniformVariables zeroes the values that the shader does not read.
-	var uniforms [pilotPreservedUniforms]uint32
-	regions := uniforms[pilotRegionsStart:pilotRegionsEnd]
-	for i := range regions {
-		regions[i] = 1
-	}
-	s.ir.FilterUniformVariables(uniforms[:])
-	ignoresRegions := !slices.Contains(regions, 1)
-
+	ignoresRegions := !PilotReadsRegions(s.ir, 0)
 	copy(pilotRecentShaders[1:], pilotRecentShaders[:])
 	pilotRecentShaders[0] = pilotShaderInfo{shader: s, ignoresRegions: ignoresRegions}
 	return ignoresRegions
+}
+
+// pilotProbe is the buffer of PilotReadsRegions. Whatever guards the command queue guards it too.
+var pilotProbe []uint32
+
+// PilotReadsRegions reports whether a program reads the regions of its source images. uniforms is
+// how many values a draw gives it, beside the engine's own.
+func PilotReadsRegions(program *shaderir.Program, uniforms int) bool {
+	length := pilotPreservedUniforms + uniforms
+	pilotProbe = slices.Grow(pilotProbe[:0], length)[:length]
+	regions := pilotProbe[pilotRegionsStart:pilotRegionsEnd]
+	for i := range regions {
+		regions[i] = 1
+	}
+	// This zeroes the values that the program does not read.
+	program.FilterUniformVariables(pilotProbe)
+	return slices.Contains(regions, 1)
 }

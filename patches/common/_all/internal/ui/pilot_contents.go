@@ -34,10 +34,13 @@ type pilotContents struct {
 	hash agent.ImageHash
 	// incomplete is set once a draw on the image has been discarded.
 	incomplete atomic.Bool
+	// tally is guarded by pilotCounter.
+	tally agent.ImageTally
 }
 
-// pilotImageType returns the type for a new image.
+// pilotImageType is told of each new image, and returns the type for it.
 func pilotImageType(width, height int, asked atlas.ImageType) atlas.ImageType {
+	pilotCounter.Made(image.Pt(width, height))
 	if asked == atlas.ImageTypeRegular && agent.ImageMade(width, height) {
 		return atlas.ImageTypeUnmanaged
 	}
@@ -51,6 +54,7 @@ func (i *Image) pilotBounds() image.Rectangle {
 func (i *Image) pilotDeallocated() {
 	i.pilot.Fill(i.pilotBounds(), 0)
 	i.pilotContents.hash = 0
+	pilotCounter.Deallocated(i.pilotCounted())
 	// A look makes and frees an image of another type, and must change nothing.
 	if i.imageType == atlas.ImageTypeRegular {
 		agent.ImageDeallocated(i.width, i.height)
@@ -83,6 +87,7 @@ func (i *Image) pilotNoteDraw(
 		}
 		return discards
 	}
+	i.pilotCountDraw(srcs, vertices, blend, srcRegions, shader, uniforms, fillRule)
 	if !pilotHashes {
 		return false
 	}
@@ -123,6 +128,7 @@ func pilotFlags(canSkipMipmap, antialias bool) uint64 {
 // pilotNoteWrite is told of each write of pixels that the engine has accepted.
 func (i *Image) pilotNoteWrite(pixels []byte, region image.Rectangle) {
 	i.pilot.WritePixels(region, pixels)
+	pilotCounter.Written(i.pilotCounted())
 	if !pilotHashes {
 		return
 	}

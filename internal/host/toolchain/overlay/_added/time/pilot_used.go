@@ -18,3 +18,9 @@ func (pilotControl) Used() (crypto bool, read, written, network []string, kept b
 func (pilotControl) Drawn() uint64 {
 	return runtime.PilotDrawn()
 }
+
+// Allocations returns how many allocations the game's methods have made, and whether that is known.
+// The game loop's goroutine calls it. Its name and signature must not change.
+func (pilotControl) Allocations() (n uint64, known bool) {
+	return runtime.PilotAllocations()
+}
