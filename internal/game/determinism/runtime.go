@@ -25,6 +25,7 @@ type Runtime interface {
 	Used() *rpc.Used
 	Drawn() (n uint64, ok bool)
 	Allocations() (n uint64, ok bool)
+	Takes() uint64
 }
 
 // RealRuntime returns the Runtime of this process.
@@ -45,5 +46,7 @@ func (realRuntime) Jump(d time.Duration)         { Jump(d) }
 func (realRuntime) Used() *rpc.Used              { return Used() }
 func (realRuntime) Drawn() (uint64, bool)        { return Drawn() }
 func (realRuntime) Allocations() (uint64, bool)  { return Allocations() }
+
+func (realRuntime) Takes() uint64 { return Takes() }
 
 func (realRuntime) Date() (time.Time, time.Duration, bool) { return Date() }

@@ -156,3 +156,6 @@ func (r *Runtime) Allocations() (uint64, bool) {
 	}
 	return *r.Allocated, true
 }
+
+// Takes counts none.
+func (*Runtime) Takes() uint64 { return 0 }

@@ -15,6 +15,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/determinism"
 	"github.com/ebipilot/ebipilot/internal/game/feedback"
 	"github.com/ebipilot/ebipilot/internal/game/images"
+	"github.com/ebipilot/ebipilot/internal/game/provenance"
 	"github.com/ebipilot/ebipilot/internal/game/renderqueue"
 	"github.com/ebipilot/ebipilot/internal/game/replay"
 	"github.com/ebipilot/ebipilot/internal/game/sound"
@@ -48,6 +49,8 @@ type Process struct {
 	Journal  *journal.Writer
 	Trace    *trace.Writer
 	Lockstep *trace.Link
+	// Takes is nil unless the owner has asked about random numbers.
+	Takes *provenance.Takes
 
 	// Clipboard is virtual from the start in a headless game.
 	Clipboard clipboard.Board

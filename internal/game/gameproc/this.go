@@ -118,6 +118,7 @@ func (p *Process) join(config string) error {
 		return err
 	}
 	p.watchOwner(owner)
+	p.followTakes()
 	return p.OpenFiles()
 }
 

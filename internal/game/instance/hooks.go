@@ -24,8 +24,20 @@ func (h *hooks) StartTick(tick int64, backToBack bool) {
 	h.noteClick()
 	h.game.Recorder.StartTick(tick)
 	h.game.Discarder.StartTick(h.game, tick)
-	if subject := h.game.Process.Config.Inquiry; subject != nil && subject.DrawsAt == tick {
+	h.startInquiry(tick)
+}
+
+// startInquiry starts to follow what a replay is to be asked about this tick.
+func (h *hooks) startInquiry(tick int64) {
+	subject := h.game.Process.Config.Inquiry
+	if subject == nil {
+		return
+	}
+	if subject.DrawsAt == tick {
 		h.game.TraceDraws(subject.Probes)
+	}
+	if subject.TakesAt == tick && tick > 1 {
+		h.game.Process.Takes.Recount()
 	}
 }
 

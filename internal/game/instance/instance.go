@@ -76,6 +76,7 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	game.Loop = loop.New(options)
 	if process.Lockstep != nil {
 		traced := tracer.Game{Engine: engine, Loop: game.Loop, Root: game.Root, Runtime: process.Runtime}
+		traced.Sound = process.SoundDevice
 		game.Tracer = tracer.New(process.Lockstep, *config.Lockstep, traced)
 	}
 	if config.Width > 0 {

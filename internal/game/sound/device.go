@@ -182,6 +182,13 @@ func (d *Device) Players() []Player {
 	return players
 }
 
+// Hash stands for all the sound that has been played.
+func (d *Device) Hash() uint64 {
+	d.playMu.Lock()
+	defer d.playMu.Unlock()
+	return d.tape.hash
+}
+
 // Recording returns what was played in tick since and later, as far as it is
 // still kept.
 func (d *Device) Recording(since int64) Recording {

@@ -6,8 +6,12 @@ import (
 	"sort"
 )
 
-// tapeSeconds is how much of the latest sound is kept.
-const tapeSeconds = 300
+const (
+	// tapeSeconds is how much of the latest sound is kept.
+	tapeSeconds = 300
+	// hashMultiplier is the prime of the 64-bit FNV hash.
+	hashMultiplier = 0x100000001b3
+)
 
 // block is one tick's sound. It never changes, so recordings can share it.
 type block struct {
@@ -22,6 +26,8 @@ type tape struct {
 	blocks []block
 	// frames is the total of the blocks' frames.
 	frames int
+	// hash stands for all that has been recorded, apart from silence.
+	hash uint64
 }
 
 // record adds a tick's sound, and drops what no longer fits. A nil mix is silence.
@@ -32,6 +38,9 @@ func (t *tape) record(tick int64, frames int, mix []float32, rate int) {
 	}
 	for i, s := range mix {
 		b.samples[i] = quantise(s)
+		if b.samples[i] != 0 {
+			t.hash = (t.hash ^ uint64(uint16(b.samples[i])) ^ uint64(i)<<16) * hashMultiplier
+		}
 	}
 	t.blocks = append(t.blocks, b)
 	t.frames += frames

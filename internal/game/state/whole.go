@@ -21,8 +21,17 @@ const wholeDepth = 1000
 // Unlike in a snapshot, a value that is reached twice is written once, and an address is
 // left out. No limit cuts anything off: what lies beyond one is a checksum, and so is a
 // long run of numbers or a long string. A library's internals are marked as such.
-func (g *Game) Whole() json.RawMessage {
+func (g *Game) Whole() json.RawMessage { return g.whole(wholeWriter()) }
+
+// WholeWithMapsMarked is Whole for comparing two builds, where a struct may gain or lose a field, but a
+// map's keys count. Each map that is written as an object ends with a statetree.MapMember.
+func (g *Game) WholeWithMapsMarked() json.RawMessage {
 	w := wholeWriter()
+	w.marksMaps = true
+	return g.whole(w)
+}
+
+func (g *Game) whole(w writer) json.RawMessage {
 	w.heap = currentHeap()
 	w.raw("{")
 	for i, r := range g.roots() {

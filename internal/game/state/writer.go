@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
 
@@ -35,6 +36,8 @@ type writer struct {
 	skipMaps bool
 	// comparing keeps apart values that a snapshot shows alike, and names every field.
 	comparing bool
+	// marksMaps tells a map from a struct.
+	marksMaps bool
 	// abridger is set only for Whole and unreadIn.
 	abridger *abridger
 	// heap has the integers that are left out as addresses.
@@ -263,9 +266,23 @@ func (w *writer) entries(m reflect.Value, depth int) {
 		w.list(size, depth, func(i int) reflect.Value { return entries[i].asPair() })
 		return
 	}
+	start := len(w.out)
 	w.object(size, w.limits.shown(size), depth, func(i int) (string, reflect.Value) {
 		return entries[i].name, entries[i].value
 	})
+	if w.marksMaps {
+		w.markMap(start)
+	}
+}
+
+// markMap adds a last member to the object that has just been written, from start on.
+func (w *writer) markMap(start int) {
+	w.out = w.out[:len(w.out)-len("}")]
+	if isEmpty := len(w.out) == start+len("{"); !isEmpty {
+		w.raw(",")
+	}
+	w.key(statetree.MapMember)
+	w.raw("true}")
 }
 
 // firstEntries writes the start of a large map with named keys, without sorting the rest.

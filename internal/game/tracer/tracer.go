@@ -4,10 +4,12 @@
 package tracer
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/game/determinism"
 	"github.com/ebipilot/ebipilot/internal/game/loop"
+	"github.com/ebipilot/ebipilot/internal/game/sound"
 	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
@@ -24,12 +26,16 @@ type Game struct {
 	Loop    *loop.Loop
 	Root    *state.Game
 	Runtime determinism.Runtime
+	// Sound returns nil until the game has a sound device.
+	Sound func() *sound.Device
 }
 
 // Tracer keeps one game in lockstep. Its methods belong to the game loop, and are called in a frame.
 type Tracer struct {
 	game  Game
 	scope state.Scope
+	// whole reads the whole state.
+	whole func() json.RawMessage
 	// link is nil once the host has hung up.
 	link *trace.Link
 
@@ -42,6 +48,10 @@ type Tracer struct {
 // New returns the tracer of a game that has yet to run its first tick.
 func New(link *trace.Link, config trace.Lockstep, game Game) *Tracer {
 	t := &Tracer{game: game, link: link, request: trace.FirstRequest, started: realtime.Elapsed()}
+	t.whole = game.Root.Whole
+	if config.OtherBuild {
+		t.whole = game.Root.WholeWithMapsMarked
+	}
 	// The host has parsed these paths too, and starts no game if one is malformed.
 	t.scope.Ignore, _ = expr.ParsePatterns(config.Ignore)
 	t.scope.Only, _ = expr.ParsePatterns(config.Only)
@@ -74,6 +84,10 @@ func (t *Tracer) Meet(stop trace.Stop) {
 func (t *Tracer) digest(withState bool) trace.Digest {
 	d := trace.Digest{Tick: t.game.Loop.Tick(), Drawn: t.game.Loop.Drawn(), Hashed: withState}
 	d.Random, _ = t.game.Runtime.Drawn()
+	d.Takes = t.game.Runtime.Takes()
+	if device := t.game.Sound(); device != nil {
+		d.Sound = device.Hash()
+	}
 	if d.Drawn {
 		d.Commands = t.game.Engine.PictureHash()
 	}
@@ -120,7 +134,7 @@ func (t *Tracer) answer(ask trace.Ask) trace.Reply {
 	start := realtime.Elapsed()
 	switch ask {
 	case trace.AskState:
-		t.game.Loop.Watch(readingState, func() { reply.State = t.game.Root.Whole() })
+		t.game.Loop.Watch(readingState, func() { reply.State = t.whole() })
 	case trace.AskPixels:
 		// The picture may build on every frame so far, none of which has been rendered.
 		t.game.Loop.Hold(func() { reply.Pixels = trace.PixelsOf(t.game.Engine.Screen(false)) })

@@ -1,6 +1,7 @@
 package verbs
 
 import (
+	"errors"
 	"image"
 	"os"
 	"runtime/coverage"
@@ -28,8 +29,11 @@ func init() {
 	on(saveCoverage)
 }
 
-func saveCoverage(*Game, request, catalog.SaveCoverage) (struct{}, error) {
-	return struct{}{}, coverage.WriteCountersDir(os.Getenv(catalog.EnvCoverDir))
+func saveCoverage(_ *Game, _ request, p catalog.SaveCoverage) (struct{}, error) {
+	if p.Dir == "" {
+		return struct{}{}, coverage.WriteCountersDir(os.Getenv(catalog.EnvCoverDir))
+	}
+	return struct{}{}, errors.Join(coverage.WriteMetaDir(p.Dir), coverage.WriteCountersDir(p.Dir))
 }
 
 func playProbe(g *Game, r request, p probe.Play) (probe.Result, error) {

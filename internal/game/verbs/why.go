@@ -12,7 +12,7 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// This file has the private verbs by which why questions a replay.
+// This file has the private verbs by which why, or a comparison of builds, questions a replay.
 
 // maxPixelDraws is how many of a pixel's last draws are listed.
 const maxPixelDraws = 200
@@ -22,6 +22,7 @@ func init() {
 	on(locate)
 	on(symbolize)
 	on(pixelHistory)
+	on(listTakes)
 }
 
 // Follow starts to note the changes of a subject's path, or stops if there is no subject or no path.
@@ -58,6 +59,15 @@ func listChanges(g *Game, r request, _ inquiry.Changes) (inquiry.ChangesResult, 
 			g.Follower.Observe(g.Loop.Tick(), crash.Cause.Callback)
 		}
 		return g.Follower.Changes(), nil
+	})
+}
+
+func listTakes(g *Game, r request, _ inquiry.Takes) (inquiry.TakesResult, error) {
+	if g.Process.Takes == nil {
+		return inquiry.TakesResult{}, errors.New("this game does not note its random numbers")
+	}
+	return read(g, r, func() (inquiry.TakesResult, error) {
+		return inquiry.TakesResult{Takers: g.Process.Takes.Takers()}, nil
 	})
 }
 

@@ -86,7 +86,11 @@ const EnvCoverDir = "GOCOVERDIR"
 
 // SaveCoverage asks a game to write its coverage counters at once, because it is
 // about to be killed.
-type SaveCoverage struct{ Returns[struct{}] }
+type SaveCoverage struct {
+	Returns[struct{}]
+	// Dir, if set, is a folder that gets them in place of the game's own, with all that it takes to read them.
+	Dir string `json:"dir,omitempty"`
+}
 
 // Pace makes a paused game run the ticks that requests need in real time, not as fast as
 // it can. It lasts as long as the game's process.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 )
 
 // Format is a kind of file that ebipilot writes at a path of the user's choice. Such a
@@ -37,6 +38,7 @@ var (
 	Coverage  = Format{"a Go coverage profile", []mark{{0, "mode: "}}}
 	JUnit     = Format{"a JUnit report by ebipilot", []mark{{anywhere, `<testsuites name="ebipilot`}}}
 	Report    = Format{"a report by ebipilot", []mark{{anywhere, " · ebipilot</title>"}}}
+	Summary   = Format{"a summary by ebipilot", []mark{{0, "<!-- ebipilot"}}}
 	Recording = Format{"a recording", []mark{{anywhere, `"recorded":`}}}
 )
 
@@ -59,12 +61,20 @@ func (f Format) Check(path string) error {
 	if err != nil {
 		return fmt.Errorf("cannot tell whether it is safe to replace a file: %w", err)
 	}
-	for _, m := range f.marks {
-		if m.isIn(head) {
-			return nil
-		}
+	if f.isMarkedIn(head) {
+		return nil
 	}
 	return fmt.Errorf("%s exists and is not %s, so it is left alone; choose another path, or delete it", path, f.name)
+}
+
+// Has reports whether path is a file of this format.
+func (f Format) Has(path string) bool {
+	head, err := readHead(path)
+	return err == nil && f.isMarkedIn(head)
+}
+
+func (f Format) isMarkedIn(head []byte) bool {
+	return slices.ContainsFunc(f.marks, func(m mark) bool { return m.isIn(head) })
 }
 
 func (m mark) isIn(head []byte) bool {

@@ -1,5 +1,5 @@
-// Package inquiry is what the verb why and its hidden replays say to each other. It is no part of
-// the protocol that users rely on.
+// Package inquiry is what the verb why, or a comparison of builds, and their hidden replays say to
+// each other. It is no part of the protocol that users rely on.
 package inquiry
 
 import (
@@ -23,6 +23,8 @@ type Subject struct {
 	DrawsAt int64 `json:"draws_at,omitempty"`
 	// Probes has the pixels to read among those draws.
 	Probes []Probe `json:"probes,omitempty"`
+	// TakesAt, if set, is the tick whose uses of random streams are noted. The first includes all before it.
+	TakesAt int64 `json:"takes_at,omitempty"`
 }
 
 // Probe is a pixel of a draw's target, to be read just after that draw.

@@ -18,6 +18,8 @@ const (
 	// BulkMarker stands for a library's long string or list of numbers. Unlike the two before it,
 	// it cannot have a value of the game's in it.
 	BulkMarker = "$bulk"
+	// MapMember is the last member of an object that is a map, in a state that is for another build.
+	MapMember = "$map"
 )
 
 // Label is a hash of the path to a place in a whole state, so it does not depend on what comes

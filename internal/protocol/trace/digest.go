@@ -20,6 +20,10 @@ type Digest struct {
 	Hashed bool           `json:"hashed"`
 	// Random is how many random numbers the game has taken from its seed. It is 0 without a seed.
 	Random uint64 `json:"random"`
+	// Takes also counts the numbers from the game's own generators, and its ranges over maps.
+	Takes uint64 `json:"takes"`
+	// Sound is a hash of all the sound so far.
+	Sound uint64 `json:"sound"`
 }
 
 // Digests is a list that JSON has as one string. A list of objects would take longer to write and
@@ -28,7 +32,7 @@ type Digests []Digest
 
 const (
 	// packedWords is how many numbers of 8 bytes a packed Digest has. The last has the flags.
-	packedWords = 7
+	packedWords = 9
 	drawnFlag   = 1
 	hashedFlag  = 2
 )
@@ -45,7 +49,7 @@ func (list Digests) MarshalText() ([]byte, error) {
 			flags |= hashedFlag
 		}
 		words := [packedWords]uint64{
-			uint64(d.Tick), d.Commands, d.State.Game, d.State.Library, d.State.Coverage, d.Random, flags,
+			uint64(d.Tick), d.Commands, d.State.Game, d.State.Library, d.State.Coverage, d.Random, d.Takes, d.Sound, flags,
 		}
 		for _, word := range words {
 			packed = binary.LittleEndian.AppendUint64(packed, word)
@@ -72,8 +76,10 @@ func (list *Digests) UnmarshalText(text []byte) error {
 			Commands: word(1),
 			State:    statetree.Hash{Game: word(2), Library: word(3), Coverage: word(4)},
 			Random:   word(5),
-			Drawn:    word(6)&drawnFlag != 0,
-			Hashed:   word(6)&hashedFlag != 0,
+			Takes:    word(6),
+			Sound:    word(7),
+			Drawn:    word(8)&drawnFlag != 0,
+			Hashed:   word(8)&hashedFlag != 0,
 		}
 	}
 	return nil

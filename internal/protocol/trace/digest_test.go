@@ -17,6 +17,8 @@ func TestRepliesCrossALinkUnchanged(t *testing.T) {
 		State:    statetree.Hash{Game: math.MaxUint64 - 1, Library: 4, Coverage: 5},
 		Hashed:   true,
 		Random:   6,
+		Takes:    7,
+		Sound:    8,
 	}
 	ticks := Digests{{Tick: 1, Drawn: true}, full, {Tick: 3, Hashed: true}}
 	sent := []Reply{

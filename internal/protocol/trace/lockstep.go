@@ -19,6 +19,11 @@ type Lockstep struct {
 	// Ignore and Only are paths, which say what of the state is hashed.
 	Ignore []string `json:"ignore,omitempty"`
 	Only   []string `json:"only,omitempty"`
+	// OtherBuild is set if the game is compared with another build of it.
+	OtherBuild bool `json:"other_build,omitempty"`
+	// Diverted has the start of the inquiry.Taker.Key of each call that is to get its random numbers from
+	// a stream of its own.
+	Diverted []string `json:"diverted,omitempty"`
 }
 
 // Ask is what a Request is for.

@@ -49,14 +49,17 @@ func addField(file, structure, declaration string) edit {
 	}
 }
 
-// importSys imports, after the package clause, the package that callerPC needs.
-func importSys(file string) edit {
+// importPackage adds an import after the package clause.
+func importPackage(file, importPath string) edit {
 	return edit{
 		files:   file,
 		find:    `(?m)^package \w+$`,
-		replace: `$0; import "internal/runtime/sys"`,
+		replace: `$0; import "` + importPath + `"`,
 	}
 }
+
+// importSys imports the package that callerPC needs.
+func importSys(file string) edit { return importPackage(file, "internal/runtime/sys") }
 
 // takeRandFrom makes a package get its random numbers from another of the runtime's functions.
 func takeRandFrom(files, function string) edit {

@@ -5,8 +5,8 @@ import "slices"
 // edits has every change to the standard library's own files. The logic that they call is in the
 // folder _added. Each has to fit on a line that is already there, which is why some are dense.
 var edits = slices.Concat(
-	goroutineEdits, randomEdits, mapEdits, printEdits, clockEdits, deadlineEdits, timerEdits, channelEdits,
-	raceEdits, pointerEdits, fileEdits, rootEdits, useEdits, allocationEdits,
+	goroutineEdits, randomEdits, takeEdits, mapEdits, printEdits, clockEdits, deadlineEdits,
+	timerEdits, channelEdits, raceEdits, pointerEdits, fileEdits, rootEdits, useEdits, allocationEdits,
 )
 
 // callerPC is the expression for the address that the edited function returns to. The overlay
@@ -31,10 +31,22 @@ var randomEdits = []edit{
 		"pilotBeginReflectSelect("+callerPC+"); $0; getg().pilot.reflecting = false"),
 }
 
+const takeOrDivert = "if n, diverted := runtime.PilotTake(); diverted { return n }"
+
+// takeEdits count the numbers that the game takes from generators of its own. pilotRand counts the others.
+var takeEdits = []edit{
+	importPackage("math/rand/rng.go", "runtime"),
+	atStart("math/rand/rng.go", "(rng *rngSource) Uint64", takeOrDivert),
+	importPackage("math/rand/v2/pcg.go", "runtime"),
+	atStart("math/rand/v2/pcg.go", "(p *PCG) Uint64", takeOrDivert),
+	importPackage("math/rand/v2/chacha8.go", "runtime"),
+	atStart("math/rand/v2/chacha8.go", "(c *ChaCha8) Uint64", takeOrDivert),
+}
+
 // These go around the start of a range over a map, for pilotMapRand to read in between. A map
 // with fewer than two entries has only one order, so it takes no number from the stream.
 const (
-	setMapOrder   = "if pilotOn && m != nil && m.Used() > 1 { getg().pilot.order = pilotOrder(" + callerPC + ") }"
+	setMapOrder   = "if pilotOn && m != nil && m.Used() > 1 { getg().pilot.order = pilotMapOrder(" + callerPC + ") }"
 	clearMapOrder = "getg().pilot.order = 0"
 )
 

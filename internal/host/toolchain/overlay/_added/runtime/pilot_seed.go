@@ -82,6 +82,9 @@ func pilotRand() uint64 {
 	if !pilotSettings.Random {
 		return rand()
 	}
+	if n, diverted := PilotTake(); diverted {
+		return n
+	}
 	if streams := pilotStreamsOf(getg()); streams != nil {
 		return streams.random.next()
 	}
