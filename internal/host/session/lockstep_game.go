@@ -16,10 +16,10 @@ import (
 	"github.com/ebipilot/ebipilot/script"
 )
 
-// lockstepGame is one run of a verification in lockstep, through all the processes that its script
-// gives it. It implements lockstep.Game. One goroutine uses it, and must close it.
+// lockstepGame is one run in lockstep, through all the processes that its script
+// gives it. It implements lockstep.Game. One goroutine uses it, and must stop and close it.
 type lockstepGame struct {
-	// running ends, by cancel, when the game is closed. That ends all of workers.
+	// running ends, by cancel, when the game is stopped. That ends all of workers.
 	running context.Context
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
@@ -39,6 +39,9 @@ type lockstepGame struct {
 	played  chan struct{}
 	outcome script.Outcome
 	ended   lockstep.Ended
+
+	// status is the game's once it has been stopped, or nil if it had gone.
+	status *rpc.StatusResult
 }
 
 type linkMessage struct {
@@ -132,11 +135,10 @@ func (g *lockstepGame) awaitLaunch() error {
 	return g.launchErr
 }
 
-// play starts the script, once the game is launched. With afterSteps, the runs meet after each step.
-func (g *lockstepGame) play(steps *script.Script, afterSteps bool) {
+// play starts the script, once the game is launched.
+func (g *lockstepGame) play(steps *script.Script, player *meetingPlayer) {
 	g.workers.Go(func() {
 		defer close(g.played)
-		player := &meetingPlayer{session: g.session, afterSteps: afterSteps}
 		g.outcome, g.ended.Failure = steps.RunOn(g.running, player, nil)
 		if !isStuckOrGone(g.ended.Failure) {
 			player.meet(g.running, trace.AfterScript)
@@ -165,40 +167,49 @@ func (g *lockstepGame) Receive(ctx context.Context) (trace.Reply, error) {
 	}
 }
 
-// close ends the game, and returns its last status if it has one.
-func (g *lockstepGame) close(ctx context.Context) (status rpc.StatusResult, ok bool) {
+// stop ends the script and the lockstep, and leaves the game to be asked.
+func (g *lockstepGame) stop(ctx context.Context) {
 	g.cancel()
 	g.workers.Wait()
 	if g.session == nil {
-		return status, false
+		return
 	}
-	defer g.session.Close()
-	status, err := Call(ctx, g.session, rpc.Status{})
-	return status, err == nil
+	if status, err := Call(ctx, g.session, rpc.Status{}); err == nil {
+		g.status = &status
+	}
+}
+
+// close ends a game that has been stopped.
+func (g *lockstepGame) close() {
+	if g.session == nil {
+		return
+	}
+	if g.status != nil && g.status.Phase == rpc.Stalled {
+		g.session.Kill()
+	}
+	g.session.Close()
 }
 
 // meetingPlayer plays a script's steps, and has the game report wherever a tick's report would come too late.
 type meetingPlayer struct {
-	session    *Session
+	session *Session
+	// game is what the steps are given to. It leads to session.
+	game       script.Game
 	afterSteps bool
 	// reported is true if the game has told of all its ticks, and of its state after them.
 	reported bool
 }
 
 func (p *meetingPlayer) Do(ctx context.Context, params rpc.Params) (json.RawMessage, error) {
-	switch call := params.(type) {
-	case rpc.Step:
-		if call.Back > 0 {
-			p.meet(ctx, trace.BeforeLeaving)
-		}
-	case rpc.Exit:
-		p.meet(ctx, trace.BeforeLeaving)
-		return p.session.Do(ctx, params)
-	case rpc.Restart, rpc.Rewind, rpc.Reload:
+	_, isExit := params.(rpc.Exit)
+	if isExit || relaunches(params) {
 		p.meet(ctx, trace.BeforeLeaving)
 	}
+	if isExit {
+		return p.game.Do(ctx, params)
+	}
 	p.reported = false
-	result, err := p.session.Do(ctx, params)
+	result, err := p.game.Do(ctx, params)
 	if err == nil && p.afterSteps {
 		p.meet(ctx, trace.AfterStep)
 	}
@@ -210,4 +221,15 @@ func (p *meetingPlayer) meet(ctx context.Context, stop trace.Stop) {
 	if _, err := p.session.Do(ctx, catalog.Meet{Stop: string(stop)}); err == nil {
 		p.reported = stop.IsLast()
 	}
+}
+
+// relaunches reports whether a step gives the game a new process.
+func relaunches(params rpc.Params) bool {
+	switch call := params.(type) {
+	case rpc.Step:
+		return call.Back > 0
+	case rpc.Restart, rpc.Rewind, rpc.Reload:
+		return true
+	}
+	return false
 }

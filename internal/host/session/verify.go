@@ -74,15 +74,7 @@ func (b Built) Verify(ctx context.Context, steps *script.Script, v Verification)
 		return Verified{}, rpc.AsError(err, rpc.KindIO)
 	}
 	defer remove()
-	b.Headed = false
-	b.Realtime = false
-	b.Isolated = true
-	if b.PrivateHome {
-		// Every run must find its home at one path, as the game's state may hold that path.
-		b.PrivateHome = false
-		b.home.Dir = filepath.Join(scratch, "home")
-	}
-	job := &verifier{Verification: v, built: b, steps: steps, scratch: scratch}
+	job := &verifier{Verification: v, built: b.forComparing(scratch), steps: steps, scratch: scratch}
 	ctx, end := progress.BeginSummary(ctx, job.describe)
 	defer end()
 	if !v.Serial {

@@ -1,12 +1,9 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/history/diff"
 	"github.com/ebipilot/ebipilot/internal/host/history/lockstep"
@@ -17,13 +14,6 @@ import (
 
 // maxSideBySide is how many games run at once. With more runs than that, run 1 is played again beside each group.
 const maxSideBySide = 4
-
-// mustPlayApart says that a game's runs cannot be trusted side by side.
-type mustPlayApart struct{ why string }
-
-func (e *mustPlayApart) Error() string {
-	return e.why + ", so the runs are played one after another, which is slower"
-}
 
 // sideBySide compares the runs in lockstep. It fails with a *mustPlayApart for a game that cannot have that.
 func (v *verifier) sideBySide(ctx context.Context) (Verified, error) {
@@ -96,73 +86,26 @@ func (g *runGroup) compare(ctx context.Context) (lockstep.Result, error) {
 // play is lockstep.Options.Play.
 func (g *runGroup) play(ctx context.Context, compare func([]lockstep.Game) error) error {
 	defer g.reached.Store(nil)
-	if err := g.built.home.Restore(); err != nil {
-		return rpc.AsError(err, rpc.KindIO)
+	p := lockstepPlay{
+		steps:      g.steps,
+		afterSteps: slices.ContainsFunc(g.runs, func(r diff.Run) bool { return r.WithoutDraw }),
+		ending:     g.keepEnd,
 	}
-	var games []*lockstepGame
-	defer func() { g.end(ctx, games) }()
-	for i, run := range g.runs {
-		game, err := startInLockstep(ctx, g.builtInLockstep(run))
-		if err != nil {
-			return err
-		}
-		games = append(games, game)
-		// No second game may start before the first is known to have a sandbox.
-		if i == 0 && !game.joins() {
-			return cmp.Or(game.awaitLaunch(), error(&mustPlayApart{why: "the game lacks this release's agent or overlay"}))
-		}
+	for _, run := range g.runs {
+		// Only a game that does not join writes to the trace file.
+		b := g.builtFor(run, "unused")
+		b.lockstep = &trace.Lockstep{Ignore: g.Ignore, Only: g.Only}
+		p.builds = append(p.builds, b)
 	}
-	if err := awaitLaunches(games); err != nil {
-		return err
-	}
-	compared := make([]lockstep.Game, len(games))
-	for i, game := range games {
-		game.play(g.steps, slices.ContainsFunc(g.runs, func(r diff.Run) bool { return r.WithoutDraw }))
-		compared[i] = game
-	}
-	return compare(compared)
+	return p.play(ctx, compare)
 }
 
-func (g *runGroup) builtInLockstep(run diff.Run) Built {
-	// Only a game that does not join writes to the trace file.
-	b := g.builtFor(run, "unused")
-	b.lockstep = &trace.Lockstep{Ignore: g.Ignore, Only: g.Only}
-	b.home.Shared = true
-	// The games share the machine as they load.
-	b.Timeout = cmp.Or(b.Timeout, DefaultTimeout) * time.Duration(len(g.runs))
-	return b
-}
-
-// awaitLaunches returns the first game's error if none has started.
-func awaitLaunches(games []*lockstepGame) error {
-	var failures []error
-	for _, game := range games {
-		if err := game.awaitLaunch(); err != nil {
-			failures = append(failures, err)
-		}
+// keepEnd keeps what the game of a run can still tell.
+func (g *runGroup) keepEnd(_ context.Context, run int, game *lockstepGame) {
+	if game.status != nil {
+		g.statuses[run] = *game.status
 	}
-	switch len(failures) {
-	case 0:
-		return nil
-	case len(games):
-		return failures[0]
-	default:
-		return &mustPlayApart{why: "the game does not start several times at once"}
-	}
-}
-
-// end closes the games of a play, and keeps what they can still tell.
-func (g *runGroup) end(ctx context.Context, games []*lockstepGame) {
-	var closing sync.WaitGroup
-	for i, game := range games {
-		closing.Go(func() {
-			if status, ok := game.close(ctx); ok {
-				g.statuses[i] = status
-			}
-		})
-	}
-	closing.Wait()
-	if len(games) > 0 {
-		g.reply = games[0].outcome.Reply
+	if run == 0 {
+		g.reply = game.outcome.Reply
 	}
 }

@@ -21,6 +21,11 @@ type Comparison struct {
 	unmatched []string
 	noted     []string
 	unread    []statetree.Unread
+
+	// builds is nil unless the states are of two builds. unshared then has the first few paths
+	// that those declare differently.
+	builds   *Builds
+	unshared []string
 }
 
 // NewComparison fails with an *rpc.Error if one of the scope's paths is malformed.
@@ -38,6 +43,9 @@ func NewComparison(scope Scope) (*Comparison, error) {
 func (c *Comparison) States(was, now []byte) []rpc.Change {
 	c.unread = statetree.MergeUnread(c.unread, statetree.UnreadIn(was))
 	c.unread = statetree.MergeUnread(c.unread, statetree.UnreadIn(now))
+	if c.builds != nil {
+		was = c.builds.withHeadPaths(was)
+	}
 	return c.changes(was, now)
 }
 
@@ -82,6 +90,7 @@ func (c *Comparison) changes(was, now []byte) []rpc.Change {
 			now:      newState,
 			scoped:   len(c.ignore)+len(c.only) > 0,
 			followed: map[[2]*value]bool{},
+			builds:   c.builds,
 			changes:  changes,
 		}
 		d.compareMatches(wasAt, nowAt)
@@ -107,6 +116,11 @@ func (c *Comparison) keepFindings(d *stateDiffer) {
 	for _, path := range d.noted {
 		if len(c.noted) < maxChanges {
 			c.noted = addNew(c.noted, path)
+		}
+	}
+	for _, path := range d.unshared {
+		if len(c.unshared) < maxUnshared {
+			c.unshared = addNew(c.unshared, path)
 		}
 	}
 	if len(d.lost) > 0 {

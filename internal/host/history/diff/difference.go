@@ -43,6 +43,8 @@ type Difference struct {
 	Pixels [2]trace.Pixels
 	// Random has how many random numbers run 1 and Run have taken, if that was compared.
 	Random [2]uint64
+	// Sound is set if the sound was compared, and differs.
+	Sound bool
 	// Parting is set if the runs no longer play the same part of the script.
 	Parting *Parting
 }
@@ -60,7 +62,7 @@ type Parting struct {
 
 // Found reports whether anything differs.
 func (d Difference) Found() bool {
-	return d.StateDiffers() || d.PixelsDiffer() || d.RandomDiffers() || d.Parting != nil
+	return d.StateDiffers() || d.PixelsDiffer() || d.RandomDiffers() || d.Sound || d.Parting != nil
 }
 
 // StateDiffers reports whether the states were compared, and differ.
@@ -111,6 +113,9 @@ func (d Difference) lines() []string {
 	}
 	if d.PixelsDiffer() {
 		lines = append(lines, d.pictureLine())
+	}
+	if d.Sound {
+		lines = append(lines, "the sound differs")
 	}
 	if d.Parting != nil {
 		lines = append(lines, d.Parting.lines()...)

@@ -31,12 +31,16 @@ type stateDiffer struct {
 	// links has the pairs that are yet to be followed, and followed those that have been.
 	links    []pairing
 	followed map[[2]*value]bool
+	// builds is nil unless the states are of two builds.
+	builds *Builds
 
 	changes []rpc.Change
 	// noted has the paths of the libraries' internals that differ.
 	noted []string
 	// lost has the paths of the links that lead into a checksum which is left out.
 	lost []string
+	// unshared has the first few paths that the two builds declare differently.
+	unshared []string
 }
 
 // pairing is one place in both states. was or now is nil if that state lacks it.
@@ -87,7 +91,11 @@ func (d *stateDiffer) compareMatches(was, now []match) {
 		}
 	}
 	for _, p := range pairUp(was, now) {
-		d.compare(p)
+		if d.builds != nil {
+			d.compareDeclared(p)
+		} else {
+			d.compare(p)
+		}
 	}
 	d.followLinks()
 }
@@ -114,7 +122,11 @@ func pairUp(was, now []match) []pairing {
 }
 
 func (d *stateDiffer) compareChild(parent pairing, was, now *value) {
-	if !was.isIgnored() && !now.isIgnored() {
+	switch {
+	case was.isIgnored() || now.isIgnored():
+	case d.builds != nil && parent.isDeclared(was, now):
+		d.compareDeclared(parent.child(was, now))
+	default:
 		d.compare(parent.child(was, now))
 	}
 }
@@ -125,7 +137,7 @@ func (d *stateDiffer) compare(p pairing) {
 	case p.was == nil || p.now == nil:
 		d.differ(p)
 	case !d.scoped && bytes.Equal(p.was.raw, p.now.raw):
-	case d.scoped && (p.was.isLink() || p.now.isLink()):
+	case (d.scoped || d.builds != nil) && (p.was.isLink() || p.now.isLink()):
 		d.links = append(d.links, p)
 	default:
 		d.compareContents(p)
@@ -135,7 +147,9 @@ func (d *stateDiffer) compare(p pairing) {
 func (d *stateDiffer) compareContents(p pairing) {
 	p.was.comparedBy = d
 	p.now.comparedBy = d
+	p.was.partner = p.now
 	switch {
+	case d.builds != nil && d.settleDeclarations(p):
 	case p.was.isObject() && p.now.isObject():
 		d.compareMembers(p)
 	case p.was.isList() && p.now.isList():
@@ -196,10 +210,12 @@ func (d *stateDiffer) followLinks() {
 		switch {
 		case isLost && bytes.Equal(p.was.raw, p.now.raw):
 			d.lost = append(d.lost, p.at.String())
+		case isLost && d.builds != nil:
+			d.lost = append(d.lost, p.at.String())
 		case isLost:
 			d.differ(p)
-		case d.followed[[2]*value{was, now}]:
-		case was.comparedBy == d && now.comparedBy == d:
+		case d.followed[[2]*value{was, now}], d.builds != nil && d.isSettled(was, now):
+		case d.builds == nil && was.comparedBy == d && now.comparedBy == d:
 			if !bytes.Equal(p.was.raw, p.now.raw) {
 				d.differ(p)
 			}
@@ -255,8 +271,9 @@ func (v *value) brief() json.RawMessage {
 	if v == nil {
 		return json.RawMessage("null")
 	}
-	if len(v.raw) > longestValue {
-		return words.JSONOrNil(strings.ToValidUTF8(string(v.raw[:longestValue]), "") + "…")
+	raw := withoutMapMarks(v.raw[:min(len(v.raw), 2*longestValue)])
+	if len(raw) > longestValue || len(v.raw) > 2*longestValue {
+		return words.JSONOrNil(strings.ToValidUTF8(string(raw[:min(len(raw), longestValue)]), "") + "…")
 	}
-	return v.raw
+	return raw
 }

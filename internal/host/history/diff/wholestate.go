@@ -26,7 +26,9 @@ type value struct {
 	// owner is the statetree.LibraryMarker or statetree.GameMarker that was around it, if one was.
 	owner string
 	// marker is the name of the marker that it is, if it is one.
-	marker   string
+	marker string
+	// isMap is true for an object that had a statetree.MapMember.
+	isMap    bool
 	raw      []byte
 	children []*value
 
@@ -34,6 +36,8 @@ type value struct {
 	ignored bool
 	// comparedBy is the last differ that has dealt with this place, and so need not follow a link to it.
 	comparedBy *stateDiffer
+	// partner is the value of the other state that this one was last compared with.
+	partner *value
 }
 
 func parseWhole(text []byte) *wholeState {
@@ -126,6 +130,11 @@ func (p *wholeParser) value() *value {
 		p.skipLiteral()
 	}
 	v.raw = p.text[min(start, len(p.text)):min(p.offset, len(p.text))]
+	if last := len(v.children) - 1; last >= 0 && v.children[last].name == statetree.MapMember {
+		v.isMap = true
+		v.children = v.children[:last]
+		return v
+	}
 	if len(v.children) != 1 || !strings.HasPrefix(v.children[0].name, "$") {
 		return v
 	}

@@ -24,6 +24,8 @@ const (
 	pictureAspect
 	// randomAspect is compared only for a run without Draw.
 	randomAspect
+	// soundAspect is compared only for two builds.
+	soundAspect
 	aspectCount
 )
 
@@ -67,8 +69,28 @@ func allHashed(digests []trace.Digest) bool {
 	return !slices.ContainsFunc(digests, func(d trace.Digest) bool { return !d.Hashed })
 }
 
+// compares reports whether an aspect counts.
+func (o Options) compares(a aspect) bool {
+	if o.Builds == nil {
+		return a != soundAspect
+	}
+	switch a {
+	case stateAspect:
+		return !o.Builds.WithoutState
+	case pictureAspect:
+		return !o.Builds.WithoutPicture
+	case soundAspect:
+		return !o.Builds.WithoutSound
+	default:
+		return false
+	}
+}
+
 // suspects returns the indexes of the runs whose hash of an aspect is not that of run 1.
 func (p *play) suspects(a aspect, digests []trace.Digest) []int {
+	if !p.compares(a) {
+		return nil
+	}
 	var indexes []int
 	first := digests[0]
 	for i, d := range digests {
@@ -78,6 +100,8 @@ func (p *play) suspects(a aspect, digests []trace.Digest) []int {
 			differs = d.State.Game != first.State.Game
 		case pictureAspect:
 			differs = d.Drawn && first.Drawn && d.Commands != first.Commands
+		case soundAspect:
+			differs = d.Sound != first.Sound
 		default:
 			differs = p.Runs[i].WithoutDraw && d.Random != first.Random
 		}
@@ -91,7 +115,7 @@ func (p *play) suspects(a aspect, digests []trace.Digest) []int {
 // screen compares the hashes of an aspect. isOnset is true if they begin to differ here, and that is
 // to be looked into.
 func (p *play) screen(a aspect, digests []trace.Digest) (suspects []int, isOnset bool) {
-	if a == stateAspect && !allHashed(digests) {
+	if a == stateAspect && !allHashed(digests) && p.compares(a) {
 		return nil, false
 	}
 	log := &p.aspects[a]
@@ -129,7 +153,11 @@ func (p *play) glance(digests []trace.Digest) {
 			p.passed = append(p.passed, suspicion{place: p.now, aspect: a})
 		}
 	}
-	if kind := surveyOf(digests); allHashed(digests) && !p.surveyed[kind] && p.unsurveyed[kind] == 0 {
+	// Two builds are surveyed only where they wait, as that is not worth a replay.
+	if p.Builds != nil || !allHashed(digests) {
+		return
+	}
+	if kind := surveyOf(digests); !p.surveyed[kind] && p.unsurveyed[kind] == 0 {
 		p.unsurveyed[kind] = p.now.frame
 	}
 }
@@ -155,6 +183,10 @@ func (p *play) examine(ctx context.Context, digests []trace.Digest, stop trace.S
 	for _, i := range suspects {
 		differences[i].Random = [2]uint64{digests[0].Random, digests[i].Random}
 	}
+	suspects, _ = p.screen(soundAspect, digests)
+	for _, i := range suspects {
+		differences[i].Sound = true
+	}
 	if err := p.examineStates(ctx, digests, stop, differences); err != nil {
 		return err
 	}
@@ -162,7 +194,7 @@ func (p *play) examine(ctx context.Context, digests []trace.Digest, stop trace.S
 	if !slices.ContainsFunc(differences, diff.Difference.Found) {
 		return err
 	}
-	if err == nil && !allHashed(digests) {
+	if err == nil && !allHashed(digests) && p.compares(stateAspect) {
 		// The state of any run may have differed since long before.
 		var others []int
 		for i := 1; i < len(digests); i++ {
@@ -172,17 +204,17 @@ func (p *play) examine(ctx context.Context, digests []trace.Digest, stop trace.S
 	}
 	// If the explanation was interrupted, what is known of it can still be told.
 	first := differences[slices.IndexFunc(differences, diff.Difference.Found)]
-	p.found = &finding{Difference: first, frame: p.now.frame, earliest: p.earliest()}
+	p.found = &finding{Difference: first, frame: p.now.frame, earliest: p.earliest(), history: p.history}
 	return err
 }
 
 func (p *play) examineStates(
 	ctx context.Context, digests []trace.Digest, stop trace.Stop, differences []diff.Difference,
 ) error {
-	if !allHashed(digests) {
+	suspects, _ := p.screen(stateAspect, digests)
+	if !allHashed(digests) || !p.compares(stateAspect) {
 		return nil
 	}
-	suspects, _ := p.screen(stateAspect, digests)
 	kind := surveyOf(digests)
 	// By the end, more of a library's internals may differ than did at first.
 	isNew := !p.surveyed[kind] || kind.libraryDiffers && stop == trace.AfterScript
@@ -241,6 +273,10 @@ func (p *play) examinePictures(
 	if slices.ContainsFunc(differences, diff.Difference.StateDiffers) &&
 		p.aspects[stateAspect].agreed.next().frame < p.now.frame {
 		// A replay will look for this difference's first tick, and only the picture there is of interest.
+		return nil
+	}
+	if p.Builds != nil && slices.ContainsFunc(differences, diff.Difference.Found) {
+		// The pictures of two builds that differ are made by replays, which can save them.
 		return nil
 	}
 	key := suspicionKey{frame: p.now.frame, aspect: pictureAspect}

@@ -31,6 +31,8 @@ type quirks struct {
 	library, closure span
 	// random is where more random numbers have been taken.
 	random span
+	// sound is where the hash of the sound differs.
+	sound span
 	// endsAt is the run's last tick if that is not the script's, and dies has it end with no report.
 	endsAt  int64
 	dies    bool
@@ -46,6 +48,7 @@ type world struct {
 	// withoutDraw makes the last run one without Draw, which looks at the end.
 	withoutDraw bool
 	everyTick   bool
+	builds      *Builds
 	scope       diff.Scope
 	progress    func(Progress)
 
@@ -87,7 +90,7 @@ func (w *world) compare(ctx context.Context, t *testing.T) (Result, error) {
 		w.progress = func(Progress) {}
 	}
 	return Compare(ctx, Options{
-		Runs: runs, Play: play, Comparison: w.comparison, EveryTick: w.everyTick, Progress: w.progress,
+		Runs: runs, Play: play, Comparison: w.comparison, EveryTick: w.everyTick, Progress: w.progress, Builds: w.builds,
 	})
 }
 
@@ -161,7 +164,9 @@ func (g *fakeGame) digest(withState bool, report *trace.Report) trace.Digest {
 	d.Commands = hashOf(g.tick, q.pixel.has(g.tick), q.commands.has(g.tick))
 	if q.random.has(g.tick) {
 		d.Random++
+		d.Takes++
 	}
+	d.Sound = hashOf(0, q.sound.has(g.tick), false)
 	if withState {
 		g.count(&g.hashes)
 		report.Hashing += g.hashCost

@@ -56,6 +56,16 @@ type Options struct {
 	EveryTick bool
 	// Progress is called whenever the runs wait.
 	Progress func(Progress)
+	// Builds is nil unless the runs are of two builds, or are to be compared as those are.
+	Builds *Builds
+}
+
+// Builds has the options for runs of two builds. Their sound is compared too, and a script that
+// fails in both is no error.
+type Builds struct {
+	WithoutState, WithoutPicture, WithoutSound bool
+	// Until, unless it is 0, is the last frame to compare.
+	Until int64
 }
 
 // Progress is how far the runs have come.
@@ -101,19 +111,28 @@ type Tally struct {
 type Result struct {
 	Tally
 	Difference *diff.Difference
+	// Frame is that of the difference, and Relaunches counts the script's relaunches before it.
+	Frame      int64
+	Relaunches int
+	// StreamTick is the tick since the last of those at which the runs' random streams came apart, or 0.
+	StreamTick int64
 }
 
 // Compare plays the runs, more than once if it must. If they agree but their script fails, the
 // error is the script's.
 func Compare(ctx context.Context, o Options) (Result, error) {
 	c := &comparer{Options: o, surveyed: map[survey]bool{}}
-	last, err := c.play(ctx, plan{})
+	var whole plan
+	if o.Builds != nil && o.Builds.Until != 0 {
+		whole = plan{stops: []int64{o.Builds.Until}, until: o.Builds.Until}
+	}
+	last, err := c.play(ctx, whole)
 	if err != nil {
 		return Result{}, err
 	}
 	if stops := last.unfinished(); last.found == nil && len(stops) > 0 {
 		first := last
-		if last, err = c.play(ctx, plan{stops: stops}); err != nil {
+		if last, err = c.play(ctx, plan{stops: ascending(append(stops, whole.stops...)), until: whole.until}); err != nil {
 			return Result{}, err
 		}
 		last.tally.Unconfirmed = unconfirmed(first, last)
@@ -121,8 +140,15 @@ func Compare(ctx context.Context, o Options) (Result, error) {
 	if last.found == nil {
 		return Result{Tally: last.tally}, nil
 	}
-	difference, err := c.narrow(ctx, last)
-	return Result{Difference: difference}, err
+	found, err := c.narrow(ctx, last)
+	if err != nil || whole.until != 0 && found.frame > whole.until {
+		return Result{}, err
+	}
+	result := Result{Difference: &found.Difference, Frame: found.frame, Relaunches: found.relaunches}
+	if found.streamMoved.frame <= found.frame {
+		result.StreamTick = found.streamMoved.tick
+	}
+	return result, nil
 }
 
 // comparer is what the plays of one comparison share.
@@ -152,7 +178,7 @@ func (c *comparer) play(ctx context.Context, plan plan) (*play, error) {
 }
 
 // narrow looks for the first tick of the difference that a play has found.
-func (c *comparer) narrow(ctx context.Context, p *play) (*diff.Difference, error) {
+func (c *comparer) narrow(ctx context.Context, p *play) (*finding, error) {
 	found := p.found
 	stops := p.passedSuspicions(found.earliest.frame)
 	for replays := 0; replays < maxReplays && (!found.isExact() || len(stops) > 0); replays++ {
@@ -173,7 +199,7 @@ func (c *comparer) narrow(ctx context.Context, p *play) (*diff.Difference, error
 	if !found.isExact() {
 		found.Earliest = found.earliest.tick
 	}
-	return &found.Difference, nil
+	return found, nil
 }
 
 // finding is a confirmed difference.
@@ -182,6 +208,14 @@ type finding struct {
 	// frame is where it was seen, and earliest is where it may have begun.
 	frame    int64
 	earliest place
+	history
+}
+
+// history is what has happened in a play that bears on a finding.
+type history struct {
+	relaunches int
+	// streamMoved is where, since the last relaunch, the runs first had different counts of takes. It may be zero.
+	streamMoved place
 }
 
 func (f *finding) isExact() bool { return f.earliest.frame >= f.frame }

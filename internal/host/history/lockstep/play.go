@@ -34,6 +34,7 @@ type play struct {
 	unsurveyed map[survey]int64
 	// unreported is set if the games went without telling of their last ticks.
 	unreported bool
+	history    history
 
 	tally Tally
 	found *finding
@@ -76,6 +77,9 @@ func (p *play) run(ctx context.Context, games []Game) error {
 		if p.plan.until != 0 && p.now.frame > p.plan.until {
 			return nil
 		}
+		if arrivals[0].Stop == trace.BeforeLeaving {
+			p.history = history{relaunches: p.history.relaunches + 1}
+		}
 		p.charge(arrivals)
 		p.request = p.nextRequest()
 		for _, game := range games {
@@ -100,7 +104,7 @@ func (p *play) awaitReports(ctx context.Context) ([]arrival, error) {
 func (p *play) finish(arrivals []arrival) error {
 	for i, a := range arrivals {
 		p.unreported = p.unreported || a.ended.Unreported
-		if a.ended.Failure != nil {
+		if a.ended.Failure != nil && p.Builds == nil {
 			return FailureOf(p.Runs[i], a.ended.Failure)
 		}
 	}
@@ -165,6 +169,9 @@ func (p *play) compareReports(ctx context.Context, arrivals []arrival) error {
 		}
 		p.now = place{frame: p.now.frame + 1, tick: digests[0].Tick}
 		p.tally.Ticks++
+		if p.history.streamMoved.frame == 0 && digests[0].Takes != digests[1].Takes {
+			p.history.streamMoved = p.now
+		}
 		if !digests[0].Drawn {
 			p.tally.Undrawn++
 		}
@@ -220,6 +227,7 @@ func (p *play) findParting(ctx context.Context, arrivals []arrival) error {
 		Difference: diff.Difference{Run: p.Runs[other], Tick: p.now.tick + ahead + 1, Parting: parting},
 		frame:      p.now.frame + ahead + 1,
 		earliest:   p.earliest(),
+		history:    p.history,
 	}
 	return nil
 }
