@@ -35,9 +35,10 @@ const (
 	Warm    Kind = "warm"    // An empty folder, which says that some packages have been compiled.
 
 	Admitted Kind = "admitted" // An empty folder, which says that an untested engine has passed the self-test.
+	Tree     Kind = "tree"     // A revision of a repository, while it is in use.
 )
 
-var kinds = []Kind{Engine, Library, Agent, Mod, Std, GoRoot, Fetched, Source, Game, Warm, Admitted}
+var kinds = []Kind{Engine, Library, Agent, Mod, Std, GoRoot, Fetched, Source, Game, Warm, Admitted, Tree}
 
 // An entry is a folder. These suffixes, added to its path, name the files that go with it.
 const (
