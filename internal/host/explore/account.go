@@ -22,7 +22,7 @@ const (
 func (o Options) pagePath() string { return filepath.Join(o.folder(), pageFile) }
 
 // account returns what the search has seen, and what it has not. The runs must be over.
-func (e *explorer) account(ctx context.Context, coverDir string) report.Account {
+func (e *explorer) account(ctx context.Context) report.Account {
 	account := e.ledger.account()
 	if g := e.grids.grid(); g != nil {
 		account.Map = e.archive.heatMap(*g)
@@ -32,7 +32,7 @@ func (e *explorer) account(ctx context.Context, coverDir string) report.Account 
 		return account
 	}
 	// A search that the user has interrupted is accounted for too.
-	functions, err := program.Functions(context.WithoutCancel(ctx), coverDir)
+	functions, err := program.Functions(context.WithoutCancel(ctx), e.coverDir)
 	if err != nil {
 		e.launcher.say("the functions that never ran are not listed: " + err.Error())
 	}

@@ -81,6 +81,12 @@ func causeOf(failure *rpc.Error) (c cause, headline string) {
 	return c, strings.TrimSpace(words.Clip(headline, maxHeadlineLength))
 }
 
+// IsFault reports whether a game has crashed or stalled, as opposed to quitting or failing a step.
+func IsFault(failure *rpc.Error) bool {
+	c, _ := causeOf(failure)
+	return c.Kind != "" || failure.Kind == rpc.KindStalled
+}
+
 // callsIn returns the game's own functions in a stack, the outermost first.
 func callsIn(stack string) []string {
 	var calls []string

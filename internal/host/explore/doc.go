@@ -55,5 +55,6 @@
 //   - cause.go groups failures.
 //   - finding.go finishes a finding, with shrink.go and the edits in edit.go.
 //   - account.go says what the search has seen, from ledger.go and heatmap.go.
+//   - cover.go has Cover, a search for a few scripts that reach the most code, and setcover.go chooses those.
 //   - store.go reads and writes corpus.json, and shard.go joins those of several searches.
 package explore

@@ -53,6 +53,8 @@ type explorer struct {
 	seed     int64
 	// absOut is the search's folder as an absolute path.
 	absOut string
+	// coverDir is where the games leave their coverage counters.
+	coverDir string
 	// watched has the conditions that report the values of Maximize.
 	watched []string
 	scores  scores
@@ -72,6 +74,8 @@ type explorer struct {
 	ledger  *ledger
 	stats   *controlStats
 	draws   *drawPolicy
+	// coverer is nil unless the search is for a Cover.
+	coverer *coverer
 
 	drawnWaypoints, skippedWaypoints waypoints
 
@@ -117,30 +121,11 @@ func newExplorer(o Options) *explorer {
 // Explore searches until a limit in o is reached or ctx ends, and writes what it has found.
 // Every error is an *rpc.Error, and may come with findings.
 func Explore(ctx context.Context, o Options) (Result, error) {
-	if err := o.check(); err != nil {
-		return Result{}, rpc.AsError(err, rpc.KindUsage)
-	}
-	o, err := o.withNamesExpanded()
+	e, release, err := setUp(ctx, o, nil)
 	if err != nil {
 		return Result{}, err
 	}
-	coverDir, removeCoverDir, err := rundir.Scratch()
-	if err != nil {
-		return Result{}, rpc.AsError(err, rpc.KindIO)
-	}
-	defer removeCoverDir()
-
-	pool, err := session.NewPool()
-	if err != nil {
-		return Result{}, rpc.AsError(err, rpc.KindIO)
-	}
-	defer pool.Close()
-
-	e := newExplorer(o.withDefaults())
-	e.launcher.pool = pool
-	if err := e.prepare(ctx, coverDir); err != nil {
-		return Result{}, rpc.AsError(err, rpc.KindUsage)
-	}
+	defer release()
 
 	e.started = time.Now()
 	stopProgress := e.startProgress()
@@ -149,7 +134,7 @@ func Explore(ctx context.Context, o Options) (Result, error) {
 	searchErr := e.search(ctx)
 	status := e.status()
 	e.finalStatus.Store(&status)
-	account := e.account(ctx, coverDir)
+	account := e.account(ctx)
 	finishErr := e.finishAll(ctx)
 
 	e.mu.Lock()
@@ -171,8 +156,42 @@ func Explore(ctx context.Context, o Options) (Result, error) {
 	return result, nil
 }
 
+// setUp returns an explorer that is ready to search, and what releases its snapshots and files.
+// cover is nil unless the search is for a Cover.
+func setUp(ctx context.Context, o Options, cover *coverer) (e *explorer, release func(), err error) {
+	if err := o.check(); err != nil {
+		return nil, nil, rpc.AsError(err, rpc.KindUsage)
+	}
+	if o, err = o.withNamesExpanded(); err != nil {
+		return nil, nil, err
+	}
+	coverDir, removeCoverDir, err := rundir.Scratch()
+	if err != nil {
+		return nil, nil, rpc.AsError(err, rpc.KindIO)
+	}
+	pool, err := session.NewPool()
+	if err != nil {
+		removeCoverDir()
+		return nil, nil, rpc.AsError(err, rpc.KindIO)
+	}
+	release = func() {
+		pool.Close()
+		removeCoverDir()
+	}
+
+	e = newExplorer(o.withDefaults())
+	e.coverDir = coverDir
+	e.coverer = cover
+	e.launcher.pool = pool
+	if err := e.prepare(ctx); err != nil {
+		release()
+		return nil, nil, rpc.AsError(err, rpc.KindUsage)
+	}
+	return e, release, nil
+}
+
 // prepare builds the game and resumes any earlier search. It fails early on whatever would fail every run.
-func (e *explorer) prepare(ctx context.Context, coverDir string) error {
+func (e *explorer) prepare(ctx context.Context) error {
 	absOut, err := filepath.Abs(e.folder())
 	if err != nil {
 		return err
@@ -180,11 +199,11 @@ func (e *explorer) prepare(ctx context.Context, coverDir string) error {
 	e.absOut = absOut
 
 	from := cmp.Or(e.From, &script.Script{})
-	if err := e.launcher.build(ctx, from, coverDir); err != nil {
+	if err := e.launcher.build(ctx, from, e.coverDir, e.coverer == nil); err != nil {
 		return err
 	}
 	e.seed = e.launcher.seed()
-	if err := e.dryRun(ctx, from, coverDir); err != nil {
+	if err := e.dryRun(ctx, from); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(e.folder(), 0o777); err != nil {
@@ -201,7 +220,7 @@ func (e *explorer) prepare(ctx context.Context, coverDir string) error {
 
 // dryRun starts the game once, to record the prelude, have the conditions checked, learn whether it can take
 // snapshots and whether Draw may be skipped, and count the blocks of code.
-func (e *explorer) dryRun(ctx context.Context, from *script.Script, coverDir string) error {
+func (e *explorer) dryRun(ctx context.Context, from *script.Script) error {
 	g, err := e.launcher.start(ctx, false, nil)
 	if err != nil {
 		return err
@@ -224,7 +243,7 @@ func (e *explorer) dryRun(ctx context.Context, from *script.Script, coverDir str
 		return err
 	}
 	g.Kill()
-	e.blocks, err = e.launcher.countBlocks(ctx, coverDir)
+	e.blocks, err = e.launcher.countBlocks(ctx, e.coverDir)
 	return err
 }
 

@@ -54,8 +54,8 @@ func (l *launcher) say(note string) {
 	}
 }
 
-// build builds the game twice: without coverage counters to confirm findings, and with them for the search.
-func (l *launcher) build(ctx context.Context, from *script.Script, coverDir string) error {
+// build builds the game with coverage counters for the search, and first without them if findings are to be confirmed.
+func (l *launcher) build(ctx context.Context, from *script.Script, coverDir string, confirms bool) error {
 	options, err := l.given.ForScript(from).WithConfig()
 	if err != nil {
 		return err
@@ -64,12 +64,14 @@ func (l *launcher) build(ctx context.Context, from *script.Script, coverDir stri
 		return errors.New("explore needs runs that repeat, so the game must have a seed and game time")
 	}
 	options.Deadline = max(l.stallTimeout, rpc.DefaultDeadline)
-	if l.built, err = session.Build(ctx, options); err != nil {
-		return err
-	}
-	if !l.built.Program.Built {
-		l.say(options.Target + " is already built, so it has no coverage counters to guide the search; give its package")
-		return nil
+	if confirms {
+		if l.built, err = session.Build(ctx, options); err != nil {
+			return err
+		}
+		if !l.built.Program.Built {
+			l.say(options.Target + " is already built, so it has no coverage counters to guide the search; give its package")
+			return nil
+		}
 	}
 	options.CoverDir = coverDir
 	l.built, err = session.Build(ctx, options)

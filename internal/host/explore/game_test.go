@@ -34,10 +34,11 @@ func prepareProbeGame(t *testing.T) *explorer {
 	o.Game.Args = []string{"-trace", "-calm"}
 	o.Game.Timeout = o.Stall
 	e := newExplorer(o)
+	e.coverDir = t.TempDir()
 	e.launcher.pool, err = session.NewPool()
 	must(t, err)
 	t.Cleanup(e.launcher.pool.Close)
-	must(t, e.prepare(t.Context(), t.TempDir()))
+	must(t, e.prepare(t.Context()))
 	return e
 }
 

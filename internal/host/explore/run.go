@@ -67,6 +67,8 @@ type run struct {
 	setback *setbackDetector
 	// novelTicks has the ticks of the plan at which the run has found something new.
 	novelTicks []int64
+	// stretches has the code that each part of the run has reached, if the search is for a Cover.
+	stretches []stretch
 	// tracker is nil unless the run follows the player. It does so once trackFrom ticks of the plan have run.
 	tracker   *tracker
 	trackFrom int64
@@ -243,6 +245,9 @@ func (r *run) observe(game player, seen probe.Result, replaying bool) {
 		origin:   game.startTick(),
 		replayed: replaying,
 	})
+	if e.coverer != nil {
+		r.stretches = append(r.stretches, stretch{end: played, hits: seen.Hits})
+	}
 	if novel {
 		r.novelTicks = append(r.novelTicks, played)
 	}

@@ -85,6 +85,9 @@ func (e *explorer) runOnce(ctx context.Context, number int64) error {
 			return err
 		}
 	}
+	if e.coverer != nil {
+		e.coverer.add(r.plan, r.stretches)
+	}
 	e.draws.addPlaces(r.plan.until(game.played), r.novelTicks)
 	return e.checkNewPlace(ctx)
 }
