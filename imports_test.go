@@ -72,11 +72,13 @@ var mayImport = map[string][]string{
 	"internal/host/report":   append(throughSession, "internal/host/evidence"),
 	"internal/host/suite":    append(throughSession, "internal/host/evidence", "internal/host/report"),
 	"internal/host/explore":  append(throughSession, "internal/host/evidence", "internal/host/report"),
-	"testkit": append(throughSession,
+	"internal/host/compare": append(throughSession,
+		"internal/host/evidence", "internal/host/report", "internal/host/explore", "internal/host/suite"),
+	"testkit": append(throughSession, "internal/host/compare",
 		"internal/host/evidence", "internal/host/report", "internal/host/explore", "internal/host/headlesstest"),
 	"internal/frontend": append(throughSession,
 		"internal/host/suite", "internal/host/explore", "internal/host/report", "internal/host/fieldschema",
-		"internal/host/osproc"),
+		"internal/host/osproc", "internal/host/compare"),
 	"cmd": {"internal/frontend"},
 }
 

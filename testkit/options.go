@@ -59,17 +59,17 @@ func WithTimeout(d time.Duration) Option { return func(c *config) { c.game.Timeo
 // or under "go test -artifacts" the test's artifact folder.
 func WithResults(dir string) Option { return func(c *config) { c.results = dir } }
 
-// WithIgnore leaves state paths, such as "enemies[*].sprite", out of what Verify and Rewind compare.
+// WithIgnore leaves state paths, such as "enemies[*].sprite", out of what Verify, Rewind and Compare compare.
 func WithIgnore(paths ...string) Option {
 	return func(c *config) { c.verification.Ignore = append(c.verification.Ignore, paths...) }
 }
 
-// WithOnly makes Verify and Rewind compare these state paths, in place of the whole state.
+// WithOnly makes Verify, Rewind and Compare compare these state paths, in place of the whole state.
 func WithOnly(paths ...string) Option {
 	return func(c *config) { c.verification.Only = append(c.verification.Only, paths...) }
 }
 
-// WithEveryTick makes Verify compare every tick, also of a state that is slow to hash.
+// WithEveryTick makes Verify and Compare compare every tick, also of a state that is slow to hash.
 func WithEveryTick() Option { return func(c *config) { c.verification.EveryTick = true } }
 
 // WithLaunch sets any launch options, as a script's launch block does. It also reaches

@@ -23,7 +23,7 @@ func TestMCPToolsAreFewAndSmall(t *testing.T) {
 	c := newMCPClient(t)
 	list := must(c.ListTools(t.Context(), nil))(t)
 	size := len(must(json.Marshal(list))(t))
-	if len(list.Tools) > 29 || size >= 28_000 {
+	if len(list.Tools) > 30 || size >= 28_000 {
 		t.Errorf("%d tools take %d bytes", len(list.Tools), size)
 	}
 	for _, tool := range list.Tools {

@@ -132,7 +132,7 @@ func (a *app) root() *cobra.Command {
 		root.AddCommand(a.verbCommand(verb))
 	}
 	root.AddCommand(a.diffCommand(), a.replayCommand(), a.verifyCommand())
-	root.AddCommand(a.runCommand(), a.testCommand(), a.exploreCommand(), a.schemaCommand())
+	root.AddCommand(a.runCommand(), a.testCommand(), a.exploreCommand(), a.compareCommand(), a.schemaCommand())
 	root.AddCommand(a.mcpCommand(), a.initCommand(), a.buildCommand(), a.patchCommand(), a.execCommand())
 	root.AddCommand(a.doctorCommand(), a.cleanCommand(), a.superviseCommand())
 	return root

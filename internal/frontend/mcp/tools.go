@@ -11,6 +11,7 @@ import (
 func tools() []tool {
 	all := []tool{
 		listTool(), launchTool(), attachTool(), scriptTool(), runTool(), testTool(), verifyTool(), exploreTool(),
+		compareTool(),
 	}
 	for _, verb := range catalog.Verbs() {
 		if verb.Tool {

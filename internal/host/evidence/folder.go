@@ -9,8 +9,8 @@ import (
 	"unicode"
 )
 
-// suffix marks a folder as one that is ebipilot's to empty.
-const suffix = ".failed"
+// FolderSuffix marks a folder as one that is ebipilot's to empty.
+const FolderSuffix = ".failed"
 
 // Folders gives each test of a run a folder for its failure. The zero value is
 // ready for use by any number of goroutines.
@@ -21,9 +21,9 @@ type Folders struct{ taken sync.Map }
 func (f *Folders) For(root, test string) string {
 	name := folderName(test)
 	for n := 1; ; n++ {
-		dir := filepath.Join(root, name+suffix)
+		dir := filepath.Join(root, name+FolderSuffix)
 		if n > 1 {
-			dir = filepath.Join(root, fmt.Sprintf("%s.%d%s", name, n, suffix))
+			dir = filepath.Join(root, fmt.Sprintf("%s.%d%s", name, n, FolderSuffix))
 		}
 		// Some file systems ignore case.
 		if _, taken := f.taken.LoadOrStore(strings.ToLower(dir), true); !taken {

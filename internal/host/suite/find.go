@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/host/evidence"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -19,11 +20,8 @@ func findScripts(paths []string) ([]string, error) {
 	}
 	var files []string
 	for _, path := range paths {
-		if filepath.Base(path) == "..." {
-			// The go command's pattern for a tree means the same as its folder.
-			path = filepath.Dir(path)
-		}
-		found, err := findIn(filepath.Clean(path))
+		path = withoutDots(path)
+		found, err := findIn(filepath.Clean(path), isScript)
 		if err != nil {
 			return nil, rpc.AsError(err, rpc.KindUsage)
 		}
@@ -32,11 +30,52 @@ func findScripts(paths []string) ([]string, error) {
 		}
 		files = append(files, found...)
 	}
+	return inOrder(files), nil
+}
+
+// FindRuns is findScripts for recordings too, whatever their names, apart from those that a test has
+// left in a folder of results. It may find nothing.
+func FindRuns(paths []string) ([]string, error) {
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	var files []string
+	for _, path := range paths {
+		found, err := findIn(filepath.Clean(withoutDots(path)), isScriptOrRecording)
+		if err != nil {
+			return nil, rpc.AsError(err, rpc.KindUsage)
+		}
+		files = append(files, found...)
+	}
+	return inOrder(files), nil
+}
+
+// withoutDots takes the go command's pattern for a tree to mean its folder.
+func withoutDots(path string) string {
+	if filepath.Base(path) == "..." {
+		return filepath.Dir(path)
+	}
+	return path
+}
+
+// isScript takes the path of a file from a folder that is searched.
+func isScript(_, path string) bool {
+	return strings.HasSuffix(strings.ToLower(path), disk.ScriptSuffix)
+}
+
+func isScriptOrRecording(root, path string) bool {
+	isOutput := strings.Contains("/"+path, "/"+disk.ResultsDir+"/") || strings.Contains(path, evidence.FolderSuffix+"/")
+	mayBeRecording := !isOutput && strings.EqualFold(filepath.Ext(path), ".json")
+	return isScript(root, path) || mayBeRecording && disk.Recording.Has(filepath.Join(root, path))
+}
+
+// inOrder returns files sorted, and each once.
+func inOrder(files []string) []string {
 	// Every machine of a matrix must come to the same order.
 	slices.SortFunc(files, func(a, b string) int {
 		return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b))
 	})
-	return withoutRepeats(files), nil
+	return withoutRepeats(files)
 }
 
 // withoutRepeats keeps the first name of each file.
@@ -53,7 +92,7 @@ func withoutRepeats(files []string) []string {
 	return kept
 }
 
-func findIn(root string) ([]string, error) {
+func findIn(root string, isWanted func(root, path string) bool) ([]string, error) {
 	info, err := os.Stat(root)
 	switch {
 	case os.IsNotExist(err):
@@ -72,7 +111,7 @@ func findIn(root string) ([]string, error) {
 		switch {
 		case d.IsDir() && (hidden || d.Name() == "vendor" || d.Name() == "node_modules"):
 			return fs.SkipDir
-		case !d.IsDir() && !hidden && strings.HasSuffix(strings.ToLower(path), disk.ScriptSuffix):
+		case !d.IsDir() && !hidden && isWanted(root, path):
 			files = append(files, filepath.Join(root, path))
 		}
 		return nil

@@ -82,8 +82,8 @@ func (s Shard) String() string {
 	return fmt.Sprintf("%d/%d", s.Index, s.Of)
 }
 
-// has deals the tests out in turn, which spreads a slow script's seeds over the shards.
-func (s Shard) has(test int) bool { return s.Of == 0 || test%s.Of == s.Index-1 }
+// Has deals the tests out in turn, which spreads a slow script's seeds over the shards.
+func (s Shard) Has(test int) bool { return s.Of == 0 || test%s.Of == s.Index-1 }
 
 // Selection says which tests to make of some scripts.
 type Selection struct {
@@ -126,7 +126,7 @@ func (s Selection) testsOf(files []string) ([]report.Test, error) {
 			if s.Match != nil && !s.Match.MatchString(test.Name) {
 				continue
 			}
-			if s.Shard.has(matching) {
+			if s.Shard.Has(matching) {
 				tests = append(tests, test)
 			}
 			matching++
