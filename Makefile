@@ -18,7 +18,7 @@ CYCLES ?= 500
 RESTORES ?= 1000
 FUZZTIME ?= 500000x
 
-.PHONY: install dist demo check test steady soak snapshots windows fuzz matrix corpus bench scale explore packages style lint fork patches docs film
+.PHONY: install dist demo check test steady soak snapshots windows fuzz matrix corpus bench scale explore mutants packages style lint fork patches docs film
 
 ## install: put the ebipilot command in GOBIN
 install:
@@ -96,6 +96,10 @@ scale: packages
 explore: packages
 	go run ./internal/tools/hunt
 
+## mutants: how many small changes compare catches in the games that FOLDERS names, and whether refactorings give an alarm
+mutants: packages
+	go run ./internal/tools/mutate $(FOLDERS)
+
 packages:
 	@tools/install-packages $(TEST_PACKAGES) $(if $(shell command -v npm),,nodejs npm)
 
@@ -114,8 +118,9 @@ lint: packages style $(LINTER) $(ACTIONLINT)
 	GOOS=windows go vet $(WINDOWS_TESTS) ./cmd/...
 	tools/lint-adapters $(LINTER)
 	$(ACTIONLINT) .github/workflows/*.yml
-	sed -n '/^```yaml/,/^```$$/{//!p}' docs/guides/ci.md | $(ACTIONLINT) -stdin-filename docs/guides/ci.md -
-	sed -n '/^```yaml/,/^```$$/{//!p}' docs/guides/explore.md | $(ACTIONLINT) -stdin-filename docs/guides/explore.md -
+	set -e; for page in $$(grep -l '^```yaml' docs/guides/*.md); do \
+		sed -n '/^```yaml/,/^```$$/{//!p}' $$page | $(ACTIONLINT) -stdin-filename $$page -; \
+	done
 
 $(ACTIONLINT):
 	GOBIN=$(CURDIR)/.tools go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
