@@ -63,6 +63,9 @@ type job struct {
 	tree       *revision.Tree
 	changes    revision.Changes
 
+	// searchFailure says why a search has made no script, if that is so.
+	searchFailure string
+
 	runs   []*run
 	result report.Comparison
 }

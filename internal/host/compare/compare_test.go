@@ -223,6 +223,29 @@ func TestASearchsScriptsReplaceOnlyThoseOfTheLast(t *testing.T) {
 	want(t, "kept again", names(), "explored-4.pilot.json explored-5.pilot.json")
 }
 
+func TestRecordingsAreFoundWhateverTheirNames(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const recording = `{"recorded": {"os": "linux"}, "commands": []}`
+	for name, text := range map[string]string{
+		"a.pilot.json":                    "broken",
+		"runs/mine.json":                  recording,
+		"level.json":                      `{"tiles": []}`,
+		"ghost.json":                      `{"recorded": [1, 2]}`,
+		"ebipilot-results/old.json":       recording,
+		"out/explored-1.json":             recording,
+		"results/a.failed/recording.json": recording,
+	} {
+		want(t, "error", os.MkdirAll(filepath.Dir(name), 0o700), nil)
+		write(t, name, text)
+	}
+	j := &job{Options: Options{Report: "out"}}
+	files, err := j.findScripts()
+	want(t, "files", filepath.ToSlash(fmt.Sprint(files, err)), "[a.pilot.json runs/mine.json] <nil>")
+	if len(j.result.Notes) != 1 || !strings.Contains(j.result.Notes[0], "ghost.json") {
+		t.Errorf("the notes are %q", j.result.Notes)
+	}
+}
+
 func TestBadOptionsAreRefusedBeforeAnyBuild(t *testing.T) {
 	readme := filepath.Join(t.TempDir(), "README.md")
 	write(t, readme, "# My game")

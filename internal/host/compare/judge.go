@@ -42,38 +42,27 @@ func eachSide(work func(side int)) {
 func (j *job) judge(ctx context.Context, r *run) {
 	folder := j.folders.For(j.Report, r.Name)
 	err := j.playInLockstep(ctx, r)
+	if err == nil && r.lacksSomethingInBase() {
+		err = j.retryAsInput(ctx, r)
+	}
 	if err == nil && r.Outcome == report.Same {
 		return
 	}
 	both, launchErrs := playBoth(ctx, r, session.ToTheEnd)
-	defer func() { both.close() }()
+	defer both.close()
 	switch {
 	case launchErrs[base] != nil:
 		r.giveUp("the base does not start: ", launchErrs[base])
-		return
 	case launchErrs[head] != nil:
 		r.Outcome = report.NewCrash
 		r.Difference = &report.Difference{Crash: rpc.AsError(launchErrs[head], rpc.KindNoGame)}
 		r.Difference.Endings.Head = firstLine(r.Difference.Crash.Message)
-		return
 	case err != nil:
 		r.giveUp("", err)
-		return
+	default:
+		r.noteEndings(both)
+		j.explain(ctx, r, both, folder)
 	}
-	if j.retryAsInput(ctx, r, both) && r.Outcome == report.Same {
-		return
-	}
-	r.noteEndings(both)
-	if both[base].Relaunches > r.compared.Relaunches || both[head].Relaunches > r.compared.Relaunches {
-		// Replays are of a script's last process.
-		both.close()
-		both, launchErrs = playBoth(ctx, r, r.compared.Relaunches)
-		if err := cmp.Or(launchErrs[base], launchErrs[head]); err != nil {
-			r.noteIfFailed("its pictures are missing", err)
-			return
-		}
-	}
-	j.explain(ctx, r, both, folder)
 }
 
 // playInLockstep gives a run its outcome and its difference, as far as the lockstep shows them.
@@ -98,7 +87,8 @@ func (j *job) playInLockstep(ctx context.Context, r *run) error {
 	failures := compared.Failures
 	if !endAlike(failures[base], failures[head]) {
 		r.compared.Frame = compared.Ticks + 1
-		r.Difference = &report.Difference{Tick: compared.Ticks + 1}
+		r.Difference = &report.Difference{Tick: cmp.Or(failures[head], failures[base]).Tick}
+		r.Difference.Tick = cmp.Or(r.Difference.Tick, r.compared.Frame)
 		return nil
 	}
 	r.Outcome = report.Same
@@ -112,27 +102,32 @@ func (j *job) playInLockstep(ctx context.Context, r *run) error {
 	return nil
 }
 
-// retryAsInput compares the head's input in place of a script that names something which the base lacks,
-// such as a renamed field. It reports whether it did.
-func (j *job) retryAsInput(ctx context.Context, r *run, both plays) bool {
+// lacksSomethingInBase reports whether the builds have parted only because the script names something
+// that the base lacks, such as a renamed field.
+func (r *run) lacksSomethingInBase() bool {
 	d := r.compared.Difference
-	failure := both[base].Failure
-	isOnlyStopped := d != nil && d.Parting != nil && !d.StateDiffers() && !d.PixelsDiffer()
-	if !isOnlyStopped || failure == nil || failure.Kind != rpc.KindNotFound || both[head].Relaunches > 0 {
-		return false
-	}
-	input, err := both[head].Input(ctx)
+	failure := r.compared.Failures[base]
+	isOnlyStopped := d == nil || d.Parting != nil && d.Parting.Stopped.Number == base+1
+	return r.Outcome != report.Same && isOnlyStopped && failure != nil && failure.Kind == rpc.KindNotFound
+}
+
+// retryAsInput compares the input that a script gives the head, in place of the script. It leaves a
+// script with a relaunch as it is, since the input is only that of the last process.
+func (j *job) retryAsInput(ctx context.Context, r *run) error {
+	played, err := r.builds[head].PlayInput(ctx, r.steps, session.ToTheEnd)
 	if err != nil {
-		return false
+		return err
 	}
-	retried := *r
-	retried.steps = input
-	if j.playInLockstep(ctx, &retried) != nil {
-		return false
+	defer played.Close()
+	if played.Relaunches > 0 {
+		return nil
 	}
-	retried.note("the base was given this build's input, as it cannot play the script: %s", firstLine(failure.Message))
-	*r = retried
-	return true
+	if r.steps, err = played.Input(ctx); err != nil {
+		return err
+	}
+	reason := firstLine(r.compared.Failures[base].Message)
+	r.note("the base was given this build's input, as it cannot play the script: %s", reason)
+	return j.playInLockstep(ctx, r)
 }
 
 // noteEndings says how the script has failed in each build, and whether that is a new crash.
@@ -182,6 +177,16 @@ func stackOf(failure *rpc.Error) string {
 
 // explain adds to a difference what replays of both builds can tell.
 func (j *job) explain(ctx context.Context, r *run, both plays, folder string) {
+	// Replays are of a script's last process, and the difference may be in an earlier one.
+	if max(both[base].Relaunches, both[head].Relaunches) > r.compared.Relaunches {
+		var errs [2]error
+		both, errs = playBoth(ctx, r, r.compared.Relaunches)
+		defer both.close()
+		if err := cmp.Or(errs[base], errs[head]); err != nil {
+			r.noteIfFailed("its pictures are missing", err)
+			return
+		}
+	}
 	firstPixel, err := j.look(ctx, r, both, folder)
 	r.noteIfFailed("its pictures are missing", err)
 	err = j.findOrigin(ctx, r, both, firstPixel)

@@ -25,6 +25,8 @@ func (j *job) write() Result {
 		result.Error = rpc.Errorf(rpc.KindExpectation, "%s", result.Verdict())
 	case len(result.Causes) > 0:
 		result.Error = rpc.Errorf(rpc.KindRefused, "%s", result.Verdict())
+	case j.searchFailure != "":
+		result.Error = rpc.Errorf(rpc.KindRefused, "%s, but %s", result.Verdict(), j.searchFailure)
 	}
 	return result
 }

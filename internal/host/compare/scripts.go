@@ -37,7 +37,7 @@ func (j *job) findScripts() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	files = slices.DeleteFunc(files, j.isLeftOver)
+	files = slices.DeleteFunc(files, func(file string) bool { return j.isLeftOver(file) || j.isFalseRecording(file) })
 	switch {
 	case len(files) == 0 && len(j.Paths) == 1 && j.Game.Target == "":
 		j.Game.Target = j.Paths[0]
@@ -45,6 +45,19 @@ func (j *job) findScripts() ([]string, error) {
 		return nil, fmt.Errorf("there is no script or recording in %s", words.JoinNames(j.Paths))
 	}
 	return files, nil
+}
+
+// isFalseRecording reports whether a file that the user has not named only looks like a recording, as a game's own may.
+func (j *job) isFalseRecording(file string) bool {
+	isNamed := slices.ContainsFunc(j.Paths, func(path string) bool { return filepath.Clean(path) == file })
+	if isNamed || strings.HasSuffix(strings.ToLower(file), disk.ScriptSuffix) {
+		return false
+	}
+	_, err := script.Load(file)
+	if err != nil {
+		j.result.Notes = append(j.result.Notes, "not played, as it is no recording: "+firstLine(err.Error()))
+	}
+	return err != nil
 }
 
 // isLeftOver reports whether a file is a script of an earlier comparison's search, which the user has not asked for.
@@ -108,7 +121,8 @@ func (j *job) explore(ctx context.Context) ([]string, error) {
 	}
 	if err != nil || covering.Scripts == nil {
 		reason := cmp.Or(err, errors.New("it was too short to play anything"))
-		j.result.Notes = append(j.result.Notes, "the search made no script: "+firstLine(reason.Error()))
+		j.searchFailure = "the search made no script: " + firstLine(reason.Error())
+		j.result.Notes = append(j.result.Notes, j.searchFailure)
 		return []string{""}, nil
 	}
 	j.result.Explored = &report.Explored{Seconds: covering.Status.Seconds, Scripts: len(covering.Scripts), Dir: folder}

@@ -35,10 +35,10 @@ type BuildsCompared struct {
 	lockstep.Result
 	// Unshared has the first few paths that the builds declare differently, which were left out.
 	Unshared []string
-	// Failures has the error of the step that has failed in each build, or nil. It counts only if there is no Difference.
+	// Failures has the error of the step that has failed in each build, or nil. At a Difference, a script
+	// that was still under way has been interrupted.
 	Failures [2]*rpc.Error
-	// Usage has what each build's last process has drawn and allocated. It counts likewise,
-	// and is zero for a game that has gone.
+	// Usage has what each build's last process has drawn and allocated. It is zero if its script has failed.
 	Usage [2]rpc.Usage
 }
 
@@ -92,7 +92,10 @@ func CompareBuilds(
 
 // pathsOf returns diff.Builds.Paths.
 func (c BuildComparison) pathsOf(builds [2]Built) [][2]string {
-	paths := [][2]string{{builds[0].Program.Executable, builds[1].Program.Executable}}
+	base := builds[0].Program
+	head := builds[1].Program
+	// The head's module may be reached through a link, which Roots does not have.
+	paths := [][2]string{{base.Executable, head.Executable}, {base.Root, head.Root}}
 	if c.Roots[0] != "" {
 		paths = append(paths, c.Roots)
 	}

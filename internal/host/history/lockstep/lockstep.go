@@ -111,7 +111,7 @@ type Tally struct {
 type Result struct {
 	Tally
 	Difference *diff.Difference
-	// Frame is that of the difference, and Relaunches counts the script's relaunches before it.
+	// Frame is that of the difference, and Relaunches counts the script's relaunches before it, or in all.
 	Frame      int64
 	Relaunches int
 	// StreamTick is the tick since the last of those at which the runs' random streams came apart, or 0.
@@ -138,7 +138,7 @@ func Compare(ctx context.Context, o Options) (Result, error) {
 		last.tally.Unconfirmed = unconfirmed(first, last)
 	}
 	if last.found == nil {
-		return Result{Tally: last.tally}, nil
+		return Result{Tally: last.tally, Relaunches: last.history.relaunches}, nil
 	}
 	found, err := c.narrow(ctx, last)
 	if err != nil || whole.until != 0 && found.frame > whole.until {

@@ -35,7 +35,7 @@ func (t *Tree) anchor(file string) error {
 		if !modfile.IsDirectoryPath(*path) || filepath.IsAbs(*path) || filepath.IsLocal(fromRoot) {
 			continue
 		}
-		*path = modfile.AutoQuote(filepath.Join(t.repository.Root, fromRoot))
+		*path = modfile.AutoQuote(filepath.ToSlash(filepath.Join(t.repository.Root, fromRoot)))
 		isChanged = true
 	}
 	if !isChanged {

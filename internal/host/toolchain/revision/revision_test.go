@@ -22,6 +22,7 @@ type project struct {
 func newProject(t *testing.T, files map[string]string) project {
 	t.Setenv(cache.EnvDir, t.TempDir())
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	check(t, err)
 	p := project{Repository: Repository{Root: root}, t: t}
@@ -100,7 +101,7 @@ func TestATreeHasTheCommitAndTheIgnoredFiles(t *testing.T) {
 	for _, name := range []string{".gitignore", ".gitattributes", ".gitmodules"} {
 		delete(got, name)
 	}
-	far := filepath.Join(filepath.Dir(p.Root), "far")
+	far := filepath.ToSlash(filepath.Join(filepath.Dir(p.Root), "far"))
 	want := map[string]string{
 		"kept.txt":       "old",
 		"art/hero.png":   "old",
