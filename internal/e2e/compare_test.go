@@ -188,6 +188,15 @@ func TestCompareMakesItsOwnRunsAndBisects(t *testing.T) {
 	wantError(t, testkit.Compare(t, "", comparison, options...), rpc.KindExpectation, "leader.x was 2 and is now 3")
 }
 
+func TestCompareReportsAGameThatNoLongerStarts(t *testing.T) {
+	t.Parallel()
+	g := newVersionedGame(t)
+	g.edit("	g.leader = g.hero\n", "	g.leader.x = 1\n")
+	text := g.compare(1).Text()
+	wantInOrder(t, text, "1. new crash: runtime error: invalid memory address", "no input:", "changed: main at main.go:",
+		"the search made no script", "the changed lines that no run reached are not listed")
+}
+
 func TestCompareWithAnotherEngine(t *testing.T) {
 	t.Parallel()
 	g := newVersionedGame(t)

@@ -3,6 +3,7 @@ package compare
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"path"
 	"path/filepath"
@@ -113,6 +114,9 @@ func (j *job) findUnreached(ctx context.Context) error {
 	if len(j.changes.Declarations) == 0 || len(j.runs) == 0 {
 		return nil
 	}
+	if slices.ContainsFunc(j.runs, (*run).hasLostCounters) {
+		return errors.New("a process has died, and taken its coverage with it")
+	}
 	game := j.runs[0].builds[head]
 	ran, err := j.readCoverage(ctx, game.Program, game.CoverDir)
 	if err != nil {
@@ -120,6 +124,15 @@ func (j *job) findUnreached(ctx context.Context) error {
 	}
 	j.result.Unreached, j.result.ChangedLines = unreachedIn(j.changes.Declarations, ran)
 	return nil
+}
+
+// hasLostCounters reports whether the head has died of a panic that the agent could not catch, as one before RunGame.
+func (r *run) hasLostCounters() bool {
+	if r.Difference == nil || r.Difference.Crash == nil {
+		return false
+	}
+	cause := r.Difference.Crash.Cause
+	return cause != nil && cause.Kind == rpc.CausePanic && cause.Status != ""
 }
 
 // unreachedIn also returns how many changed lines there are that a run could reach.

@@ -72,6 +72,10 @@ func (e *explorer) runOnce(ctx context.Context, number int64) error {
 	end, err := r.play(ctx, game)
 	// A stalled game would keep a core busy while the stall is checked.
 	game.close()
+	if e.coverer != nil {
+		// In a slow game, the runs that the time limit cuts short may be all that there are.
+		e.coverer.add(r.plan, r.stretches)
+	}
 	if errors.Is(err, errSlow) {
 		e.slow.Store(true)
 		return nil
@@ -84,9 +88,6 @@ func (e *explorer) runOnce(ctx context.Context, number int64) error {
 		if err := e.handleOutcome(ctx, r.plan.until(end.ticks), *end); err != nil {
 			return err
 		}
-	}
-	if e.coverer != nil {
-		e.coverer.add(r.plan, r.stretches)
 	}
 	e.draws.addPlaces(r.plan.until(game.played), r.novelTicks)
 	return e.checkNewPlace(ctx)
