@@ -57,6 +57,7 @@ var mayImport = map[string][]string{
 	"internal/host/fieldschema":  shared,
 	"internal/host/headlesstest": shared,
 	"internal/host/progress":     shared,
+	"internal/host/sentence":     shared,
 	"script":                     append(shared, "internal/host/fieldschema", "internal/host/progress"),
 	"internal/host/toolchain":    append(shared, "internal/host/osproc", ".", "patches"),
 	"internal/host/process":      append(shared, "internal/host/toolchain", "internal/host/osproc"),
@@ -85,7 +86,7 @@ var mayImport = map[string][]string{
 var (
 	shared         = []string{"internal/protocol", "rpc", "inputmode"}
 	throughSession = slices.Clip(append(shared,
-		"internal/host/progress", "internal/host/session", "internal/host/toolchain", "script"))
+		"internal/host/progress", "internal/host/sentence", "internal/host/session", "internal/host/toolchain", "script"))
 )
 
 // unrestricted has the code that only tests and maintainers run. It may import anything.

@@ -43,6 +43,8 @@ type Step struct {
 	Text   string          `json:"-"`
 	// Source is the step as the file has it, on one line and cut if it is long.
 	Source string `json:"-"`
+	// Params is the verb's parameters. Their paths are as the file has them.
+	Params rpc.Params `json:"-"`
 	// Tick is the game's once the step had run.
 	Tick int64 `json:"-"`
 }
@@ -183,6 +185,7 @@ func (s step) report(tick int64) Step {
 		Line:   s.line,
 		Verb:   catalog.Of(s.params).Name,
 		Source: words.Clip(oneLine, sourceRunes),
+		Params: s.params,
 		Tick:   tick,
 	}
 }

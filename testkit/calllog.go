@@ -2,7 +2,6 @@ package testkit
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"reflect"
@@ -12,13 +11,8 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/evidence"
 	"github.com/ebipilot/ebipilot/internal/protocol"
-	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
-	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
-
-// callRunes is how much of a call's parameters the report shows.
-const callRunes = 300
 
 // callLog is what a test has done to its game, for the report of a failure.
 type callLog struct {
@@ -47,13 +41,12 @@ func (l *callLog) add(step evidence.Step, err error) {
 }
 
 func (g *Game) noteCall(params rpc.Params, tick int64, err error) {
-	verb := catalog.Of(params)
-	members, _ := verb.Encode(params) // If they are wrong, err says so.
-	// The testkit has chosen this folder, so it says nothing of the test.
-	delete(members, "results")
-	fields, _ := json.Marshal(members)
-	text := words.Clip(verb.Name+" "+string(fields), callRunes)
-	g.calls.add(evidence.Step{Place: callersPlace(), Call: text, Tick: tick}, err)
+	if golden, ok := params.(rpc.Golden); ok {
+		// The testkit has chosen this folder, so it says nothing of the test.
+		golden.Results = ""
+		params = golden
+	}
+	g.calls.add(evidence.Step{Place: callersPlace(), Call: params, Tick: tick}, err)
 }
 
 // tickOf returns the tick that every result has.

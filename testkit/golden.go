@@ -50,21 +50,22 @@ func (g *Game) GoldenImage(name string, img image.Image, opts ...GoldenOption) e
 	if img == nil || img.Bounds().Empty() {
 		return rpc.Errorf(rpc.KindUsage, "the image for golden %q is empty", name)
 	}
-	p, err := checkGolden(g.t, goldenParams(name, g.folder, opts), picture.Of(img), golden.Origin{})
+	p := goldenParams(name, g.folder, opts)
+	err := checkGolden(g.t, p, picture.Of(img), golden.Origin{})
 	g.noteCall(p, 0, err)
 	return err
 }
 
-// checkGolden compares a picture in this process. It also returns p as it was used.
-func checkGolden(t testing.TB, p rpc.Golden, pixels *image.RGBA, origin golden.Origin) (rpc.Golden, error) {
+// checkGolden compares a picture in this process.
+func checkGolden(t testing.TB, p rpc.Golden, pixels *image.RGBA, origin golden.Origin) error {
 	params, err := catalog.Of(p).Prepared(p)
 	if err != nil {
-		return p, rpc.AsError(err, rpc.KindUsage)
+		return rpc.AsError(err, rpc.KindUsage)
 	}
 	p, _ = params.(rpc.Golden) // It keeps its type.
 	r, err := golden.Check(p, pixels, origin)
 	noteUpdate(t, r)
-	return p, err
+	return err
 }
 
 // goldenParams takes the folder for what a failure leaves.

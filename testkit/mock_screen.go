@@ -55,8 +55,7 @@ func (m *Mock) Golden(name string, opts ...GoldenOption) error {
 		m.folder = folderFor(m.t, "")
 	}
 	params := goldenParams(name, m.folder, opts)
-	_, err := checkGolden(m.t, params, pixels, golden.Origin{Renderer: m.screen.Renderer()})
-	return err
+	return checkGolden(m.t, params, pixels, golden.Origin{Renderer: m.screen.Renderer()})
 }
 
 // draw needs engineTurn to be held.

@@ -82,7 +82,7 @@ func (g *Game) RunScript(path string) error {
 	}
 	note := func(step script.Step, err error) {
 		place := fmt.Sprintf("%s:%d", filepath.Base(path), step.Line)
-		g.calls.add(evidence.Step{Place: place, Call: step.Source, Tick: step.Tick}, err)
+		g.calls.add(evidence.Step{Place: place, Call: step.Params, Tick: step.Tick}, err)
 	}
 	s.Results = g.folder
 	outcome, err := g.session.Play(g.ctx, s, func(step script.Step) { note(step, nil) })

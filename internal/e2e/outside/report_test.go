@@ -51,17 +51,34 @@ func TestTheReportShowsOneChangedPixelOfASprite(t *testing.T) {
 	p := openPage(t, alone)
 	p.wantText("h1", "1 failed, 1 passed")
 	p.wantText(".close table", "80,129", "#6cb6ff", "#ff00ff")
-	p.wantText(".steps .failed", "51", `{"golden": {"name": "level1"}}`)
+	p.wantText(".steps .failed", "51", `Compare the screen with the golden "level1"`)
+	p.wantText(".steps", "Hold ArrowRight for 21 ticks")
 	p.wantText(".state", "player: {x: 1, y: 2}")
 	checkCloseUps(t, p)
 	checkSlider(t, p)
 	checkFilmstrip(t, p)
+	checkOutline(t, p)
 
 	// The command that the page gives must show the failure again. sh takes the argument after its script as $0.
 	command := p.text(".command code")
 	out := run(t, 1, dir, "sh", "-c", `PATH="$0:$PATH"; `+command, filepath.Dir(ebipilot))
 	if !strings.Contains(out, "80,129 is #ff00ff") {
 		t.Errorf("%s gave:\n%s", command, out)
+	}
+}
+
+// gapUnderOutline stretches the outline's box to the picture's bottom edge, and measures down to the caption.
+const gapUnderOutline = `(() => {
+	const ring = document.querySelector(".ring");
+	ring.style.setProperty("--bottom", "0%");
+	const style = getComputedStyle(ring);
+	const end = ring.getBoundingClientRect().bottom + parseFloat(style.outlineOffset) + parseFloat(style.outlineWidth);
+	return ring.closest("figure").querySelector("figcaption").getBoundingClientRect().top - end;
+})()`
+
+func checkOutline(t *testing.T, p page) {
+	if gap := must(chromedp.Run(p.ctx, chromedp.Evaluate[float64](gapUnderOutline)))(t); gap <= 0 {
+		t.Errorf("the outline reaches %v pixels into the caption", -gap)
 	}
 }
 

@@ -14,8 +14,9 @@ const (
 
 // Step is something that a test did to its game.
 type Step struct {
-	// Place is where it is written, as file:line, and Call what is written there.
-	Place, Call string
+	// Place is where it is written, as file:line.
+	Place string
+	Call  rpc.Params
 	// Tick is the game's afterwards, and Said the answer.
 	Tick   int64
 	Said   string

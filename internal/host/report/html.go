@@ -8,10 +8,15 @@ import (
 	"fmt"
 	"html/template"
 	"path/filepath"
+	"reflect"
+	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/evidence"
+	"github.com/ebipilot/ebipilot/internal/host/sentence"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 var (
@@ -29,6 +34,8 @@ const maxPictureBytes = 100 << 20
 // pageFuncs are the functions that page.html calls.
 var pageFuncs = template.FuncMap{
 	"printable": words.Printable,
+	"sentence":  sentence.Of,
+	"answer":    answerOf,
 	"count":     words.Count[int],
 	"seconds":   func(seconds float64) string { return fmt.Sprintf("%.1f s", seconds) },
 }
@@ -114,6 +121,21 @@ func newPage(r Run) page {
 		p.Failures = append(p.Failures, f)
 	}
 	return p
+}
+
+// answerOf returns what the game said to a step, less what only repeats the step.
+func answerOf(step evidence.Step) string {
+	if step.Failed {
+		return step.Said
+	}
+	if catalog.Of(step.Call).Result == reflect.TypeFor[rpc.Ack]() {
+		_, warning, _ := strings.Cut(step.Said, "\n")
+		return warning
+	}
+	if strings.Contains(sentence.Of(step.Call), step.Said) {
+		return ""
+	}
+	return step.Said
 }
 
 // filmOf returns a test's last frames, or else its last screen alone.

@@ -58,7 +58,13 @@ func goldenFailure(t *testing.T) Test {
 		{Tick: 2, PNG: pngWithDot(t, grey)},
 		{Tick: 3, PNG: pngWithDot(t, green)},
 	}
-	return Test{Name: "<b>menu", Status: Failed, Error: failure, Evidence: &evidence.Evidence{Tick: 3, Frames: frames}}
+	gathered := &evidence.Evidence{Tick: 3, Frames: frames}
+	gathered.Steps = []evidence.Step{
+		{Call: rpc.Input{Key: "D", DurationTicks: 10}, Said: "input hold KeyD"},
+		{Call: rpc.Touch{Text: "Go"}, Said: "touch tap\nWarning: it is covered"},
+		{Call: rpc.Expect{Condition: "score >= 1"}, Said: "score >= 1"},
+	}
+	return Test{Name: "<b>menu", Status: Failed, Error: failure, Evidence: gathered}
 }
 
 func TestThePageShowsEachKindOfTest(t *testing.T) {
@@ -83,7 +89,10 @@ func TestThePageShowsEachKindOfTest(t *testing.T) {
 		"<td>110,205</td>",
 		"#404040</td>",
 		"#00ff00</td>",
-		"left:25.000%;top:25.000%;width:2.500%;height:5.000%",
+		"--left:25.000%;--top:25.000%;--right:72.500%;--bottom:70.000%",
+		"Hold D for 10 ticks\n        </td>",
+		`<div class="faint">Warning: it is covered</div>`,
+		"Expect score &gt;= 1\n        </td>",
 		// A frame that repeats the one before it has no picture of its own.
 		`data-tick="2"><img alt="">`,
 		`data-tick="3"><img src="data:image/png;base64,`,

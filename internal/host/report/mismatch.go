@@ -91,15 +91,16 @@ func mismatchOf(d *rpc.Difference) *mismatch {
 	return m
 }
 
-// outline returns the CSS position of a box of the screen. It is in percent, since the browser scales the picture.
+// outline returns how far a box of the screen is from each edge. That is in percent, as the browser scales the picture.
 func (c comparison) outline(box rpc.Box) template.CSS {
 	size := c.diff.Rect.Size()
 	percent := func(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
 	left := percent(box.X-c.origin.X, size.X)
 	top := percent(box.Y-c.origin.Y, size.Y)
-	width := percent(box.Width, size.X)
-	height := percent(box.Height, size.Y)
-	return template.CSS(fmt.Sprintf("left:%.3f%%;top:%.3f%%;width:%.3f%%;height:%.3f%%", left, top, width, height))
+	right := 100 - left - percent(box.Width, size.X)
+	bottom := 100 - top - percent(box.Height, size.Y)
+	const format = "--left:%.3f%%;--top:%.3f%%;--right:%.3f%%;--bottom:%.3f%%"
+	return template.CSS(fmt.Sprintf(format, left, top, right, bottom))
 }
 
 // firstChanges returns the first pixels that differ, row by row.

@@ -139,7 +139,7 @@ func (a *attempt) stepPassed(step script.Step) {
 func (a *attempt) note(step script.Step, failed bool) {
 	a.trail.Add(evidence.Step{
 		Place:  fmt.Sprint("line ", step.Line),
-		Call:   step.Source,
+		Call:   step.Params,
 		Tick:   step.Tick,
 		Said:   strings.TrimPrefix(step.Text, "OK: "),
 		Failed: failed,

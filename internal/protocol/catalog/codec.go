@@ -27,10 +27,25 @@ func (v *Verb) Decode(members []Member) (Params, error) {
 	return asParams(params), nil
 }
 
-// Prepared returns a copy of p that has been checked and prepared, as it is to be sent.
-func (v *Verb) Prepared(p Params) (Params, error) {
+// copyOf returns an addressable copy of p.
+func (v *Verb) copyOf(p Params) reflect.Value {
 	params := reflect.New(v.Params).Elem()
 	params.Set(reflect.Indirect(reflect.ValueOf(p)))
+	return params
+}
+
+// Checked returns a copy of p that has been checked, and so is in its canonical form.
+func (v *Verb) Checked(p Params) (Params, error) {
+	params := v.copyOf(p)
+	if err := v.validate(params); err != nil {
+		return nil, err
+	}
+	return asParams(params), nil
+}
+
+// Prepared returns a copy of p that has been checked and prepared, as it is to be sent.
+func (v *Verb) Prepared(p Params) (Params, error) {
+	params := v.copyOf(p)
 	if err := v.validate(params); err != nil {
 		return nil, err
 	}
@@ -46,7 +61,12 @@ func (v *Verb) Encode(p Params) (map[string]json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	params := reflect.ValueOf(prepared)
+	return v.Members(prepared)
+}
+
+// Members returns the fields of p that are set, as JSON. It checks nothing.
+func (v *Verb) Members(p Params) (map[string]json.RawMessage, error) {
+	params := reflect.Indirect(reflect.ValueOf(p))
 	members := map[string]json.RawMessage{}
 	for _, f := range v.Fields {
 		value := params.Field(f.index)
