@@ -70,7 +70,7 @@ type Error struct {
 	Output string `json:"output,omitempty"`
 	// Cause is set for a game that has panicked, stalled or ended.
 	Cause *Cause `json:"cause,omitempty"`
-	// Difference is set for a picture that is not the one expected.
+	// Difference is set for a golden or a picture that is not the one expected.
 	Difference *Difference `json:"difference,omitempty"`
 }
 

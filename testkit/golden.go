@@ -33,6 +33,11 @@ func Mask(r image.Rectangle) GoldenOption {
 	return func(p *rpc.Golden) { p.Mask = append(p.Mask, rectOf(r)) }
 }
 
+// Ignore leaves paths, such as enemies[*].sprite, out of a golden of state.
+func Ignore(paths ...string) GoldenOption {
+	return func(p *rpc.Golden) { p.Ignore = append(p.Ignore, paths...) }
+}
+
 func rectOf(r image.Rectangle) rpc.Rect { return rpc.Rect(golden.BoxOf(r)) }
 
 // Golden returns an error unless the last frame drawn matches testdata/NAME.png.
@@ -42,6 +47,21 @@ func (g *Game) Golden(name string, opts ...GoldenOption) error {
 	r, err := call(g, goldenParams(name, g.folder, opts))
 	noteUpdate(g.t, r)
 	return err
+}
+
+// GoldenText is [Game.Golden] for the text on the screen, which it compares with testdata/NAME.text.txt.
+// Of the options, it takes [Region] and [Mask].
+func (g *Game) GoldenText(name string, opts ...GoldenOption) error {
+	ofText := func(p *rpc.Golden) { p.Text = true }
+	return g.Golden(name, append([]GoldenOption{ofText}, opts...)...)
+}
+
+// GoldenState is [Game.Golden] for the values at some paths, which it compares with testdata/NAME.state.txt.
+// Of the options, it takes [Ignore].
+func (g *Game) GoldenState(name string, paths []string, opts ...GoldenOption) error {
+	// With nil for its paths, the golden would be of the picture.
+	ofState := func(p *rpc.Golden) { p.State = append([]string{}, paths...) }
+	return g.Golden(name, append([]GoldenOption{ofState}, opts...)...)
 }
 
 // GoldenImage is [Game.Golden] for any image, such as one cut from a screenshot.

@@ -27,6 +27,10 @@ func checkUnpatched(params catalog.Params) error {
 		if gestures.TargetOf(p) != nil {
 			return NeedsPatch("aiming at text or a picture")
 		}
+	case rpc.Golden:
+		if p.Text {
+			return NeedsPatch("a golden of text")
+		}
 	case rpc.Type:
 		if p.Compose {
 			return NeedsPatch("composing text")

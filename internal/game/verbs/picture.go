@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/ebipilot/ebipilot/internal/game/renderqueue"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/golden"
 	"github.com/ebipilot/ebipilot/internal/protocol/picture"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -98,6 +99,9 @@ func (c capture) deliver(p rpc.Screenshot) (rpc.ScreenshotResult, error) {
 }
 
 func checkGolden(g *Game, r request, p rpc.Golden) (rpc.GoldenResult, error) {
+	if golden.KindOf(p) != disk.PictureGolden {
+		return checkLines(g, r, p)
+	}
 	screen, err := captureScreen(g, r, p.Stage, false)
 	if err != nil {
 		return rpc.GoldenResult{}, err

@@ -72,6 +72,7 @@ func TestThePageShowsEachKindOfTest(t *testing.T) {
 		goldenFailure(t),
 		{Name: "unbuilt", Status: Broken, Error: rpc.Errorf(rpc.KindBuild, "it does not build")},
 		{Name: "title", Status: Passed},
+		{Name: "lines", Status: Failed, Error: &rpc.Error{Difference: &rpc.Difference{Lines: []string{"- <a>", "+ b"}}}},
 	}}
 	path, err := run.WriteHTML(t.TempDir())
 	if err != nil {
@@ -82,7 +83,8 @@ func TestThePageShowsEachKindOfTest(t *testing.T) {
 		t.Fatal(err)
 	}
 	parts := []string{
-		"1 broken, 1 failed, 1 passed",
+		"1 broken, 2 failed, 1 passed",
+		"<span class=\"gone\">- &lt;a&gt;\n</span><span class=\"new\">&#43; b\n</span>",
 		"&lt;b&gt;menu",
 		"it does not build",
 		"<td>title</td>",

@@ -21,6 +21,9 @@ const (
 
 // mismatch is a golden's failure as the page shows it.
 type mismatch struct {
+	// Lines is all that is set for a golden of text or state.
+	Lines []changedLine
+
 	// Pixels counts the pixels that differ, and Box holds them all.
 	Pixels int
 	Box    rpc.Box
@@ -35,6 +38,12 @@ type mismatch struct {
 	CloseUps   []closeUp
 	CloseUpBox rpc.Box
 }
+
+// changedLine is a line of a difference. Its Class is "gone", "new" or empty.
+type changedLine struct{ Class, Text string }
+
+// lineClasses has the class of a line of a difference, by how that starts.
+var lineClasses = map[byte]string{'-': "gone", '+': "new"}
 
 type closeUp struct {
 	Caption string
@@ -58,6 +67,9 @@ type comparison struct {
 func mismatchOf(d *rpc.Difference) *mismatch {
 	if d == nil {
 		return nil
+	}
+	if len(d.Lines) > 0 {
+		return mismatchOfLines(d.Lines)
 	}
 	actual, err := golden.Read(d.Actual)
 	if err != nil {
@@ -87,6 +99,16 @@ func mismatchOf(d *rpc.Difference) *mismatch {
 	}
 	if len(m.Changes) > 0 {
 		m.CloseUps, m.CloseUpBox = c.closeUpsAround(m.Changes[0].Point)
+	}
+	return m
+}
+
+func mismatchOfLines(lines []string) *mismatch {
+	m := &mismatch{}
+	for _, line := range lines {
+		if line != "" {
+			m.Lines = append(m.Lines, changedLine{Class: lineClasses[line[0]], Text: line})
+		}
 	}
 	return m
 }

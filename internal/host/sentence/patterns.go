@@ -81,7 +81,11 @@ var patterns = map[string][]pattern{
 	"audio":    {"Save the sound to {output}", "List the audio players"},
 	"custom":   {"Run the game's command {name}[ with {request:quoted}]"},
 
-	"golden":     {"Compare the screen with the golden {name:quoted}"},
+	"golden": {
+		"{text=true}Compare the text on the screen with the golden {name:quoted}",
+		"Compare {state} with the golden {name:quoted}",
+		"Compare the screen with the golden {name:quoted}",
+	},
 	"screenshot": {"Take a screenshot[ and save it to {output}]"},
 	"pixels":     {"Read the pixels[ at {region}]"},
 	"text":       {"Find the text {find:quoted}", "Read the text on the screen"},

@@ -41,6 +41,7 @@ var sentences = map[string]string{
 	`pause {}`:                                   "Stop the game between two ticks",
 
 	`golden {"name": "a", "mask": "0,0,8,8"}`: `Compare the screen with the golden "a" (mask: 0,0,8,8)`,
+	`golden {"name": "a", "state": "hp,pos"}`: `Compare hp, pos with the golden "a"`,
 }
 
 func TestStepsReadAsSentences(t *testing.T) {

@@ -17,6 +17,8 @@ func sightOf(params rpc.Params, conditions expr.Names) catalog.Sight {
 		return sightOfCondition(conditions.Expand(p.Condition))
 	case rpc.Text:
 		return catalog.SeesScene
+	case rpc.Golden:
+		return sightOfGolden(p)
 	case rpc.Mouse:
 		return sightOfTarget(p.Text, p.Sprite, p.Image)
 	case rpc.Touch:
@@ -29,6 +31,16 @@ func sightOf(params rpc.Params, conditions expr.Names) catalog.Sight {
 		return sight
 	case rpc.Gesture, rpc.Step, rpc.Delay, rpc.Pause, rpc.Speed, rpc.Clock, rpc.State, rpc.Entities, rpc.Set,
 		rpc.Custom, rpc.Events, rpc.Audio, rpc.Logs, rpc.Status, rpc.Exit:
+		return catalog.SeesNothing
+	}
+	return catalog.SeesPixels
+}
+
+func sightOfGolden(p rpc.Golden) catalog.Sight {
+	switch {
+	case p.Text:
+		return catalog.SeesScene
+	case len(p.State) > 0:
 		return catalog.SeesNothing
 	}
 	return catalog.SeesPixels

@@ -29,6 +29,8 @@ func TestWhatAStepSees(t *testing.T) {
 		{rpc.Touch{Image: "gear.png"}, catalog.SeesPixels},
 		{rpc.Timeline{Events: rpc.Schedule{click, tap}}, catalog.SeesPixels},
 		{rpc.Golden{}, catalog.SeesPixels},
+		{rpc.Golden{Text: true}, catalog.SeesScene},
+		{rpc.Golden{State: []string{"score"}}, catalog.SeesNothing},
 		{rpc.Perf{}, catalog.SeesPixels},
 		{rpc.Budget{}, catalog.SeesPixels},
 	}

@@ -163,8 +163,12 @@ func (a *attempt) claimGolden(step script.Step) error {
 	}
 	a.test.Updated = append(a.test.Updated, golden.Path)
 	if shared {
-		return rpc.Errorf(rpc.KindExpectation, "%s and %s have different pictures for the golden %s; give each its own name",
-			other, here, filepath.Base(golden.Path))
+		contents := "lines"
+		if filepath.Ext(golden.Path) == disk.PictureGolden.Suffix() {
+			contents = "pictures"
+		}
+		return rpc.Errorf(rpc.KindExpectation, "%s and %s have different %s for the golden %s; give each its own name",
+			other, here, contents, filepath.Base(golden.Path))
 	}
 	return nil
 }

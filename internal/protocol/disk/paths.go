@@ -19,8 +19,42 @@ const (
 // envUpdate is the environment variable that asks for goldens to be written.
 const envUpdate = "EBIPILOT_UPDATE"
 
+// GoldenKind is what a golden holds.
+type GoldenKind string
+
+// The kinds of golden.
+const (
+	PictureGolden GoldenKind = "picture"
+	TextGolden    GoldenKind = "text"
+	StateGolden   GoldenKind = "state"
+)
+
+// GoldenKinds has every kind of golden.
+var GoldenKinds = []GoldenKind{PictureGolden, TextGolden, StateGolden}
+
+// GoldenKindOf returns the kind that the fields "text" and "state" of the verb golden ask for.
+func GoldenKindOf(text bool, state []string) GoldenKind {
+	switch {
+	case text:
+		return TextGolden
+	case len(state) > 0:
+		return StateGolden
+	}
+	return PictureGolden
+}
+
+// Suffix returns what follows the name in the file of such a golden.
+func (k GoldenKind) Suffix() string {
+	if k == PictureGolden {
+		return ".png"
+	}
+	return "." + string(k) + ".txt"
+}
+
 // GoldenPath returns the file of the golden with this name in the folder dir.
-func GoldenPath(dir, name string) string { return filepath.Join(dir, name+".png") }
+func GoldenPath(dir, name string, kind GoldenKind) string {
+	return filepath.Join(dir, name+kind.Suffix())
+}
 
 // UpdatingGoldens reports whether the environment asks for goldens to be written.
 func UpdatingGoldens() (bool, error) {

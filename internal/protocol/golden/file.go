@@ -91,7 +91,7 @@ func readFile(path string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	case info.Size() > maxFileSize:
-		return nil, fmt.Errorf("%s is over the limit of %d MiB for a picture", path, maxFileSize>>20)
+		return nil, fmt.Errorf("%s is over the limit of %d MiB for a golden", path, maxFileSize>>20)
 	}
 	return os.ReadFile(path)
 }

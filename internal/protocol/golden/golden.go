@@ -1,10 +1,12 @@
-// Package golden checks a picture against one on file.
+// Package golden checks a picture, or some lines of text, against a file.
 //
-// A golden is a PNG. Its tEXt chunk "ebipilot" has JSON with the format's version
+// A golden of a picture is a PNG. Its tEXt chunk "ebipilot" has JSON with the format's version
 // and the picture's Origin. A PNG without that chunk, as an optimiser or an editor
 // leaves it, is a golden too.
 //
 // NAME.png is shared by all renderers, except those that have a NAME@RENDERER.png of their own.
+//
+// A golden of text or state is UTF-8. Its first line has the format's version.
 package golden
 
 import (
@@ -24,6 +26,8 @@ import (
 // updateHint names, in a message, the ways to have a golden written.
 const updateHint = "--update or EBIPILOT_UPDATE=1"
 
+const acceptHint = "If the change is meant, " + updateHint + " accepts it."
+
 // Check compares a screen with the golden that p names. With p.Update, it writes a golden
 // that is missing, damaged or different instead of failing. Every error is an *rpc.Error.
 func Check(p rpc.Golden, screen *image.RGBA, origin Origin) (rpc.GoldenResult, error) {
@@ -32,8 +36,7 @@ func Check(p rpc.Golden, screen *image.RGBA, origin Origin) (rpc.GoldenResult, e
 	if err != nil {
 		return rpc.GoldenResult{}, rpc.AsError(err, rpc.KindRefused)
 	}
-	dir := cmp.Or(p.Dir, disk.GoldensDir)
-	path, err := filepath.Abs(disk.GoldenPath(dir, p.Name))
+	path, err := PathOf(p)
 	if err != nil {
 		return rpc.GoldenResult{}, rpc.AsError(err, rpc.KindIO)
 	}
@@ -48,6 +51,14 @@ func Check(p rpc.Golden, screen *image.RGBA, origin Origin) (rpc.GoldenResult, e
 		c.path = c.ownPath
 	}
 	return c.run()
+}
+
+// KindOf returns the kind of golden that p asks for.
+func KindOf(p rpc.Golden) disk.GoldenKind { return disk.GoldenKindOf(p.Text, p.State) }
+
+// PathOf returns the absolute path of the golden that p names. For a picture, that is the one that renderers share.
+func PathOf(p rpc.Golden) (string, error) {
+	return filepath.Abs(disk.GoldenPath(cmp.Or(p.Dir, disk.GoldensDir), p.Name, KindOf(p)))
 }
 
 // checker is one call of Check.
@@ -95,10 +106,13 @@ func (c checker) update(path string) (rpc.GoldenResult, error) {
 	return rpc.GoldenResult{Path: path, Updated: true}, err
 }
 
+func missingError(p rpc.Golden, path string) *rpc.Error {
+	return rpc.Errorf(rpc.KindExpectation, "golden %q is missing: there is no %s; %s writes it", p.Name, path, updateHint)
+}
+
 // missingError saves the actual picture, and returns the error for a golden that does not exist.
 func (c checker) missingError() *rpc.Error {
-	failure := rpc.Errorf(rpc.KindExpectation, "golden %q is missing: there is no %s; %s writes it",
-		c.params.Name, c.path, updateHint)
+	failure := missingError(c.params, c.path)
 	failure.Difference = &rpc.Difference{Region: c.rules.regionOf(c.actual.picture), Golden: c.path}
 	failure.Difference.Actual = c.saveEvidence(failure, "actual", c.actual)
 	return failure
@@ -109,7 +123,7 @@ func (c checker) mismatchError(expected rendering, verdict Verdict) *rpc.Error {
 	failure := rpc.Errorf(rpc.KindExpectation, "golden %q does not match: %s", c.params.Name, verdict.Text)
 	failure.Message += c.rendererNote(expected, verdict)
 	failure.Message += streamNote(expected.origin.Stream, c.actual.origin.Stream)
-	failure.Message += "\nIf the change is meant, " + updateHint + " accepts it."
+	failure.Message += "\n" + acceptHint
 
 	difference := verdict.Difference
 	difference.Golden = c.path
@@ -123,17 +137,21 @@ func (c checker) mismatchError(expected rendering, verdict Verdict) *rpc.Error {
 	return failure
 }
 
-// saveEvidence writes a picture to the results folder as NAME.ROLE.png, adds a line about it
-// to failure, and returns its path. If the write fails, the line says so and the path is
-// empty, because the failed check is still what matters.
+// saveEvidence is the function saveEvidence for a picture, whose file is NAME.ROLE.png.
 func (c checker) saveEvidence(failure *rpc.Error, role string, evidence rendering) string {
-	dir := cmp.Or(c.params.Results, disk.ResultsDir)
-	path, err := filepath.Abs(filepath.Join(dir, c.params.Name) + "." + role + ".png")
-	if err != nil {
-		failure.Message += "\n" + err.Error()
-		return ""
+	write := func(path string) error { return writeGolden(path, evidence) }
+	return saveEvidence(failure, c.params, role, "."+role+".png", write)
+}
+
+// saveEvidence has write make a file in the results folder, adds a line about it to failure, and returns
+// its path. The file has the golden's name and a suffix. If the write fails, the line says so and the
+// path is empty, because the failed check is still what matters.
+func saveEvidence(failure *rpc.Error, p rpc.Golden, role, suffix string, write func(path string) error) string {
+	path, err := filepath.Abs(filepath.Join(cmp.Or(p.Results, disk.ResultsDir), p.Name) + suffix)
+	if err == nil {
+		err = write(path)
 	}
-	if err := writeGolden(path, evidence); err != nil {
+	if err != nil {
 		failure.Message += "\n" + err.Error()
 		return ""
 	}
