@@ -62,6 +62,8 @@ type Difference struct {
 	Expected string `json:"expected,omitempty"`
 	Actual   string `json:"actual,omitempty"`
 	Diff     string `json:"diff,omitempty"`
+	// Pending is the file from which "ebipilot accept" writes the golden.
+	Pending string `json:"pending,omitempty"`
 }
 
 func init() {

@@ -14,6 +14,9 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
+// maxLaterGoldens keeps the report small of a test that checks a golden in a loop.
+const maxLaterGoldens = 50
+
 // callLog is what a test has done to its game, for the report of a failure.
 type callLog struct {
 	mu    sync.Mutex
@@ -22,6 +25,8 @@ type callLog struct {
 	tick int64
 	// firstError is nil if every call has succeeded. Later errors most often only follow from it.
 	firstError *rpc.Error
+	// laterGoldens has the failures of the goldens after firstError, which the report lets a user accept too.
+	laterGoldens []*rpc.Error
 }
 
 // add notes a step, which err has failed if it is not nil.
@@ -30,6 +35,9 @@ func (l *callLog) add(step evidence.Step, err error) {
 	defer l.mu.Unlock()
 	if err != nil {
 		failure := rpc.AsError(err, rpc.KindRefused)
+		if l.firstError != nil && failure.Difference != nil && len(l.laterGoldens) < maxLaterGoldens {
+			l.laterGoldens = append(l.laterGoldens, failure)
+		}
 		l.firstError = cmp.Or(l.firstError, failure)
 		step.Failed = true
 		step.Tick = failure.Tick

@@ -50,6 +50,7 @@ func (g *Game) reportFailure() {
 	g.calls.mu.Lock()
 	defer g.calls.mu.Unlock()
 	test.Error = g.calls.firstError
+	test.Later = g.calls.laterGoldens
 	if test.Error == nil {
 		test.Error = rpc.Errorf(rpc.KindExpectation, "The test failed a check of its own, which is in the output of go test.")
 	}

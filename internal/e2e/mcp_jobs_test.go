@@ -74,6 +74,18 @@ func TestMCPRunsTests(t *testing.T) {
 	c.callFailing("test", `{"launch": {"sed": 1}}`, `did you mean "seed"`)
 }
 
+func TestMCPLooksAfterGoldens(t *testing.T) {
+	t.Parallel()
+	c := newMCPClient(t)
+	writeScript(t, filepath.Join(c.dir, "x.pilot.json"), "probe", `{"golden": {"name": "start", "state": "x"}}`)
+	c.callFailing("test", `{"accept": []}`, `golden "start" is missing`)
+	c.callFailing("test", `{"accept": "starts"}`, `did you mean "start"`)
+	c.callFailing("test", `{"accept": "*", "update": true}`, "does not go with update")
+	got := c.call("test", `{"accept": "*", "from": "ebipilot-results"}`, "OK: 1 golden accepted")
+	wantContains(t, "the field updated", string(got.fields["updated"]), "start.state.txt")
+	c.call("test", `{}`, "OK: 1 passed")
+}
+
 func TestMCPVerifiesAScriptOrAGame(t *testing.T) {
 	t.Parallel()
 	c := newMCPClient(t)

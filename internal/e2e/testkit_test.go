@@ -119,4 +119,12 @@ func TestGoldenImageAndPrivateHome(t *testing.T) {
 	noError(t, g.GoldenImage("part", part, testkit.Tolerance(3)))
 	noError(t, g.GoldenImage("part", part, testkit.MaxPixels(1)))
 	wantError(t, g.GoldenImage("part", part, testkit.Region(image.Rectangle{})), rpc.KindUsage, "is empty")
+
+	t.Setenv("EBIPILOT_UPDATE", "1")
+	noError(t, g.GoldenState("saver", []string{"home"}))
+	t.Setenv("EBIPILOT_UPDATE", "0")
+	wantError(t, other.GoldenState("saver", []string{"home"}), rpc.KindExpectation, "\n+ home = ")
+	wantError(t, other.GoldenState("saver", []string{"home"}, testkit.Ignore("home")), rpc.KindRefused, "leaves nothing")
+	wantError(t, g.GoldenState("saver", nil), rpc.KindUsage, "state needs paths")
+	wantError(t, g.GoldenText("saver"), rpc.KindRefused, "would be empty")
 }

@@ -102,15 +102,17 @@ func (u userTests) testGolden(t *testing.T) {
 		"x: 4",
 	)
 
+	// From the module's root, accept finds what a package's test has left.
+	wantContains(t, "the output of accept", run(t, u.dir, nil, "ebipilot", "accept"), "OK: 1 golden accepted")
 	backdate(t, goldenFile)
-	u.pass(t, "TestGolden", "STEPS=3")
+	u.pass(t, "TestGolden", "STEPS=4")
 	if _, err := os.Stat(results); err == nil {
 		t.Error("a pass has left the last failure's folder")
 	}
 
 	// That pass is in the cache, and must not hide that the golden is gone.
 	noError(t, os.Remove(goldenFile))
-	u.fail(t, "TestGolden", "STEPS=3")
+	u.fail(t, "TestGolden", "STEPS=4")
 }
 
 func (u userTests) testKilledTest(t *testing.T) {

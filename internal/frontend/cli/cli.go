@@ -131,7 +131,7 @@ func (a *app) root() *cobra.Command {
 	for _, verb := range catalog.Verbs() {
 		root.AddCommand(a.verbCommand(verb))
 	}
-	root.AddCommand(a.diffCommand(), a.replayCommand(), a.verifyCommand())
+	root.AddCommand(a.diffCommand(), a.acceptCommand(), a.replayCommand(), a.verifyCommand())
 	root.AddCommand(a.runCommand(), a.testCommand(), a.exploreCommand(), a.compareCommand(), a.schemaCommand())
 	root.AddCommand(a.mcpCommand(), a.initCommand(), a.buildCommand(), a.patchCommand(), a.execCommand())
 	root.AddCommand(a.doctorCommand(), a.cleanCommand(), a.superviseCommand())

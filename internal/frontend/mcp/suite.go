@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/ebipilot/ebipilot/internal/host/goldens"
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/host/suite"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -29,6 +30,8 @@ func testTool() tool {
 			newField("run", "string", "a regexp for the tests' paths"),
 			newField("seeds", "string", "play each with these, as 1-20"),
 			newField("update", "boolean", "write the goldens that are missing or differ"),
+			newListField("accept", "string", "only take these failed goldens, or *"),
+			newField("from", "string", "a CI report to accept from"),
 			newField("report", "string", "a folder for an HTML report"),
 			nestedLaunchField(),
 		},
@@ -40,6 +43,11 @@ func testTool() tool {
 }
 
 func (c *call) test() error {
+	names := take(&c.args, "accept", []string(nil))
+	from := take(&c.args, "from", "")
+	if len(names) > 0 || from != "" {
+		return c.accept(names, from)
+	}
 	paths := take(&c.args, "paths", []string(nil))
 	options := suite.Options{Update: take(&c.args, "update", false), Report: take(&c.args, "report", "")}
 	selection, err := c.readSelection()
@@ -61,6 +69,38 @@ func (c *call) test() error {
 	result := suite.Run(c.ctx, run, options)
 	c.addTestResult(result)
 	c.advise(result.Advice)
+	if result.Error != nil {
+		return result.Error
+	}
+	return nil
+}
+
+// accept is the tool test when it is to accept goldens.
+func (c *call) accept(names []string, from string) error {
+	if c.args.err != nil {
+		return c.args.err
+	}
+	if len(names) == 0 {
+		return rpc.Errorf(rpc.KindUsage, "from goes with accept; give it the goldens' names, or * for all")
+	}
+	for name := range c.args.own {
+		if name != "accept" && name != "from" {
+			return rpc.Errorf(rpc.KindUsage, "accept plays nothing, so it does not go with %s", name)
+		}
+	}
+	query := goldens.Query{Names: names}
+	if slices.Contains(names, "*") {
+		query.Names = nil
+	}
+	if from != "" {
+		query.From = []string{from}
+	}
+	result, err := goldens.Accept(query, false)
+	if err != nil {
+		return err
+	}
+	c.reply.sayWithin(result.String(), "give fewer names")
+	c.reply.setAll(testResult{Updated: result.Written()})
 	if result.Error != nil {
 		return result.Error
 	}

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-)
 
-// FolderSuffix marks a folder as one that is ebipilot's to empty.
-const FolderSuffix = ".failed"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+)
 
 // Folders gives each test of a run a folder for its failure. The zero value is
 // ready for use by any number of goroutines.
@@ -21,9 +20,9 @@ type Folders struct{ taken sync.Map }
 func (f *Folders) For(root, test string) string {
 	name := folderName(test)
 	for n := 1; ; n++ {
-		dir := filepath.Join(root, name+FolderSuffix)
+		dir := filepath.Join(root, name+disk.FailedSuffix)
 		if n > 1 {
-			dir = filepath.Join(root, fmt.Sprintf("%s.%d%s", name, n, FolderSuffix))
+			dir = filepath.Join(root, fmt.Sprintf("%s.%d%s", name, n, disk.FailedSuffix))
 		}
 		// Some file systems ignore case.
 		if _, taken := f.taken.LoadOrStore(strings.ToLower(dir), true); !taken {

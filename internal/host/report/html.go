@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -60,9 +61,19 @@ type failure struct {
 	ID int
 	// Mismatch is nil unless a golden failed.
 	Mismatch *mismatch
-	Film     []frame
-	// PicturesOmitted is set if the page had no room for Mismatch and Film.
+	// LaterMismatches has one for each of Later.
+	LaterMismatches []laterMismatch
+	Film            []frame
+	// Pending has, for each golden that failed, all that "ebipilot accept" needs.
+	Pending []string
+	// PicturesOmitted is set if the page had no room for the fields above.
 	PicturesOmitted bool
+}
+
+// laterMismatch is a golden that failed after the test had. Its Mismatch is nil if its files could not be read.
+type laterMismatch struct {
+	Message  string
+	Mismatch *mismatch
 }
 
 // frame is one picture of a filmstrip.
@@ -114,13 +125,26 @@ func newPage(r Run) page {
 		if pictureBytes > maxPictureBytes {
 			f.PicturesOmitted = true
 		} else {
-			f.Film = filmOf(f.Evidence)
-			f.Mismatch = mismatchOf(f.Error.Difference)
+			f.addPictures()
 			pictureBytes += f.pictureBytes()
 		}
 		p.Failures = append(p.Failures, f)
 	}
 	return p
+}
+
+func (f *failure) addPictures() {
+	f.Film = filmOf(f.Evidence)
+	f.Mismatch = mismatchOf(f.Error.Difference)
+	for _, later := range f.Later {
+		shown := laterMismatch{Message: later.Message, Mismatch: mismatchOf(later.Difference)}
+		f.LaterMismatches = append(f.LaterMismatches, shown)
+	}
+	for _, path := range f.PendingFiles() {
+		if data, err := os.ReadFile(path); err == nil {
+			f.Pending = append(f.Pending, pendingEncoding.EncodeToString(data))
+		}
+	}
 }
 
 // answerOf returns what the game said to a step, less what only repeats the step.
@@ -161,10 +185,13 @@ func (f failure) pictureBytes() int {
 	for _, shown := range f.Film {
 		size += len(shown.Source)
 	}
-	if m := f.Mismatch; m != nil {
-		size += len(m.Expected) + len(m.Actual) + len(m.Diff)
+	for _, pending := range f.Pending {
+		size += len(pending)
 	}
-	return size
+	for _, later := range f.LaterMismatches {
+		size += later.Mismatch.pictureBytes()
+	}
+	return size + f.Mismatch.pictureBytes()
 }
 
 func dataURL(png []byte) template.URL {

@@ -103,6 +103,14 @@ func mismatchOf(d *rpc.Difference) *mismatch {
 	return m
 }
 
+// pictureBytes may be called on nil.
+func (m *mismatch) pictureBytes() int {
+	if m == nil {
+		return 0
+	}
+	return len(m.Expected) + len(m.Actual) + len(m.Diff)
+}
+
 func mismatchOfLines(lines []string) *mismatch {
 	m := &mismatch{}
 	for _, line := range lines {

@@ -38,6 +38,8 @@ type Test struct {
 
 	// Error, and the fields after it, are set only for a test that has failed or is broken.
 	Error *rpc.Error `json:"error,omitempty"`
+	// Later has the failures of the goldens that were checked after Error.
+	Later []*rpc.Error `json:"later,omitempty"`
 	// Line is the line of File at which the test failed, or 0 if that is not known.
 	Line int `json:"line,omitempty"`
 	// Reproduce is a shell command that runs the test again.
@@ -50,6 +52,9 @@ type Test struct {
 // Explanation returns a test's error as text, with where its evidence is and how to run it again.
 func (t Test) Explanation() string {
 	text := t.Error.Error()
+	for _, later := range t.Later {
+		text += "\n\nAlso " + later.Error()
+	}
 	if t.Folder != "" {
 		text += "\n\nIts screen, state and log are in " + t.Folder
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/host/evidence"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -64,7 +63,7 @@ func isScript(_, path string) bool {
 }
 
 func isScriptOrRecording(root, path string) bool {
-	isOutput := strings.Contains("/"+path, "/"+disk.ResultsDir+"/") || strings.Contains(path, evidence.FolderSuffix+"/")
+	isOutput := strings.Contains("/"+path, "/"+disk.ResultsDir+"/") || strings.Contains(path, disk.FailedSuffix+"/")
 	mayBeRecording := !isOutput && strings.EqualFold(filepath.Ext(path), ".json")
 	return isScript(root, path) || mayBeRecording && disk.Recording.Has(filepath.Join(root, path))
 }

@@ -33,6 +33,8 @@ type attempt struct {
 	trail evidence.Trail
 	// goldenClash is set once a step has rewritten a golden that another step needs as it was.
 	goldenClash error
+	// goldensPassed counts the golden steps that have passed.
+	goldensPassed int64
 }
 
 // play runs a test and fills it in. onFailure is called as soon as it has failed.
@@ -65,6 +67,9 @@ func (r *runner) play(ctx context.Context, test *report.Test, onFailure func()) 
 	if a.game != nil {
 		a.explain(ctx)
 	}
+	if len(test.PendingFiles()) > 0 && !r.FailFast {
+		a.checkLaterGoldens(ctx)
+	}
 }
 
 func (a *attempt) close() {
@@ -78,11 +83,8 @@ func (a *attempt) run(ctx context.Context) error {
 	if err := a.launch(ctx, subject.game); err != nil {
 		return err
 	}
-	steps := *subject.script
-	steps.Update = a.runner.Update
-	steps.Results = a.folder
 	started := time.Now()
-	outcome, err := a.game.Play(ctx, &steps, a.stepPassed)
+	outcome, err := a.game.Play(ctx, a.steps(), a.stepPassed)
 	// A test that has run out of time needs advice most.
 	a.runner.keepAdvice(time.Since(started), a.game.Advice(context.WithoutCancel(ctx)))
 	a.test.Tick = max(outcome.Tick, 1)
@@ -97,6 +99,14 @@ func (a *attempt) run(ctx context.Context) error {
 		return a.goldenClash
 	}
 	return a.finish(ctx)
+}
+
+// steps returns the test's script, with this run's options.
+func (a *attempt) steps() *script.Script {
+	steps := *a.runner.subjects[a.test.File].script
+	steps.Update = a.runner.Update
+	steps.Results = a.folder
+	return &steps
 }
 
 // keepAdvice keeps the advice on a test that took some time, unless there is advice on a slower one.
@@ -130,6 +140,8 @@ func (a *attempt) stepPassed(step script.Step) {
 	if step.Verb != "golden" || a.goldenClash != nil {
 		return
 	}
+	a.goldensPassed++
+	a.noteMatch(step)
 	a.goldenClash = a.claimGolden(step)
 	if a.goldenClash != nil {
 		a.test.Line = step.Line

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ebipilot/ebipilot/internal/host/evidence"
+	"github.com/ebipilot/ebipilot/internal/host/goldens"
 	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/host/session"
@@ -71,6 +72,8 @@ type runner struct {
 	mu sync.Mutex
 	// goldens has, for each golden's path, the last step that it passed in.
 	goldens map[string]string
+	// matches is the same by the path that renderers share.
+	matches map[string]string
 	// advice is on the slowest test that has got any, which took adviceAfter.
 	advice      []string
 	adviceAfter time.Duration
@@ -88,8 +91,9 @@ func Run(ctx context.Context, run report.Run, o Options) Result {
 	o.Results = cmp.Or(o.Results, disk.ResultsDir)
 	o.Game.Timeout = cmp.Or(o.Game.Timeout, DefaultTimeLimit)
 	o.Game.Builds = &build.Once{}
-	r := &runner{Options: o, subjects: map[string]*subject{}, goldens: map[string]string{}}
+	r := &runner{Options: o, subjects: map[string]*subject{}, goldens: map[string]string{}, matches: map[string]string{}}
 	coverage, coverageErr := r.run(ctx, run.Tests)
+	settleErr := goldens.Settle(o.Results, run, r.matches)
 	run.Seconds = time.Since(run.Started).Seconds()
 
 	result := newResult(run)
@@ -98,7 +102,7 @@ func Run(ctx context.Context, run report.Run, o Options) Result {
 	// Each file is written whatever becomes of the others, and of the tests.
 	junitErr := result.writeJUnit(o.JUnit)
 	reportErr := result.writeReport(o.Report)
-	result.Error = result.verdict(ctx, cmp.Or(coverageErr, junitErr, reportErr))
+	result.Error = result.verdict(ctx, cmp.Or(coverageErr, settleErr, junitErr, reportErr))
 	return result
 }
 

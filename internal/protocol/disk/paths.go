@@ -12,6 +12,8 @@ const (
 	GoldensDir = "testdata"
 	// ResultsDir is the default folder for the files that explain a failure.
 	ResultsDir = "ebipilot-results"
+	// FailedSuffix ends the name of a test's folder in ResultsDir, and marks it as one that is ebipilot's to empty.
+	FailedSuffix = ".failed"
 	// ScriptSuffix ends the name of a script that is a test.
 	ScriptSuffix = ".pilot.json"
 )

@@ -42,6 +42,8 @@ type Origin struct {
 type rendering struct {
 	picture *image.RGBA
 	origin  Origin
+	// marked is set if the picture was read from a PNG that has the metadata.
+	marked bool
 }
 
 // Read returns the picture in a golden, or in any other PNG.
@@ -64,6 +66,11 @@ func readGolden(path string) (rendering, error) {
 	if err != nil {
 		return rendering{}, err
 	}
+	return parseGolden(path, data)
+}
+
+// parseGolden is readGolden for a file's content. path is what its errors call that.
+func parseGolden(path string, data []byte) (rendering, error) {
 	var meta metadata
 	if text, ok := picture.Text(data, metadataKeyword); ok {
 		if err := json.Unmarshal([]byte(text), &meta); err == nil && meta.Version > formatVersion {
@@ -78,7 +85,7 @@ func readGolden(path string) (rendering, error) {
 	if err != nil {
 		return rendering{}, fmt.Errorf("%s %w (%w); %s replaces it", path, errNotPNG, err, updateHint)
 	}
-	return rendering{picture: decoded, origin: meta.Origin}, nil
+	return rendering{picture: decoded, origin: meta.Origin, marked: meta.Version > 0}, nil
 }
 
 // readFile refuses a file that is too large for any picture, or that may have no end, such
@@ -98,15 +105,22 @@ func readFile(path string) ([]byte, error) {
 
 // writeGolden writes a PNG that has the metadata. The error is an *rpc.Error.
 func writeGolden(path string, r rendering) error {
-	data, err := picture.EncodeSmall(r.picture)
+	data, err := encodeGolden(r)
 	if err != nil {
 		return rpc.AsError(err, rpc.KindIO)
 	}
-	meta := metadata{Version: formatVersion, Origin: r.origin}
-	text, _ := json.Marshal(meta) // Numbers and strings always encode.
-	data = picture.WithText(data, metadataKeyword, string(text))
 	if err := disk.WriteAtomic(path, data, 0o644); err != nil {
 		return rpc.AsError(err, rpc.KindIO)
 	}
 	return nil
+}
+
+func encodeGolden(r rendering) ([]byte, error) {
+	data, err := picture.EncodeSmall(r.picture)
+	if err != nil {
+		return nil, err
+	}
+	meta := metadata{Version: formatVersion, Origin: r.origin}
+	text, _ := json.Marshal(meta) // Numbers and strings always encode.
+	return picture.WithText(data, metadataKeyword, string(text)), nil
 }

@@ -7,6 +7,8 @@
 // NAME.png is shared by all renderers, except those that have a NAME@RENDERER.png of their own.
 //
 // A golden of text or state is UTF-8. Its first line has the format's version.
+//
+// A check that fails leaves a Pending in its results folder.
 package golden
 
 import (
@@ -26,13 +28,10 @@ import (
 // updateHint names, in a message, the ways to have a golden written.
 const updateHint = "--update or EBIPILOT_UPDATE=1"
 
-const acceptHint = "If the change is meant, " + updateHint + " accepts it."
-
 // Check compares a screen with the golden that p names. With p.Update, it writes a golden
 // that is missing, damaged or different instead of failing. Every error is an *rpc.Error.
 func Check(p rpc.Golden, screen *image.RGBA, origin Origin) (rpc.GoldenResult, error) {
-	rules := RulesOf(p)
-	cropped, err := picture.Crop(screen, rules.Region)
+	cropped, err := picture.Crop(screen, p.Region.Bounds())
 	if err != nil {
 		return rpc.GoldenResult{}, rpc.AsError(err, rpc.KindRefused)
 	}
@@ -40,17 +39,8 @@ func Check(p rpc.Golden, screen *image.RGBA, origin Origin) (rpc.GoldenResult, e
 	if err != nil {
 		return rpc.GoldenResult{}, rpc.AsError(err, rpc.KindIO)
 	}
-	c := checker{
-		params:  p,
-		rules:   rules,
-		path:    path,
-		ownPath: ownPath(path, origin.Renderer),
-		actual:  rendering{picture: picture.AsStored(cropped), origin: origin},
-	}
-	if _, err := os.Stat(c.ownPath); err == nil {
-		c.path = c.ownPath
-	}
-	return c.run()
+	forgetPending(p, path)
+	return newChecker(p, path, rendering{picture: picture.AsStored(cropped), origin: origin}).run()
 }
 
 // KindOf returns the kind of golden that p asks for.
@@ -65,12 +55,27 @@ func PathOf(p rpc.Golden) (string, error) {
 type checker struct {
 	params rpc.Golden
 	rules  Rules
-	// path is the absolute path of the golden.
-	path string
+	// path is the absolute path of the golden, which is sharedPath unless there is a file at ownPath.
+	path, sharedPath string
 	// ownPath is where this renderer's own golden is, or would be. It is empty if the renderer is not known.
 	ownPath string
 	// actual is the part of the screen that is compared.
 	actual rendering
+}
+
+func newChecker(p rpc.Golden, shared string, actual rendering) checker {
+	c := checker{
+		params:     p,
+		rules:      RulesOf(p),
+		path:       shared,
+		sharedPath: shared,
+		ownPath:    ownPath(shared, actual.origin.Renderer),
+		actual:     actual,
+	}
+	if _, err := os.Stat(c.ownPath); err == nil {
+		c.path = c.ownPath
+	}
+	return c
 }
 
 func (c checker) run() (rpc.GoldenResult, error) {
@@ -93,12 +98,18 @@ func (c checker) run() (rpc.GoldenResult, error) {
 		// Even an update leaves a golden that passes alone, so that only real changes are committed.
 		result.Pixels = verdict.Pixels
 		return result, nil
-	case c.params.Update && c.params.PerRenderer && c.needsOwn(expected.origin):
-		return c.update(c.ownPath)
 	case c.params.Update:
-		return c.update(c.path)
+		return c.update(c.pathToUpdate(expected.origin))
 	}
 	return result, c.mismatchError(expected, verdict)
+}
+
+// pathToUpdate returns the file that is to replace a golden of some origin.
+func (c checker) pathToUpdate(expected Origin) string {
+	if c.params.PerRenderer && c.needsOwn(expected) {
+		return c.ownPath
+	}
+	return c.path
 }
 
 func (c checker) update(path string) (rpc.GoldenResult, error) {
@@ -107,7 +118,7 @@ func (c checker) update(path string) (rpc.GoldenResult, error) {
 }
 
 func missingError(p rpc.Golden, path string) *rpc.Error {
-	return rpc.Errorf(rpc.KindExpectation, "golden %q is missing: there is no %s; %s writes it", p.Name, path, updateHint)
+	return rpc.Errorf(rpc.KindExpectation, "golden %q is missing: there is no %s\n%s", p.Name, path, acceptHint(p))
 }
 
 // missingError saves the actual picture, and returns the error for a golden that does not exist.
@@ -115,6 +126,7 @@ func (c checker) missingError() *rpc.Error {
 	failure := missingError(c.params, c.path)
 	failure.Difference = &rpc.Difference{Region: c.rules.regionOf(c.actual.picture), Golden: c.path}
 	failure.Difference.Actual = c.saveEvidence(failure, "actual", c.actual)
+	c.savePending(failure, "")
 	return failure
 }
 
@@ -123,7 +135,7 @@ func (c checker) mismatchError(expected rendering, verdict Verdict) *rpc.Error {
 	failure := rpc.Errorf(rpc.KindExpectation, "golden %q does not match: %s", c.params.Name, verdict.Text)
 	failure.Message += c.rendererNote(expected, verdict)
 	failure.Message += streamNote(expected.origin.Stream, c.actual.origin.Stream)
-	failure.Message += "\n" + acceptHint
+	failure.Message += "\n" + acceptHint(c.params)
 
 	difference := verdict.Difference
 	difference.Golden = c.path
@@ -134,7 +146,16 @@ func (c checker) mismatchError(expected rendering, verdict Verdict) *rpc.Error {
 		difference.Diff = c.saveEvidence(failure, "diff", rendering{picture: diff})
 	}
 	failure.Difference = &difference
+	c.savePending(failure, digestOfPicture(expected.picture))
 	return failure
+}
+
+// savePending is the function savePending for a picture.
+func (c checker) savePending(failure *rpc.Error, expected string) {
+	// A picture that cannot be encoded has already failed as evidence, which the message says.
+	if actual, err := encodeGolden(c.actual); err == nil {
+		savePending(failure, c.params, c.sharedPath, expected, actual)
+	}
 }
 
 // saveEvidence is the function saveEvidence for a picture, whose file is NAME.ROLE.png.
@@ -147,7 +168,7 @@ func (c checker) saveEvidence(failure *rpc.Error, role string, evidence renderin
 // its path. The file has the golden's name and a suffix. If the write fails, the line says so and the
 // path is empty, because the failed check is still what matters.
 func saveEvidence(failure *rpc.Error, p rpc.Golden, role, suffix string, write func(path string) error) string {
-	path, err := filepath.Abs(filepath.Join(cmp.Or(p.Results, disk.ResultsDir), p.Name) + suffix)
+	path, err := filepath.Abs(filepath.Join(resultsOf(p), p.Name) + suffix)
 	if err == nil {
 		err = write(path)
 	}

@@ -26,6 +26,7 @@ func CheckLines(p rpc.Golden, actual []string) (rpc.GoldenResult, error) {
 	if err != nil {
 		return rpc.GoldenResult{}, rpc.AsError(err, rpc.KindIO)
 	}
+	forgetPending(p, path)
 	result := rpc.GoldenResult{Path: path}
 	expected, err := readLines(path)
 	missing := errors.Is(err, fs.ErrNotExist)
@@ -42,17 +43,24 @@ func CheckLines(p rpc.Golden, actual []string) (rpc.GoldenResult, error) {
 		result.Updated = true
 		return result, writeLines(path, actual)
 	}
+	return result, linesError(p, path, !missing, expected, actual)
+}
 
+// linesError saves the actual lines, and returns the error for a golden that differs or does not exist.
+func linesError(p rpc.Golden, path string, exists bool, expected, actual []string) *rpc.Error {
 	changes := compareLines(expected, actual)
 	failure := missingError(p, path)
-	if !missing {
+	expectedDigest := ""
+	if exists {
 		failure = rpc.Errorf(rpc.KindExpectation, "golden %q does not match: %s\n%s\n%s",
-			p.Name, changes.summary(), strings.Join(changes.excerpt(0, linesInMessage), "\n"), acceptHint)
+			p.Name, changes.summary(), strings.Join(changes.excerpt(0, linesInMessage), "\n"), acceptHint(p))
+		expectedDigest = digestOfLines(expected)
 	}
 	failure.Difference = &rpc.Difference{Golden: path, Lines: changes.excerpt(contextLines, linesInDifference)}
 	write := func(path string) error { return writeLines(path, actual) }
 	failure.Difference.Actual = saveEvidence(failure, p, "actual", "."+string(KindOf(p))+".actual.txt", write)
-	return result, failure
+	savePending(failure, p, path, expectedDigest, formatLines(actual))
+	return failure
 }
 
 // readLines returns the lines of a golden that follow its header.

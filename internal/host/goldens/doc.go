@@ -1,0 +1,3 @@
+// Package goldens looks after a project's goldens without playing: it lists, accepts and rejects
+// those that failed checks have left pending.
+package goldens
