@@ -84,6 +84,10 @@ func TestMCPLooksAfterGoldens(t *testing.T) {
 	got := c.call("test", `{"accept": "*", "from": "ebipilot-results"}`, "OK: 1 golden accepted")
 	wantContains(t, "the field updated", string(got.fields["updated"]), "start.state.txt")
 	c.call("test", `{}`, "OK: 1 passed")
+
+	writeScript(t, filepath.Join(c.dir, "x.pilot.json"), "probe", `{"step": {}}`)
+	got = c.call("test", `{"prune": true}`, "OK: 1 passed")
+	wantContains(t, "the field pruned", string(got.fields["pruned"]), "start.state.txt")
 }
 
 func TestMCPVerifiesAScriptOrAGame(t *testing.T) {

@@ -47,6 +47,7 @@ func (a *app) testCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		options.Paths = paths
 		selection, err := flags.readSelection(cmd)
 		if err != nil {
 			return err
@@ -77,11 +78,13 @@ func (a *app) newTestFlags(cmd *cobra.Command) *testFlags {
 	flags.IntVarP(&o.Jobs, "jobs", "j", 0, "how many tests to play at once; by default one for each core")
 	flags.BoolVar(&o.FailFast, "fail_fast", false, "start no more tests after one has failed")
 	flags.BoolVar(&o.Update, "update", false, updateHelp)
+	flags.BoolVar(&o.Prune, "prune", false, "if every test passes, remove the goldens in PATHS that nothing uses")
 	flags.StringVar(&o.Report, "report", "", "the folder to write an HTML report in, as index.html")
 	flags.StringVar(&o.JUnit, "junit", "", "the file to write JUnit XML to")
 	flags.StringVar(&o.Results, "results", disk.ResultsDir, "the folder for each failure's pictures, state and log")
 	flags.BoolVar(&f.cover, "cover", false, "write the games' Go coverage profile to "+defaultProfile)
 	flags.StringVar(&o.CoverProfile, "coverprofile", "", "write it to this file")
+	cmd.MarkFlagsMutuallyExclusive("list", "prune")
 	f.game = a.newGameFlags(cmd)
 	f.game.addTarget("the game for the scripts that have no launch block")
 	f.game.addWatching("each game")

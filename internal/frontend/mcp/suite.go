@@ -18,6 +18,8 @@ type testResult struct {
 	Broken   int           `json:"broken"`
 	Failures []report.Test `json:"failures,omitempty"`
 	Updated  []string      `json:"updated,omitempty"`
+	Unused   []string      `json:"unused,omitempty"`
+	Pruned   []string      `json:"pruned,omitempty"`
 	Report   string        `json:"report,omitempty"`
 }
 
@@ -32,6 +34,7 @@ func testTool() tool {
 			newField("update", "boolean", "write the goldens that are missing or differ"),
 			newListField("accept", "string", "only take these failed goldens, or *"),
 			newField("from", "string", "a CI report to accept from"),
+			newField("prune", "boolean", "remove unused goldens"),
 			newField("report", "string", "a folder for an HTML report"),
 			nestedLaunchField(),
 		},
@@ -48,8 +51,12 @@ func (c *call) test() error {
 	if len(names) > 0 || from != "" {
 		return c.accept(names, from)
 	}
-	paths := take(&c.args, "paths", []string(nil))
-	options := suite.Options{Update: take(&c.args, "update", false), Report: take(&c.args, "report", "")}
+	options := suite.Options{
+		Paths:  take(&c.args, "paths", []string(nil)),
+		Update: take(&c.args, "update", false),
+		Prune:  take(&c.args, "prune", false),
+		Report: take(&c.args, "report", ""),
+	}
 	selection, err := c.readSelection()
 	if err != nil {
 		return err
@@ -62,7 +69,7 @@ func (c *call) test() error {
 	if err := selection.CheckSeeds(options); err != nil {
 		return rpc.AsError(err, rpc.KindUsage)
 	}
-	run, err := selection.Plan(paths)
+	run, err := selection.Plan(options.Paths)
 	if err != nil {
 		return err
 	}
@@ -134,6 +141,8 @@ func (c *call) addTestResult(result suite.Result) {
 		Failed:   result.Failed,
 		Broken:   result.Broken,
 		Failures: result.Failures(),
+		Unused:   result.Unused,
+		Pruned:   result.Pruned,
 		Report:   result.Report,
 	}
 	for _, test := range result.Tests {

@@ -14,12 +14,8 @@ import (
 // findScripts returns the scripts that paths name or hold, sorted, and each once. A
 // folder is searched through, except for hidden folders and other people's code.
 func findScripts(paths []string) ([]string, error) {
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
 	var files []string
-	for _, path := range paths {
-		path = withoutDots(path)
+	for _, path := range plainPaths(paths) {
 		found, err := findIn(filepath.Clean(path), isScript)
 		if err != nil {
 			return nil, rpc.AsError(err, rpc.KindUsage)
@@ -35,12 +31,9 @@ func findScripts(paths []string) ([]string, error) {
 // FindRuns is findScripts for recordings too, whatever their names, apart from those that a test has
 // left in a folder of results. It may find nothing.
 func FindRuns(paths []string) ([]string, error) {
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
 	var files []string
-	for _, path := range paths {
-		found, err := findIn(filepath.Clean(withoutDots(path)), isScriptOrRecording)
+	for _, path := range plainPaths(paths) {
+		found, err := findIn(filepath.Clean(path), isScriptOrRecording)
 		if err != nil {
 			return nil, rpc.AsError(err, rpc.KindUsage)
 		}
@@ -49,12 +42,19 @@ func FindRuns(paths []string) ([]string, error) {
 	return inOrder(files), nil
 }
 
-// withoutDots takes the go command's pattern for a tree to mean its folder.
-func withoutDots(path string) string {
-	if filepath.Base(path) == "..." {
-		return filepath.Dir(path)
+// plainPaths returns the files and folders that a user's paths mean.
+func plainPaths(paths []string) []string {
+	if len(paths) == 0 {
+		return []string{"."}
 	}
-	return path
+	plain := slices.Clone(paths)
+	for i, path := range plain {
+		if filepath.Base(path) == "..." {
+			// The go command's pattern for a tree means the same as its folder.
+			plain[i] = filepath.Dir(path)
+		}
+	}
+	return plain
 }
 
 // isScript takes the path of a file from a folder that is searched.

@@ -21,6 +21,9 @@ type Result struct {
 	// Report is the path of the HTML report, if one was written.
 	Report   string    `json:"report,omitempty"`
 	Coverage *Coverage `json:"coverage,omitempty"`
+	// Unused has the goldens that nothing uses, and Pruned those of them that have been removed instead.
+	Unused []string `json:"unused,omitempty"`
+	Pruned []string `json:"pruned,omitempty"`
 	// Advice says what would make the slowest test faster, if it was slow.
 	Advice []string `json:"-"`
 	// Error is nil if every test passed and every file was written.
@@ -117,6 +120,7 @@ func (r Result) String() string {
 	if lines != nil {
 		lines = append(lines, "")
 	}
+	lines = append(lines, r.unusedLines()...)
 	if c := r.Coverage; c != nil {
 		percent := 100 * float64(c.Covered) / float64(max(c.Statements, 1))
 		lines = append(lines, fmt.Sprintf("coverage: %.1f%% of statements, in %s", percent, c.Path))

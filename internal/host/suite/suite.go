@@ -39,6 +39,10 @@ type Options struct {
 	FailFast bool
 	// Update writes the goldens that are missing or differ.
 	Update bool
+	// Paths are those that the run was planned from. The goldens in their folders that nothing uses are
+	// listed, or with Prune removed if every test passes.
+	Paths []string
+	Prune bool
 
 	// Results is the folder for what failures leave. It is empty for the default.
 	Results string
@@ -99,10 +103,11 @@ func Run(ctx context.Context, run report.Run, o Options) Result {
 	result := newResult(run)
 	result.Coverage = coverage
 	result.Advice = r.advice
+	pruneErr := r.findUnused(ctx, &result)
 	// Each file is written whatever becomes of the others, and of the tests.
 	junitErr := result.writeJUnit(o.JUnit)
 	reportErr := result.writeReport(o.Report)
-	result.Error = result.verdict(ctx, cmp.Or(coverageErr, settleErr, junitErr, reportErr))
+	result.Error = result.verdict(ctx, cmp.Or(coverageErr, settleErr, junitErr, reportErr, pruneErr))
 	return result
 }
 

@@ -88,6 +88,21 @@ func parseGolden(path string, data []byte) (rendering, error) {
 	return rendering{picture: decoded, origin: meta.Origin, marked: meta.Version > 0}, nil
 }
 
+// IsMarked reports whether a file can be read as a golden of some kind, and says that it is one.
+func IsMarked(path string, kind disk.GoldenKind) bool {
+	data, err := readFile(path)
+	if err != nil {
+		return false
+	}
+	if kind != disk.PictureGolden {
+		_, err := parseLines(data)
+		return err == nil
+	}
+	text, _ := picture.Text(data, metadataKeyword)
+	var meta metadata
+	return json.Unmarshal([]byte(text), &meta) == nil && meta.Version == formatVersion
+}
+
 // readFile refuses a file that is too large for any picture, or that may have no end, such
 // as a device.
 func readFile(path string) ([]byte, error) {
