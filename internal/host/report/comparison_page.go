@@ -5,8 +5,8 @@ import (
 	"crypto/sha256"
 	_ "embed" // The page's parts are embedded.
 	"encoding/base64"
-	"fmt"
 	"html/template"
+	"image"
 	"image/png"
 	"strings"
 
@@ -99,15 +99,11 @@ func showFilm(d *Difference, room *int) *shownFilm {
 	return film
 }
 
-// outlineIn returns the CSS position of a change in a picture. It is in percent, since the browser scales the picture.
+// outlineIn returns the outline of a change in a PNG.
 func outlineIn(picture []byte, change *PixelChange) template.CSS {
 	size, err := png.DecodeConfig(bytes.NewReader(picture))
 	if change == nil || err != nil {
 		return ""
 	}
-	percent := func(part, whole int) float64 { return min(100*float64(part)/float64(whole), 100) }
-	box := change.Box
-	return template.CSS(fmt.Sprintf("left:%.3f%%;top:%.3f%%;width:%.3f%%;height:%.3f%%",
-		percent(box.X, size.Width), percent(box.Y, size.Height),
-		percent(box.Width, size.Width), percent(box.Height, size.Height)))
+	return outline(change.Box, image.Pt(size.Width, size.Height))
 }

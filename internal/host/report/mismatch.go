@@ -88,13 +88,16 @@ func mismatchOf(d *rpc.Difference) *mismatch {
 		diff:     diff,
 		origin:   image.Pt(d.Region.X, d.Region.Y),
 	}
+	inPicture := d.Box
+	inPicture.X -= c.origin.X
+	inPicture.Y -= c.origin.Y
 	m := &mismatch{
 		Pixels:   d.Pixels,
 		Box:      d.Box,
 		Expected: pictureURL(c.expected),
 		Actual:   pictureURL(c.actual),
 		Diff:     pictureURL(c.diff),
-		Outline:  c.outline(d.Box),
+		Outline:  outline(inPicture, diff.Rect.Size()),
 		Changes:  c.firstChanges(),
 	}
 	if len(m.Changes) > 0 {
@@ -121,12 +124,11 @@ func mismatchOfLines(lines []string) *mismatch {
 	return m
 }
 
-// outline returns how far a box of the screen is from each edge. That is in percent, as the browser scales the picture.
-func (c comparison) outline(box rpc.Box) template.CSS {
-	size := c.diff.Rect.Size()
+// outline returns how far a box is from each edge of a picture. That is in percent, as the browser scales the picture.
+func outline(box rpc.Box, size image.Point) template.CSS {
 	percent := func(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
-	left := percent(box.X-c.origin.X, size.X)
-	top := percent(box.Y-c.origin.Y, size.Y)
+	left := percent(box.X, size.X)
+	top := percent(box.Y, size.Y)
 	right := 100 - left - percent(box.Width, size.X)
 	bottom := 100 - top - percent(box.Height, size.Y)
 	const format = "--left:%.3f%%;--top:%.3f%%;--right:%.3f%%;--bottom:%.3f%%"
