@@ -44,7 +44,11 @@ func (m *Mock) Screenshot() *image.RGBA {
 	if !m.drawn {
 		m.draw()
 	}
-	return m.screen.Pixels()
+	pixels, err := m.screen.Pixels()
+	if err != nil {
+		m.t.Fatalf("testkit: the screen could not be read at tick %d: %v", m.ticks, err)
+	}
+	return pixels
 }
 
 // Golden is [Game.Golden] for [Mock.Screenshot]. A mismatch is returned, and does not fail the test.

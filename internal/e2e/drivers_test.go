@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"golang.org/x/mod/semver"
@@ -23,6 +24,7 @@ func TestRenderingKeepsTheRulesOfMetalAndDirectX(t *testing.T) {
 			t.Run("window,"+render, func(t *testing.T) { playInWindowStrictly(t, program, render, "-final=false") })
 			t.Run("final,"+render, func(t *testing.T) { playInWindowStrictly(t, program, render, "-final") })
 		}
+		t.Run("lost device", func(t *testing.T) { lookWithALostDevice(t, program) })
 	})
 }
 
@@ -67,4 +69,22 @@ func playInWindowStrictly(t *testing.T, program, render, arg string) {
 	})
 	call(t, d.game, rpc.Step{Ticks: 1})
 	d.expect("vertexBuffers >= 300 && presents >= 2")
+}
+
+// The engine gives a blank picture for a read that the driver fails, and no error until its next tick.
+func lookWithALostDevice(t *testing.T, program string) {
+	dir := t.TempDir()
+	for _, look := range []rpc.Params{
+		rpc.Screenshot{Output: filepath.Join(dir, "screen.png")},
+		rpc.Golden{Name: "golden", Dir: dir, Update: true},
+		rpc.Image{Path: "canvas", Output: filepath.Join(dir, "canvas.png")},
+		rpc.Video{Ticks: 1, Output: filepath.Join(dir, "video.gif")},
+	} {
+		g := launchTarget(t, program)
+		noError(t, g.Set("deviceLost", true))
+		noError(t, g.Step(1))
+		_, err := g.Client().Do(t.Context(), look)
+		wantError(t, err, rpc.KindCrashed, "the device is lost")
+	}
+	noError(t, checkNoFiles(dir))
 }

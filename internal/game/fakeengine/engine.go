@@ -45,6 +45,9 @@ type Engine struct {
 	// Render, if set, stands for the rendering that a look at the screen sets off.
 	Render func(*renderqueue.Look)
 
+	// ReadError, if set, is how the graphics driver fails when the screen is read.
+	ReadError error
+
 	// TickCost is the real time that a tick takes. With 0, a game that runs ticks without
 	// a break would stop a test's clock.
 	TickCost time.Duration
@@ -60,6 +63,8 @@ type Engine struct {
 	loop  *loop.Loop
 	input virtual.Snapshot
 	tps   atomic.Int64
+	// failure is ReadError once a read has met it.
+	failure error
 
 	mu     sync.Mutex
 	window image.Point
@@ -85,7 +90,8 @@ func (e *Engine) Adapter() loop.Engine {
 		Tick:        e.tick,
 		Draw:        e.draw,
 		Present:     e.present,
-		InFrame:     inFrame,
+		InFrame:     e.inFrame,
+		Failure:     func() error { return e.failure },
 		Screen:      e.screen,
 		Look:        e.look,
 		PictureHash: e.pictureHash,
@@ -188,14 +194,18 @@ func (e *Engine) present() error {
 	return nil
 }
 
-func inFrame(f func()) error {
+func (e *Engine) inFrame(f func()) error {
 	f()
-	return nil
+	return e.failure
 }
 
 // screen returns the picture on Screen. Without one it returns an opaque picture whose red
 // is the count of Draws, so that a test can tell which Draw it sees.
 func (e *Engine) screen(bool) *image.RGBA {
+	if e.ReadError != nil {
+		e.failure = e.ReadError
+		return image.NewRGBA(image.Rectangle{Max: e.describe().Screen})
+	}
 	if e.Screen != nil {
 		return e.Screen.picture()
 	}

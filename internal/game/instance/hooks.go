@@ -129,7 +129,11 @@ func (h *hooks) traceTick() error {
 	}
 	var whole json.RawMessage
 	game.Loop.Watch("the reading of the state", func() { whole = game.Root.Whole() })
-	return game.Process.Trace.Add(game.Loop.Tick(), whole, game.Engine.Screen(false))
+	screen := game.Engine.Screen(false)
+	if err := game.Engine.Failure(); err != nil {
+		return err
+	}
+	return game.Process.Trace.Add(game.Loop.Tick(), whole, screen)
 }
 
 // reportUnawaitedFailure tells of a timeline that has failed with nobody waiting for it.

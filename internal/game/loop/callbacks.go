@@ -122,7 +122,8 @@ func (l *Loop) endTick() error {
 		return err
 	}
 	l.tasks.Advance()
-	return nil
+	// The engine would notice only in another tick, which a paused game may never run.
+	return l.options.Engine.Failure()
 }
 
 // CallGame runs game code that is none of the engine's callbacks, such as the handler

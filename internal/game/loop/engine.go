@@ -24,11 +24,14 @@ type Engine struct {
 	Present func() error
 	// InFrame calls f at a time when images can be read.
 	InFrame func(f func()) error
+	// Failure returns the error that the engine has kept to end the game with, or nil. A read of pixels
+	// that fails shows only here: it, and every read after it, gives a blank picture.
+	Failure func() error
 	// Screen returns the last picture drawn: what Draw drew, or with final set
 	// what DrawFinalScreen made of it. It is called in a frame.
 	Screen func(final bool) *image.RGBA
-	// CheckScreen says why Screen cannot be called now, or returns nil. Only a game in library mode has it.
-	CheckScreen func() error
+	// CapturedScreen is what a game in library mode has in place of Screen.
+	CapturedScreen func() (*image.RGBA, error)
 	// Look is Screen with a say in how the work that has been put off is rendered. It costs
 	// one more copy of the picture.
 	Look func(final bool, look *renderqueue.Look) *image.RGBA

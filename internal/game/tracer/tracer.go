@@ -121,6 +121,10 @@ func (t *Tracer) stand() {
 
 // exchange sends a reply and waits for the next request, which comes when the slowest run is ready.
 func (t *Tracer) exchange(reply trace.Reply) (request trace.Request, err error) {
+	// The reply may have pixels that were never read. The host sees the game end instead.
+	if err := t.game.Engine.Failure(); err != nil {
+		return trace.Request{}, err
+	}
 	t.game.Loop.Hold(func() {
 		if err = t.link.SendReply(reply); err == nil {
 			request, err = t.link.ReceiveRequest()

@@ -1,6 +1,7 @@
 package tracer_test
 
 import (
+	"errors"
 	"net"
 	"slices"
 	"strings"
@@ -17,10 +18,11 @@ import (
 
 // host is the other end of a game that is in lockstep, and whose score is its count of ticks.
 type host struct {
-	t    *testing.T
-	game *fakeengine.Game
-	conn net.Conn
-	link *trace.Link
+	t      *testing.T
+	engine *fakeengine.Engine
+	game   *fakeengine.Game
+	conn   net.Conn
+	link   *trace.Link
 }
 
 // withHost runs a test once the game has reported its first tick.
@@ -39,7 +41,7 @@ func withHost(t *testing.T, skipDraw bool, test func(*host)) {
 			root.score++
 			return nil
 		}
-		h := &host{t: t, game: fakeengine.Start(engine, process), conn: hostEnd, link: trace.NewLink(hostEnd)}
+		h := &host{t: t, engine: engine, game: fakeengine.Start(engine, process), conn: hostEnd, link: trace.NewLink(hostEnd)}
 		defer h.game.Stop()
 		defer h.hangUp()
 
@@ -130,6 +132,21 @@ func TestAMeetingReportsASkippedDrawOnlyOnceItIsMadeUpFor(t *testing.T) {
 		h.hangUp()
 		if failure := <-done; failure != nil {
 			h.t.Errorf("a call failed: %v", failure)
+		}
+	})
+}
+
+func TestAPictureThatCouldNotBeReadIsNotSent(t *testing.T) {
+	withHost(t, false, func(h *host) {
+		done := h.play(`step {"ticks": 20}`)
+		h.ask(trace.Request{Ask: trace.AskTicks, Ticks: 1})
+		h.engine.ReadError = errors.New("the device is lost")
+		if err := h.link.SendRequest(trace.Request{Ask: trace.AskPixels}); err != nil {
+			h.t.Fatal(err)
+		}
+		// A reply would block the game, as nobody receives it.
+		if failure := <-done; failure == nil || !strings.Contains(failure.Message, "the device is lost") {
+			h.t.Errorf("the step ended with %v", failure)
 		}
 	})
 }

@@ -80,14 +80,15 @@ func (g *Game) loopEngine(root any) loop.Engine {
 			f()
 			return nil
 		},
-		CheckScreen: g.checkScreen,
-		Screen:      func(bool) *image.RGBA { return opaquePixels(g.screen) },
-		SourceOf:    func(any) scene.Source { return scene.Source{} },
-		Window:      g.engine.Window,
-		RenderStats: func() renderqueue.Stats { return renderqueue.Stats{} },
-		TPS:         g.rate.ofGame,
-		Describe:    func() loop.Description { return *g.description.Load() },
-		Wake:        func() {},
+		// The stock engine keeps its error to itself.
+		Failure:        func() error { return nil },
+		CapturedScreen: g.capturedScreen,
+		SourceOf:       func(any) scene.Source { return scene.Source{} },
+		Window:         g.engine.Window,
+		RenderStats:    func() renderqueue.Stats { return renderqueue.Stats{} },
+		TPS:            g.rate.ofGame,
+		Describe:       func() loop.Description { return *g.description.Load() },
+		Wake:           func() {},
 	}
 }
 
@@ -161,19 +162,18 @@ func (g *Game) describe(screen image.Point) {
 	g.description.Store(&loop.Description{Screen: screen, Window: image.Pt(g.engine.WindowSize())})
 }
 
-func (g *Game) checkScreen() error {
+// capturedScreen returns the screen as a window shows it.
+func (g *Game) capturedScreen() (*image.RGBA, error) {
 	if g.screen == nil {
-		return errNoPicture
+		return nil, errNoPicture
 	}
-	return nil
-}
-
-// opaquePixels returns the screen as a window shows it. The colours are premultiplied, so
-// making every pixel opaque puts black behind them.
-func opaquePixels(screen image.Image) *image.RGBA {
-	pixels := picture.Read(screen)
+	pixels, err := picture.Read(g.screen)
+	if err != nil {
+		return nil, err
+	}
+	// The colours are premultiplied, so making every pixel opaque puts black behind them.
 	for alpha := 3; alpha < len(pixels.Pix); alpha += 4 {
 		pixels.Pix[alpha] = 0xff
 	}
-	return pixels
+	return pixels, nil
 }

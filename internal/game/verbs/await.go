@@ -23,6 +23,11 @@ func awaitTask[R any](g *Game, r request, task *tasks.Task, result func() R) (R,
 				value = result()
 			}
 		})
+		if g.Engine.Failure() != nil {
+			// The outcome may rest on pixels that were never read. The game ends with this frame,
+			// and that fails each unfinished task with the engine's error.
+			return false, nil
+		}
 		return done, err
 	}
 	task.Looks = task.Looks || r.looks

@@ -1,6 +1,8 @@
 package verbs
 
 import (
+	"image"
+
 	"github.com/ebipilot/ebipilot/internal/game/gestures"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -45,13 +47,10 @@ func checkUnpatched(params catalog.Params) error {
 	return nil
 }
 
-// checkScreen refuses a look at a picture that a game in library mode does not have. It belongs to the game loop.
-func checkScreen(g *Game, final bool) error {
-	if !g.Process.LibraryMode {
-		return nil
-	}
+// capturedScreen returns the last picture of a game in library mode. It belongs to the game loop.
+func capturedScreen(g *Game, final bool) (*image.RGBA, error) {
 	if final {
-		return NeedsPatch("the final screen")
+		return nil, NeedsPatch("the final screen")
 	}
-	return g.Engine.CheckScreen()
+	return g.Engine.CapturedScreen()
 }

@@ -33,11 +33,11 @@ type capture struct {
 // leave out earlier frames.
 func captureScreen(g *Game, r request, stage string, quick bool) (capture, error) {
 	return readPicture(g, r, func() (capture, error) {
-		if err := checkScreen(g, stage == "final"); err != nil {
+		look := &renderqueue.Look{Quick: quick, GivenUp: r.caller.Gone}
+		pixels, err := lookAtScreen(g, stage == "final", look)
+		if err != nil {
 			return capture{}, err
 		}
-		look := &renderqueue.Look{Quick: quick, GivenUp: r.caller.Gone}
-		pixels := lookAtScreen(g, stage == "final", look)
 		if look.Unfinished {
 			return capture{}, rpc.Errorf(rpc.KindInterrupted, "the caller hung up")
 		}
@@ -47,11 +47,14 @@ func captureScreen(g *Game, r request, stage string, quick bool) (capture, error
 
 // lookAtScreen returns the last picture. It heeds look only if many frames wait to be rendered, as
 // that costs a copy of the picture. It belongs to the game loop.
-func lookAtScreen(g *Game, final bool, look *renderqueue.Look) *image.RGBA {
-	if g.Engine.RenderStats().WaitingFrames <= renderqueue.QuickFrames {
-		return g.Engine.Screen(final)
+func lookAtScreen(g *Game, final bool, look *renderqueue.Look) (*image.RGBA, error) {
+	if g.Process.LibraryMode {
+		return capturedScreen(g, final)
 	}
-	return g.Engine.Look(final, look)
+	if g.Engine.RenderStats().WaitingFrames <= renderqueue.QuickFrames {
+		return g.Engine.Screen(final), nil
+	}
+	return g.Engine.Look(final, look), nil
 }
 
 // streamOf returns how far the game has come in its random numbers, or nil. It belongs to the game loop.
@@ -121,7 +124,8 @@ func saveImage(g *Game, r request, p rpc.Image) (rpc.ScreenshotResult, error) {
 		if err != nil {
 			return capture{}, err
 		}
-		return capture{reply: g.reply(), pixels: picture.Read(found)}, nil
+		pixels, err := picture.Read(found)
+		return capture{reply: g.reply(), pixels: pixels}, err
 	})
 	if err != nil {
 		return rpc.ScreenshotResult{}, err

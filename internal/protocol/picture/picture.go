@@ -4,8 +4,10 @@
 package picture
 
 import (
+	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"image/draw"
 )
 
@@ -36,15 +38,30 @@ func Of(src image.Image) *image.RGBA {
 	return dst
 }
 
+// ErrUnread is the error for an image whose pixels the engine has failed to read.
+var ErrUnread = errors.New("the engine could not read the picture from the graphics driver; " +
+	"the game ends with the driver's error at its next tick")
+
 // Read is Of, but quick also for one of the engine's images, which Of would read a pixel at a time.
-func Read(src image.Image) *image.RGBA {
+func Read(src image.Image) (*image.RGBA, error) {
 	engineImage, ok := src.(interface{ ReadPixels([]byte) })
 	if !ok {
-		return Of(src)
+		return Of(src), nil
 	}
 	pixels := image.NewRGBA(image.Rectangle{Max: src.Bounds().Size()})
-	engineImage.ReadPixels(pixels.Pix)
-	return pixels
+	if pixels.Rect.Empty() {
+		return pixels, nil
+	}
+	// ReadPixels returns no error, but leaves the buffer alone if it fails. There are two marks, as
+	// the image's first pixel may really have the colour of one.
+	for _, mark := range []color.RGBA{{R: 1}, {R: 2}} {
+		pixels.SetRGBA(0, 0, mark)
+		engineImage.ReadPixels(pixels.Pix)
+		if pixels.RGBAAt(0, 0) != mark {
+			return pixels, nil
+		}
+	}
+	return nil, ErrUnread
 }
 
 // AsStored returns a copy of p as it would be read back from a PNG, in which no colour is

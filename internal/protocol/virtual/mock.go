@@ -25,7 +25,7 @@ type MockScreen interface {
 	// Draw calls the game's Draw, as the engine's loop would. Layout must have succeeded.
 	Draw() error
 	// Pixels reads the screen.
-	Pixels() *image.RGBA
+	Pixels() (*image.RGBA, error)
 	// Renderer names what has rendered it.
 	Renderer() string
 }

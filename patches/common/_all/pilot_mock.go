@@ -62,9 +62,10 @@ func (s *pilotMockScreen) Draw() error {
 	return s.frames.Next()
 }
 
-func (s *pilotMockScreen) Pixels() *image.RGBA {
+func (s *pilotMockScreen) Pixels() (*image.RGBA, error) {
 	const final = false
-	return s.game.Pixels(final)
+	pixels := s.game.Pixels(final)
+	return pixels, s.frames.Failure()
 }
 
 func (s *pilotMockScreen) Renderer() string {

@@ -28,6 +28,8 @@ type game struct {
 	driver *strictDriver
 	canvas *ebiten.Image
 	ticks  int
+	// deviceLost is for a test to set. It makes the driver fail from the next tick on.
+	deviceLost bool
 	// presents and vertexBuffers are the driver's counts as of the last Update.
 	presents      int64
 	vertexBuffers int64
@@ -46,6 +48,7 @@ func (g *game) Layout(int, int) (int, int) {
 
 func (g *game) Update() error {
 	g.ticks++
+	g.driver.failsReads.Store(g.deviceLost)
 	g.presents = g.driver.presents.Load()
 	g.vertexBuffers = g.driver.vertexBuffers.Load()
 	return nil

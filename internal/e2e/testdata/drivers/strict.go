@@ -31,6 +31,9 @@ type strictDriver struct {
 	// heldBuffers counts the vertex buffers since the end of the last frame.
 	heldBuffers int
 
+	// failsReads makes each read of pixels fail, as on a device that has been lost.
+	failsReads atomic.Bool
+
 	presents      atomic.Int64
 	vertexBuffers atomic.Int64
 }
@@ -139,6 +142,9 @@ func (i strictImage) transfer() {
 
 func (i strictImage) ReadPixels(args []graphicsdriver.PixelsArgs) error {
 	i.transfer()
+	if i.driver.failsReads.Load() {
+		return errors.New("strict driver: the device is lost")
+	}
 	return i.Image.ReadPixels(args)
 }
 

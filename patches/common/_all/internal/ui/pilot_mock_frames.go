@@ -48,6 +48,11 @@ func (f *PilotMockFrames) Next() error {
 	return errors.Join(endErr, flushErr, beginErr, f.ui.error())
 }
 
+// Failure returns the error of a read of pixels that has failed, or nil.
+func (f *PilotMockFrames) Failure() error {
+	return f.ui.error()
+}
+
 // serveLateReads runs the reads of a parallel test that has come between two frames. The engine
 // leaves them for its loop, of which there is none.
 func (f *PilotMockFrames) serveLateReads() {

@@ -107,6 +107,7 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) error {
 		Draw:        p.draw,
 		Present:     p.present,
 		InFrame:     p.inFrame,
+		Failure:     u.error,
 		Screen:      p.screen,
 		Look:        p.look,
 		PictureHash: p.pictureHash,
