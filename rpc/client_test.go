@@ -4,12 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net"
 	"os"
 	"path/filepath"
 	"sync/atomic"
 	"testing"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/transport"
 	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -30,7 +30,7 @@ func startFakeGame(t *testing.T) *fakeGame {
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	game := &fakeGame{socket: filepath.Join(dir, "game"), stepping: make(chan struct{}, 1)}
-	listener, err := net.Listen("unix", game.socket)
+	listener, err := transport.Listen(game.socket)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -43,6 +43,16 @@ func NewProcess(config handoff.Config) *Process {
 	return p
 }
 
+// CloseFiles undoes OpenFiles, as the end of a real process would. Windows cannot remove the files until then.
+func (p *Process) CloseFiles() {
+	if p.Journal != nil {
+		p.Journal.Close()
+	}
+	if p.Trace != nil {
+		p.Trace.Close()
+	}
+}
+
 // LastReport returns the last event that the owner was sent, which is zero if there was none.
 func (p *Process) LastReport() handoff.Event {
 	var last handoff.Event

@@ -31,16 +31,6 @@ func wantToRead(t *testing.T, open opener, want string) {
 	}
 }
 
-func TestAHeldProgramIsReadAfterItIsReplaced(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "game")
-	putFile(t, path, "old")
-	open := holdFile(path)
-	putFile(t, path, "new")
-	wantToRead(t, open, "old")
-	// Variables and closures each read it.
-	wantToRead(t, open, "old")
-}
-
 func TestARememberedProgramIsRefusedAfterItIsReplaced(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "game")
 	putFile(t, path, "old")

@@ -3,6 +3,7 @@ package globals
 import (
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"testing"
@@ -31,7 +32,10 @@ func TestProgramReadsItsOwnVariablesAfterItsFileIsReplaced(t *testing.T) {
 	if _, err := input.Write(make([]byte, 4<<20)); err != nil {
 		t.Fatal(err)
 	}
-	putFile(t, program, "another program")
+	// Windows cannot replace a running program. TestARememberedProgramIsRefusedAfterItIsReplaced has what it does.
+	if runtime.GOOS != "windows" {
+		putFile(t, program, "another program")
+	}
 	_ = input.Close()
 	if err := game.Wait(); err != nil {
 		t.Fatalf("%v\n%s", err, &out)

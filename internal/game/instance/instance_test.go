@@ -191,6 +191,7 @@ func TestATickAllocatesNothing(t *testing.T) {
 	if err := process.OpenFiles(); err != nil {
 		t.Fatal(err)
 	}
+	defer process.CloseFiles()
 	engine := fakeengine.New()
 	engine.TickCost = 0
 	agent := instance.New(engine.Adapter(), process.Process)

@@ -40,6 +40,7 @@ func newFixture(t *testing.T, past journal.Journal) *fixture {
 	check(t, os.WriteFile(f.path, encoded, 0o600))
 	writer, err := journal.Open(f.path)
 	check(t, err)
+	t.Cleanup(writer.Close)
 	f.recorder = NewRecorder(Options{
 		Journal:         writer,
 		Past:            &past,

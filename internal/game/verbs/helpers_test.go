@@ -84,6 +84,7 @@ func (f *fixture) start() {
 		f.check(os.WriteFile(path, encoded, 0o600))
 	}
 	f.check(f.process.OpenFiles())
+	f.t.Cleanup(f.process.CloseFiles)
 	f.game = fakeengine.Start(f.engine, f.process)
 	f.t.Cleanup(f.game.Stop)
 	fakeengine.Advance(f.engine.TickCost)

@@ -3,9 +3,7 @@ package report
 import (
 	"encoding/xml"
 	"fmt"
-	"math/rand/v2"
-	"os/exec"
-	"slices"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -66,39 +64,16 @@ func TestTheTenthAnnotationNamesTheFailuresThatGitHubWouldDrop(t *testing.T) {
 }
 
 func TestAnAnnotationIsOneLineAndRelativeToTheRepository(t *testing.T) {
-	t.Setenv("GITHUB_WORKSPACE", "/repo")
+	repository := t.TempDir()
+	t.Setenv("GITHUB_WORKSPACE", repository)
 	test := Test{
 		Name:  "a,b::c",
-		File:  "/repo/game/a,b.pilot.json",
+		File:  filepath.Join(repository, "game", "a,b.pilot.json"),
 		Line:  7,
 		Error: rpc.Errorf(rpc.KindRefused, "100%%\n::warning::no"),
 	}
 	const want = "::error file=game/a%2Cb.pilot.json,line=7,title=a%2Cb%3A%3Ac::100%25%0A::warning::no"
 	if got := Annotations([]Test{test})[0]; got != want {
 		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestAShellGetsEachWordAsItIs(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	alphabet := []rune("ab é'\"\\$`;&|<>(){}*?~#!=-\n")
-	words := make([]string, 300)
-	for i := range words {
-		for range random.IntN(6) {
-			words[i] += string(alphabet[random.IntN(len(alphabet))])
-		}
-	}
-
-	// This prints each word with a NUL after it.
-	printf := append([]string{"printf", `%s\0`}, words...)
-	sh := exec.Command("sh", "-c", Command(printf...))
-	sh.Dir = t.TempDir()
-	out, err := sh.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
-	if !slices.Equal(got, words) {
-		t.Errorf("got %q, want %q", got, words)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/host/progress"
+	"github.com/ebipilot/ebipilot/internal/protocol/transport"
 	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -36,7 +36,7 @@ func startSlowGame(t *testing.T) *slowGame {
 	game.tick.Store(1)
 	game.session.found.Socket = filepath.Join(dir, "game")
 	t.Cleanup(game.session.Close)
-	listener, err := net.Listen("unix", game.session.found.Socket)
+	listener, err := transport.Listen(game.session.found.Socket)
 	if err != nil {
 		t.Fatal(err)
 	}

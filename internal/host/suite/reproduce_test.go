@@ -22,7 +22,7 @@ func TestTheCommandToReproduceHasEveryOptionThatWasGiven(t *testing.T) {
 	}}
 	got := reproduceCommand(report.Test{File: "-a.json", Seed: new(int64(7))}, game)
 	want := "ebipilot test ./-a.json --seed=7 --launch=./game --real_clock --env=A=1 --env=B=2 --tags=x --tags=y " +
-		"--size=8x6 --race --timeout=1s -- -level 'a b'"
+		"--size=8x6 --race --timeout=1s -- " + report.Command("-level", "a b")
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

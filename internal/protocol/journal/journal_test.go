@@ -26,6 +26,7 @@ func openEmpty(t *testing.T) (w *Writer, path string) {
 	check(t, os.WriteFile(path, empty, 0o600))
 	w, err = Open(path)
 	check(t, err)
+	t.Cleanup(w.Close)
 	return w, path
 }
 
@@ -68,6 +69,7 @@ func TestAFailedWriteIsReported(t *testing.T) {
 	}
 	w, err := Open(path)
 	check(t, err)
+	defer w.Close()
 	check(t, w.file.Close())
 	w.Add(Entry{Tick: 5, Clear: true})
 	if _, err := w.Size(); err == nil {

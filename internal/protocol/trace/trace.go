@@ -51,6 +51,7 @@ func (f Frame) State() ([]byte, error) {
 
 // Writer adds frames to a file. Only the game loop's goroutine may use it.
 type Writer struct {
+	file       *os.File
 	out        *json.Encoder
 	compressor *flate.Writer
 	// lastState, lastUnread and lastRows are those of the previous frame.
@@ -60,7 +61,7 @@ type Writer struct {
 }
 
 // Open returns a writer that appends to a file, so that a relaunched game goes on in the
-// same one. The file stays open until the process ends.
+// same one. A game leaves the file open until its process ends.
 func Open(path string) (*Writer, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
@@ -70,7 +71,12 @@ func Open(path string) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{out: json.NewEncoder(file), compressor: compressor}, nil
+	return &Writer{file: file, out: json.NewEncoder(file), compressor: compressor}, nil
+}
+
+// Close lets go of the file, which Windows cannot remove until then.
+func (w *Writer) Close() {
+	_ = w.file.Close() // Each write has reported its own failure.
 }
 
 // Add writes a frame. It keeps state, so the caller must not change that afterwards.

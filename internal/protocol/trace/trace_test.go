@@ -53,6 +53,7 @@ func TestWhatHasNotChangedIsLeftOutAndReadBack(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "trace")
 	w, err := Open(path)
 	check(t, err)
+	defer w.Close()
 	states := []string{`{"score":0}`, `{"score":0}`, `{"score":1}`}
 	for tick, state := range states {
 		check(t, w.Add(int64(tick), []byte(state), blank()))
@@ -82,6 +83,7 @@ func TestTheHashesLocateAChangedPixelAcrossARelaunch(t *testing.T) {
 		w, err := Open(path)
 		check(t, err)
 		check(t, w.Add(1, []byte("{}"), picture))
+		w.Close()
 	}
 
 	frames, lines := readAll(t, path)

@@ -24,6 +24,7 @@ func (r tracedRun) write(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	defer writer.Close()
 	for tick := int64(1); tick <= r.ticks; tick++ {
 		score := tick
 		if r.wrongScore && tick >= 3 {

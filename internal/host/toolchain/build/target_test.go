@@ -2,6 +2,7 @@ package build
 
 import (
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -38,8 +39,11 @@ func TestClassifyRefuses(t *testing.T) {
 	refusals := map[string]string{
 		"":          "is not a target",
 		"-race":     "is not a target",
-		"notes.txt": "is not executable",
 		"./missing": "does not exist",
+	}
+	// Windows has no permission that tells a program from another file.
+	if runtime.GOOS != "windows" {
+		refusals["notes.txt"] = "is not executable"
 	}
 	for name, want := range refusals {
 		_, err := classify(name, root)
