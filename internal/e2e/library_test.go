@@ -153,7 +153,16 @@ func TestLibraryMode(t *testing.T) {
 		sh := newShell(t)
 		source := must(filepath.Abs(libraryGame))(t)
 		sh.start("launch", program).wantExit(3, "needs a display")
+		sh.dir = source
+		sh.start("doctor").wantExit(1, "a game in library mode cannot run headless")
 		sh.env = append(sh.env, "DISPLAY="+display)
+		sh.start("doctor").wantExit(0, "library mode", "go line")
+		sh.start("doctor", "--self-test").wantExit(1, "the self-test is of the patched engine")
+		sh.dir = t.TempDir()
+
+		sh.start("launch", "--sandbox", program).wantExit(1, "the option sandbox needs the patched engine")
+		sh.start("launch", "--seed", "5", program).wantExit(1, "the option seed needs the patched engine")
+		sh.start("launch", "--time", "2026-01-01T00:00:00Z", program).wantExit(1, "the option time needs the patched engine")
 		sh.start("launch", "--size", "80x60", program).wantExit(3, "the option size needs the patched engine")
 
 		script := sh.write("walk.pilot.json", `{"commands": [
@@ -163,9 +172,6 @@ func TestLibraryMode(t *testing.T) {
 		sh.start("run", script).wantExit(0)
 		sh.start("exit").wantExit(0)
 		sh.wantNoLeftovers()
-
-		sh.dir = source
-		sh.start("doctor").wantExit(0, "library mode", "go line")
 	})
 
 	t.Run("mock", func(t *testing.T) {

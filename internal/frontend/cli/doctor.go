@@ -74,7 +74,7 @@ func addSelfTest(ctx context.Context, report *doctor.Report, dir string, options
 	case errors.As(err, &failed):
 		report.Add(doctor.Check{Name: failed.Step, Detail: failed.Cause.Error()})
 	case err != nil:
-		// There is no project to build in.
+		// There is no project that the game can be built in.
 		report.Add(doctor.Check{Name: "build", Detail: err.Error()})
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ebipilot/ebipilot/internal/game/gameproc"
-	"github.com/ebipilot/ebipilot/internal/game/verbs"
+	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 )
@@ -16,7 +16,7 @@ func Prepare(process *gameproc.Process) {
 	process.Config.SnapshotDir = ""
 	process.Config.NoSnapshots = "the game is in library mode"
 	if what := needsPatch(process.Config); what != "" {
-		message := verbs.NeedsPatch(what).Message
+		message := protocol.NeedsPatch(what)
 		process.Report(handoff.Event{Stage: handoff.Failed, Message: message})
 		_, _ = fmt.Fprintln(process.Stderr, "ebipilot:", message)
 		process.Abort()

@@ -4,14 +4,14 @@ import (
 	"image"
 
 	"github.com/ebipilot/ebipilot/internal/game/gestures"
+	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // NeedsPatch returns the error for something that a game in library mode cannot do.
 func NeedsPatch(what string) *rpc.Error {
-	return rpc.Errorf(rpc.KindRefused, "%s needs the patched engine, and this game is in library mode; "+
-		`give "ebipilot launch" its package, on an engine that ebipilot supports`, what)
+	return rpc.Errorf(rpc.KindRefused, "%s", protocol.NeedsPatch(what))
 }
 
 // checkUnpatched refuses, for a game in library mode, a call that needs the patched engine.

@@ -80,9 +80,8 @@ func (p *Process) spawn(spec Spec, past journal.Journal, from *Snapshot) error {
 	if info, err := os.Stat(cmp.Or(spec.Dir, ".")); err != nil || !info.IsDir() {
 		return rpc.Errorf(rpc.KindUsage, "the game cannot run in %s: there is no such folder", spec.Dir)
 	}
-	if spec.Program.LibraryMode && !handoff.HasDisplay() && spec.Env["DISPLAY"] == "" {
-		return rpc.Errorf(rpc.KindNoGame, "%s is in library mode, so it needs a display, and DISPLAY is not set; "+
-			"start a server such as Xvfb, or run the test under xvfb-run", spec.Program.Target)
+	if err := checkLibraryMode(spec); err != nil {
+		return err
 	}
 	if err := p.makeRoom(spec); err != nil {
 		return err

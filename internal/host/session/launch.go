@@ -8,6 +8,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/owner"
 	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/internal/host/progress"
+	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -51,9 +52,11 @@ func (b Built) launch(ctx context.Context, start func(context.Context) (*owner.G
 		return nil, err
 	}
 	if b.Isolated && !game.ControlsFiles() {
-		b.filesWarning.Do(func() {
-			b.say(b.Program.Target + " lacks this release's agent or overlay, so its runs change the real files")
-		})
+		why := "lacks this release's agent or overlay"
+		if b.Program.LibraryMode {
+			why = "is in library mode"
+		}
+		b.filesWarning.Do(func() { b.say(b.Program.Target + " " + why + ", so its runs change the real files") })
 	}
 	return launched, nil
 }
@@ -93,6 +96,9 @@ func (b Built) exitDetached(ctx context.Context, launched Launched) error {
 func (b Built) checkSeed(actual *int64) error {
 	if b.Seed == nil || b.seedIsPicked || actual != nil {
 		return nil
+	}
+	if b.Program.LibraryMode {
+		return rpc.Errorf(rpc.KindRefused, "%s", protocol.NeedsPatch("the option seed"))
 	}
 	return errCannotSeed(b.Program.Target)
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 
 	"github.com/ebipilot/ebipilot/internal/host/session/selftest"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
@@ -24,6 +25,10 @@ func SelfTest(ctx context.Context, dir string, o Options) ([]selftest.Step, erro
 	p, err := project.InspectOrStandIn(ctx, dir, o.Engine)
 	if err != nil {
 		return nil, err
+	}
+	if p.InLibraryMode(ctx) {
+		return nil, errors.New("the self-test is of the patched engine, and this module is in library mode; " +
+			"give --engine, or run it outside the module")
 	}
 	return o.selfTest(ctx, p)
 }

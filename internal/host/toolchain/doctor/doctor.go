@@ -28,6 +28,9 @@ type Report struct {
 	// Games has the folders of the project's games, relative to the folder that was examined.
 	Games  []string `json:"games"`
 	Checks []Check  `json:"checks"`
+
+	// libraryMode is set if the project's games are built against the stock engine.
+	libraryMode bool
 }
 
 // Options say what to examine.
@@ -50,8 +53,12 @@ func Examine(ctx context.Context, o Options) Report {
 		r.pass("go", strings.TrimSpace(string(version)))
 		r.checkProject(ctx, o)
 	}
-	r.checkHeadless()
-	r.checkDisplay()
+	if r.libraryMode {
+		r.checkDisplayForLibraryMode()
+	} else {
+		r.checkHeadless()
+		r.checkDisplay()
+	}
 	r.checkSockets()
 	r.checkCache()
 	return r

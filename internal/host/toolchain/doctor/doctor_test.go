@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -66,8 +67,23 @@ func TestParsePackages(t *testing.T) {
 	if !slices.Equal(games, []string{"/src/my game"}) || needsCgo {
 		t.Errorf("got the games %q, and needsCgo is %t", games, needsCgo)
 	}
-	if _, needsCgo := parsePackages("cgo\t" + protocol.EngineModule + "/internal/glfw\n"); !needsCgo {
-		t.Error("an engine with C window code does not need cgo")
+	for _, windowCode := range []string{protocol.EngineModule + "/internal/glfw", "github.com/go-gl/glfw/v3.3/glfw"} {
+		if _, needsCgo := parsePackages("cgo\t" + windowCode + "\n"); !needsCgo {
+			t.Errorf("an engine with %s does not need cgo", windowCode)
+		}
+	}
+}
+
+func TestGoGetIsAdvisedOnlyWhereItCures(t *testing.T) {
+	unsupported := &fork.UnsupportedError{}
+	if fix := engineFix(unsupported, Options{}); !strings.HasPrefix(fix, "go get") {
+		t.Errorf("for go.mod's engine the cure is %q", fix)
+	}
+	if fix := engineFix(unsupported, Options{Engine: "v2.9.0"}); !strings.Contains(fix, "the option engine") {
+		t.Errorf("for the option's engine the cure is %q", fix)
+	}
+	if fix := engineFix(errors.New("the download failed"), Options{}); fix != "" {
+		t.Errorf("for a failed download the cure is %q", fix)
 	}
 }
 

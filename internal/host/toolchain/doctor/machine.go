@@ -61,6 +61,15 @@ func (r *Report) checkDisplay() {
 	}
 }
 
+func (r *Report) checkDisplayForLibraryMode() {
+	if handoff.HasDisplay() {
+		r.pass("display", "there is one, in which a game in library mode always opens a window")
+	} else {
+		r.fail("display", "none, and a game in library mode cannot run headless",
+			"start a server such as Xvfb and set DISPLAY, or use xvfb-run")
+	}
+}
+
 func (r *Report) checkSockets() {
 	dir, err := rundir.Open()
 	if err != nil {

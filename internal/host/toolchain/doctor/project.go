@@ -41,7 +41,8 @@ func (r *Report) checkProject(ctx context.Context, o Options) {
 	r.Engine = p.Engine.Version
 	r.checkGoLine(p)
 	if p.InLibraryMode(ctx) {
-		r.pass("engine", p.DescribeEngine()+", which has no patches; games run in library mode, and need a display")
+		r.libraryMode = true
+		r.pass("engine", p.DescribeEngine()+", which has no patches, so games run in library mode")
 		r.checkPackages(ctx, p, project.Arrangement{})
 		return
 	}
@@ -52,13 +53,25 @@ func (r *Report) checkProject(ctx context.Context, o Options) {
 	}
 	arrangement, err := p.Arrange(ctx, "", func(string) {})
 	if err != nil {
-		r.fail("engine", err.Error(), "go get "+protocol.EngineModule+"@VERSION, with one of those versions")
+		r.fail("engine", err.Error(), engineFix(err, o))
 		return
 	}
 	r.pass("engine", cmp.Or(p.Warning(arrangement), p.DescribeEngine()))
 	manifest, _ := p.Patched() // Arrange has read the manifest without an error.
 	r.checkPatch(manifest, p.Engine.Version)
 	r.checkPackages(ctx, p, arrangement)
+}
+
+// engineFix returns the cure for an engine that no build could be arranged with, or "" if err says all that is known.
+func engineFix(err error, o Options) string {
+	var unsupported *fork.UnsupportedError
+	switch {
+	case !errors.As(err, &unsupported):
+		return ""
+	case o.Engine != "":
+		return "give the option engine one of the tested versions"
+	}
+	return "go get " + protocol.EngineModule + "@VERSION, with one of those versions"
 }
 
 func describeModule(p *project.Project) string {
@@ -127,6 +140,9 @@ func listPackages(ctx context.Context, p *project.Project, arrangement project.A
 	return string(out), err
 }
 
+// goGLModule has the window code of engines before v2.6.
+const goGLModule = "github.com/go-gl/glfw"
+
 // parsePackages reads what packagesTemplate prints.
 func parsePackages(list string) (gameDirs []string, needsCgo bool) {
 	for line := range strings.Lines(list) {
@@ -134,7 +150,7 @@ func parsePackages(list string) (gameDirs []string, needsCgo bool) {
 		switch kind {
 		case "cgo":
 			// The engine's window code is C in the versions that cannot do without cgo.
-			if strings.HasPrefix(rest, protocol.EngineModule+"/internal/glfw") {
+			if protocol.Within(rest, protocol.EngineModule+"/internal/glfw") || protocol.Within(rest, goGLModule) {
 				needsCgo = true
 			}
 		case "main":
