@@ -50,9 +50,9 @@ func NewestMinor(patches fs.FS) string {
 }
 
 // ParseVersion returns the engine release that a user means, who may leave out the "v". A minor, such
-// as v2.8, means the release of it that this program's patches are written against.
+// as v2.8 or v2.8.x, means the release of it that this program's patches are written against.
 func ParseVersion(text string) (string, error) {
-	version := "v" + strings.TrimPrefix(text, "v")
+	version := "v" + strings.TrimSuffix(strings.TrimPrefix(text, "v"), ".x")
 	if semver.Major(version) != "v2" || version == "v2" || semver.Build(version) != "" {
 		return "", fmt.Errorf("%.40q is not a version of Ebitengine, such as v2.9 or v2.9.9", text)
 	}

@@ -13,6 +13,7 @@ func TestParseVersion(t *testing.T) {
 	wantByText := map[string]string{
 		"v2.9":            set.Base(),
 		"2.9":             set.Base(),
+		"v2.9.x":          set.Base(),
 		"2.9.1":           "v2.9.1",
 		"v2.99.0-alpha.1": "v2.99.0-alpha.1",
 		// These are refused.
