@@ -1,6 +1,10 @@
 package e2e
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/ebipilot/ebipilot/rpc"
+)
 
 // windowsTests are what runs on Windows unless -run says otherwise. Most of the others need a Unix
 // shell, signals, an X server or a C compiler.
@@ -21,6 +25,9 @@ var windowsTests = []string{
 	"TestCommandOnEngines/v2.10.*/explore",
 	"TestCommandOnWindows",
 	"TestSeedDecidesTheRun",
+
+	// Library mode.
+	"TestLibraryModeOnWindows",
 
 	// The wire, and the ends of processes.
 	"TestCompatibleWire",
@@ -55,4 +62,16 @@ func TestAWrapperDiesWithItsSupervisor(t *testing.T) {
 	// The game has had no time to tidy up, so the next command does.
 	sh.start("list").wantExit(0, "no games")
 	sh.wantNoLeftovers()
+}
+
+func TestLibraryModeOnWindows(t *testing.T) {
+	t.Parallel()
+	g := launchTarget(t, "./"+libraryGame)
+	playLibraryGame(t, g)
+	if status := call(t, g.Client(), rpc.Status{}); !status.LibraryMode {
+		t.Errorf("the game is not in library mode: %+v", status)
+	}
+	noError(t, g.RewindToTick(3))
+	noError(t, g.Expect("ticks == 3 && x == 2"))
+	noError(t, g.Shutdown())
 }
