@@ -10,7 +10,9 @@ TEST_PACKAGES := $(RENDER_PACKAGES) git gcc libc6-dev xvfb x11-utils xdotool ope
 
 MODULES := . library examples $(addprefix internal/e2e/testdata/,games letters clipboard drivers library api) \
 	internal/tools/bench/peers internal/e2e/outside
-WINDOWS_TESTS := ./internal/protocol/transport ./internal/protocol/disk ./internal/host/osproc ./internal/e2e
+# These packages have files for Windows alone.
+WINDOWS_PACKAGES := $(addprefix ./internal/,protocol/transport protocol/disk protocol/journal host/osproc)
+WINDOWS_TESTS := $(WINDOWS_PACKAGES) ./internal/e2e
 MINOR ?= v2.10
 DIST ?= out/dist
 PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
@@ -116,6 +118,7 @@ lint: packages style $(LINTER) $(ACTIONLINT)
 		(cd $$module && go build -o /dev/null ./... && go vet ./... && $(LINTER) run --config $(CURDIR)/.golangci.yml ./...); \
 	done
 	GOOS=windows go vet $(WINDOWS_TESTS) ./cmd/...
+	GOOS=windows $(LINTER) run $(WINDOWS_PACKAGES)
 	tools/lint-adapters $(LINTER)
 	$(ACTIONLINT) .github/workflows/*.yml
 	set -e; for page in $$(grep -l '^```yaml' docs/guides/*.md); do \

@@ -5,13 +5,6 @@ import (
 	"testing"
 )
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestWriteReplacesOnlyFiles(t *testing.T) {
 	err := WriteAtomic(t.TempDir(), nil, 0o600)
 	if err == nil || !strings.Contains(err.Error(), "not a regular file") {
