@@ -65,6 +65,7 @@ snapshots: packages
 
 ## windows: install Wine, compile Go for it, and there build and play games on each engine minor
 windows:
+	@tools/install-packages git
 	go test -count=1 -timeout 30m -run UnderWine ./internal/e2e
 	tools/with-wine --go env GOOS=windows GOARCH=amd64 go test -count=1 -timeout 120m \
 		-exec 'env -u GOROOT -u GOPATH -u GOCACHE -u GOMODCACHE wine' $(WINDOWS_TESTS)
