@@ -12,7 +12,7 @@ import (
 // size of the screen. [Mock.Draw] uses that window from then on.
 //
 // The first call of Layout, Draw, Screenshot or Golden in a test binary starts the renderer,
-// which needs the patched engine and Linux, but no display. Until then, reading the pixels of
+// which needs the patched engine, but no display. Until then, reading the pixels of
 // any ebiten.Image panics, as it does before RunGame.
 func (m *Mock) Layout(outsideWidth, outsideHeight int) (screenWidth, screenHeight int) {
 	m.t.Helper()

@@ -42,6 +42,7 @@ var windowsTests = []string{
 
 	// The testkit.
 	"TestGoldenImageAndPrivateHome",
+	"TestMocksDrawOnWindows",
 	"TestTestkitGoesBack",
 	"TestTestkitReadsAndWaits",
 }
@@ -74,4 +75,11 @@ func TestLibraryModeOnWindows(t *testing.T) {
 	noError(t, g.RewindToTick(3))
 	noError(t, g.Expect("ticks == 3 && x == 2"))
 	noError(t, g.Shutdown())
+}
+
+// TestMock has the rest, which needs an X server and a C compiler.
+func TestMocksDrawOnWindows(t *testing.T) {
+	t.Parallel()
+	dir := userModule(t, newestEngine(t), "mocked")
+	run(t, dir, nil, "ebipilot", "exec", "--", "go", "test", "-count=1", "./mocked", "-skip=MustFail")
 }

@@ -8,7 +8,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -187,7 +186,8 @@ func (p *Process) startByHand() {
 	case "0":
 		p.Config.Headless = false
 	default:
-		p.Config.Headless = !handoff.HasDisplay() || mayDrawMocks()
+		// A test's mocks draw headless.
+		p.Config.Headless = !handoff.HasDisplay() || handoff.HasTestkit
 	}
 	if socket := rundir.SocketFromEnv(); socket != "" {
 		// The path is made absolute before the game can change its folder.
@@ -202,9 +202,6 @@ func (p *Process) startByHand() {
 		p.Log, p.LogErr = gamelog.Capture()
 	}
 }
-
-// mayDrawMocks reports whether this is a test whose mocks can draw, which they do headless.
-func mayDrawMocks() bool { return handoff.HasTestkit && runtime.GOOS == "linux" }
 
 // HeadlessUnasked reports whether the game is headless only because there is no display.
 func (p *Process) HeadlessUnasked() bool {

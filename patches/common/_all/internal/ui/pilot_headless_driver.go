@@ -15,7 +15,7 @@ import (
 )
 
 // openHeadlessDriver gives a headless game its graphics driver. It returns the window that holds
-// the driver's context, or nil if it needs none. It is called on the main thread.
+// the driver's context, or nil if it needs none. Only its caller's thread may use that window.
 func (u *UserInterface) openHeadlessDriver(options *RunOptions) (*glfw.Window, error) {
 	if agent.Surfaceless() {
 		return nil, u.openSurfacelessDriver()
