@@ -15,8 +15,7 @@ func PilotPrint() {
 	pilotPrints.Add(1)
 }
 
-// PilotPrints returns a number that changes when Go code prints. ok is false on Windows, whose
-// writes are not counted.
-func PilotPrints() (n uint32, ok bool) {
-	return pilotPrints.Load(), GOOS != "windows"
+// PilotPrints returns a number that changes when Go code prints.
+func PilotPrints() uint32 {
+	return pilotPrints.Load()
 }

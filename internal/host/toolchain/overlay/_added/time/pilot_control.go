@@ -70,10 +70,10 @@ func (pilotControl) Freed() int {
 	return runtime.PilotAbandoned()
 }
 
-// Prints returns a number that changes when Go code prints, and whether that is known here. Any
-// goroutine may call it.
+// Prints returns a number that changes when Go code prints, and true, which the overlay of
+// an earlier release did not on Windows. Any goroutine may call it.
 func (pilotControl) Prints() (uint32, bool) {
-	return runtime.PilotPrints()
+	return runtime.PilotPrints(), true
 }
 
 // Elapsed returns how far the game's clock has moved, and whether the game has a clock of its
