@@ -70,6 +70,7 @@ var mayImport = map[string][]string{
 
 	// From here up, a game is reached only through the session.
 	"internal/host/evidence": throughSession,
+	"internal/host/vet":      throughSession,
 	"internal/host/report":   append(throughSession, "internal/host/evidence"),
 	"internal/host/goldens":  append(throughSession, "internal/host/report"),
 	"internal/host/explore":  append(throughSession, "internal/host/evidence", "internal/host/report"),
@@ -77,11 +78,11 @@ var mayImport = map[string][]string{
 		"internal/host/evidence", "internal/host/report", "internal/host/goldens"),
 	"internal/host/compare": append(throughSession,
 		"internal/host/evidence", "internal/host/report", "internal/host/explore", "internal/host/suite"),
-	"testkit": append(throughSession, "internal/host/compare",
+	"testkit": append(throughSession, "internal/host/compare", "internal/host/vet",
 		"internal/host/evidence", "internal/host/report", "internal/host/explore", "internal/host/headlesstest"),
 	"internal/frontend": append(throughSession,
 		"internal/host/suite", "internal/host/explore", "internal/host/report", "internal/host/fieldschema",
-		"internal/host/osproc", "internal/host/compare", "internal/host/goldens"),
+		"internal/host/osproc", "internal/host/compare", "internal/host/goldens", "internal/host/vet"),
 	"cmd": {"internal/frontend"},
 }
 

@@ -14,9 +14,11 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/host/vet"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -47,6 +49,10 @@ type app struct {
 
 // Main runs the command and returns its exit code.
 func Main(args []string) int {
+	if isFromGoVet(args) {
+		// This reads the arguments again, and exits.
+		unitchecker.Main(vet.Analyzer)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// After the first Ctrl-C, a second one kills the process.
@@ -134,7 +140,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(a.diffCommand(), a.acceptCommand(), a.replayCommand(), a.verifyCommand())
 	root.AddCommand(a.runCommand(), a.testCommand(), a.exploreCommand(), a.compareCommand(), a.schemaCommand())
 	root.AddCommand(a.mcpCommand(), a.initCommand(), a.buildCommand(), a.patchCommand(), a.execCommand())
-	root.AddCommand(a.doctorCommand(), a.cleanCommand(), a.superviseCommand())
+	root.AddCommand(a.vetCommand(), a.doctorCommand(), a.cleanCommand(), a.superviseCommand())
 	return root
 }
 

@@ -25,8 +25,8 @@ func scriptTool() tool {
 	return tool{
 		name: "script",
 		description: "Play several steps, or save the input and passed checks as a test. " +
-			"Steps are the other tools, and drag, wheel, timeline, resize, expect, watch, custom, golden, pixels, " +
-			"image, video, perf, clock, reset, resume and more: see ebipilot://guide",
+			"Steps are the other tools, and drag, wheel, timeline, expect, golden, budget, video, perf " +
+			"and more: see ebipilot://guide",
 		own: []field{
 			newListField("commands", "object", `steps, as {"drag": {"from": "0,0", "to": "9,9"}}`),
 			newField("path", "string",

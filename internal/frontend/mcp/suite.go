@@ -8,6 +8,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/goldens"
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/host/suite"
+	"github.com/ebipilot/ebipilot/internal/host/vet"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -16,6 +17,7 @@ type testResult struct {
 	Passed   int           `json:"passed"`
 	Failed   int           `json:"failed"`
 	Broken   int           `json:"broken"`
+	Findings []vet.Finding `json:"findings,omitempty"`
 	Failures []report.Test `json:"failures,omitempty"`
 	Updated  []string      `json:"updated,omitempty"`
 	Unused   []string      `json:"unused,omitempty"`
@@ -28,6 +30,7 @@ func testTool() tool {
 		name:        "test",
 		description: "Play each *.pilot.json as a test in a fresh game, and explain failures",
 		own: []field{
+			newField("vet", "boolean", "only check the packages' source"),
 			newListField("paths", "string", "scripts or folders; . by default"),
 			newField("run", "string", "a regexp for the tests' paths"),
 			newField("seeds", "string", "play each with these, as 1-20"),
@@ -41,7 +44,7 @@ func testTool() tool {
 		result: reflect.TypeFor[testResult](),
 		game:   noGame,
 		isJob:  true,
-		run:    (*call).test,
+		run:    (*call).testOrVet,
 	}
 }
 

@@ -83,7 +83,7 @@ func (t tool) buildWait(limit time.Duration) time.Duration {
 func (t tool) fields() []field {
 	fields := slices.Concat(t.verbFields(), t.own)
 	if t.waits {
-		fields = append(fields, newField("until", "string", "then wait for this condition"))
+		fields = append(fields, newField("until", "string", "a condition to await"))
 	}
 	if t.looks {
 		look := newListField("look", "string", "")

@@ -1,0 +1,4 @@
+// Command tool is no game.
+package main
+
+func main() {}
