@@ -27,6 +27,9 @@ func litter(tick int) {
 	word = strings.Repeat("ab", 50)
 	word = fmt.Sprintf("%300s", "a long line")
 
+	_, _ = io.Discard.Write(list)
+	_, _ = io.WriteString(io.Discard, word)
+
 	buffers.Put(buffers.Get())
 	_, _ = fmt.Fprintf(io.Discard, "%900s", "a longer line")
 	_, _ = json.Marshal(number)
