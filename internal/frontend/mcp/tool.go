@@ -187,6 +187,7 @@ func (t tool) describe() *sdk.Tool {
 }
 
 // outputSchema has the types of an answer's own fields. It requires none, as an error has others.
+// It leaves out notices, which any answer can have, since the guide describes that once.
 func (t tool) outputSchema() *jsonschema.Schema {
 	s := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
 	for _, f := range reflect.VisibleFields(t.result) {
@@ -199,7 +200,6 @@ func (t tool) outputSchema() *jsonschema.Schema {
 		s.Properties.Set("values", &jsonschema.Schema{Type: "object"})
 		s.Properties.Set("texts", &jsonschema.Schema{Type: "array"})
 	}
-	s.Properties.Set("notices", &jsonschema.Schema{Type: "array"})
 	return s
 }
 
