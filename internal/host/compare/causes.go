@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"slices"
-	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/revision"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // maxStudied is how many causes are looked into. When there are more, one change is likely behind many.
@@ -113,8 +114,8 @@ func groupRuns(all []*run) []*group {
 	return groups
 }
 
-// haveOneCause reports whether two runs have the same headline, or first differ in the same value.
-// One change may reach a value through several lines.
+// haveOneCause reports whether two runs first differ at the same line, in the same value, or in the
+// same part of the picture. One change may reach a value through several lines.
 func haveOneCause(a, b report.ComparedRun) bool {
 	switch {
 	case a.Outcome != b.Outcome:
@@ -123,8 +124,16 @@ func haveOneCause(a, b report.ComparedRun) bool {
 		return crashPlace(a.Difference) == crashPlace(b.Difference)
 	case a.Outcome == report.Differs && placeOf(a.Difference) != "" && placeOf(a.Difference) == placeOf(b.Difference):
 		return true
+	case a.Outcome == report.Differs && isOnlyInPicture(a.Difference) && isOnlyInPicture(b.Difference):
+		return boundsOf(a.Difference.Pixels.Box).Overlaps(boundsOf(b.Difference.Pixels.Box))
 	}
 	return subjectOf(a) == subjectOf(b)
+}
+
+func isOnlyInPicture(d *report.Difference) bool { return len(d.Values) == 0 && d.Pixels != nil }
+
+func boundsOf(box rpc.Box) image.Rectangle {
+	return image.Rect(box.X, box.Y, box.X+box.Width, box.Y+box.Height)
 }
 
 func placeOf(d *report.Difference) string {
@@ -146,7 +155,7 @@ func headlineOf(r report.ComparedRun) string {
 	switch {
 	case r.Outcome == report.NewCrash:
 		return "new crash: " + crashText(r.Difference)
-	case r.Outcome == report.Differs && len(r.Difference.Values) > 0 && placeOf(r.Difference) != "":
+	case r.Outcome == report.Differs && placeOf(r.Difference) != "":
 		return subjectOf(r) + ", at " + placeOf(r.Difference)
 	}
 	return subjectOf(r)
@@ -163,7 +172,7 @@ func subjectOf(r report.ComparedRun) string {
 	case len(d.Values) > 0:
 		return session.AnyElement(d.Values[0].Path) + " differs"
 	case d.Pixels != nil:
-		return strings.TrimSuffix("the picture differs, at "+placeOf(d), ", at ")
+		return "the picture differs"
 	case d.SoundDiffers:
 		return "the sound differs"
 	case d.Endings.Base != d.Endings.Head:
@@ -200,6 +209,8 @@ func (j *job) study(ctx context.Context, g *group) {
 		r.noteIfFailed("it has no film", err)
 		return
 	}
+	r.noteIfFailed("the line is not known", j.findDrawer(ctx, r, g.plays))
+	g.Headline = headlineOf(r.ComparedRun)
 	ran, err := j.coverageAt(ctx, r, g.plays[head])
 	r.noteIfFailed("which changed lines had run is not known", err)
 	g.Suspects = j.rankSuspects(r.Difference, ran)

@@ -77,8 +77,9 @@ type run struct {
 	builds [2]session.Built
 	// compared is what the lockstep has found.
 	compared session.BuildsCompared
-	// frameCost is how long the picture of its difference took to render.
-	frameCost time.Duration
+	// frameCost is how long the picture of its difference took to render, and firstPixel the first that differs there.
+	frameCost  time.Duration
+	firstPixel rpc.Point
 }
 
 // Run compares two builds, and writes the report. It returns an error, always an *rpc.Error,

@@ -72,6 +72,13 @@ func differing(name string, tick int64, path, place string) *run {
 	return &run{ComparedRun: report.ComparedRun{Name: name, Outcome: report.Differs, Ticks: tick - 1, Difference: d}}
 }
 
+func redrawn(name string, tick int64, x int) *run {
+	r := differing(name, tick, "", "")
+	r.Difference.Values = nil
+	r.Difference.Pixels = &report.PixelChange{Box: rpc.Box{X: x, Width: 10, Height: 10}}
+	return r
+}
+
 func TestRunsAreGroupedByLineOrValueWithCrashesFirst(t *testing.T) {
 	crash := differing("crash", 900, "hero.x", "hero.go:5")
 	crash.Outcome = report.NewCrash
@@ -84,6 +91,9 @@ func TestRunsAreGroupedByLineOrValueWithCrashesFirst(t *testing.T) {
 		differing("early", 10, "hero.x", "hero.go:5"),
 		differing("rat", 40, "enemies[7].hp", ""),
 		crash,
+		redrawn("score", 60, 0),
+		redrawn("sign", 70, 50),
+		redrawn("wider score", 80, 5),
 	}) {
 		got = append(got, fmt.Sprint(g.Headline, g.Runs))
 	}
@@ -91,6 +101,8 @@ func TestRunsAreGroupedByLineOrValueWithCrashesFirst(t *testing.T) {
 		"new crash: boom (crashed)[crash]",
 		"hero.x differs, at hero.go:5[early late]",
 		"enemies[*].hp differs, at bat.go:9[bat rat]",
+		"the picture differs[score wider score]",
+		"the picture differs[sign]",
 	})
 }
 

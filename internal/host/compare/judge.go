@@ -22,6 +22,8 @@ func playBoth(ctx context.Context, r *run, relaunches int) (both plays, errs [2]
 	return both, errs
 }
 
+func (p plays) haveFinished(tick int64) bool { return tick <= min(p[base].LastTick, p[head].LastTick) }
+
 func (p plays) close() {
 	for _, played := range p {
 		if played != nil {
@@ -187,10 +189,8 @@ func (j *job) explain(ctx context.Context, r *run, both plays, folder string) {
 			return
 		}
 	}
-	firstPixel, err := j.look(ctx, r, both, folder)
-	r.noteIfFailed("its pictures are missing", err)
-	err = j.findOrigin(ctx, r, both, firstPixel)
-	r.noteIfFailed("the line is not known", err)
+	r.noteIfFailed("its pictures are missing", j.look(ctx, r, both, folder))
+	r.noteIfFailed("the line is not known", j.findWriter(ctx, r.Difference, both))
 	if r.compared.StreamTick != 0 {
 		r.noteIfFailed("the random stream has moved, at a call that is not known", j.checkStream(ctx, r, both))
 	}

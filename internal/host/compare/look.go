@@ -36,13 +36,12 @@ type sight struct {
 type item struct{ key, text string }
 
 // look adds both builds' pictures to a difference, with the texts, sprites and sounds that only one has.
-// It returns the first pixel that differs, or nil.
-func (j *job) look(ctx context.Context, r *run, both plays, folder string) (*rpc.Point, error) {
+func (j *job) look(ctx context.Context, r *run, both plays, folder string) error {
 	d := r.Difference
 	// A build that has crashed in that tick has no picture of it.
 	tick := min(d.Tick, both[base].LastTick, both[head].LastTick)
 	if tick < 1 {
-		return nil, nil
+		return nil
 	}
 	var sights [2]sight
 	var errs [2]error
@@ -53,7 +52,7 @@ func (j *job) look(ctx context.Context, r *run, both plays, folder string) (*rpc
 		})
 	})
 	if err := cmp.Or(errs[base], errs[head]); err != nil {
-		return nil, err
+		return err
 	}
 	was := sights[base]
 	now := sights[head]
@@ -63,21 +62,22 @@ func (j *job) look(ctx context.Context, r *run, both plays, folder string) (*rpc
 		d.Sounds = oneSided(was.sounds, now.sounds)
 	}
 	if err := savePictures(d, folder); err != nil {
-		return nil, err
+		return err
 	}
 	basePicture, baseErr := picture.Decode(was.png)
 	headPicture, headErr := picture.Decode(now.png)
 	if err := errors.Join(baseErr, headErr); err != nil {
-		return nil, err
+		return err
 	}
 	changed := picture.Comparison{}.Compare(basePicture, headPicture)
 	if changed.Pixels == 0 {
-		return nil, nil
+		return nil
 	}
 	d.Pixels = &report.PixelChange{Count: changed.Pixels, Box: golden.BoxOf(changed.Box)}
 	d.Texts = oneSided(was.texts, now.texts)
 	d.Sprites = oneSided(was.sprites, now.sprites)
-	return (*rpc.Point)(&changed.First), nil
+	r.firstPixel = rpc.Point(changed.First)
+	return nil
 }
 
 func savePictures(d *report.Difference, folder string) error {

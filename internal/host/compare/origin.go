@@ -12,18 +12,20 @@ import (
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-// findOrigin gives a difference the line that wrote its first value, or else the one that drew
-// a pixel, which may be nil.
-func (j *job) findOrigin(ctx context.Context, r *run, both plays, pixel *rpc.Point) (err error) {
-	d := r.Difference
-	switch {
-	case d.Tick > min(both[base].LastTick, both[head].LastTick):
-	case len(d.Values) > 0 && d.Tick == 1:
-		// No write can be caught before the first tick is over.
-	case len(d.Values) > 0:
+// findWriter gives a difference the line that wrote its first value, if it has one.
+func (j *job) findWriter(ctx context.Context, d *report.Difference, both plays) (err error) {
+	// No write can be caught before the first tick is over.
+	if len(d.Values) > 0 && d.Tick > 1 && both.haveFinished(d.Tick) {
 		d.Origin, err = j.writerOf(ctx, both, askable(d.Values[0].Path), d.Tick)
-	case pixel != nil:
-		d.Origin, err = j.drawerOf(ctx, both, pixel, d.Tick)
+	}
+	return err
+}
+
+// findDrawer gives a difference that is only in the picture the line that drew its first pixel. That renders
+// the picture twice more in each build, so it is done only for a cause's first run.
+func (j *job) findDrawer(ctx context.Context, r *run, both plays) (err error) {
+	if d := r.Difference; isOnlyInPicture(d) && both.haveFinished(d.Tick) {
+		d.Origin, err = j.drawerOf(ctx, both, &r.firstPixel, d.Tick)
 	}
 	return err
 }
