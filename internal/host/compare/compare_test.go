@@ -72,6 +72,20 @@ func differing(name string, tick int64, path, place string) *run {
 	return &run{ComparedRun: report.ComparedRun{Name: name, Outcome: report.Differs, Ticks: tick - 1, Difference: d}}
 }
 
+func TestAnOldCrashIsKnownByItsFunctionOrItsMoment(t *testing.T) {
+	crash := func(function, message string, tick int64) *rpc.Error {
+		stack := fmt.Sprintf("goroutine 1 [running]:\nmain.%s()\n\t/game/a.go:%d +0x1\n", function, tick)
+		cause := &rpc.Cause{Kind: rpc.CausePanic, Message: message, Stack: stack}
+		return &rpc.Error{Kind: rpc.KindCrashed, Tick: tick, Cause: cause}
+	}
+	old := crash("pack", "index 3", 90)
+	want(t, "later in that function", endAlike(old, crash("pack", "index 4", 120)), true)
+	want(t, "in a function that has been split", endAlike(old, crash("pack.func1", "index 3", 90)), true)
+	want(t, "later and elsewhere", endAlike(old, crash("walk", "index 3", 120)), false)
+	want(t, "another fault in that tick", endAlike(old, crash("walk", "nil map", 90)), false)
+	want(t, "no crash", endAlike(old, nil), false)
+}
+
 func redrawn(name string, tick int64, x int) *run {
 	r := differing(name, tick, "", "")
 	r.Difference.Values = nil

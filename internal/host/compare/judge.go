@@ -151,7 +151,7 @@ func endingText(failure *rpc.Error) string {
 }
 
 // endAlike reports whether two scripts have both ended well, or failed in the same way.
-// Lines and messages may move with any change, so only the kind and the function count.
+// Lines move with any change, so they do not count.
 func endAlike(a, b *rpc.Error) bool {
 	if a == nil || b == nil {
 		return a == b
@@ -159,8 +159,9 @@ func endAlike(a, b *rpc.Error) bool {
 	if a.Kind != b.Kind || explore.IsFault(a) != explore.IsFault(b) {
 		return false
 	}
-	// A stall's stack is only a sample.
-	return a.Kind == rpc.KindStalled || faultingFunction(a) == faultingFunction(b)
+	// A function may have been renamed or split, and a stall's stack is only a sample.
+	isOneEvent := a.Cause != nil && b.Cause != nil && a.Cause.Message == b.Cause.Message && a.Tick == b.Tick
+	return isOneEvent || a.Kind == rpc.KindStalled || faultingFunction(a) == faultingFunction(b)
 }
 
 func faultingFunction(failure *rpc.Error) string {
