@@ -13,6 +13,8 @@ MODULES := . library examples $(addprefix internal/e2e/testdata/,games letters c
 # These packages have files for Windows alone.
 WINDOWS_PACKAGES := $(addprefix ./internal/,protocol/transport protocol/disk protocol/journal host/osproc)
 WINDOWS_TESTS := $(WINDOWS_PACKAGES) ./internal/e2e
+PAGE := internal/frontend/web/page
+PAGE_TOOLS := $(PAGE)/node_modules/.package-lock.json
 MINOR ?= v2.10
 DIST ?= out/dist
 PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
@@ -20,7 +22,7 @@ CYCLES ?= 500
 RESTORES ?= 1000
 FUZZTIME ?= 500000x
 
-.PHONY: install dist demo check test steady soak snapshots windows fuzz matrix corpus bench scale explore mutants packages style lint fork patches docs film
+.PHONY: install dist demo check test steady soak snapshots windows fuzz matrix corpus bench scale explore mutants packages style lint fork patches docs page film
 
 ## install: put the ebipilot command in GOBIN
 install:
@@ -112,8 +114,10 @@ style:
 		[ -z "$$unformatted" ] || { echo "gofmt would change:" $$unformatted; exit 1; }
 	go run ./internal/tools/stylecheck
 
-## lint: style, the type check and golangci-lint, on every module and on the patches; actionlint on the workflows, the docs' too
-lint: packages style $(LINTER) $(ACTIONLINT)
+## lint: style, the type check and golangci-lint, on every module and on the patches; actionlint on the workflows, the docs' too;
+## tsc and Biome on the page
+lint: packages style $(LINTER) $(ACTIONLINT) $(PAGE_TOOLS)
+	cd $(PAGE) && npm run --silent lint
 	@set -e; for module in $(MODULES); do \
 		echo "lint $$module"; \
 		(cd $$module && go build -o /dev/null ./... && go vet ./... && $(LINTER) run --config $(CURDIR)/.golangci.yml ./...); \
@@ -125,6 +129,9 @@ lint: packages style $(LINTER) $(ACTIONLINT)
 	set -e; for page in $$(grep -l '^```yaml' docs/guides/*.md); do \
 		sed -n '/^```yaml/,/^```$$/{//!p}' $$page | $(ACTIONLINT) -stdin-filename $$page -; \
 	done
+
+$(PAGE_TOOLS): $(PAGE)/package-lock.json | packages
+	cd $(PAGE) && npm ci --ignore-scripts --no-audit --no-fund
 
 $(ACTIONLINT):
 	GOBIN=$(CURDIR)/.tools go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
@@ -145,6 +152,11 @@ patches:
 ## docs: regenerate docs/reference/commands.md, and add what is new to api.txt
 docs:
 	go test ./internal/frontend/cli -run 'TestReferenceIsCurrent|TestNothingPublicIsRemoved' -update
+
+## page: regenerate the types of the page of "ebipilot ui", format its source, and build its bundle
+page: $(PAGE_TOOLS)
+	go test ./internal/frontend/web -run TestThePagesTypesAreCurrent -update
+	cd $(PAGE) && npm run --silent format && npm run --silent build
 
 ## film: play examples/crates for the README's GIF
 film:

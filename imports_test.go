@@ -71,6 +71,7 @@ var mayImport = map[string][]string{
 	// From here up, a game is reached only through the session.
 	"internal/host/evidence": throughSession,
 	"internal/host/vet":      throughSession,
+	"internal/host/inspect":  throughSession,
 	"internal/host/report":   append(throughSession, "internal/host/evidence"),
 	"internal/host/goldens":  append(throughSession, "internal/host/report"),
 	"internal/host/explore":  append(throughSession, "internal/host/evidence", "internal/host/report"),
@@ -82,7 +83,8 @@ var mayImport = map[string][]string{
 		"internal/host/evidence", "internal/host/report", "internal/host/explore", "internal/host/headlesstest"),
 	"internal/frontend": append(throughSession,
 		"internal/host/suite", "internal/host/explore", "internal/host/report", "internal/host/fieldschema",
-		"internal/host/osproc", "internal/host/compare", "internal/host/goldens", "internal/host/vet"),
+		"internal/host/osproc", "internal/host/compare", "internal/host/goldens", "internal/host/vet",
+		"internal/host/inspect"),
 	"cmd": {"internal/frontend"},
 }
 

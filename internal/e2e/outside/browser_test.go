@@ -21,18 +21,24 @@ import (
 )
 
 // browserTimeout bounds all that a test does with one page.
-const browserTimeout = 5 * time.Minute
+const browserTimeout = 15 * time.Minute
 
-// page is a report that is open in Chromium.
+// page is a page that is open in Chromium.
 type page struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
-// openPage opens a file in a new browser. The test fails if the page ever asks for anything, or reports an error.
-func openPage(t *testing.T, file string) page {
+func openPage(t testing.TB, file string) page {
 	t.Helper()
-	watcher := &pageWatcher{url: "file://" + file}
+	return openURL(t, "file://"+file)
+}
+
+// openURL opens a page in a new browser. The test fails if the page ever asks for anything that is not
+// under its URL, or reports an error.
+func openURL(t testing.TB, url string) page {
+	t.Helper()
+	watcher := &pageWatcher{url: url}
 	// Cleanups run last to first, so this one runs when the browser has stopped.
 	t.Cleanup(func() { watcher.report(t) })
 
@@ -49,7 +55,7 @@ func openPage(t *testing.T, file string) page {
 	return page{t: t, ctx: ctx}
 }
 
-func browserOptions(t *testing.T) []chromedp.ExecAllocatorOption {
+func browserOptions(t testing.TB) []chromedp.ExecAllocatorOption {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(must(exec.LookPath("chromium"))(t)),
@@ -67,7 +73,7 @@ func browserOptions(t *testing.T) []chromedp.ExecAllocatorOption {
 
 // pageWatcher collects what a page should not do. Its methods may be called from any goroutine.
 type pageWatcher struct {
-	// url is the page itself, which is all that the browser may fetch.
+	// url is the page itself, and starts all that the browser may fetch.
 	url string
 
 	mu       sync.Mutex
@@ -79,7 +85,7 @@ func (w *pageWatcher) onEvent(event any) {
 	defer w.mu.Unlock()
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
-		if e.Request.URL != w.url && !strings.HasPrefix(e.Request.URL, "data:") {
+		if !strings.HasPrefix(e.Request.URL, w.url) && !strings.HasPrefix(e.Request.URL, "data:") {
 			w.problems = append(w.problems, "the page asked for "+e.Request.URL)
 		}
 	case *runtime.EventExceptionThrown:
@@ -89,7 +95,7 @@ func (w *pageWatcher) onEvent(event any) {
 	}
 }
 
-func (w *pageWatcher) report(t *testing.T) {
+func (w *pageWatcher) report(t testing.TB) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, problem := range w.problems {

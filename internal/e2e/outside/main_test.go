@@ -64,7 +64,7 @@ func isolateEnvironment(runtimeDir string) error {
 }
 
 // run returns the output of a command that must exit with code.
-func run(t *testing.T, code int, dir string, command ...string) string {
+func run(t testing.TB, code int, dir string, command ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
 	cmd.Dir = dir
@@ -75,16 +75,24 @@ func run(t *testing.T, code int, dir string, command ...string) string {
 	return string(out)
 }
 
+// installPackages installs a folder's npm packages, unless they are there.
+func installPackages(t testing.TB, dir string) {
+	t.Helper()
+	if _, err := os.Stat(filepath.Join(dir, "node_modules", ".package-lock.json")); err != nil {
+		run(t, 0, dir, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
+	}
+}
+
 // must gives the value of a call that must succeed, as in must(os.Stat(path))(t).
-func must[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
 		t.Helper()
 		noError(t, err)
 		return value
 	}
 }
 
-func noError(t *testing.T, err error) {
+func noError(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

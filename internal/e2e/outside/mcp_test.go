@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"image/png"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -27,9 +26,7 @@ type toolResult struct {
 func callWithTypeScript(t *testing.T, calls string) ([]toolResult, string) {
 	t.Helper()
 	client := must(filepath.Abs("typescript"))(t)
-	if _, err := os.Stat(filepath.Join(client, "node_modules", ".package-lock.json")); err != nil {
-		run(t, 0, client, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
-	}
+	installPackages(t, client)
 	out := run(t, 0, filepath.Join(checkout, "examples"), "node", filepath.Join(client, "client.js"), ebipilot, calls)
 	var results []toolResult
 	noError(t, json.Unmarshal([]byte(out), &results))

@@ -139,6 +139,7 @@ func (a *app) root() *cobra.Command {
 	}
 	root.AddCommand(a.diffCommand(), a.acceptCommand(), a.replayCommand(), a.verifyCommand())
 	root.AddCommand(a.runCommand(), a.testCommand(), a.exploreCommand(), a.compareCommand(), a.schemaCommand())
+	root.AddCommand(a.uiCommand())
 	root.AddCommand(a.mcpCommand(), a.initCommand(), a.buildCommand(), a.patchCommand(), a.execCommand())
 	root.AddCommand(a.vetCommand(), a.doctorCommand(), a.cleanCommand(), a.superviseCommand())
 	return root

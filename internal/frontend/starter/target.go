@@ -63,6 +63,17 @@ func findGame(ctx context.Context, say func(string)) string {
 	return games[0]
 }
 
+// Targets returns the games under the current folder, as a command there would name them.
+func Targets(ctx context.Context) []string {
+	targets := []string{}
+	for _, dir := range listGames(ctx) {
+		if target, err := pathFrom(".", dir); err == nil {
+			targets = append(targets, target)
+		}
+	}
+	return targets
+}
+
 // listGames returns the folders of the programs under the current one that link the engine.
 // It ignores errors, because the first test will say what is wrong with the project.
 func listGames(ctx context.Context) []string {

@@ -27,6 +27,8 @@ type Listed struct {
 	Owner  rundir.Owner `json:"owner"`
 	Target string       `json:"target"`
 	Socket string       `json:"socket"`
+	// IsReplay is set for a hidden process that plays another game's run again.
+	IsReplay bool `json:"-"`
 }
 
 // Listing is the running games, oldest first.
@@ -55,6 +57,7 @@ func List(ctx context.Context) (Listing, error) {
 			continue
 		}
 		entry := &Listed{PID: game.PID, Name: game.Name, Owner: game.Owner, Target: game.Target, Socket: game.Socket}
+		entry.IsReplay = game.Owner == rundir.OwnerTest && game.History == ""
 		listing.Games = append(listing.Games, entry)
 		asking.Go(func() { entry.fillStatus(ctx, game) })
 	}

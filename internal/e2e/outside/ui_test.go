@@ -1,0 +1,151 @@
+package outside
+
+import (
+	"image"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+// addLabel is a pixel of the game's label "Add".
+var addLabel = image.Pt(112, 10)
+
+func TestTheBundleIsBuiltFromThePagesSource(t *testing.T) {
+	web := filepath.Join(checkout, "internal", "frontend", "web")
+	built := t.TempDir()
+	installPackages(t, filepath.Join(web, "page"))
+	run(t, 0, filepath.Join(web, "page"), "node", "build.js", built)
+	for _, name := range []string{"index.html", "main.js", "main.css"} {
+		want := must(os.ReadFile(filepath.Join(built, name)))(t)
+		if got := must(os.ReadFile(filepath.Join(web, "bundle", name)))(t); string(got) != string(want) {
+			t.Errorf(`bundle/%s is stale; run "make page"`, name)
+		}
+	}
+}
+
+// The jobs share one browser, one server and one build of the game.
+func TestUI(t *testing.T) {
+	shared := openUI(t)
+	job := func(name string, test func(ui)) { t.Run(name, func(t *testing.T) { test(shared.forTest(t)) }) }
+	job("a launch fails", testFailedLaunch)
+	job("play", testPlay)
+	job("a crash", testCrash)
+	job("someone else's game", testAttach)
+	job("a game that skips Draw", testSkipDraw)
+	job("themes", testThemes)
+}
+
+func testFailedLaunch(u ui) {
+	u.do(chromedp.SendKeys(chromedp.CSS("[name=args]"), "-nonesuch\r"))
+	u.await(".launch .failure", "flag provided but not defined: -nonesuch")
+}
+
+func testPlay(u ui) {
+	u.launch("")
+	u.wantPlayerAt(10, 2)
+
+	u.keyDown("ArrowRight")
+	u.tap("F10", "F10", "F10")
+	u.keyUp("ArrowRight")
+	u.tap("F10")
+	u.awaitFrame(5)
+	u.wantPlayerAt(13, 2)
+
+	// A tap between two ticks still lasts one.
+	u.tap("ArrowRight", "F10", "F10")
+	u.awaitFrame(7)
+	u.do(chromedp.SetValue(chromedp.CSS("[name=zoom]"), "1"))
+	u.wantPlayerAt(14, 1)
+
+	u.clickScreen(addLabel)
+	u.tap("F10")
+	u.await(".log", "8 <b>scored</b> 1")
+	u.wantNoMarkup()
+
+	u.tap("F9")
+	u.awaitFrame(7)
+
+	u.tap("F7", "F8")
+	u.await(".phase", "running")
+	until[bool](u, `document.querySelector("canvas").dataset.tick > 20`)
+	u.tap("F8")
+	u.await(".phase", "paused")
+	u.awaitFrame(u.tick())
+	if speed := u.command("speed"); !strings.Contains(speed, "2x") {
+		u.t.Errorf("after F7: %s", speed)
+	}
+
+	u.do(chromedp.Reload())
+	u.await("h1", "./coins")
+}
+
+func testCrash(u ui) {
+	u.launch("")
+	u.tap("F10", "KeyP", "F10")
+	u.await(".problem", "The game has crashed")
+	u.await(".problem", "<i>dropped</i> the coins")
+	u.await(".problem pre", "main.(*game).Update")
+	u.wantNoMarkup()
+	u.click("Go back one tick")
+	u.await(".phase", "paused")
+	u.awaitFrame(2)
+}
+
+// attach launches a game as a command does, and opens it from the list. The test ends it.
+func (u ui) attach(flags ...string) {
+	u.t.Helper()
+	u.command(append([]string{"launch", "--headless", "--paused", "--name", "theirs", "./coins"}, flags...)...)
+	u.t.Cleanup(func() {
+		u.click("End game")
+		u.await(".start", "No game is running")
+	})
+	u.click("theirs")
+}
+
+func testAttach(u ui) {
+	u.attach()
+	u.awaitFrame(1)
+	// Until the screen is clicked, nothing reaches the game. That click does not either.
+	u.tap("ArrowRight")
+	u.clickScreen(addLabel)
+	u.command("input", "--key", "Right", "--duration_ticks", "4")
+	u.awaitFrame(6)
+	u.wantPlayerAt(14, 2)
+	u.command("expect", "score == 0")
+
+	u.command("rewind", "--to", "3")
+	u.awaitFrame(3)
+	u.command("release_all")
+
+	// A key that is down when the tab goes is released.
+	u.keyDown("ArrowRight")
+	u.tap("F10")
+	u.awaitFrame(5)
+	u.do(chromedp.Reload())
+	u.awaitFrame(5)
+	u.command("step", "5")
+	u.command("expect", "player.x == 13")
+}
+
+func testSkipDraw(u ui) {
+	u.attach("--skip-draw")
+	u.await(".viewport", "This game skips Draw")
+	u.command("step", "3")
+	u.click("Draw is skipped. Look anyway")
+	u.awaitFrame(4)
+}
+
+func testThemes(u ui) {
+	backgrounds := map[string]string{"light": "rgb(244, 245, 247)", "dark": "rgb(20, 23, 28)"}
+	for theme, want := range backgrounds {
+		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}
+		must(chromedp.Call(u.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}))(u.t)
+		if got := until[string](u, "getComputedStyle(document.body).backgroundColor"); got != want {
+			u.t.Errorf("the %s theme's background is %s, want %s", theme, got, want)
+		}
+	}
+}

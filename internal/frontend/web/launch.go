@@ -1,0 +1,119 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/ebipilot/ebipilot/internal/frontend/starter"
+	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
+	"github.com/ebipilot/ebipilot/internal/protocol/launch"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// This file has the methods with which a tab gets a game, and leaves it.
+
+type project struct {
+	Dir string `json:"dir"`
+	// Targets has the games under Dir.
+	Targets []string `json:"targets"`
+	// Target and Sandbox are the config file's settings.
+	Target  string `json:"target"`
+	Sandbox bool   `json:"sandbox"`
+}
+
+func (*tab) project(ctx context.Context, _ none) (project, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return project{}, err
+	}
+	configured, err := session.Options{}.WithConfig()
+	if err != nil {
+		return project{}, err
+	}
+	return project{Dir: dir, Targets: starter.Targets(ctx), Target: configured.Target, Sandbox: configured.Sandbox}, nil
+}
+
+func (*tab) listGames(ctx context.Context, _ none) (session.Listing, error) {
+	listing, err := session.List(ctx)
+	listing.Games = slices.DeleteFunc(listing.Games, func(game *session.Listed) bool { return game.IsReplay })
+	return listing, err
+}
+
+type launchParams struct {
+	// Target is empty for the config file's.
+	Target  string   `json:"target"`
+	Args    []string `json:"args"`
+	Paused  bool     `json:"paused"`
+	Sandbox bool     `json:"sandbox"`
+}
+
+// opened describes the game that a tab has come to show.
+type opened struct {
+	Title string `json:"title"`
+	// Launched is set if the page has started the game, which then ends with the server.
+	Launched bool `json:"launched"`
+}
+
+func (t *tab) launch(ctx context.Context, p launchParams) (opened, error) {
+	options := session.Options{Realtime: !p.Paused}
+	options.Target = p.Target
+	options.Args = p.Args
+	options.Sandbox = p.Sandbox
+	if !p.Sandbox {
+		// The form starts with the config file's setting, so this is the user's choice.
+		launch.Pin(&options.Options, "sandbox")
+	}
+	game, err := t.games.launch(ctx, options)
+	if err != nil {
+		return opened{}, err
+	}
+	return t.open(game), nil
+}
+
+type attachParams struct {
+	PID int `json:"pid"`
+}
+
+func (t *tab) attach(_ context.Context, p attachParams) (opened, error) {
+	game, err := t.games.open(p.PID)
+	if err != nil {
+		return opened{}, err
+	}
+	return t.open(game), nil
+}
+
+func (t *tab) open(game *session.Session) opened {
+	t.show(game)
+	record := game.Record()
+	if record.Target == "." && record.Project != "" {
+		record.Target = filepath.Base(record.Project)
+	}
+	return opened{Title: cmp.Or(record.Name, record.Target), Launched: game.Owns()}
+}
+
+func (t *tab) detach(context.Context, none) (none, error) {
+	t.show(nil)
+	return none{}, nil
+}
+
+// exit ends the tab's game. One that has ended by itself is forgotten.
+func (t *tab) exit(ctx context.Context, _ none) (none, error) {
+	v, err := t.currentView()
+	if err != nil {
+		return none{}, err
+	}
+	defer t.show(nil)
+	if v.game.Owns() {
+		t.games.close(v.game)
+		return none{}, nil
+	}
+	_, err = v.game.Do(ctx, rpc.Exit{})
+	if envelope.IsGameLost(err) {
+		return none{}, nil
+	}
+	return none{}, err
+}

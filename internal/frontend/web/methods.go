@@ -1,0 +1,37 @@
+package web
+
+import (
+	"context"
+
+	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// methods has all that the page can call. After a change here, "make page" rewrites page/src/methods.ts.
+var methods = map[string]method{
+	"project": onTab((*tab).project),
+	"games":   onTab((*tab).listGames),
+	"launch":  onTab((*tab).launch),
+	"attach":  onTab((*tab).attach),
+	"detach":  onTab((*tab).detach),
+	"exit":    onTab((*tab).exit),
+
+	"health":      onView((*view).health),
+	"frame":       onView((*view).frame),
+	"logs":        onView((*view).logs),
+	"press":       onView((*view).press),
+	"release":     onView((*view).release),
+	"release_all": onView((*view).releaseAll),
+	"move":        onView((*view).move),
+	"wheel":       verb[rpc.Wheel](),
+	"pause":       verb[rpc.Pause](),
+	"resume":      verb[rpc.Resume](),
+	"step":        verb[rpc.Step](),
+	"speed":       verb[rpc.Speed](),
+	"reset":       verb[rpc.Restart](),
+}
+
+// verb returns the method that runs a verb of the catalogue on the tab's game.
+func verb[P rpc.Request[R], R any]() method {
+	return onView(func(v *view, ctx context.Context, params P) (R, error) { return session.Await(ctx, v.game, params) })
+}

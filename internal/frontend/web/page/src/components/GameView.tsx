@@ -1,0 +1,26 @@
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import type { Game } from "../game";
+import { listenForShortcuts } from "../shortcuts";
+import { Problem } from "./Problem";
+import { Screen } from "./Screen";
+import { Sidebar } from "./Sidebar";
+import { Toolbar } from "./Toolbar";
+
+/** The page while it shows a game. */
+export function GameView({ game }: { game: Game }) {
+  const zoom = useSignal(0);
+  useEffect(() => listenForShortcuts(game), [game]);
+  return (
+    <main class="game">
+      <div class="stage">
+        <Screen game={game} zoom={zoom.value} />
+        <Problem game={game} />
+      </div>
+      <Sidebar game={game} />
+      <footer class="controls">
+        <Toolbar game={game} zoom={zoom} />
+      </footer>
+    </main>
+  );
+}

@@ -1,0 +1,77 @@
+import type { Project } from "../methods";
+import { showGame } from "../navigation";
+import { call } from "../server";
+import { useTask } from "../task";
+import { FailureText } from "./FailureText";
+import { Progress } from "./Progress";
+
+export function LaunchForm({ project }: { project: Project }) {
+  const launching = useTask<void>();
+  // A browser suggests only the targets that match what the field has.
+  const onlyTarget = !project.target && project.targets.length === 1 ? project.targets[0] : "";
+
+  function launch(event: SubmitEvent) {
+    event.preventDefault();
+    const form = new FormData(event.target as HTMLFormElement);
+    const params = {
+      target: String(form.get("target")).trim(),
+      args: String(form.get("args")).match(/\S+/g) ?? [],
+      paused: form.has("paused"),
+      sandbox: form.has("sandbox"),
+    };
+    launching.start("building", (options) => call("launch", params, options).then(showGame));
+  }
+
+  return (
+    <form class="launch" onSubmit={launch}>
+      <p class="faint">
+        A Go package or an executable, from <code>{project.dir}</code>
+      </p>
+      <div class="row">
+        <label class="field">
+          Target
+          <input
+            name="target"
+            list="targets"
+            defaultValue={onlyTarget}
+            placeholder={
+              project.target
+                ? `${project.target}, as in the config file`
+                : `such as ${project.targets[0] ?? "./cmd/mygame"}`
+            }
+            required={!project.target}
+            spellcheck={false}
+          />
+        </label>
+        <label class="field">
+          Arguments
+          <input name="args" placeholder="none" spellcheck={false} />
+        </label>
+      </div>
+      <datalist id="targets">
+        {project.targets.map((target) => (
+          <option key={target} value={target} />
+        ))}
+      </datalist>
+      <div class="row">
+        <label>
+          <input type="checkbox" name="paused" /> Start paused
+        </label>
+        <label>
+          <input type="checkbox" name="sandbox" defaultChecked={project.sandbox} /> Change no real file
+        </label>
+        <span class="spacer" />
+        {launching.progress && (
+          <button type="button" onClick={launching.cancel}>
+            Cancel
+          </button>
+        )}
+        <button type="submit" class="primary" disabled={launching.progress !== ""}>
+          Launch
+        </button>
+      </div>
+      <Progress text={launching.progress} />
+      <FailureText failure={launching.failure} />
+    </form>
+  );
+}

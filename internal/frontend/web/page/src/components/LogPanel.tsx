@@ -1,0 +1,21 @@
+import type { Game } from "../game";
+import { Empty } from "./Empty";
+
+export function LogPanel({ game }: { game: Game }) {
+  const lines = game.log.lines.value;
+  if (lines.length === 0) {
+    return <Empty title="No output yet">What the game prints shows up here, each line with its tick.</Empty>;
+  }
+  return (
+    <div class="panel log">
+      <ol>
+        {lines.map((line) => (
+          <li key={line.id}>
+            <span class="faint">{line.tick || ""}</span>
+            <span>{line.text}</span>
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}

@@ -1,0 +1,265 @@
+// Code generated from the Go types by "make page". DO NOT EDIT.
+
+export interface Methods {
+  attach: { params: AttachParams; result: Opened };
+  detach: { params: Record<string, never>; result: Record<string, never> };
+  exit: { params: Record<string, never>; result: Record<string, never> };
+  frame: { params: FrameParams; result: Frame };
+  games: { params: Record<string, never>; result: Listing };
+  health: { params: Record<string, never>; result: Health };
+  launch: { params: LaunchParams; result: Opened };
+  logs: { params: Logs; result: LogsResult };
+  move: { params: Position; result: Record<string, never> };
+  pause: { params: Record<string, never>; result: Ack };
+  press: { params: Control; result: Record<string, never> };
+  project: { params: Record<string, never>; result: Project };
+  release: { params: Control; result: Record<string, never> };
+  release_all: { params: Record<string, never>; result: Record<string, never> };
+  reset: { params: Restart; result: Relaunched };
+  resume: { params: Record<string, never>; result: Ack };
+  speed: { params: Speed; result: SpeedResult };
+  step: { params: Step; result: Ack };
+  wheel: { params: Wheel; result: Ack };
+}
+
+export interface Ack {
+  tick: number;
+  success: boolean;
+  warning?: string;
+}
+
+export interface AttachParams {
+  pid: number;
+}
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Cause {
+  kind: string;
+  message?: string;
+  callback?: string;
+  stack?: string;
+  place?: string;
+  status?: string;
+  tick?: number;
+}
+
+export interface Change {
+  path: string;
+  was: unknown;
+  now: unknown;
+}
+
+export interface Control {
+  key?: string;
+  button?: string;
+}
+
+export interface Difference {
+  pixels: number;
+  box: Box;
+  region: Box;
+  golden?: string;
+  lines?: string[];
+  expected?: string;
+  actual?: string;
+  diff?: string;
+  pending?: string;
+}
+
+export interface Error {
+  kind: string;
+  message: string;
+  tick?: number;
+  line?: number;
+  expected?: string;
+  actual?: string;
+  stack?: string;
+  output?: string;
+  cause?: Cause;
+  difference?: Difference;
+}
+
+export interface Frame {
+  tick: number;
+  png: string;
+  inexact?: boolean;
+}
+
+export interface FrameParams {
+  may_draw: boolean;
+}
+
+export interface Health {
+  status?: StatusResult;
+  ended?: Error;
+}
+
+export interface LaunchParams {
+  target: string;
+  args: string[];
+  paused: boolean;
+  sandbox: boolean;
+}
+
+export interface Listed {
+  tick: number;
+  pid: number;
+  name?: string;
+  state: string;
+  paused: boolean;
+  owner: string;
+  target: string;
+  socket: string;
+}
+
+export interface Listing {
+  games: Listed[];
+}
+
+export interface LogLine {
+  tick: number;
+  text: string;
+  partial?: boolean;
+}
+
+export interface Logs {
+  since?: number;
+  cursor?: number;
+}
+
+export interface LogsResult {
+  tick: number;
+  lines: LogLine[];
+  cursor: number;
+  dropped?: boolean;
+  disk_full?: boolean;
+}
+
+export interface Opened {
+  title: string;
+  launched: boolean;
+}
+
+export interface Position {
+  x: number;
+  y: number;
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+export interface Project {
+  dir: string;
+  targets: string[];
+  target: string;
+  sandbox: boolean;
+}
+
+export interface Relaunched {
+  tick: number;
+  pid: number;
+  socket: string;
+  seed?: number;
+  paused: boolean;
+  checked: boolean;
+  hash_tick?: number;
+  uncompared?: string[];
+  noted?: string[];
+  changes?: Change[];
+}
+
+export interface Response {
+  id: number;
+  progress?: string;
+  result?: unknown;
+  error?: Error;
+}
+
+export interface Restart {
+  seed?: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Snapshots {
+  latest?: number;
+  obstacle?: string;
+}
+
+export interface Speed {
+  factor?: number;
+  tps?: number;
+}
+
+export interface SpeedResult {
+  tick: number;
+  factor: number;
+  tps: number;
+}
+
+export interface StatusResult {
+  tick: number;
+  pid: number;
+  name?: string;
+  socket: string;
+  state: string;
+  paused: boolean;
+  problem?: string;
+  stack?: string;
+  cause?: Cause;
+  tps: number;
+  speed: number;
+  render: string;
+  rendering?: Progress;
+  skip_draw: boolean;
+  sandbox: boolean;
+  library_mode?: boolean;
+  mode: string;
+  headless: boolean;
+  renderer: string;
+  screen: Size;
+  window: Size;
+  engine: string;
+  version: string;
+  os: string;
+  arch: string;
+  go: string;
+  patches?: string;
+  left_out?: string[];
+  seed?: number;
+  controlled: string[];
+  uncontrolled: string[];
+  used?: Used;
+  free_goroutines?: number;
+  snapshots?: Snapshots;
+  owner_socket?: string;
+}
+
+export interface Step {
+  ticks?: number;
+  back?: number;
+}
+
+export interface Used {
+  crypto_rand?: boolean;
+  files_read?: string[];
+  files_written?: string[];
+  network?: string[];
+}
+
+export interface Wheel {
+  x?: number;
+  y?: number;
+  async?: boolean;
+}

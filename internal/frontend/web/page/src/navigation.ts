@@ -1,0 +1,37 @@
+// Which game the tab shows. The address has its pid, so that a reload of the page comes back to it.
+import { computed, effect, signal } from "@preact/signals";
+import { Game } from "./game";
+import type { Opened } from "./methods";
+import { notifyError } from "./notice";
+import { call } from "./server";
+
+export const currentGame = signal<Game>();
+
+const pidAtLoad = Number(location.hash.slice(1));
+const pid = computed(() => currentGame.value?.status.value?.pid);
+
+effect(() => {
+  history.replaceState(null, "", pid.value ? `#${pid.value}` : location.pathname);
+  document.title = currentGame.value ? `${currentGame.value.opened.title} · ebipilot` : "ebipilot";
+});
+
+/** Shows the game that the server has just opened for this tab, or none. */
+export function showGame(opened?: Opened) {
+  currentGame.value?.close();
+  currentGame.value = opened && new Game(opened);
+}
+
+export function attach(pid: number): Promise<void> {
+  return call("attach", { pid }).then(showGame, notifyError);
+}
+
+export async function reopenGame() {
+  if (pidAtLoad) {
+    await attach(pidAtLoad);
+  }
+}
+
+/** Goes back to the start page. With "exit" the game is ended, and otherwise left as it is. */
+export function leaveGame(how: "detach" | "exit"): Promise<void> {
+  return call(how, {}).then(() => showGame(), notifyError);
+}
