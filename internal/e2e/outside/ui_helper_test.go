@@ -87,6 +87,10 @@ func (u ui) command(args ...string) string {
 func (u ui) launch(args string) {
 	u.t.Helper()
 	u.do(chromedp.Click(chromedp.CSS("[name=paused]")), chromedp.SendKeys(chromedp.CSS("[name=args]"), args+"\r"))
+	shown := until[string](u, `document.querySelector("h1, .launch .failure")?.innerText`)
+	if shown != "./coins" {
+		u.t.Fatal(shown)
+	}
 	u.t.Cleanup(func() {
 		u.click("End game")
 		u.await(".start", "No game is running")

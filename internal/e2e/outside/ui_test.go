@@ -36,6 +36,8 @@ func TestUI(t *testing.T) {
 	job("a crash", testCrash)
 	job("someone else's game", testAttach)
 	job("a game that skips Draw", testSkipDraw)
+	job("pick", testPick)
+	job("state", testState)
 	job("themes", testThemes)
 }
 
@@ -63,6 +65,7 @@ func testPlay(u ui) {
 
 	u.clickScreen(addLabel)
 	u.tap("F10")
+	u.click("Log")
 	u.await(".log", "8 <b>scored</b> 1")
 	u.wantNoMarkup()
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -29,6 +30,15 @@ var methods = map[string]method{
 	"step":        verb[rpc.Step](),
 	"speed":       verb[rpc.Speed](),
 	"reset":       verb[rpc.Restart](),
+
+	"children":   onView((*view).children),
+	"values":     onView((*view).values),
+	"search":     onView((*view).search),
+	"set":        onView((*view).set),
+	"hover":      onView((*view).hover),
+	"pick":       onView((*view).pick),
+	"why":        verb[rpc.Why](),
+	"tick_costs": verb[catalog.TickCosts](),
 }
 
 // verb returns the method that runs a verb of the catalogue on the tab's game.

@@ -19,11 +19,7 @@ func (p *Player) PersonClicks() bool { return p.personClicks }
 // is starting, is on. drawsCursor is true for a game that hides the system's cursor.
 func (p *Player) NoteClick(drawsCursor bool) {
 	at := p.cursor()
-	view := scene.Look()
-	locator, ok := p.labelAt(at)
-	if !ok {
-		locator, ok = p.spriteAt(view, at, drawsCursor)
-	}
+	locator, ok := p.LocatorAt(at, drawsCursor)
 	if !ok {
 		return
 	}
@@ -43,6 +39,14 @@ func (p *Player) NoteClick(drawsCursor bool) {
 	aim.Real = true
 	aim.Still = known && shift == image.Point{} && locator.Nth == 0
 	p.recording.AddAim(aim)
+}
+
+// LocatorAt names the label at a point, or else the sprite.
+func (p *Player) LocatorAt(at image.Point, drawsCursor bool) (_ journal.Locator, ok bool) {
+	if locator, ok := p.labelAt(at); ok {
+		return locator, true
+	}
+	return p.spriteAt(scene.Look(), at, drawsCursor)
 }
 
 func (p *Player) labelAt(at image.Point) (_ journal.Locator, ok bool) {

@@ -1,4 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
+import { Inspector } from "./inspector";
 import { Log } from "./log";
 import type { Error as Failure, Frame, Opened, StatusResult } from "./methods";
 import { notifyError } from "./notice";
@@ -28,6 +29,11 @@ export class Game {
     const pictured = this.phase.value === "running" ? this.picture.value?.tick : undefined;
     return Math.max(pictured ?? 0, this.status.value?.tick ?? 0, this.ended.value?.tick ?? 0);
   });
+  /** Counts the actions, any of which may have changed the game between two ticks. */
+  private readonly actionsDone = signal(0);
+  /** Changes whenever what has been read from the game may be out of date. */
+  readonly moment = computed(() => `${this.status.value?.pid} ${this.tick.value} ${this.actionsDone.value}`);
+  readonly inspector = new Inspector();
   readonly log = new Log();
   /** Says how far a slow action has got. It is empty if none is under way. */
   readonly progress = signal("");
@@ -84,6 +90,7 @@ export class Game {
       await this.checkHealth().catch(() => {});
       this.progress.value = "";
       this.actions--;
+      this.actionsDone.value++;
     }
   }
 
@@ -107,6 +114,25 @@ export class Game {
     if (factor) {
       await this.act("speed", { factor });
     }
+  }
+
+  /** Starts or stops picking. A game that runs is paused, or what is picked would be gone by the time it is explained. */
+  async togglePicking() {
+    const { isPicking, panel } = this.inspector;
+    isPicking.value = !isPicking.value;
+    if (!isPicking.value) {
+      return;
+    }
+    panel.value = "Pick";
+    this.hasControls.value = false;
+    if (this.phase.value === "running") {
+      await this.act("pause", {});
+    }
+  }
+
+  toggleControls() {
+    this.inspector.isPicking.value = false;
+    this.hasControls.value = !this.hasControls.value;
   }
 
   allowDraw() {

@@ -1,6 +1,6 @@
 // Sends the keyboard and the mouse to the game, while its canvas has the focus.
 import type { Game } from "./game";
-import type { Position } from "./methods";
+import type { Position, Size } from "./methods";
 import { notifyError } from "./notice";
 import { CallError, call, type Method, type Params } from "./server";
 
@@ -9,12 +9,12 @@ const buttons = ["left", "middle", "right", "MouseButton3", "MouseButton4"];
 /** How far a browser scrolls for one notch of a wheel, by WheelEvent.deltaMode: pixels, lines and pages. */
 const notches = [100, 3, 1];
 
-/** Returns the pixel of the game's screen that the mouse is over. */
-export function positionOf(event: MouseEvent, canvas: HTMLCanvasElement): Position {
-  const box = canvas.getBoundingClientRect();
+/** Returns the pixel that the mouse is over, of a screen of some size that an element shows. */
+export function positionOf(event: MouseEvent, element: Element, screen: Size): Position {
+  const box = element.getBoundingClientRect();
   return {
-    x: Math.floor(((event.clientX - box.left) / box.width) * canvas.width),
-    y: Math.floor(((event.clientY - box.top) / box.height) * canvas.height),
+    x: Math.floor(((event.clientX - box.left) / box.width) * screen.width),
+    y: Math.floor(((event.clientY - box.top) / box.height) * screen.height),
   };
 }
 
@@ -78,13 +78,13 @@ export function forwardInput(game: Game, canvas: HTMLCanvasElement): () => void 
   }
 
   function onPress(event: MouseEvent) {
-    sender.send("move", positionOf(event, canvas));
+    sender.send("move", positionOf(event, canvas, canvas));
     sender.send("press", { button: buttons[event.button] });
   }
 
   function onMove(event: MouseEvent) {
     if (event.target === canvas || event.buttons !== 0) {
-      sender.move(positionOf(event, canvas));
+      sender.move(positionOf(event, canvas, canvas));
     }
   }
 

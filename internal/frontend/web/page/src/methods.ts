@@ -2,24 +2,32 @@
 
 export interface Methods {
   attach: { params: AttachParams; result: Opened };
+  children: { params: ChildrenParams; result: Rows };
   detach: { params: Record<string, never>; result: Record<string, never> };
   exit: { params: Record<string, never>; result: Record<string, never> };
   frame: { params: FrameParams; result: Frame };
   games: { params: Record<string, never>; result: Listing };
   health: { params: Record<string, never>; result: Health };
+  hover: { params: Position; result: Hovered };
   launch: { params: LaunchParams; result: Opened };
   logs: { params: Logs; result: LogsResult };
   move: { params: Position; result: Record<string, never> };
   pause: { params: Record<string, never>; result: Ack };
+  pick: { params: Position; result: Picked };
   press: { params: Control; result: Record<string, never> };
   project: { params: Record<string, never>; result: Project };
   release: { params: Control; result: Record<string, never> };
   release_all: { params: Record<string, never>; result: Record<string, never> };
   reset: { params: Restart; result: Relaunched };
   resume: { params: Record<string, never>; result: Ack };
+  search: { params: string; result: string[] };
+  set: { params: SetParams; result: Record<string, never> };
   speed: { params: Speed; result: SpeedResult };
   step: { params: Step; result: Ack };
+  tick_costs: { params: TickCosts; result: TickCostsResult };
+  values: { params: string[]; result: Rows };
   wheel: { params: Wheel; result: Ack };
+  why: { params: Why; result: WhyResult };
 }
 
 export interface Ack {
@@ -53,6 +61,11 @@ export interface Change {
   path: string;
   was: unknown;
   now: unknown;
+}
+
+export interface ChildrenParams {
+  path: string;
+  offset: number;
 }
 
 export interface Control {
@@ -98,6 +111,22 @@ export interface FrameParams {
 export interface Health {
   status?: StatusResult;
   ended?: Error;
+}
+
+export interface Hovered {
+  thing?: Thing;
+}
+
+export interface LastChange {
+  tick: number;
+  path: string;
+  from?: unknown;
+  to?: unknown;
+  others?: string[];
+  during: string[];
+  input: string[];
+  place?: string;
+  writes?: Write[];
 }
 
 export interface LaunchParams {
@@ -146,6 +175,33 @@ export interface Opened {
   launched: boolean;
 }
 
+export interface Picked {
+  thing?: Thing;
+  locator?: string;
+  condition?: string;
+  related: string[];
+}
+
+export interface PixelDraw {
+  kind: string;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  source?: string;
+  file?: string;
+  extra?: string[];
+  region?: Box;
+  text?: string;
+  target?: string;
+  screen?: Box;
+  depth: number;
+  at: string;
+  color?: string;
+  place?: string;
+  stack?: StackFrame[];
+}
+
 export interface Position {
   x: number;
   y: number;
@@ -187,6 +243,25 @@ export interface Restart {
   seed?: number;
 }
 
+export interface Row {
+  name: string;
+  path: string;
+  text: string;
+  literal?: string;
+  opens?: boolean;
+}
+
+export interface Rows {
+  tick: number;
+  rows: Row[];
+  more?: number;
+}
+
+export interface SetParams {
+  path: string;
+  typed: string;
+}
+
 export interface Size {
   width: number;
   height: number;
@@ -206,6 +281,12 @@ export interface SpeedResult {
   tick: number;
   factor: number;
   tps: number;
+}
+
+export interface StackFrame {
+  function: string;
+  file: string;
+  line: number;
 }
 
 export interface StatusResult {
@@ -251,6 +332,33 @@ export interface Step {
   back?: number;
 }
 
+export interface Thing {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  kind: string;
+  name: string;
+  file?: string;
+}
+
+export interface TickCost {
+  tick: number;
+  update_ms: number;
+  draw_ms: number;
+  draws: number;
+  draw_calls: number;
+}
+
+export interface TickCosts {
+  since?: number;
+  limit: number;
+}
+
+export interface TickCostsResult {
+  ticks: TickCost[];
+}
+
 export interface Used {
   crypto_rand?: boolean;
   files_read?: string[];
@@ -262,4 +370,25 @@ export interface Wheel {
   x?: number;
   y?: number;
   async?: boolean;
+}
+
+export interface Why {
+  path?: string;
+  pixel?: string;
+}
+
+export interface WhyResult {
+  tick: number;
+  value?: unknown;
+  change?: LastChange;
+  color?: string;
+  draws?: PixelDraw[];
+  notes?: string[];
+}
+
+export interface Write {
+  through?: string;
+  value?: unknown;
+  place?: string;
+  stack?: StackFrame[];
 }

@@ -12,12 +12,17 @@ export function nextPaint(): Promise<number> {
   return new Promise(requestAnimationFrame);
 }
 
+/** Returns how long to leave the game alone after a read that began at a time. */
+export function restAfter(start: number): number {
+  return restFactor * (performance.now() - start);
+}
+
 /** Calls read over and over until the signal aborts, at least some milliseconds apart. It ignores failures. */
 export async function repeat(signal: AbortSignal, intervalMS: number, read: () => Promise<unknown>) {
   while (!signal.aborted) {
     const start = performance.now();
     await read().catch(() => {});
-    await sleep(Math.max(intervalMS, restFactor * (performance.now() - start)));
+    await sleep(Math.max(intervalMS, restAfter(start)));
     await nextPaint();
   }
 }

@@ -8,13 +8,8 @@ export interface Shortcut {
 }
 
 export const shortcuts = {
-  controls: {
-    key: "F2",
-    label: "Give the keyboard to the game, or take it back",
-    run: (game) => {
-      game.hasControls.value = !game.hasControls.value;
-    },
-  },
+  controls: { key: "F2", label: "Give or take the keyboard", run: (game) => game.toggleControls() },
+  pick: { key: "F4", label: "Pick from the screen", run: (game) => game.togglePicking() },
   slower: { key: "F6", label: "Slower", run: (game) => game.changeSpeed(-1) },
   faster: { key: "F7", label: "Faster", run: (game) => game.changeSpeed(1) },
   pause: { key: "F8", label: "Pause or resume", run: (game) => game.togglePause() },

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Game } from "../game";
 import { listenForShortcuts } from "../shortcuts";
+import { CostOverlay } from "./CostOverlay";
 import { Problem } from "./Problem";
 import { Screen } from "./Screen";
 import { Sidebar } from "./Sidebar";
@@ -15,6 +16,7 @@ export function GameView({ game }: { game: Game }) {
     <main class="game">
       <div class="stage">
         <Screen game={game} zoom={zoom.value} />
+        {game.inspector.showsCosts.value && <CostOverlay game={game} />}
         <Problem game={game} />
       </div>
       <Sidebar game={game} />

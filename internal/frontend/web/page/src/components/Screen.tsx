@@ -4,6 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Game } from "../game";
 import { forwardInput } from "../input";
 import { Empty } from "./Empty";
+import { PickLayer } from "./PickLayer";
 import { Progress } from "./Progress";
 
 interface Props {
@@ -29,6 +30,7 @@ export function Screen({ game, zoom }: Props) {
       ) : (
         <div class="screen" style={size} data-shrunk={scale < 1}>
           <Canvas game={game} />
+          {game.inspector.isPicking.value && <PickLayer game={game} screen={{ width, height }} />}
         </div>
       )}
       <Caveat game={game} />

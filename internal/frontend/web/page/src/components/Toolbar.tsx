@@ -7,6 +7,7 @@ import { IconButton } from "./IconButton";
 const zooms = [1, 2, 3, 4, 6, 8];
 
 export function Toolbar({ game, zoom }: { game: Game; zoom: Signal<number> }) {
+  const { isPicking, showsCosts } = game.inspector;
   const canRun = game.canRun.value;
   const button = (icon: IconName, { label, key, run }: Shortcut, isEnabled: boolean) => (
     <IconButton icon={icon} label={label} shortcut={key} disabled={!isEnabled} onClick={() => run(game)} />
@@ -30,6 +31,23 @@ export function Toolbar({ game, zoom }: { game: Game; zoom: Signal<number> }) {
         <kbd>{shortcuts.controls.key}</kbd>
       </span>
       <span class="spacer" />
+      <div class="group">
+        <IconButton
+          icon="pick"
+          label={shortcuts.pick.label}
+          shortcut={shortcuts.pick.key}
+          isPressed={isPicking.value}
+          onClick={() => game.togglePicking()}
+        />
+        <IconButton
+          icon="costs"
+          label="Show frame times and draw counts"
+          isPressed={showsCosts.value}
+          onClick={() => {
+            showsCosts.value = !showsCosts.value;
+          }}
+        />
+      </div>
       <label>
         Zoom
         <select
