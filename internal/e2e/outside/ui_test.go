@@ -38,6 +38,7 @@ func TestUI(t *testing.T) {
 	job("a game that skips Draw", testSkipDraw)
 	job("pick", testPick)
 	job("state", testState)
+	job("scrub", testScrub)
 	job("themes", testThemes)
 }
 
@@ -71,6 +72,8 @@ func testPlay(u ui) {
 
 	u.tap("F9")
 	u.awaitFrame(7)
+	u.tap("F10")
+	u.awaitFrame(8)
 
 	u.tap("F7", "F8")
 	u.await(".phase", "running")
@@ -93,7 +96,8 @@ func testCrash(u ui) {
 	u.await(".problem", "<i>dropped</i> the coins")
 	u.await(".problem pre", "main.(*game).Update")
 	u.wantNoMarkup()
-	u.click("Go back one tick")
+	u.click("Look at the tick before")
+	u.click("Go on from here")
 	u.await(".phase", "paused")
 	u.awaitFrame(2)
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 
+	"github.com/ebipilot/ebipilot/internal/host/inspect"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -37,11 +38,21 @@ var methods = map[string]method{
 	"set":        onView((*view).set),
 	"hover":      onView((*view).hover),
 	"pick":       onView((*view).pick),
-	"why":        verb[rpc.Why](),
-	"tick_costs": verb[catalog.TickCosts](),
+	"why":        viewerVerb[rpc.Why](),
+	"tick_costs": viewerVerb[catalog.TickCosts](),
+
+	"timeline":   onView((*view).timeline),
+	"seek":       onView((*view).seek),
+	"to_present": onView((*view).toPresent),
+	"rewind":     verb[rpc.Rewind](),
 }
 
 // verb returns the method that runs a verb of the catalogue on the tab's game.
 func verb[P rpc.Request[R], R any]() method {
 	return onView(func(v *view, ctx context.Context, params P) (R, error) { return session.Await(ctx, v.game, params) })
+}
+
+// viewerVerb is verb for one that reads the tick that the tab shows.
+func viewerVerb[P rpc.Request[R], R any]() method {
+	return onView(func(v *view, ctx context.Context, params P) (R, error) { return inspect.Call(ctx, v.viewer, params) })
 }

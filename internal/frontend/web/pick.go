@@ -14,15 +14,15 @@ type childrenParams struct {
 }
 
 func (v *view) children(ctx context.Context, p childrenParams) (inspect.Rows, error) {
-	return inspect.Children(ctx, v.game, p.Path, max(p.Offset, 0))
+	return inspect.Children(ctx, v.viewer, p.Path, max(p.Offset, 0))
 }
 
 func (v *view) values(ctx context.Context, paths []string) (inspect.Rows, error) {
-	return inspect.Values(ctx, v.game, paths)
+	return inspect.Values(ctx, v.viewer, paths)
 }
 
 func (v *view) search(ctx context.Context, query string) ([]string, error) {
-	return inspect.Search(ctx, v.game, query)
+	return inspect.Search(ctx, v.viewer, query)
 }
 
 type setParams struct {
@@ -31,7 +31,7 @@ type setParams struct {
 }
 
 func (v *view) set(ctx context.Context, p setParams) (none, error) {
-	return none{}, inspect.Set(ctx, v.game, p.Path, p.Typed)
+	return none{}, inspect.Set(ctx, v.viewer, p.Path, p.Typed)
 }
 
 type hovered struct {
@@ -39,10 +39,10 @@ type hovered struct {
 }
 
 func (v *view) hover(ctx context.Context, at inspect.Position) (hovered, error) {
-	thing, err := inspect.ThingAt(ctx, v.game, at)
+	thing, err := inspect.ThingAt(ctx, v.viewer, at)
 	return hovered{Thing: thing}, err
 }
 
 func (v *view) pick(ctx context.Context, at inspect.Position) (inspect.Picked, error) {
-	return inspect.Pick(ctx, v.game, at)
+	return inspect.Pick(ctx, v.viewer, at)
 }

@@ -22,6 +22,8 @@ type view struct {
 	game     *session.Session
 	screen   *inspect.Screen
 	controls *inspect.Controls
+	// viewer reads the game at the tick that the tab shows, which may be an earlier one.
+	viewer *session.Viewer
 }
 
 func (t *tab) answer(ctx context.Context, name string, params json.RawMessage) (any, error) {
@@ -43,7 +45,12 @@ func (t *tab) currentView() (*view, error) {
 func (t *tab) show(game *session.Session) {
 	var next *view
 	if game != nil {
-		next = &view{game: game, screen: inspect.NewScreen(game), controls: inspect.NewControls(game)}
+		next = &view{
+			game:     game,
+			screen:   inspect.NewScreen(game),
+			controls: inspect.NewControls(game),
+			viewer:   game.NewViewer(),
+		}
 	}
 	if former := t.view.Swap(next); former != nil {
 		former.close()
@@ -56,4 +63,5 @@ func (v *view) close() {
 	ctx, cancel := context.WithTimeout(context.Background(), session.BriefDeadline)
 	defer cancel()
 	_ = v.controls.ReleaseAll(ctx) // A game that has ended has no keys to release.
+	v.viewer.Close()
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"iter"
 
 	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/internal/protocol/launch"
@@ -14,6 +15,8 @@ import (
 type Recording struct {
 	// Spec is how the game was started.
 	Spec process.Spec
+	// Checkpoints are the game's, which may be from before a rewind.
+	Checkpoints []rpc.Moment
 	transcript
 }
 
@@ -32,6 +35,9 @@ func RecordingOf(ctx context.Context, game rundir.Record, client *rpc.Client) (*
 		return nil, rpc.AsError(err, rpc.KindIO)
 	}
 	r := &Recording{Spec: log.Spec}
+	for _, checkpoint := range log.Checkpoints {
+		r.Checkpoints = append(r.Checkpoints, rpc.Moment{Name: checkpoint.Name, Tick: checkpoint.Past.Tick})
+	}
 	if r.transcript, err = transcribe(now.Past, view, log.Spec.SkipDraw); err != nil {
 		return nil, rpc.AsError(err, rpc.KindIO)
 	}
@@ -56,6 +62,17 @@ func (r *Recording) Repeats() bool { return r.platform.Seeded.Random && r.platfo
 
 // Steps returns the steps of the recording's script.
 func (r *Recording) Steps() []rpc.Params { return r.steps(1) }
+
+// Inputs yields each input, with the number of ticks that had run before it.
+func (r *Recording) Inputs() iter.Seq2[int64, rpc.Params] {
+	return func(yield func(int64, rpc.Params) bool) {
+		for _, e := range r.events {
+			if !yield(e.tick, e.params) {
+				return
+			}
+		}
+	}
+}
 
 // Desktop returns what the game was told of its window and monitor when it started.
 func (r *Recording) Desktop() rpc.Desktop { return desktopOf(r.view) }

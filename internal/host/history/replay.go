@@ -73,10 +73,7 @@ func (r Run) hiddenSpec() process.Spec {
 func (r Run) InHiddenProcess(
 	ctx context.Context, deadline time.Duration, from *process.Snapshot, use func(*rpc.Client) error,
 ) error {
-	if err := r.Spec.Program.CheckUnchanged(); err != nil {
-		return err
-	}
-	hidden, err := from.Start(ctx, r.hiddenSpec(), process.OwnerFiles{Snapshots: r.Snapshots}, r.Past)
+	hidden, err := r.startHidden(ctx, from)
 	if err != nil {
 		return err
 	}
@@ -88,6 +85,13 @@ func (r Run) InHiddenProcess(
 	}
 	defer func() { _ = client.Close() }()
 	return use(client)
+}
+
+func (r Run) startHidden(ctx context.Context, from *process.Snapshot) (*process.Process, error) {
+	if err := r.Spec.Program.CheckUnchanged(); err != nil {
+		return nil, err
+	}
+	return from.Start(ctx, r.hiddenSpec(), process.OwnerFiles{Snapshots: r.Snapshots}, r.Past)
 }
 
 // StepTo takes a replay on to a tick, unless it is there.

@@ -90,7 +90,7 @@ func (c *Controls) releaseCursor(ctx context.Context) error {
 		return nil
 	}
 	c.hasCursor = false
-	status, err := call(ctx, c.game, rpc.Status{})
+	status, err := Call(ctx, c.game, rpc.Status{})
 	if err != nil || status.Headless {
 		return err
 	}
@@ -103,7 +103,7 @@ func (c *Controls) release(ctx context.Context, control Control) error {
 	if !isDown {
 		return nil
 	}
-	now, err := call(ctx, c.game, rpc.Version{})
+	now, err := Call(ctx, c.game, rpc.Version{})
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,8 @@ type Game interface {
 	Do(ctx context.Context, params rpc.Params) (json.RawMessage, error)
 }
 
-func call[R any](ctx context.Context, game Game, request rpc.Request[R]) (R, error) {
+// Call runs a verb and returns its result.
+func Call[R any](ctx context.Context, game Game, request rpc.Request[R]) (R, error) {
 	var result R
 	raw, err := game.Do(ctx, request)
 	if err != nil {
@@ -40,10 +41,10 @@ type Health struct {
 
 // HealthOf asks a game how it is.
 func HealthOf(ctx context.Context, game Game) (Health, error) {
-	status, err := call(ctx, game, rpc.Status{})
+	status, err := Call(ctx, game, rpc.Status{})
 	if envelope.IsGameLost(err) {
 		// A rewind may have replaced the process during the call. The next one waits for the new process.
-		status, err = call(ctx, game, rpc.Status{})
+		status, err = Call(ctx, game, rpc.Status{})
 	}
 	if err != nil && ctx.Err() == nil {
 		return Health{Ended: rpc.AsError(err, rpc.KindExited)}, nil
@@ -56,7 +57,7 @@ const maxLogLines = 1000
 
 // Log is the verb logs, but for all except the last lines.
 func Log(ctx context.Context, game Game, request rpc.Logs) (rpc.LogsResult, error) {
-	result, err := call(ctx, game, request)
+	result, err := Call(ctx, game, request)
 	if extra := len(result.Lines) - maxLogLines; extra > 0 {
 		result.Lines = result.Lines[extra:]
 		result.Dropped = true

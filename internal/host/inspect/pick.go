@@ -36,21 +36,21 @@ type Thing struct {
 // ThingAt returns what a person would take a pixel to be part of, or nil if nothing was drawn there.
 func ThingAt(ctx context.Context, game Game, at Position) (*Thing, error) {
 	pixel := &rpc.Rect{X: at.X, Y: at.Y, Width: 1, Height: 1}
-	text, err := call(ctx, game, rpc.Text{Region: pixel})
+	text, err := Call(ctx, game, rpc.Text{Region: pixel})
 	if err != nil {
 		return nil, err
 	}
 	if len(text.Texts) > 0 {
 		return &Thing{Box: text.Texts[0].Box, Kind: "text", Name: text.Texts[0].Text}, nil
 	}
-	scene, err := call(ctx, game, rpc.Scene{Region: pixel, Limit: maxDraws})
+	scene, err := Call(ctx, game, rpc.Scene{Region: pixel, Limit: maxDraws})
 	if err == nil && scene.Total > maxDraws {
-		scene, err = call(ctx, game, rpc.Scene{Region: pixel, Limit: maxDraws, Offset: scene.Total - maxDraws})
+		scene, err = Call(ctx, game, rpc.Scene{Region: pixel, Limit: maxDraws, Offset: scene.Total - maxDraws})
 	}
 	if err != nil {
 		return nil, err
 	}
-	status, err := call(ctx, game, rpc.Status{})
+	status, err := Call(ctx, game, rpc.Status{})
 	return frontThing(scene.Draws, status.Screen), err
 }
 
@@ -94,7 +94,7 @@ func Pick(ctx context.Context, game Game, at Position) (Picked, error) {
 		return picked, err
 	}
 	// A game that was built with an older release lacks this verb, and then gets no locator.
-	locator, _ := call(ctx, game, catalog.LocatorAt{X: at.X, Y: at.Y})
+	locator, _ := Call(ctx, game, catalog.LocatorAt{X: at.X, Y: at.Y})
 	if locator != (catalog.Locator{}) {
 		picked.Locator = `{"mouse": ` + string(words.JSONOrNil(locator)) + "}"
 	}

@@ -31,7 +31,7 @@ type Frame struct {
 
 // Capture returns a game's last picture. It never renders a long backlog, which would hold the game up.
 func Capture(ctx context.Context, game Game) (Frame, error) {
-	shot, err := call(ctx, game, rpc.Screenshot{Base64: true, Quick: true})
+	shot, err := Call(ctx, game, rpc.Screenshot{Base64: true, Quick: true})
 	return Frame{Tick: shot.Tick, PNG: shot.Data, Inexact: shot.SkippedFrames > 0}, err
 }
 
@@ -64,7 +64,7 @@ func (s *Screen) Next(ctx context.Context, mayDraw bool) (Frame, error) {
 	var tick int64
 	var tickSeenAt time.Time
 	for {
-		status, err := call(ctx, s.game, rpc.Status{})
+		status, err := Call(ctx, s.game, rpc.Status{})
 		if err != nil {
 			return Frame{}, err
 		}

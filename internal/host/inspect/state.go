@@ -75,7 +75,7 @@ func readTree(ctx context.Context, game Game, request rpc.State) (rpc.StateResul
 		return rpc.StateResult{}, statetree.Labels{}, rpc.AsError(err, rpc.KindUsage)
 	}
 	request.Tree = true
-	result, err := call(ctx, game, request)
+	result, err := Call(ctx, game, request)
 	return result, statetree.Labels{Types: result.Types, Constants: result.Constants, At: path, Keys: result.Keys}, err
 }
 
@@ -96,7 +96,7 @@ func Search(ctx context.Context, game Game, query string) ([]string, error) {
 }
 
 func find(ctx context.Context, game Game, text string) ([]expr.Match, error) {
-	result, err := call(ctx, game, rpc.State{Find: text, Limit: pageSize})
+	result, err := Call(ctx, game, rpc.State{Find: text, Limit: pageSize})
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import { Log } from "./log";
 import type { Error as Failure, Frame, Opened, StatusResult } from "./methods";
 import { notifyError } from "./notice";
 import { nextPaint, repeat, sleep } from "./pace";
+import { Past } from "./past";
 import { decode, type Picture } from "./picture";
 import { call, type Method, type Params, type Result } from "./server";
 
@@ -23,16 +24,25 @@ export class Game {
   /** A game that was started by hand keeps no input to go back with. */
   readonly canGoBack = computed(() => Boolean(this.status.value?.owner_socket));
   readonly speed = computed(() => this.status.value?.speed ?? 1);
-  readonly picture = signal<Picture>();
+  readonly lastTick = computed(() => Math.max(this.status.value?.tick ?? 1, this.ended.value?.tick ?? 1));
+  readonly past = new Past();
+  private readonly livePicture = signal<Picture>();
+  /** The picture and the tick that the page shows. */
+  readonly picture = computed(() => this.past.picture.value ?? this.livePicture.value);
   readonly tick = computed(() => {
-    // The picture is the more recent of the two while the game runs.
-    const pictured = this.phase.value === "running" ? this.picture.value?.tick : undefined;
-    return Math.max(pictured ?? 0, this.status.value?.tick ?? 0, this.ended.value?.tick ?? 0);
+    // While the game runs, its picture is more recent than its status.
+    const pictured = this.phase.value === "running" ? this.livePicture.value?.tick : undefined;
+    return this.past.picture.value?.tick ?? Math.max(pictured ?? 0, this.lastTick.value);
   });
   /** Counts the actions, any of which may have changed the game between two ticks. */
   private readonly actionsDone = signal(0);
-  /** Changes whenever what has been read from the game may be out of date. */
-  readonly moment = computed(() => `${this.status.value?.pid} ${this.tick.value} ${this.actionsDone.value}`);
+  /** These change whenever what has been read may be out of date: of the game itself, and of the tick that is shown. */
+  readonly presentMoment = computed(() => `${this.status.value?.pid} ${this.lastTick.value} ${this.actionsDone.value}`);
+  readonly moment = computed(() => `${this.presentMoment.value} ${this.tick.value}`);
+  /** Changes with what the user has done, and with the game's process. What is shown then follows without a rest. */
+  readonly jump = computed(
+    () => `${this.status.value?.pid} ${this.actionsDone.value} ${this.past.picture.value?.tick}`,
+  );
   readonly inspector = new Inspector();
   readonly log = new Log();
   /** Says how far a slow action has got. It is empty if none is under way. */
@@ -59,6 +69,7 @@ export class Game {
   close() {
     this.closing.abort();
     this.awaitingFrame.abort();
+    this.past.cancel();
   }
 
   get isBusy(): boolean {
@@ -94,17 +105,43 @@ export class Game {
     }
   }
 
+  /** Pauses a game that runs. To pause any other would fail the commands that it is running ticks for. */
+  async pause() {
+    if (this.phase.value === "running") {
+      await this.act("pause", {});
+    }
+  }
+
+  /** A game resumes from its own tick, whichever one is shown. */
   async togglePause() {
-    const isRunning = this.phase.value === "running";
-    await this.act(isRunning ? "pause" : "resume", {});
+    if (this.phase.value === "running") {
+      return this.pause();
+    }
+    void this.past.goTo(undefined);
+    await this.act("resume", {});
   }
 
   async step() {
-    await this.act("step", { ticks: 1 });
+    const tick = this.past.wanted.value;
+    await (tick ? this.lookAt(tick + 1) : this.act("step", { ticks: 1 }));
   }
 
   async stepBack() {
-    await this.act("step", { back: 1 });
+    await this.pause();
+    await this.lookAt((this.past.wanted.value ?? this.lastTick.value) - 1);
+  }
+
+  /** Shows a tick of the run. The game is paused, so that nothing is missed meanwhile. */
+  async lookAt(tick: number) {
+    if (!this.isBusy) {
+      void this.pause();
+    }
+    await this.past.goTo(tick < this.lastTick.value ? Math.max(tick, 1) : undefined);
+  }
+
+  /** Makes an earlier tick the present, and drops those after it. */
+  async rewindTo(tick: number) {
+    await this.act("rewind", { to: String(tick) });
   }
 
   /** Goes to the next of the speeds, up or down. */
@@ -125,9 +162,7 @@ export class Game {
     }
     panel.value = "Pick";
     this.hasControls.value = false;
-    if (this.phase.value === "running") {
-      await this.act("pause", {});
-    }
+    await this.pause();
   }
 
   toggleControls() {
@@ -142,6 +177,11 @@ export class Game {
 
   private async checkHealth() {
     const { status, ended } = await call("health", {}, { signal: this.closing.signal });
+    const isNewProcess = status !== undefined && status.pid !== this.status.value?.pid;
+    if (isNewProcess && this.past.wanted.value) {
+      // After a rewind or a reset, the tick that is shown may no longer be part of the run.
+      void this.past.goTo(undefined);
+    }
     batch(() => {
       this.status.value = status ?? this.status.value;
       this.ended.value = ended;
@@ -165,8 +205,8 @@ export class Game {
   }
 
   private async show(frame: Frame) {
-    const former = this.picture.value;
-    this.picture.value = await decode(frame);
+    const former = this.livePicture.value;
+    this.livePicture.value = await decode(frame);
     await nextPaint();
     former?.bitmap.close();
   }

@@ -20,11 +20,15 @@ export interface Methods {
   release_all: { params: Record<string, never>; result: Record<string, never> };
   reset: { params: Restart; result: Relaunched };
   resume: { params: Record<string, never>; result: Ack };
+  rewind: { params: Rewind; result: Relaunched };
   search: { params: string; result: string[] };
+  seek: { params: number; result: Frame };
   set: { params: SetParams; result: Record<string, never> };
   speed: { params: Speed; result: SpeedResult };
   step: { params: Step; result: Ack };
   tick_costs: { params: TickCosts; result: TickCostsResult };
+  timeline: { params: Record<string, never>; result: Timeline };
+  to_present: { params: Record<string, never>; result: Record<string, never> };
   values: { params: string[]; result: Rows };
   wheel: { params: Wheel; result: Ack };
   why: { params: Why; result: WhyResult };
@@ -170,6 +174,13 @@ export interface LogsResult {
   disk_full?: boolean;
 }
 
+export interface Mark {
+  tick: number;
+  length?: number;
+  text: string;
+  others?: number;
+}
+
 export interface Opened {
   title: string;
   launched: boolean;
@@ -241,6 +252,14 @@ export interface Response {
 
 export interface Restart {
   seed?: number;
+}
+
+export interface Rewind {
+  to?: string;
+  until?: string;
+  unchecked?: boolean;
+  ignore?: string[];
+  only?: string[];
 }
 
 export interface Row {
@@ -357,6 +376,14 @@ export interface TickCosts {
 
 export interface TickCostsResult {
   ticks: TickCost[];
+}
+
+export interface Timeline {
+  inputs: Mark[];
+  events: Mark[];
+  checkpoints: Mark[];
+  sounds: Mark[];
+  costs: TickCost[];
 }
 
 export interface Used {

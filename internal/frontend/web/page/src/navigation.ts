@@ -33,5 +33,7 @@ export async function reopenGame() {
 
 /** Goes back to the start page. With "exit" the game is ended, and otherwise left as it is. */
 export function leaveGame(how: "detach" | "exit"): Promise<void> {
+  // The server would wait for a replay that is under way.
+  currentGame.value?.past.cancel();
   return call(how, {}).then(() => showGame(), notifyError);
 }

@@ -1,10 +1,12 @@
-import { useSignal } from "@preact/signals";
+import { type ReadonlySignal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Game } from "./game";
 import type { Error as Failure } from "./methods";
-import { nextPaint, restAfter, sleep } from "./pace";
+import { nextPaint, sleep } from "./pace";
 import { call, failureOf, type Method, type Params, type Result } from "./server";
 
+/** A read costs the game time, so it is then left alone for this many times as long as the read took. */
+const restFactor = 4;
 /** A command can change a paused game without a tick, so even that is read again after this long. */
 const idleMS = 2000;
 
@@ -14,18 +16,26 @@ export interface Reading<T> {
   failure?: Failure;
 }
 
-/** Calls a method, and again whenever the game has moved on. While the game runs, it does so at an interval. */
+interface Pace {
+  /** The least time between two reads while the game runs. */
+  intervalMS?: number;
+  /** What changes when the result may have. */
+  moment?: ReadonlySignal<string>;
+}
+
+/** Calls a method, and again whenever the game has moved on. */
 export function useReading<M extends Method>(
   game: Game,
   method: M,
   params: Params<M> | (() => Params<M>),
-  intervalMS = 200,
+  { intervalMS = 200, moment = game.moment }: Pace = {},
 ): Reading<Result<M>> {
   const reading = useSignal<Reading<Result<M>>>({});
 
   async function follow(signal: AbortSignal) {
     while (!signal.aborted) {
-      const moment = game.moment.peek();
+      const readAt = moment.peek();
+      const jump = game.jump.peek();
       const start = performance.now();
       try {
         const result = await call(method, typeof params === "function" ? params() : params, { signal });
@@ -35,8 +45,9 @@ export function useReading<M extends Method>(
           reading.value = { failure: failureOf(error) };
         }
       }
-      await sleep(Math.max(game.phase.peek() === "running" ? intervalMS : 0, restAfter(start)));
-      await awaitOtherMoment(game, moment);
+      const restMS = restFactor * (performance.now() - start);
+      await awaitChange(game.jump, jump, Math.max(restMS, game.phase.peek() === "running" ? intervalMS : 0));
+      await awaitChange(moment, readAt, idleMS);
       await nextPaint();
     }
   }
@@ -49,11 +60,12 @@ export function useReading<M extends Method>(
   return reading.value;
 }
 
-async function awaitOtherMoment(game: Game, moment: string) {
+/** Waits until a signal is other than it was, or for some milliseconds. */
+async function awaitChange(moment: ReadonlySignal<string>, from: string, limitMS: number) {
   let unsubscribe = () => {};
   const hasChanged = new Promise<void>((resolve) => {
-    unsubscribe = game.moment.subscribe((now) => now !== moment && resolve());
+    unsubscribe = moment.subscribe((now) => now !== from && resolve());
   });
-  await Promise.race([hasChanged, sleep(idleMS)]);
+  await Promise.race([hasChanged, sleep(limitMS)]);
   unsubscribe();
 }

@@ -6,6 +6,7 @@ import { CostOverlay } from "./CostOverlay";
 import { Problem } from "./Problem";
 import { Screen } from "./Screen";
 import { Sidebar } from "./Sidebar";
+import { Timeline } from "./Timeline";
 import { Toolbar } from "./Toolbar";
 
 /** The page while it shows a game. */
@@ -14,7 +15,7 @@ export function GameView({ game }: { game: Game }) {
   useEffect(() => listenForShortcuts(game), [game]);
   return (
     <main class="game">
-      <div class="stage">
+      <div class="stage" data-past={game.past.isShown.value}>
         <Screen game={game} zoom={zoom.value} />
         {game.inspector.showsCosts.value && <CostOverlay game={game} />}
         <Problem game={game} />
@@ -22,6 +23,7 @@ export function GameView({ game }: { game: Game }) {
       <Sidebar game={game} />
       <footer class="controls">
         <Toolbar game={game} zoom={zoom} />
+        <Timeline game={game} />
       </footer>
     </main>
   );

@@ -29,7 +29,7 @@ function GameHeading({ game }: { game: Game }) {
       <Phase name={game.phase.value} />
       <span class="facts">{facts?.join(" · ")}</span>
       <span class="spacer" />
-      <Progress text={game.progress.value} />
+      <Progress text={game.progress.value || game.past.progress.value} />
       <button type="button" disabled={!game.canGoBack.value} onClick={() => game.act("reset", {})}>
         <Icon name="restart" /> Restart
       </button>

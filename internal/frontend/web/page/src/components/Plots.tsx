@@ -21,13 +21,14 @@ export function Plots({ game }: { game: Game }) {
 
 /** A number over the ticks at which it has been read. */
 function Plot({ game, path }: { game: Game; path: string }) {
-  const { result } = useReading(game, "values", [path], intervalMS);
+  const { result } = useReading(game, "values", [path], { intervalMS });
   const kept = useRef<Sample[]>([]);
   const value = Number(result?.rows[0]?.literal);
   if (result && Number.isFinite(value)) {
-    // Later samples are of a future that the game has gone back from.
-    const earlier = kept.current.filter(({ tick }) => tick < result.tick);
-    kept.current = [...earlier, { tick: result.tick, value }].slice(-maxSamples);
+    // Samples beyond the game's own tick are of a future that a rewind has dropped.
+    const present = Math.max(result.tick, game.lastTick.peek());
+    const others = kept.current.filter(({ tick }) => tick !== result.tick && tick <= present);
+    kept.current = [...others, { tick: result.tick, value }].sort((a, b) => a.tick - b.tick).slice(-maxSamples);
   }
   const samples = kept.current;
   const values = samples.map((sample) => sample.value);

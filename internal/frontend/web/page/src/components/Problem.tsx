@@ -11,7 +11,7 @@ const titles: Record<string, string> = {
 /** Covers the foot of the screen while the game cannot run. */
 export function Problem({ game }: { game: Game }) {
   const failure = problemOf(game);
-  if (!failure) {
+  if (!failure || game.past.isShown.value) {
     return null;
   }
   return (
@@ -22,7 +22,7 @@ export function Problem({ game }: { game: Game }) {
         <span class="spacer" />
         {game.canGoBack.value && failure.cause && (
           <button type="button" onClick={() => game.stepBack()}>
-            Go back one tick
+            Look at the tick before
           </button>
         )}
       </div>

@@ -71,7 +71,7 @@ function Canvas({ game }: { game: Game }) {
 
   useSignalEffect(() => {
     const canvas = ref.current;
-    if (!game.hasControls.value || !canvas) {
+    if (!game.hasControls.value || game.past.isShown.value || !canvas) {
       return;
     }
     canvas.focus({ preventScroll: true });

@@ -3,11 +3,13 @@ import { type Game, speeds } from "../game";
 import { type Shortcut, shortcuts } from "../shortcuts";
 import type { IconName } from "./Icon";
 import { IconButton } from "./IconButton";
+import { PastBar } from "./PastBar";
 
 const zooms = [1, 2, 3, 4, 6, 8];
 
 export function Toolbar({ game, zoom }: { game: Game; zoom: Signal<number> }) {
   const { isPicking, showsCosts } = game.inspector;
+  const pastTick = game.past.wanted.value;
   const canRun = game.canRun.value;
   const button = (icon: IconName, { label, key, run }: Shortcut, isEnabled: boolean) => (
     <IconButton icon={icon} label={label} shortcut={key} disabled={!isEnabled} onClick={() => run(game)} />
@@ -17,19 +19,14 @@ export function Toolbar({ game, zoom }: { game: Game; zoom: Signal<number> }) {
       <div class="group">
         {button("stepBack", shortcuts.stepBack, game.canGoBack.value)}
         {button(game.phase.value === "running" ? "pause" : "play", shortcuts.pause, canRun)}
-        {button("step", shortcuts.step, canRun)}
+        {button("step", shortcuts.step, canRun || pastTick !== undefined)}
       </div>
       <span class="tick">
         <span class="faint">tick</span> <span id="tick">{game.tick}</span>
       </span>
       <SpeedMenu game={game} />
       <span class="spacer" />
-      <span class="faint">
-        {game.hasControls.value
-          ? "The game has the keyboard. To leave it, press"
-          : "To play, click the screen or press"}{" "}
-        <kbd>{shortcuts.controls.key}</kbd>
-      </span>
+      {pastTick ? <PastBar game={game} tick={pastTick} /> : <ControlsHint game={game} />}
       <span class="spacer" />
       <div class="group">
         <IconButton
@@ -62,6 +59,27 @@ export function Toolbar({ game, zoom }: { game: Game; zoom: Signal<number> }) {
         </select>
       </label>
     </div>
+  );
+}
+
+function ControlsHint({ game }: { game: Game }) {
+  if (game.inspector.isPicking.value) {
+    return (
+      <span class="faint">
+        Click a sprite or some text. To stop picking, press <kbd>{shortcuts.pick.key}</kbd>
+      </span>
+    );
+  }
+  if (!game.canRun.value) {
+    return null;
+  }
+  const text = game.hasControls.value
+    ? "The game has the keyboard. To leave it, press"
+    : "To play, click the screen or press";
+  return (
+    <span class="faint">
+      {text} <kbd>{shortcuts.controls.key}</kbd>
+    </span>
   );
 }
 
