@@ -11,8 +11,11 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// addLabel is a pixel of the game's label "Add".
-var addLabel = image.Pt(112, 10)
+// These are pixels of the game's labels.
+var (
+	addLabel   = image.Pt(112, 10)
+	scoreLabel = image.Pt(12, 10)
+)
 
 func TestTheBundleIsBuiltFromThePagesSource(t *testing.T) {
 	web := filepath.Join(checkout, "internal", "frontend", "web")
@@ -39,6 +42,7 @@ func TestUI(t *testing.T) {
 	job("pick", testPick)
 	job("state", testState)
 	job("scrub", testScrub)
+	job("record", testRecord)
 	job("themes", testThemes)
 }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"path/filepath"
 
@@ -88,12 +87,8 @@ func (a *app) dump(ctx context.Context, path string, speed float64, withChecks b
 	if _, err := script.Parse(path, text); err != nil {
 		a.say("the script is saved, but must be fixed before it can be run: " + err.Error())
 	}
-	if recording.Cleared() > 0 {
-		a.say(fmt.Sprintf("the recording was cleared at tick %d, and the script has only what came after",
-			recording.Cleared()))
-	}
-	if !recording.Repeats() {
-		a.say("the game's randomness or its clock was not under control, so the script may give another run")
+	for _, caveat := range recording.Caveats() {
+		a.say(caveat)
 	}
 	absolute, _ := filepath.Abs(path) // Save has done the same.
 	result := dumpResult{Reply: rpc.Reply{Tick: recording.Tick()}, Path: absolute}

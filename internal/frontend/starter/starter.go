@@ -19,8 +19,10 @@ import (
 	"github.com/ebipilot/ebipilot/script"
 )
 
+// ScriptsDir is the folder for a project's scripts.
+const ScriptsDir = "playtests"
+
 const (
-	scriptsDir       = "playtests"
 	schemaFile       = "ebipilot.schema.json"
 	configSchemaFile = "ebipilot.config.schema.json"
 )
@@ -127,7 +129,7 @@ func editsFor(target string) ([]edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	fromScripts, err := targetFrom(scriptsDir, target)
+	fromScripts, err := targetFrom(ScriptsDir, target)
 	if err != nil {
 		return nil, err
 	}
@@ -138,8 +140,8 @@ func editsFor(target string) ([]edit, error) {
 	}
 	return append([]edit{
 		{path: ".mcp.json", apply: addServer},
-		{path: filepath.Join(scriptsDir, "smoke"+disk.ScriptSuffix), apply: createWith(smokeTest)},
-		{path: filepath.Join(scriptsDir, schemaFile), apply: replaceWith(string(schema) + "\n")},
+		{path: filepath.Join(ScriptsDir, "smoke"+disk.ScriptSuffix), apply: createWith(smokeTest)},
+		{path: filepath.Join(ScriptsDir, schemaFile), apply: replaceWith(string(schema) + "\n")},
 		{path: filepath.Join(".claude", "skills", "ebipilot", "SKILL.md"), apply: createWith(skillHeader + mcp.Guide)},
 	}, config...), nil
 }
@@ -147,7 +149,7 @@ func editsFor(target string) ([]edit, error) {
 // configEdits returns the edits for the config file, which goes in the module's root, and for its schema.
 func configEdits(target string) ([]edit, error) {
 	root := build.ModuleOf("", "")
-	schemaPath := filepath.Join(scriptsDir, configSchemaFile)
+	schemaPath := filepath.Join(ScriptsDir, configSchemaFile)
 	schema, schemaErr := script.ConfigSchema()
 	configPath, configErr := pathFrom(".", filepath.Join(root, script.ConfigFile))
 	schemaFromRoot, pathErr := pathFrom(root, schemaPath)

@@ -34,7 +34,7 @@ func checkActions(t *testing.T, want ...string) {
 func TestASecondWriteRenewsOnlyTheSchema(t *testing.T) {
 	t.Chdir(t.TempDir())
 	checkActions(t, "wrote", "wrote", "wrote", "wrote", "wrote", "wrote")
-	smokePath := filepath.Join(scriptsDir, "smoke.pilot.json")
+	smokePath := filepath.Join(ScriptsDir, "smoke.pilot.json")
 	smoke, err := os.ReadFile(smokePath)
 	check(t, err)
 	if !strings.Contains(string(smoke), `{"target": "..",`) {
@@ -42,7 +42,7 @@ func TestASecondWriteRenewsOnlyTheSchema(t *testing.T) {
 	}
 
 	check(t, os.WriteFile(smokePath, []byte("edited"), 0o600))
-	check(t, os.WriteFile(filepath.Join(scriptsDir, schemaFile), []byte("stale"), 0o600))
+	check(t, os.WriteFile(filepath.Join(ScriptsDir, schemaFile), []byte("stale"), 0o600))
 	checkActions(t, "kept", "kept", "updated", "kept", "kept", "kept")
 }
 
@@ -63,7 +63,7 @@ func TestTheConfigFileGoesInTheModulesRoot(t *testing.T) {
 
 func TestNothingIsWrittenIfAFileCannotBeRead(t *testing.T) {
 	t.Chdir(t.TempDir())
-	check(t, os.MkdirAll(filepath.Join(scriptsDir, schemaFile), 0o700))
+	check(t, os.MkdirAll(filepath.Join(ScriptsDir, schemaFile), 0o700))
 	if _, err := Write(t.Context(), ".", func(string) {}); err == nil {
 		t.Error("a folder in the schema's place gave no error")
 	}

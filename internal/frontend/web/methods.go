@@ -45,6 +45,12 @@ var methods = map[string]method{
 	"seek":       onView((*view).seek),
 	"to_present": onView((*view).toPresent),
 	"rewind":     verb[rpc.Rewind](),
+
+	"expect":       viewerVerb[rpc.Expect](),
+	"expect_value": onView((*view).expectValue),
+	"add_golden":   onView((*view).addGolden),
+	"draft":        onView((*view).draft),
+	"save":         onView((*view).save),
 }
 
 // verb returns the method that runs a verb of the catalogue on the tab's game.
@@ -52,7 +58,7 @@ func verb[P rpc.Request[R], R any]() method {
 	return onView(func(v *view, ctx context.Context, params P) (R, error) { return session.Await(ctx, v.game, params) })
 }
 
-// viewerVerb is verb for one that reads the tick that the tab shows.
+// viewerVerb is verb, but at the tick that the tab shows. In the past it refuses a verb that could change the game.
 func viewerVerb[P rpc.Request[R], R any]() method {
 	return onView(func(v *view, ctx context.Context, params P) (R, error) { return inspect.Call(ctx, v.viewer, params) })
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"sync/atomic"
 
+	"github.com/ebipilot/ebipilot/internal/frontend/starter"
 	"github.com/ebipilot/ebipilot/internal/host/inspect"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -22,6 +23,7 @@ type view struct {
 	game     *session.Session
 	screen   *inspect.Screen
 	controls *inspect.Controls
+	recorder *inspect.Recorder
 	// viewer reads the game at the tick that the tab shows, which may be an earlier one.
 	viewer *session.Viewer
 }
@@ -50,6 +52,7 @@ func (t *tab) show(game *session.Session) {
 			screen:   inspect.NewScreen(game),
 			controls: inspect.NewControls(game),
 			viewer:   game.NewViewer(),
+			recorder: inspect.NewRecorder(game, starter.ScriptsDir),
 		}
 	}
 	if former := t.view.Swap(next); former != nil {

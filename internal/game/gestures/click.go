@@ -12,8 +12,11 @@ import (
 
 const leftButton keys.Button = 0
 
-// PersonClicks reports whether the game sees the real left button go down in the tick that is starting.
+// PersonClicks reports whether the game sees a person's left button go down in the tick that is starting.
 func (p *Player) PersonClicks() bool { return p.personClicks }
+
+// ExpectPersonsClick has the next press of the left button count as a person's.
+func (p *Player) ExpectPersonsClick() { p.expectsPerson = true }
 
 // NoteClick tells the recording which label or named sprite a person's left click, in the tick that
 // is starting, is on. drawsCursor is true for a game that hides the system's cursor.

@@ -36,9 +36,11 @@ type Player struct {
 	// unawaitedFailure is the failure, in this tick, of a timeline that nobody waits for.
 	unawaitedFailure error
 	lastInput        *virtual.Snapshot
-	// personClicks is true if a real left button went down in lastInput.
+	// personClicks is true if a person's left button went down in lastInput.
 	personClicks bool
-	lastWheel    rpc.XY
+	// expectsPerson is true if the next press of the left button is a person's, even if it is injected.
+	expectsPerson bool
+	lastWheel     rpc.XY
 }
 
 // NewPlayer returns a player with no gesture under way.
@@ -106,7 +108,9 @@ func (p *Player) Input(s *virtual.Snapshot, mode inputmode.Mode) {
 	// An engine may give only the real button's level, and leave its edges to Merge.
 	isReal := s.Buttons[leftButton]&(virtual.Down|virtual.Pressed) != 0
 	p.devices.Merge(s, mode)
-	p.personClicks = isReal && s.Buttons[leftButton]&virtual.Pressed != 0
+	isPressed := s.Buttons[leftButton]&virtual.Pressed != 0
+	p.personClicks = isPressed && (isReal || p.expectsPerson)
+	p.expectsPerson = p.expectsPerson && !isPressed
 	p.lastInput = s
 }
 

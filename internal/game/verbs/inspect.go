@@ -11,6 +11,7 @@ import (
 
 func init() {
 	on(locatorAt)
+	on(byHand)
 	on(tickCosts)
 }
 
@@ -18,6 +19,13 @@ func locatorAt(g *Game, r request, p catalog.LocatorAt) (catalog.Locator, error)
 	return readPicture(g, r, func() (catalog.Locator, error) {
 		found, _ := g.Gestures.LocatorAt(image.Pt(p.X, p.Y), false)
 		return catalog.Locator{Text: found.Text, Sprite: found.Sprite, Nth: found.Nth}, nil
+	})
+}
+
+func byHand(g *Game, r request, _ catalog.ByHand) (struct{}, error) {
+	return read(g, r, func() (struct{}, error) {
+		g.Gestures.ExpectPersonsClick()
+		return struct{}{}, nil
 	})
 }
 

@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"fmt"
 	"iter"
 
 	"github.com/ebipilot/ebipilot/internal/host/process"
@@ -54,11 +55,22 @@ func (r *Recording) Empty() bool { return len(r.events) == 0 }
 // Tick returns the tick at which the recording ends.
 func (r *Recording) Tick() int64 { return r.end }
 
-// Cleared returns the tick at which it was last cleared, or 0.
-func (r *Recording) Cleared() int64 { return r.cleared }
-
 // Repeats reports whether the game's randomness and clock were under control.
 func (r *Recording) Repeats() bool { return r.platform.Seeded.Random && r.platform.Seeded.Clock }
+
+// Caveats says why the recording's script may not give the same run.
+func (r *Recording) Caveats() []string {
+	var caveats []string
+	if r.cleared > 0 {
+		caveats = append(caveats,
+			fmt.Sprintf("the recording was cleared at tick %d, and the script has only what came after", r.cleared))
+	}
+	if !r.Repeats() {
+		caveats = append(caveats,
+			"the game's randomness or its clock was not under control, so the script may give another run")
+	}
+	return caveats
+}
 
 // Steps returns the steps of the recording's script.
 func (r *Recording) Steps() []rpc.Params { return r.steps(1) }

@@ -6,8 +6,12 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
+	"github.com/ebipilot/ebipilot/internal/protocol/keys"
 	"github.com/ebipilot/ebipilot/rpc"
 )
+
+const leftButton keys.Button = 0
 
 // Control is a key or a mouse button. It has one of its fields.
 type Control struct {
@@ -51,6 +55,10 @@ func (c *Controls) Move(ctx context.Context, to Position) error {
 func (c *Controls) Press(ctx context.Context, control Control) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if button, err := keys.ParseButton(control.Button); err == nil && button == leftButton {
+		// A game that was built with an older release lacks this verb, and records the click's position.
+		_, _ = c.game.Do(ctx, catalog.ByHand{})
+	}
 	// If the call is cancelled, the game may still have acted on it.
 	c.pressedAt[control] = 0
 	raw, err := c.game.Do(ctx, control.request(rpc.Press))

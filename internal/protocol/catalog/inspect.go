@@ -16,6 +16,10 @@ type Locator struct {
 	Nth    int    `json:"nth,omitempty"`
 }
 
+// ByHand says that the next injected press of the left button is a person's, so that a recording is to name
+// what it lands on, as for a real mouse.
+type ByHand struct{ Returns[struct{}] }
+
 // TickCosts asks what the ticks that the game still has measures of have cost.
 type TickCosts struct {
 	Returns[TickCostsResult]
@@ -42,6 +46,10 @@ func init() {
 	Declare(Spec[LocatorAt, Locator]{
 		Doc:    Doc{Name: "ebipilot.locator_at"},
 		Traits: Traits{Private: true, ReadOnly: true},
+	})
+	Declare(Spec[ByHand, struct{}]{
+		Doc:    Doc{Name: "ebipilot.by_hand"},
+		Traits: Traits{Private: true},
 	})
 	Declare(Spec[TickCosts, TickCostsResult]{
 		Doc:    Doc{Name: "ebipilot.tick_costs"},

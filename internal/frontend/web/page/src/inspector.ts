@@ -1,7 +1,7 @@
 import { type Signal, signal } from "@preact/signals";
 import type { Position } from "./methods";
 
-export const panels = ["State", "Pick", "Log"] as const;
+export const panels = ["State", "Pick", "Log", "Record"] as const;
 
 /** What the user has chosen to look at in a game. It outlasts the panels that show it. */
 export class Inspector {

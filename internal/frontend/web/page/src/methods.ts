@@ -1,10 +1,14 @@
 // Code generated from the Go types by "make page". DO NOT EDIT.
 
 export interface Methods {
+  add_golden: { params: string; result: GoldenResult };
   attach: { params: AttachParams; result: Opened };
   children: { params: ChildrenParams; result: Rows };
   detach: { params: Record<string, never>; result: Record<string, never> };
+  draft: { params: Record<string, never>; result: Draft };
   exit: { params: Record<string, never>; result: Record<string, never> };
+  expect: { params: Expect; result: Ack };
+  expect_value: { params: string; result: string };
   frame: { params: FrameParams; result: Frame };
   games: { params: Record<string, never>; result: Listing };
   health: { params: Record<string, never>; result: Health };
@@ -21,6 +25,7 @@ export interface Methods {
   reset: { params: Restart; result: Relaunched };
   resume: { params: Record<string, never>; result: Ack };
   rewind: { params: Rewind; result: Relaunched };
+  save: { params: string; result: string };
   search: { params: string; result: string[] };
   seek: { params: number; result: Frame };
   set: { params: SetParams; result: Record<string, never> };
@@ -89,6 +94,12 @@ export interface Difference {
   pending?: string;
 }
 
+export interface Draft {
+  lines: string[];
+  earlier?: number;
+  notes: string[];
+}
+
 export interface Error {
   kind: string;
   message: string;
@@ -102,6 +113,10 @@ export interface Error {
   difference?: Difference;
 }
 
+export interface Expect {
+  condition: string;
+}
+
 export interface Frame {
   tick: number;
   png: string;
@@ -110,6 +125,13 @@ export interface Frame {
 
 export interface FrameParams {
   may_draw: boolean;
+}
+
+export interface GoldenResult {
+  tick: number;
+  path: string;
+  updated: boolean;
+  pixels: number;
 }
 
 export interface Health {

@@ -10,6 +10,7 @@ const paths = {
   costs: "M3 13V9M6.5 13V3M10 13V7M13.5 13v-3",
   plot: "M2 11l3.5-5 3.5 4 5-7",
   why: "M5.5 6a2.5 2.5 0 1 1 3.7 2.2C8.4 8.6 8 9.1 8 10M8 12.7v.1",
+  check: "M3 8.5l3.5 3.5L13 4.5",
   copy: "M6 6h7v7H6zM3 10V3h7",
   close: "M4 4l8 8M12 4l-8 8",
   chevron: "M6 4l4 4-4 4",

@@ -8,7 +8,7 @@ export function LogPanel({ game }: { game: Game }) {
     return <Empty title="No output yet">What the game prints shows up here, each line with its tick.</Empty>;
   }
   return (
-    <div class="panel log">
+    <div class="panel from-end log">
       <ol>
         {lines.map((line) => (
           <li key={line.id} data-later={line.tick > shownTick}>

@@ -1,4 +1,6 @@
+import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
+import { expectCondition } from "../checks";
 import type { Game } from "../game";
 import type { Picked, Position } from "../methods";
 import { notify, notifyError } from "../notice";
@@ -58,7 +60,15 @@ function Description({ game, pixel }: { game: Game; pixel: Position }) {
           {thing.file && thing.file !== thing.name && `, from ${thing.file}`}
         </p>
         {locator && <Snippet label="locator" code={locator} />}
-        {condition && <Snippet label="condition" code={condition} />}
+        {condition && (
+          <Snippet label="condition" code={condition}>
+            <IconButton
+              icon="check"
+              label="Check this in the recording"
+              onClick={() => expectCondition(game, condition)}
+            />
+          </Snippet>
+        )}
       </section>
       {related.length > 0 && (
         <section class="section">
@@ -70,11 +80,12 @@ function Description({ game, pixel }: { game: Game; pixel: Position }) {
   );
 }
 
-function Snippet({ label, code }: { label: string; code: string }) {
+function Snippet({ label, code, children }: { label: string; code: string; children?: ComponentChildren }) {
   const copy = () => navigator.clipboard.writeText(code).then(() => notify(`Copied the ${label}`), notifyError);
   return (
     <div class="snippet">
       <code>{code}</code>
+      {children}
       <IconButton icon="copy" label={`Copy the ${label}`} onClick={copy} />
     </div>
   );

@@ -3,10 +3,11 @@ import { panels } from "../inspector";
 import { LogPanel } from "./LogPanel";
 import { PickPanel } from "./PickPanel";
 import { Plots } from "./Plots";
+import { RecordPanel } from "./RecordPanel";
 import { StatePanel } from "./StatePanel";
 import { WhyValue } from "./WhyValue";
 
-const components = { State: StatePanel, Pick: PickPanel, Log: LogPanel };
+const components = { State: StatePanel, Pick: PickPanel, Log: LogPanel, Record: RecordPanel };
 
 export function Sidebar({ game }: { game: Game }) {
   const { panel, question } = game.inspector;

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { expectValue } from "../checks";
 import type { Game } from "../game";
 import { toggle } from "../inspector";
 import type { Row } from "../methods";
@@ -38,6 +39,13 @@ export function StateRow({ game, row, hasChanged }: Props & { hasChanged: boolea
             label={`Plot ${row.path}`}
             isPressed={plotted.value.includes(row.path)}
             onClick={() => toggle(plotted, row.path)}
+          />
+        )}
+        {row.literal && (
+          <IconButton
+            icon="check"
+            label={`Check ${row.path} in the recording`}
+            onClick={() => expectValue(game, row.path)}
           />
         )}
         <IconButton
