@@ -43,6 +43,7 @@ func TestUI(t *testing.T) {
 	job("state", testState)
 	job("scrub", testScrub)
 	job("record", testRecord)
+	job("tests", testSuite)
 	job("themes", testThemes)
 }
 

@@ -56,6 +56,8 @@ type opened struct {
 	Title string `json:"title"`
 	// Launched is set if the page has started the game, which then ends with the server.
 	Launched bool `json:"launched"`
+	// Failure is set if the game has played a test, which has failed.
+	Failure *rpc.Error `json:"failure,omitempty"`
 }
 
 func (t *tab) launch(ctx context.Context, p launchParams) (opened, error) {

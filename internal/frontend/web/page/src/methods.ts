@@ -16,6 +16,7 @@ export interface Methods {
   launch: { params: LaunchParams; result: Opened };
   logs: { params: Logs; result: LogsResult };
   move: { params: Position; result: Record<string, never> };
+  open_test: { params: string; result: Opened };
   pause: { params: Record<string, never>; result: Ack };
   pick: { params: Position; result: Picked };
   press: { params: Control; result: Record<string, never> };
@@ -25,12 +26,14 @@ export interface Methods {
   reset: { params: Restart; result: Relaunched };
   resume: { params: Record<string, never>; result: Ack };
   rewind: { params: Rewind; result: Relaunched };
+  run_tests: { params: string[]; result: Outcome[] };
   save: { params: string; result: string };
   search: { params: string; result: string[] };
   seek: { params: number; result: Frame };
   set: { params: SetParams; result: Record<string, never> };
   speed: { params: Speed; result: SpeedResult };
   step: { params: Step; result: Ack };
+  tests: { params: Record<string, never>; result: string[] };
   tick_costs: { params: TickCosts; result: TickCostsResult };
   timeline: { params: Record<string, never>; result: Timeline };
   to_present: { params: Record<string, never>; result: Record<string, never> };
@@ -206,6 +209,18 @@ export interface Mark {
 export interface Opened {
   title: string;
   launched: boolean;
+  failure?: Error;
+}
+
+export interface Outcome {
+  name: string;
+  status: string;
+  tick: number;
+  seconds: number;
+  error?: Error;
+  actual?: string;
+  expected?: string;
+  diff?: string;
 }
 
 export interface Picked {

@@ -2,7 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { Game } from "./game";
 import type { Opened } from "./methods";
-import { notifyError } from "./notice";
+import { notice, notifyError } from "./notice";
 import { call } from "./server";
 
 export const currentGame = signal<Game>();
@@ -19,6 +19,7 @@ effect(() => {
 export function showGame(opened?: Opened) {
   currentGame.value?.close();
   currentGame.value = opened && new Game(opened);
+  notice.value = opened?.failure && { text: opened.failure.message, isError: true };
 }
 
 export function attach(pid: number): Promise<void> {

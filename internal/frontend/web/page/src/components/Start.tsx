@@ -6,6 +6,7 @@ import { FailureText } from "./FailureText";
 import { GameList } from "./GameList";
 import { LaunchForm } from "./LaunchForm";
 import { Progress } from "./Progress";
+import { TestList } from "./TestList";
 
 /** The page while it shows no game. */
 export function Start() {
@@ -23,6 +24,7 @@ export function Start() {
         <h2>Running now</h2>
         <GameList />
       </section>
+      <TestList />
     </main>
   );
 }

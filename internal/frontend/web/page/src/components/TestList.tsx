@@ -1,0 +1,98 @@
+import { signal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import type { Outcome } from "../methods";
+import { showGame } from "../navigation";
+import { call } from "../server";
+import { useTask } from "../task";
+import { FailureText } from "./FailureText";
+import { Icon } from "./Icon";
+import { Phase } from "./Phase";
+import { Progress } from "./Progress";
+import { TestPictures } from "./TestPictures";
+
+/** Each test's last outcome, by its name. They are still there after a look at a game. */
+const outcomes = signal(new Map<string, Outcome>());
+
+/** The project's scripts, each of which can be run, or opened where it stops. */
+export function TestList() {
+  const listing = useTask<string[]>();
+  const work = useTask<void>();
+  useEffect(() => listing.start("looking for tests", (options) => call("tests", {}, options)), []);
+  const names = listing.result ?? [];
+  const isBusy = work.progress !== "";
+
+  function run(chosen: string[]) {
+    work.start("building", async (options) => {
+      const results = await call("run_tests", chosen, options);
+      outcomes.value = new Map([...outcomes.value, ...results.map((result) => [result.name, result] as const)]);
+    });
+  }
+
+  function open(name: string) {
+    work.start(`playing ${name}`, (options) => call("open_test", name, options).then(showGame));
+  }
+
+  return (
+    <section class="card tests">
+      <div class="row">
+        <h2>Tests</h2>
+        <span class="facts">{summaryOf(names)}</span>
+        <span class="spacer" />
+        <Progress text={listing.progress || work.progress} />
+        <button type="button" disabled={names.length === 0} onClick={() => (isBusy ? work.cancel() : run(names))}>
+          <Icon name={isBusy ? "stop" : "play"} /> {isBusy ? "Stop" : "Run all"}
+        </button>
+      </div>
+      {listing.failure && (
+        <p class="faint">To make one, launch a game and use its Record tab: {listing.failure.message}.</p>
+      )}
+      <FailureText failure={work.failure} />
+      <ul class="list">
+        {names.map((name) => (
+          <TestRow key={name} name={name} disabled={isBusy} run={() => run([name])} open={() => open(name)} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function summaryOf(names: string[]): string {
+  const statuses = names.map((name) => outcomes.value.get(name)?.status);
+  return ["broken", "failed", "passed", "skipped"]
+    .filter((status) => statuses.includes(status))
+    .map((status) => `${statuses.filter((other) => other === status).length} ${status}`)
+    .join(", ");
+}
+
+interface RowProps {
+  name: string;
+  disabled: boolean;
+  run(): void;
+  open(): void;
+}
+
+function TestRow({ name, disabled, run, open }: RowProps) {
+  const outcome = outcomes.value.get(name);
+  return (
+    <li>
+      <div class="row">
+        <code class="clipped">{name}</code>
+        <span class="spacer" />
+        {outcome && outcome.tick > 0 && (
+          <span class="facts">
+            tick {outcome.tick} · {outcome.seconds.toFixed(1)} s
+          </span>
+        )}
+        {outcome && <Phase name={outcome.status} />}
+        <button type="button" aria-label={`Run ${name}`} disabled={disabled} onClick={run}>
+          Run
+        </button>
+        <button type="button" aria-label={`Open ${name}`} disabled={disabled} onClick={open}>
+          Open
+        </button>
+      </div>
+      <FailureText failure={outcome?.error} />
+      {outcome && <TestPictures outcome={outcome} />}
+    </li>
+  );
+}

@@ -1,0 +1,104 @@
+package web
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/ebipilot/ebipilot/internal/host/report"
+	"github.com/ebipilot/ebipilot/internal/host/session"
+	"github.com/ebipilot/ebipilot/internal/host/suite"
+	"github.com/ebipilot/ebipilot/rpc"
+)
+
+// This file has the methods for the project's tests. The page only chooses among those that "test" would find.
+
+// planTests returns the run of the tests with some names.
+func planTests(names ...string) (report.Run, error) {
+	run, err := suite.Selection{}.Plan(nil)
+	if err != nil {
+		return run, err
+	}
+	run.Tests = slices.DeleteFunc(run.Tests, func(test report.Test) bool { return !slices.Contains(names, test.Name) })
+	if len(run.Tests) == 0 {
+		return run, rpc.Errorf(rpc.KindNotFound, "there is no such test any more; reload the page")
+	}
+	return run, nil
+}
+
+func (*tab) listTests(context.Context, none) ([]string, error) {
+	run, err := suite.Selection{}.Plan(nil)
+	var names []string
+	for _, test := range run.Tests {
+		names = append(names, test.Name)
+	}
+	return names, err
+}
+
+// outcome is how a test went.
+type outcome struct {
+	Name    string        `json:"name"`
+	Status  report.Status `json:"status"`
+	Tick    int64         `json:"tick"`
+	Seconds float64       `json:"seconds"`
+	Error   *rpc.Error    `json:"error,omitempty"`
+	// Actual is a PNG of the screen at a failure. For a golden that differs, there are Expected and Diff too.
+	Actual   []byte `json:"actual,omitempty"`
+	Expected []byte `json:"expected,omitempty"`
+	Diff     []byte `json:"diff,omitempty"`
+}
+
+func (t *tab) runTests(ctx context.Context, names []string) ([]outcome, error) {
+	run, err := planTests(names...)
+	if err != nil {
+		return nil, err
+	}
+	result := suite.Run(ctx, run, suite.Options{Game: session.Options{Calls: t.games.calls}})
+	var outcomes []outcome
+	for _, test := range result.Tests {
+		outcomes = append(outcomes, outcomeOf(test))
+	}
+	return outcomes, nil
+}
+
+func outcomeOf(test report.Test) outcome {
+	o := outcome{Name: test.Name, Status: test.Status, Tick: test.Tick, Seconds: test.Seconds, Error: test.Error}
+	if test.Evidence != nil {
+		o.Actual = test.Evidence.Screen
+	}
+	if test.Error != nil && test.Error.Difference != nil && filepath.Ext(test.Error.Difference.Expected) == ".png" {
+		// A picture that cannot be read is left out, and the error still says what differs.
+		o.Actual, _ = os.ReadFile(test.Error.Difference.Actual)
+		o.Expected, _ = os.ReadFile(test.Error.Difference.Expected)
+		o.Diff, _ = os.ReadFile(test.Error.Difference.Diff)
+	}
+	return o
+}
+
+// openTest plays a test in a game that stays, at the tick of the test's failure or end.
+func (t *tab) openTest(ctx context.Context, name string) (opened, error) {
+	run, err := planTests(name)
+	if err != nil {
+		return opened{}, err
+	}
+	steps, err := session.LoadScript(ctx, run.Tests[0].File)
+	if err != nil {
+		return opened{}, err
+	}
+	game, err := t.games.launch(ctx, session.Options{PrivateHome: true}.ForScript(steps))
+	if err != nil {
+		return opened{}, err
+	}
+	_, failure := game.Play(ctx, steps, nil)
+	if ctx.Err() != nil {
+		t.games.close(game)
+		return opened{}, rpc.AsError(ctx.Err(), rpc.KindInterrupted)
+	}
+	result := t.open(game)
+	result.Title = name
+	if failure != nil {
+		result.Failure = rpc.AsError(failure, rpc.KindRefused)
+	}
+	return result, nil
+}
