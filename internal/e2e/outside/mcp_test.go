@@ -21,20 +21,20 @@ type toolResult struct {
 	}
 }
 
-// callWithTypeScript makes some calls, given as JSON, through typescript/client.js in the examples' folder. It
-// returns their results, and the JSON of those for messages.
-func callWithTypeScript(t *testing.T, calls string) ([]toolResult, string) {
+// callWithTypeScript makes some calls, given as JSON, through typescript/client.js in the examples' folder. The
+// server is a command or a URL. It returns their results, and the JSON of those for messages.
+func callWithTypeScript(t *testing.T, server, calls string) ([]toolResult, string) {
 	t.Helper()
 	client := must(filepath.Abs("typescript"))(t)
 	installPackages(t, client)
-	out := run(t, 0, filepath.Join(checkout, "examples"), "node", filepath.Join(client, "client.js"), ebipilot, calls)
+	out := run(t, 0, filepath.Join(checkout, "examples"), "node", filepath.Join(client, "client.js"), server, calls)
 	var results []toolResult
 	noError(t, json.Unmarshal([]byte(out), &results))
 	return results, out
 }
 
 func TestTheTypeScriptSDKPlaysTheEnginesUIExample(t *testing.T) {
-	results, out := callWithTypeScript(t, `[
+	results, out := callWithTypeScript(t, ebipilot, `[
 		{"name": "launch", "arguments": {"target": "github.com/hajimehoshi/ebiten/v2/examples/ui", "look": ["text"]}},
 		{"name": "mouse", "arguments": {"text": "Button 2"}},
 		{"name": "text", "arguments": {}},
@@ -67,5 +67,17 @@ func TestTheTypeScriptSDKPlaysTheEnginesUIExample(t *testing.T) {
 	size := must(png.DecodeConfig(bytes.NewReader(shot.Content[1].Data)))(t)
 	if size.Width != 320 || shot.StructuredContent.Scale != 0.5 {
 		t.Errorf("the picture is %dx%d, at scale %v", size.Width, size.Height, shot.StructuredContent.Scale)
+	}
+}
+
+func TestOverHTTPAGameOutlastsItsClient(t *testing.T) {
+	url := startServer(t, newProject(t), "mcp", "--http", "localhost:0")
+	callWithTypeScript(t, url, `[
+		{"name": "launch", "arguments": {"target": "./coins"}},
+		{"name": "mouse", "arguments": {"text": "Add"}}
+	]`)
+	results, out := callWithTypeScript(t, url, `[{"name": "text", "arguments": {"find": "Score"}}]`)
+	if !slices.Equal(results[0].StructuredContent.Texts, []textLine{{Text: "Score 1"}}) {
+		t.Errorf("the second client got %s", out)
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"os"
 	"strings"
 
@@ -16,18 +17,23 @@ func (a *app) mcpCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
 		Command: "mcp",
 		Group:   groupProject,
-		Summary: "Serve an AI agent over standard input and output",
+		Summary: "Serve an AI agent over standard input and output, or HTTP",
 		Help: "It speaks the Model Context Protocol. Games that it launches end with it.\n" +
 			"\"ebipilot init\" registers it with a project's agents.",
-		Example: "ebipilot mcp\nebipilot mcp --read-only",
+		Example: "ebipilot mcp\nebipilot mcp --read-only\nebipilot mcp --http localhost:8080",
 	}, "")
 	readOnly := cmd.Flags().Bool("read_only", false, "offer only the tools that change no game and no file")
 	callLimit := cmd.Flags().Duration("call_limit", 0,
 		"how long the client waits for a call, so that a first build is spread over several; by default 60s for Codex")
+	address := cmd.Flags().String("http", "",
+		"serve Streamable HTTP on this loopback HOST:PORT until Ctrl-C, at a secret URL that is printed")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		options := mcp.Options{ReadOnly: *readOnly, Deadline: a.calls.Deadline, CallLimit: *callLimit}
+		if cmd.Flags().Changed("http") {
+			return a.serveMCP(cmd.Context(), *address, options)
+		}
 		// Standard output is the protocol's, so an error must not be printed there.
 		a.json = false
-		options := mcp.Options{ReadOnly: *readOnly, Deadline: a.calls.Deadline, CallLimit: *callLimit}
 		err := mcp.Serve(cmd.Context(), mcp.Stdio(os.Stdin, os.Stdout), options)
 		if err != nil && cmd.Context().Err() == nil {
 			return rpc.AsError(err, rpc.KindIO)
@@ -35,6 +41,15 @@ func (a *app) mcpCommand() *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+func (a *app) serveMCP(ctx context.Context, address string, options mcp.Options) error {
+	listener, err := a.listen(address)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	return mcp.ServeHTTP(ctx, listener, options)
 }
 
 // initResult is what --json prints for init.

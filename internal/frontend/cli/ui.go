@@ -11,11 +11,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 
-// servingResult is what --json prints for a command that has opened a port.
-type servingResult struct {
-	URL string `json:"url"`
-}
-
 func (a *app) uiCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
 		Command: "ui",
@@ -31,14 +26,11 @@ func (a *app) uiCommand() *cobra.Command {
 }
 
 func (a *app) serveUI(ctx context.Context, opensBrowser bool) error {
-	listener, err := loopback.Listen(loopback.AnyPort)
+	listener, err := a.listen(loopback.AnyPort)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	if err := a.print(servingResult{URL: listener.URL()}, "OK: serving "+listener.URL()); err != nil {
-		return err
-	}
 	var opening sync.WaitGroup
 	defer opening.Wait()
 	ctx, cancel := context.WithCancel(ctx)

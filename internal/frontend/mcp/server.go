@@ -42,22 +42,35 @@ type Options struct {
 	CallLimit time.Duration
 }
 
-// service is what the calls of one client share.
+// service is what all calls share.
 type service struct {
 	Options
 	games  *instances
 	builds *build.Background
 }
 
-// Serve answers one client until it leaves or ctx ends, and then ends its games and builds.
-func Serve(ctx context.Context, transport sdk.Transport, o Options) error {
-	s := &service{
+func newService(o Options) *service {
+	return &service{
 		Options: o,
 		games:   &instances{calls: session.Calls{Deadline: o.Deadline}},
 		builds:  build.NewBackground(),
 	}
-	defer s.games.close()
-	defer s.builds.Close()
+}
+
+func (s *service) close() {
+	s.builds.Close()
+	s.games.close()
+}
+
+// Serve answers one client until it leaves or ctx ends, and then ends its games and builds.
+func Serve(ctx context.Context, transport sdk.Transport, o Options) error {
+	s := newService(o)
+	defer s.close()
+	return s.newServer(ctx).Run(ctx, transport)
+}
+
+// newServer returns a server whose calls end with ctx.
+func (s *service) newServer(ctx context.Context) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "ebipilot", Version: protocol.Release}, &sdk.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}},
@@ -65,7 +78,7 @@ func Serve(ctx context.Context, transport sdk.Transport, o Options) error {
 	all := tools()
 	server.AddReceivingMiddleware(keepPictures(all))
 	for _, t := range all {
-		if t.readOnly || !o.ReadOnly {
+		if t.readOnly || !s.ReadOnly {
 			server.AddTool(t.describe(), s.handler(ctx, t))
 		}
 	}
@@ -79,7 +92,7 @@ func Serve(ctx context.Context, transport sdk.Transport, o Options) error {
 		MIMEType:    "application/schema+json",
 		Description: "The JSON Schema of scripts",
 	})
-	return server.Run(ctx, transport)
+	return server
 }
 
 // handler answers a tool's calls. Each ends when the client cancels it, or when serving does.
