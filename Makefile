@@ -22,7 +22,7 @@ CYCLES ?= 500
 RESTORES ?= 1000
 FUZZTIME ?= 500000x
 
-.PHONY: install dist demo check test steady soak snapshots windows fuzz matrix corpus bench scale explore mutants packages style lint fork patches docs page film
+.PHONY: install dist demo check test steady soak snapshots windows fuzz matrix corpus bench bench-ui scale explore mutants packages style lint fork patches docs page film
 
 ## install: put the ebipilot command in GOBIN
 install:
@@ -91,6 +91,10 @@ corpus: packages
 bench: packages
 	go run ./internal/tools/bench -games '$(GAMES)' -game '$(GAME)' $(PART)
 	$(if $(PART)$(GAME),,go test -run '^$$' -bench . -count 3 ./internal/game/state)
+
+## bench-ui: the page's frames a second, the time from a key to its picture, and the time to show an earlier tick
+bench-ui: packages
+	cd internal/e2e/outside && go test -run '^$$' -bench UI -benchtime 1x .
 
 ## scale: time and memory for work of some size, and for ten times as much
 scale: packages

@@ -1,0 +1,123 @@
+package outside
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// inPage has helpers for the measurements, which are made in the page so that no round trip to the test counts.
+const inPage = `
+	const canvas = document.querySelector("canvas");
+	const nextFrame = () => new Promise((done) => {
+		const observer = new MutationObserver(() => done(observer.disconnect()));
+		observer.observe(canvas, { attributeFilter: ["data-tick"] });
+	});
+	const key = (type) => canvas.dispatchEvent(new KeyboardEvent(type, { code: "ArrowRight", key: "ArrowRight" }));
+	const row = new OffscreenCanvas(160, 1).getContext("2d", { willReadFrequently: true });
+	const playerRow = () => {
+		row.drawImage(canvas, 0, -104);
+		return row.getImageData(0, 0, 160, 1).data.join();
+	};
+`
+
+// measure runs the body of an async JavaScript function, and returns its number.
+func (u ui) measure(body string) float64 {
+	u.t.Helper()
+	action := chromedp.Evaluate[float64]("(async () => {"+inPage+body+"})()", chromedp.EvalAwaitPromise)
+	return must(chromedp.Run(u.ctx, action))(u.t)
+}
+
+// ticksASecondDuring returns how fast the game runs while the page does something.
+func (u ui) ticksASecondDuring(body string) float64 {
+	tick := func() int {
+		_, after, _ := strings.Cut(u.command("status"), "at tick ")
+		return must(strconv.Atoi(strings.Fields(after)[0]))(u.t)
+	}
+	first := tick()
+	start := time.Now()
+	u.measure(body + "; return 0")
+	return float64(tick()-first) / time.Since(start).Seconds()
+}
+
+// reportSpread reports the median and the 95th percentile of some times.
+func reportSpread(b *testing.B, unit string, times []float64) {
+	slices.Sort(times)
+	b.ReportMetric(times[len(times)/2], unit)
+	b.ReportMetric(times[len(times)*95/100], unit+"-p95")
+}
+
+// BenchmarkUI has a game of 640 by 480, and Chromium on the same machine. Run it with -benchtime 1x.
+func BenchmarkUI(b *testing.B) {
+	shared := openUI(b)
+	b.Run("play", func(b *testing.B) { benchmarkPlay(b, shared.forTest(b)) })
+	b.Run("scrub", func(b *testing.B) { benchmarkScrub(b, shared.forTest(b)) })
+	b.Run("crowd", func(b *testing.B) { benchmarkCrowd(b, shared.forTest(b)) })
+}
+
+const countFrames = `
+	let frames = 0;
+	const start = performance.now();
+	for (; performance.now() - start < 5000; frames++) await nextFrame();
+	return (1000 * frames) / (performance.now() - start);`
+
+func benchmarkPlay(b *testing.B, u ui) {
+	u.launch("-scale 2")
+	u.tap("F8")
+	u.await(".phase", "running")
+	b.ReportMetric(u.measure(countFrames), "frames/s")
+	var delays []float64
+	for range 40 {
+		delays = append(delays, u.measure(`
+			await new Promise((wake) => setTimeout(wake, 100 + 17 * Math.random()));
+			const before = playerRow();
+			const start = performance.now();
+			key("keydown");
+			while (playerRow() === before) await nextFrame();
+			key("keyup");
+			return performance.now() - start;`))
+	}
+	reportSpread(b, "key-ms", delays)
+	b.ReportMetric(u.ticksASecondDuring("await new Promise((wake) => setTimeout(wake, 5000))"), "ticks/s-watched")
+	b.ReportMetric(u.ticksASecondDuring("for (const end = Date.now() + 5000; Date.now() < end; );"), "ticks/s-hung-tab")
+}
+
+func benchmarkScrub(b *testing.B, u ui) {
+	const tenMinutes = 36_000
+	u.launch("-scale 2")
+	// A key is pressed four times a second.
+	const press = `{"input": {"key": "Right", "duration_ticks": 14}}`
+	u.command("run", "--inline", `{"commands": [{"repeat": {"times": 2400, "commands": [`+press+`]}}]}`)
+	u.awaitFrame(1 + tenMinutes)
+	seek := func(tick int) float64 {
+		return u.measure(fmt.Sprintf(`
+			const slider = document.querySelector(".slider input");
+			const start = performance.now();
+			slider.value = %d;
+			slider.dispatchEvent(new Event("input"));
+			while (canvas.dataset.tick !== "%[1]d") await nextFrame();
+			return performance.now() - start;`, tick))
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	var times []float64
+	for range 100 {
+		times = append(times, seek(1+random.IntN(tenMinutes)))
+	}
+	b.ReportMetric(slices.Max(times), "seek-ms-max")
+	reportSpread(b, "seek-ms", times)
+}
+
+func benchmarkCrowd(b *testing.B, u ui) {
+	u.launch("-scale 2 -crowd 1000000")
+	u.click("crowd")
+	u.await(rowOf("crowd[49]"), "X: 0")
+	u.tap("F8")
+	u.await(".phase", "running")
+	b.ReportMetric(u.measure(countFrames), "frames/s")
+}
