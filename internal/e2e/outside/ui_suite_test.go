@@ -42,4 +42,11 @@ func testSuite(u ui) {
 	u.await(rowOf("player"), "x: 110")
 	u.click("End game")
 	u.await(".tests", "1 failed")
+
+	u.click("Reject")
+	u.await(".settled", "rejected")
+	u.click("Run suite/walk")
+	u.click("Accept as the golden")
+	u.await(".settled", "accepted")
+	u.command("test", "suite/walk.pilot.json")
 }

@@ -18,9 +18,10 @@ var methods = map[string]method{
 	"detach":  onTab((*tab).detach),
 	"exit":    onTab((*tab).exit),
 
-	"tests":     onTab((*tab).listTests),
-	"run_tests": onTab((*tab).runTests),
-	"open_test": onTab((*tab).openTest),
+	"tests":         onTab((*tab).listTests),
+	"run_tests":     onTab((*tab).runTests),
+	"open_test":     onTab((*tab).openTest),
+	"settle_golden": onTab((*tab).settleGolden),
 
 	"health":      onView((*view).health),
 	"frame":       onView((*view).frame),

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/ebipilot/ebipilot/internal/host/goldens"
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/suite"
@@ -101,4 +102,24 @@ func (t *tab) openTest(ctx context.Context, name string) (opened, error) {
 		result.Failure = rpc.AsError(failure, rpc.KindRefused)
 	}
 	return result, nil
+}
+
+type settleParams struct {
+	// Golden is the file that a failure names. It only chooses among the goldens that are pending.
+	Golden string `json:"golden"`
+	Accept bool   `json:"accept"`
+}
+
+// settleGolden accepts or rejects one golden, and says what has become of it.
+func (*tab) settleGolden(_ context.Context, p settleParams) (string, error) {
+	query := goldens.Query{Names: []string{p.Golden}}
+	if !p.Accept {
+		result, err := goldens.Reject(query)
+		return result.String(), err
+	}
+	result, err := goldens.Accept(query, false)
+	if result.Error != nil {
+		return "", rpc.Errorf(result.Error.Kind, "%s", result)
+	}
+	return result.String(), err
 }

@@ -31,6 +31,7 @@ export interface Methods {
   search: { params: string; result: string[] };
   seek: { params: number; result: Frame };
   set: { params: SetParams; result: Record<string, never> };
+  settle_golden: { params: SettleParams; result: string };
   speed: { params: Speed; result: SpeedResult };
   step: { params: Step; result: Ack };
   tests: { params: Record<string, never>; result: string[] };
@@ -316,6 +317,11 @@ export interface Rows {
 export interface SetParams {
   path: string;
   typed: string;
+}
+
+export interface SettleParams {
+  golden: string;
+  accept: boolean;
 }
 
 export interface Size {

@@ -5,6 +5,7 @@ import { showGame } from "../navigation";
 import { call } from "../server";
 import { useTask } from "../task";
 import { FailureText } from "./FailureText";
+import { GoldenChoice } from "./GoldenChoice";
 import { Icon } from "./Icon";
 import { Phase } from "./Phase";
 import { Progress } from "./Progress";
@@ -93,6 +94,7 @@ function TestRow({ name, disabled, run, open }: RowProps) {
       </div>
       <FailureText failure={outcome?.error} />
       {outcome && <TestPictures outcome={outcome} />}
+      {outcome?.error?.difference?.pending && <GoldenChoice key={outcome} difference={outcome.error.difference} />}
     </li>
   );
 }
