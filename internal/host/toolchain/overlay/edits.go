@@ -70,6 +70,7 @@ var mapEdits = []edit{
 var printEdits = []edit{
 	atStart("runtime/print.go", "gwrite", "PilotPrint()"),
 	atStart("syscall/syscall_unix.go", "Write", "if fd == 1 || fd == 2 { defer runtime.PilotPrint() }"),
+	importPackage("syscall/syscall_windows.go", "runtime"),
 	atStart("syscall/syscall_windows.go", "WriteFile", "if fd == Stdout || fd == Stderr { defer runtime.PilotPrint() }"),
 }
 

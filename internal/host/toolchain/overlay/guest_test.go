@@ -27,17 +27,32 @@ type guest string
 
 func buildGuest(t *testing.T, toolchain string) guest {
 	t.Helper()
+	program := filepath.Join(t.TempDir(), "guest")
+	buildWithOverlay(t, []string{"GOTOOLCHAIN=" + toolchain}, "-o", program, "./guest")
+	return guest(program)
+}
+
+func buildWithOverlay(t *testing.T, env []string, args ...string) {
+	t.Helper()
 	t.Setenv(cache.EnvDir, t.TempDir())
-	g := gocmd.Go{Env: []string{"GOTOOLCHAIN=" + toolchain}}
+	g := gocmd.Go{Env: env}
 	patch, err := For(t.Context(), g, toolchainOf(t, g))
 	check(t, err)
 	overlay := filepath.Join(t.TempDir(), "overlay.json")
 	check(t, os.WriteFile(overlay, patch.Overlay.JSON(), 0o600))
-	program := filepath.Join(t.TempDir(), "guest")
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-overlay", overlay, "-o", program, "./guest"}
-	_, err = patch.Go.Run(t.Context(), args...)
+	build := []string{"build", "-trimpath", "-buildvcs=false", "-overlay", overlay}
+	_, err = patch.Go.Run(t.Context(), append(build, args...)...)
 	check(t, err)
-	return guest(program)
+}
+
+// A game still builds where the overlay does not compile, so no other test would notice.
+func TestTheOverlayCompilesForOtherSystems(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles the standard library")
+	}
+	for system, arch := range map[string]string{"windows": "amd64", "darwin": "arm64"} {
+		buildWithOverlay(t, []string{"GOOS=" + system, "GOARCH=" + arch, "CGO_ENABLED=0"}, "net", "crypto/rand", "math/rand")
+	}
 }
 
 // play runs one of the guest's scenes and returns what it printed.
