@@ -68,7 +68,7 @@ func pilotCountIfGames() {
 	// maxDepth keeps a deep recursion from making each allocation slow.
 	const maxDepth = 64
 
-	frame := unsafe.Pointer(getfp())
+	frame := unsafe.Pointer(getfp()) //nolint:govet // The runtime gives the frame pointer only as a number.
 	inGame := false
 	for depth := 0; frame != nil && depth < maxDepth; depth++ {
 		pc := *(*uintptr)(add(frame, goarch.PtrSize))
@@ -155,7 +155,7 @@ func pilotRoleOfName(function string) pilotRole {
 			return pilotRoleHelper
 		}
 	}
-	switch pilotOwnerOfName(function) {
+	switch pilotOwnerOfName(function) { //nolint:exhaustive // The others are foreign.
 	case pilotOwnerGame:
 		return pilotRoleGame
 	case pilotOwnerStd, pilotOwnerExternal:

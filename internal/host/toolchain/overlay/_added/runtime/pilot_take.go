@@ -34,7 +34,7 @@ func PilotHookTakes(hook func() (n uint64, diverted bool)) {
 
 // pilotMapOrder is pilotOrder for a range over a map, which is a take. A select is none, since the
 // hook could not run inside one.
-func pilotMapOrder(pc uintptr) uint64 {
+func pilotMapOrder(pc uintptr) uint64 { //nolint:unused // Its caller is one that only compiled code calls.
 	if pilotStreamsOf(getg()) == &pilotLeadStreams && pilotOwnerOf(pc) == pilotOwnerGame {
 		if n, diverted := PilotTake(); diverted {
 			return n | 1
