@@ -60,7 +60,9 @@ var mayImport = map[string][]string{
 	"internal/host/sentence":     shared,
 	"script":                     append(shared, "internal/host/fieldschema", "internal/host/progress"),
 	"internal/host/toolchain":    append(shared, "internal/host/osproc", ".", "patches"),
-	"internal/host/process":      append(shared, "internal/host/toolchain", "internal/host/osproc"),
+	"internal/host/loopback":     shared,
+	"internal/host/browser":      append(shared, "internal/host/loopback", "internal/host/osproc"),
+	"internal/host/process":      append(shared, "internal/host/toolchain", "internal/host/osproc", "internal/host/browser"),
 	"internal/host/history":      append(shared, "internal/host/process", "internal/host/osproc"),
 	"internal/host/owner": append(shared,
 		"internal/host/history", "internal/host/process", "internal/host/toolchain", "internal/host/osproc",
@@ -84,7 +86,7 @@ var mayImport = map[string][]string{
 	"internal/frontend": append(throughSession,
 		"internal/host/suite", "internal/host/explore", "internal/host/report", "internal/host/fieldschema",
 		"internal/host/osproc", "internal/host/compare", "internal/host/goldens", "internal/host/vet",
-		"internal/host/inspect"),
+		"internal/host/inspect", "internal/host/loopback"),
 	"cmd": {"internal/frontend"},
 }
 

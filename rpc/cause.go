@@ -18,6 +18,12 @@ const (
 	CauseQuit CauseKind = "quit"
 	// CauseExit is a process that ended while RunGame had not, as by log.Fatal or SIGKILL.
 	CauseExit CauseKind = "exit"
+	// CauseException is a JavaScript exception that nothing in a browser's page has caught.
+	CauseException CauseKind = "exception"
+	// CauseContextLost is a browser taking the game's WebGL context away.
+	CauseContextLost CauseKind = "context_lost"
+	// CauseTabCrash is the end of the browser's process that had the game's page, as when it runs out of memory.
+	CauseTabCrash CauseKind = "tab_crash"
 )
 
 // Cause is why a game stopped, for programs to act on. An [Error]'s Message says the

@@ -97,6 +97,12 @@ type StatusResult struct {
 	Patches string   `json:"patches,omitempty"`
 	LeftOut []string `json:"left_out,omitempty"`
 
+	// Browser is set for a game in a browser, to that browser's name and version. Device is then the launch
+	// option of that name, and Unavailable names what only a native game has.
+	Browser     string   `json:"browser,omitempty"`
+	Device      string   `json:"device,omitempty"`
+	Unavailable []string `json:"unavailable,omitempty"`
+
 	// Seed is nil if the game's randomness is not seeded.
 	Seed *int64 `json:"seed,omitempty"`
 	// Controlled lists the sources of variation that are the same in every run, and Uncontrolled
@@ -246,6 +252,8 @@ func statusRows(r StatusResult) []statusRow {
 		{label: "socket", value: r.Socket},
 		{label: "screen", value: fmt.Sprintf("%v, %s at %v", r.Screen, display, r.Window)},
 		{label: "renderer", value: r.Renderer},
+		{label: "browser", value: browserText(r)},
+		{label: "lacks", value: strings.Join(r.Unavailable, "; ")},
 		{label: "render", value: render},
 		{label: "tps", value: tps},
 		{label: "mode", value: r.Mode},
@@ -270,6 +278,13 @@ func engineText(r StatusResult) string {
 	default:
 		return r.Engine
 	}
+}
+
+func browserText(r StatusResult) string {
+	if r.Device == "" {
+		return r.Browser
+	}
+	return r.Browser + ", as a " + r.Device
 }
 
 func snapshotsText(s *Snapshots) string {

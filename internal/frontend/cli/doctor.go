@@ -29,6 +29,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	given := session.Options{Say: a.say}
 	declareEngine(cmd, &given)
 	selfTest := cmd.Flags().Bool("self_test", false, "also build and play a small game, to check everything end to end")
+	cmd.Flags().BoolVar(&given.Browser, "browser", false, "fail if there is no browser")
 	cmd.Flags().BoolVar(&given.Headed, "headed", false, "give the self-test's game a window")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if given.Headed && !*selfTest {
@@ -45,7 +46,12 @@ func (a *app) doctorCommand() *cobra.Command {
 		}
 		ctx, end := progress.Begin(cmd.Context(), progress.Text("checking the project and the machine"))
 		defer end()
-		report := doctor.Examine(ctx, doctor.Options{Dir: here, Engine: options.Engine, GameIsOptional: *selfTest})
+		report := doctor.Examine(ctx, doctor.Options{
+			Dir:            here,
+			Engine:         options.Engine,
+			Browser:        options.Browser,
+			GameIsOptional: *selfTest,
+		})
 		if *selfTest {
 			addSelfTest(ctx, &report, here, options)
 		}

@@ -1,6 +1,6 @@
 package cli
 
-import "github.com/ebipilot/ebipilot/internal/frontend/loopback"
+import "github.com/ebipilot/ebipilot/internal/host/loopback"
 
 // servingResult is what --json prints for a command that has opened a port.
 type servingResult struct {

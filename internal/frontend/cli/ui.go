@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ebipilot/ebipilot/internal/frontend/loopback"
 	"github.com/ebipilot/ebipilot/internal/frontend/web"
+	"github.com/ebipilot/ebipilot/internal/host/loopback"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/ebipilot/ebipilot/internal/frontend/loopback"
+	"github.com/ebipilot/ebipilot/internal/host/loopback"
 )
 
 // ServeHTTP answers clients over Streamable HTTP until ctx ends, and then ends their games and builds.

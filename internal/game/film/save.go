@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
-	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
+	"github.com/ebipilot/ebipilot/internal/protocol/hostfiles"
 	"github.com/ebipilot/ebipilot/internal/protocol/picture"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -42,6 +44,9 @@ func (o Output) Check() error {
 	if o.format() != ".mp4" {
 		return nil
 	}
+	if runtime.GOOS == "js" {
+		return bridge.MP4.Refusal()
+	}
 	if _, err := exec.LookPath("ffmpeg"); err != nil {
 		return errors.New("an MP4 needs ffmpeg, which is not on the game's PATH; install it, or write a .gif")
 	}
@@ -50,7 +55,7 @@ func (o Output) Check() error {
 
 // SaveLatest saves the frames that p asks for, out of a reel's. There must be at least one.
 // Every error is an *rpc.Error.
-func SaveLatest(frames []Frame, p rpc.Frames) (rpc.FilmResult, error) {
+func SaveLatest(files hostfiles.Files, frames []Frame, p rpc.Frames) (rpc.FilmResult, error) {
 	output := Output{
 		Path:    p.Output,
 		Framing: picture.Framing{Region: p.Region.Bounds(), Scale: p.Scale, MaxSize: p.MaxSize},
@@ -61,24 +66,18 @@ func SaveLatest(frames []Frame, p rpc.Frames) (rpc.FilmResult, error) {
 		span := frames[len(frames)-1].Tick - frames[0].Tick + 1
 		every = output.Every(span)
 	}
-	return output.Save(Thin(frames, 0, every))
+	return output.Save(files, Thin(frames, 0, every))
 }
 
 // Save writes frames, of which there must be at least one. Every error is an *rpc.Error.
-func (o Output) Save(frames []Frame) (rpc.FilmResult, error) {
+func (o Output) Save(files hostfiles.Files, frames []Frame) (rpc.FilmResult, error) {
 	data, err := o.encode(frames)
 	if err != nil {
 		return rpc.FilmResult{}, rpc.AsError(err, rpc.KindRefused)
 	}
 	result := Describe(frames, len(data))
-	result.Path, err = filepath.Abs(o.Path)
-	if err != nil {
-		return result, rpc.AsError(err, rpc.KindIO)
-	}
-	if err := disk.Picture.Write(result.Path, data); err != nil {
-		return result, rpc.AsError(err, rpc.KindIO)
-	}
-	return result, nil
+	result.Path, err = files.Save(hostfiles.Film, o.Path, data)
+	return result, err
 }
 
 func (o Output) encode(frames []Frame) ([]byte, error) {

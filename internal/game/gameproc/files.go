@@ -35,12 +35,18 @@ func (p *Process) openJournal() error {
 	if err := p.reopenJournal(); err != nil {
 		return err
 	}
+	p.pinFirstView()
+	return nil
+}
+
+// pinFirstView pins the view that the journal starts with.
+func (p *Process) pinFirstView() {
+	p.Pin(p.Config.Desktop)
 	for _, entry := range p.past.Before(1).Entries {
 		if entry.View != nil {
 			p.Pin(p.Config.Desktop.Over(*entry.View))
 		}
 	}
-	return nil
 }
 
 // reopenJournal is openJournal for a game that is past its first view.

@@ -15,6 +15,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/determinism"
 	"github.com/ebipilot/ebipilot/internal/game/feedback"
 	"github.com/ebipilot/ebipilot/internal/game/images"
+	"github.com/ebipilot/ebipilot/internal/game/page"
 	"github.com/ebipilot/ebipilot/internal/game/provenance"
 	"github.com/ebipilot/ebipilot/internal/game/renderqueue"
 	"github.com/ebipilot/ebipilot/internal/game/replay"
@@ -22,6 +23,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/gamelog"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
+	"github.com/ebipilot/ebipilot/internal/protocol/hostfiles"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/trace"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
@@ -38,6 +40,11 @@ type Process struct {
 	Config handoff.Config
 	// Owner gets the reports of the game's life. It is nil for a game started by hand.
 	Owner io.Writer
+
+	// Page is nil unless the game is in a browser.
+	Page *page.Page
+	// Files is how the agent reaches the user's files.
+	Files hostfiles.Files
 
 	// LibraryMode is set if the game is on the stock engine, and calls the agent through module library.
 	LibraryMode bool

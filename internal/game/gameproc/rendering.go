@@ -36,6 +36,8 @@ func (p *Process) NewRenderQueue(device renderqueue.Device, stride int) *renderq
 		Dir:    cmp.Or(p.Config.BacklogDir, os.TempDir()),
 		Meter:  &p.Rendering,
 		Forks:  &p.Forks,
+
+		InMemory: p.Page != nil,
 	})
 }
 

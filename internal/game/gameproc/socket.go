@@ -19,7 +19,9 @@ const drainTimeout = time.Second
 // all that a game started by hand has if it could not listen. Once Listen has returned,
 // any goroutine may call the methods.
 type Socket struct {
-	server   *wire.Server
+	// drain waits for the replies that are due.
+	drain func(timeout time.Duration)
+	// listener is nil in a browser, where the owner listens for the game.
 	listener net.Listener
 	dir      rundir.Dir
 	path     string
@@ -34,6 +36,12 @@ func (p *Process) Listen(socket *Socket, server *wire.Server) error {
 	// Only a socket that is set up may be closed from the goroutine that watches the owner.
 	defer p.socket.Store(socket)
 
+	if p.Page != nil {
+		socket.path = p.Config.Socket
+		socket.drain = p.Page.Drain
+		p.Page.Serve(server)
+		return nil
+	}
 	dir, err := p.runtimeDir()
 	if err != nil {
 		return err
@@ -45,7 +53,7 @@ func (p *Process) Listen(socket *Socket, server *wire.Server) error {
 		return err
 	}
 	socket.listener = listener
-	socket.server = server
+	socket.drain = server.Drain
 	socket.unowned = !p.Launched()
 	go server.Serve(listener)
 	if socket.unowned {
@@ -94,7 +102,7 @@ func (s *Socket) Close() {
 
 // Drain gives the replies that are due time to leave before the process does.
 func (s *Socket) Drain() {
-	if s.server != nil {
-		s.server.Drain(drainTimeout)
+	if s.drain != nil {
+		s.drain(drainTimeout)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/ebipilot/ebipilot/inputmode"
 	"github.com/ebipilot/ebipilot/internal/game/determinism"
 	"github.com/ebipilot/ebipilot/internal/game/feedback"
+	"github.com/ebipilot/ebipilot/internal/game/page"
 	"github.com/ebipilot/ebipilot/internal/game/registry"
 	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
@@ -54,11 +55,16 @@ var this = sync.OnceValue(func() *Process {
 	// The runtime has read these variables, and what the game starts is not the game.
 	_ = os.Unsetenv(handoff.EnvStart)
 	_ = os.Unsetenv(handoff.EnvDeterminism)
-	if config := os.Getenv(handoff.Env); config != "" {
+	config := os.Getenv(handoff.Env)
+	script := page.Find()
+	switch {
+	case script != nil:
+		p.exitIfFailed(p.joinInBrowser(script))
+	case config != "":
 		_ = os.Unsetenv(handoff.Env)
-		p.joinOrExit(config)
+		p.exitIfFailed(p.join(config))
 		p.readEnvDrop()
-	} else {
+	default:
 		p.startByHand()
 	}
 	if p.Config.Headless {
@@ -86,8 +92,8 @@ func abort() {
 	os.Exit(1)
 }
 
-func (p *Process) joinOrExit(config string) {
-	err := p.join(config)
+// exitIfFailed ends a game that has not joined its owner.
+func (p *Process) exitIfFailed(err error) {
 	if err == nil {
 		return
 	}
@@ -131,15 +137,21 @@ func (p *Process) greetOwner() (net.Conn, error) {
 		return nil, err
 	}
 	p.Owner = owner
+	p.sayHello()
+	return owner, nil
+}
+
+func (p *Process) sayHello() {
 	seeded := p.Runtime.Current()
+	// A page has no files, and its storage is a copy.
+	seeded.Files = seeded.Files || p.Page != nil
 	p.Report(handoff.Event{
 		Stage:    handoff.Hello,
-		PID:      os.Getpid(),
+		PID:      p.PID(),
 		Protocol: protocol.Version,
 		Release:  protocol.Release,
 		Seeded:   &seeded,
 	})
-	return owner, nil
 }
 
 // watchOwner ends the process when the owner's connection closes. The owner never writes.

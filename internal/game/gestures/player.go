@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ebipilot/ebipilot/inputmode"
+	"github.com/ebipilot/ebipilot/internal/protocol/hostfiles"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -27,6 +28,8 @@ type Recording interface {
 type Player struct {
 	// Root is where the paths start in a coordinate that is an expression.
 	Root any
+	// Files has the files that can be dropped.
+	Files hostfiles.Files
 
 	devices   *virtual.Devices
 	recording Recording

@@ -1,10 +1,6 @@
 package gestures
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
-
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -32,9 +28,9 @@ func drop(player *Player, p rpc.Drop) *Gesture {
 	begin := func() error {
 		paths := make([]string, len(p.Path))
 		for i, path := range p.Path {
-			absolute, err := findFile(path)
+			absolute, err := player.Files.Find(path)
 			if err != nil {
-				return dropError(path, err)
+				return rpc.Errorf(rpc.KindIO, "cannot drop %s: %v", path, err)
 			}
 			paths[i] = absolute
 		}
@@ -42,22 +38,4 @@ func drop(player *Player, p rpc.Drop) *Gesture {
 		return nil
 	}
 	return &Gesture{Ticks: 1, Begin: begin}
-}
-
-// findFile returns the absolute path of a file or folder that exists.
-func findFile(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	_, err = os.Stat(absolute)
-	return absolute, err
-}
-
-func dropError(path string, err error) error {
-	// The outer error would only name the path again.
-	if reason := errors.Unwrap(err); reason != nil {
-		err = reason
-	}
-	return rpc.Errorf(rpc.KindIO, "cannot drop %s: %v", path, err)
 }

@@ -13,6 +13,7 @@ import (
 	"debug/dwarf"
 	"fmt"
 	"reflect"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
 )
 
 // anchor is a variable whose address and type are known both here and in the
@@ -56,6 +58,9 @@ type declarations struct {
 var loadOnce = sync.OnceValues(load)
 
 func load() (declarations, error) {
+	if runtime.GOOS == "js" {
+		return declarations{}, bridge.Variables.Refusal()
+	}
 	data, err := executableDWARF(openRunning)
 	if err != nil {
 		return declarations{}, fmt.Errorf("package variables cannot be read, as %w", err)

@@ -29,6 +29,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/game/tracer"
 	"github.com/ebipilot/ebipilot/internal/game/verbs"
+	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/virtual"
@@ -44,13 +45,12 @@ type Instance struct {
 // New makes the parts, and plays what the journal has before the first tick. From then on
 // the game's own code may run only through the loop. It opens no socket.
 func New(engine loop.Engine, process *gameproc.Process) *Instance {
-	state.UseProgram(state.Program{Variables: globals.Packages, Captures: globals.Captures})
 	config := process.Config
 	game := &verbs.Game{
 		Engine:    engine,
 		Process:   process,
 		Socket:    &gameproc.Socket{},
-		Root:      &state.Game{Value: engine.Root, Variables: globals.Packages, Constants: globals.Constants},
+		Root:      newRoot(engine.Root, config),
 		Frames:    &verbs.FrameBuffer{},
 		Coverage:  &feedback.Counters{},
 		Discarder: &verbs.Discarder{},
@@ -63,6 +63,7 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 		Runtime:   process.Runtime,
 		Questions: process.Questions,
 		Images:    &process.Images,
+		Page:      process.Page,
 		Stderr:    process.Stderr,
 		Launched:  process.Launched(),
 		Headless:  config.Headless,
@@ -96,12 +97,13 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	if process.LibraryMode {
 		game.Root.CannotObserve = verbs.NeedsPatch("a condition on text, sprites or sounds")
 	}
-	game.Sounds = sound.NewNames(game.Root, process.SoundDevice)
+	game.Sounds = sound.NewNames(game.Root, process.Files.WorkingFolder(), process.SoundDevice)
 	if process.HasSoundDevice() {
 		game.Root.Listen = func() func(string) bool { return game.Sounds.Listen().Hears }
 	}
 	game.Gestures = gestures.NewPlayer(devices, game.Recorder, game.Screen)
 	game.Gestures.Root = game.Root
+	game.Gestures.Files = process.Files
 
 	process.SetTickSource(game.Loop.Tick)
 	process.Runtime.Begin()
@@ -110,11 +112,21 @@ func New(engine loop.Engine, process *gameproc.Process) *Instance {
 	return in
 }
 
+// newRoot returns the game's state, with what the program's debug information adds to it.
+func newRoot(value any, config handoff.Config) *state.Game {
+	if config.Lockstep != nil && config.Lockstep.WithoutSymbols {
+		noVariables := func() (map[string][]state.Variable, error) { return nil, bridge.Variables.Refusal() }
+		return &state.Game{Value: value, Variables: noVariables}
+	}
+	state.UseProgram(state.Program{Variables: globals.Packages, Captures: globals.Captures})
+	return &state.Game{Value: value, Variables: globals.Packages, Constants: globals.Constants}
+}
+
 func newScreen(game *verbs.Game) *gestures.Screen {
 	engine := game.Engine
 	return &gestures.Screen{
 		Lines:   scene.Lines,
-		Sprites: sprites.NewNames(game.Root, engine.SourceOf, game.Loop.Tick),
+		Sprites: sprites.NewNames(game.Root, game.Process.Files.WorkingFolder(), engine.SourceOf, game.Loop.Tick),
 		Pixels: scene.Reader{
 			Screen: func() *image.RGBA { return engine.Screen(false) },
 			Source: engine.ReadSource,

@@ -16,6 +16,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/images"
 	"github.com/ebipilot/ebipilot/internal/game/snapshot"
 	"github.com/ebipilot/ebipilot/internal/game/verbs"
+	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
 	"github.com/ebipilot/ebipilot/internal/protocol/gamelog"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -25,6 +26,8 @@ import (
 func checkSnapshots(process *gameproc.Process) error {
 	config := process.Config
 	switch {
+	case process.Page != nil:
+		return bridge.Snapshots.Refusal()
 	case config.SnapshotDir == "":
 		return errors.New(cmp.Or(config.NoSnapshots, "the game's owner keeps none"))
 	case !config.Headless:

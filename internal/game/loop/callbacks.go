@@ -138,7 +138,9 @@ func (l *Loop) CallGame(name string, f func()) {
 
 // Hold runs work of the agent's that is no stall, however long it takes.
 func (l *Loop) Hold(work func()) {
-	l.tasks.Hold(func() { l.watchdog.Watch("", work) })
+	l.options.Page.Work(func() {
+		l.tasks.Hold(func() { l.watchdog.Watch("", work) })
+	})
 }
 
 // Drawn reports whether the last tick has had its Draw.

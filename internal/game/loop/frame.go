@@ -23,6 +23,9 @@ const (
 // and events, and the outcome cannot depend on how ticks were batched.
 func (l *Loop) Frame() (handled bool, err error) {
 	l.watchdog.NoteGoroutine()
+	if l.options.Page != nil {
+		l.options.Page.BetweenFrames()
+	}
 	if l.Quitting() {
 		return true, l.options.Engine.Termination
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/determinism"
 	"github.com/ebipilot/ebipilot/internal/game/feedback"
 	"github.com/ebipilot/ebipilot/internal/game/images"
+	"github.com/ebipilot/ebipilot/internal/game/page"
 	"github.com/ebipilot/ebipilot/internal/game/tasks"
 	"github.com/ebipilot/ebipilot/internal/game/watchdog"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -33,6 +34,8 @@ type Options struct {
 	Images    *images.Counter
 	// BeforeDrawing, if set, is called before each Update and Draw, either of which may draw.
 	BeforeDrawing func()
+	// Page is nil unless the game is in a browser.
+	Page *page.Page
 	// Stderr gets the report of a panic.
 	Stderr io.Writer
 

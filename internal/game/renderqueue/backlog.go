@@ -19,9 +19,11 @@ const BacklogPrefix = "ebipilot-backlog-"
 // A snapshot of the process has the same file. So what was in it at a fork is never written over,
 // and a restored copy only reads it, and puts new work in a file of its own.
 type backlog struct {
-	dir string
+	// dir is the folder for the file, unless that is inMemory.
+	dir      string
+	inMemory bool
 	// file is nil until it is first needed.
-	file *os.File
+	file backlogFile
 	// pid is the process that may write to file.
 	pid int
 	// forks, if set, counts the process's forks. kept is how much of the file was in use at the last of seenForks.
@@ -98,6 +100,10 @@ func (b *backlog) leaveFile() {
 
 // open names the file after the process. A random name would use up the game's random numbers.
 func (b *backlog) open() error {
+	if b.inMemory {
+		b.file = &memoryFile{}
+		return nil
+	}
 	if err := os.MkdirAll(b.dir, 0o777); err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func TestWhatWasInTheBacklogAtAForkIsNeverWrittenOver(t *testing.T) {
 		const frames = 2000
 		p.frames(frames, feedBack)
 		// A snapshot's descriptor outlasts the queue's.
-		shared, err := os.Open(fmt.Sprint("/dev/fd/", b.file.Fd()))
+		shared, err := os.Open(fmt.Sprint("/dev/fd/", b.file.(*os.File).Fd()))
 		check(t, err)
 		size := b.size
 		before, err := io.ReadAll(io.NewSectionReader(shared, 0, math.MaxInt32))

@@ -26,6 +26,9 @@ type Stats struct {
 
 // Meter keeps a queue's Stats, which any goroutine may read. The zero value is ready for use.
 type Meter struct {
+	// OnProgress, if set, is called whenever long rendering gets further.
+	OnProgress func()
+
 	rendering, reads            atomic.Int64
 	textureBytes, renderedBytes atomic.Int64
 	waitingFrames, waitingBytes atomic.Int64
@@ -58,7 +61,12 @@ func (m *Meter) addRendering(start time.Duration) {
 	m.rendering.Add(int64(realtime.Elapsed() - start))
 }
 
-func (m *Meter) noteProgress() { m.lastProgress.Store(int64(realtime.Elapsed())) }
+func (m *Meter) noteProgress() {
+	m.lastProgress.Store(int64(realtime.Elapsed()))
+	if m.OnProgress != nil {
+		m.OnProgress()
+	}
+}
 
 func (m *Meter) setFrames(done, toDo int) {
 	m.framesDone.Store(int64(done))

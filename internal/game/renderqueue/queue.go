@@ -77,6 +77,8 @@ type Options struct {
 	Stride int
 	// Dir is the folder for the backlog's file.
 	Dir string
+	// InMemory keeps the backlog out of any file, for a game that has none.
+	InMemory bool
 	// Meter is told what the queue does.
 	Meter *Meter
 	// Forks, if set, goes up before each fork of the process.
@@ -115,7 +117,7 @@ func NewQueue(options Options) *Queue {
 		stride:  options.Stride,
 		meter:   options.Meter,
 		limits:  defaultLimits,
-		backlog: backlog{dir: options.Dir, forks: options.Forks},
+		backlog: backlog{dir: options.Dir, inMemory: options.InMemory, forks: options.Forks},
 	}
 }
 

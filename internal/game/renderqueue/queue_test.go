@@ -126,7 +126,7 @@ func TestFeedbackWaitsInASmallFileWithNoName(t *testing.T) {
 		t.Errorf("the folder has %v: %v", names, err)
 	}
 	p.wantJobs(2*frames, frame, &Look{})
-	if info, err := p.q.backlog.file.Stat(); err != nil || info.Size() != 0 {
+	if info, err := p.q.backlog.file.(*os.File).Stat(); err != nil || info.Size() != 0 {
 		t.Errorf("the file has not been emptied: %v", err)
 	}
 }

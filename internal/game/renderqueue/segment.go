@@ -1,10 +1,8 @@
 package renderqueue
 
-import "os"
-
 // segment is a run of jobs in the backlog's file, which is read as a whole.
 type segment struct {
-	file   *os.File
+	file   backlogFile
 	offset int64
 	length int
 	// textures and shaders are what the file names by their slots.

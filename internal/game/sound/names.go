@@ -3,7 +3,7 @@ package sound
 import (
 	"cmp"
 	"embed"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"reflect"
 
@@ -12,15 +12,17 @@ import (
 
 // Names names a game's sounds by state paths and files. It belongs to the game loop.
 type Names struct {
-	root any
+	// folder is the one that the game runs in.
+	folder fs.FS
+	root   any
 	// device returns nil until the game has made an audio context.
 	device func() *Device
 	files  files
 }
 
 // NewNames returns the names under a root.
-func NewNames(root any, device func() *Device) *Names {
-	return &Names{root: root, device: device, files: newFiles()}
+func NewNames(root any, folder fs.FS, device func() *Device) *Names {
+	return &Names{root: root, folder: folder, device: device, files: newFiles()}
 }
 
 // Named is a player with its names.
@@ -88,7 +90,7 @@ func (n *Names) search() index {
 			found.pointers = append(found.pointers, v)
 		}
 	})
-	n.files.add(os.DirFS("."))
+	n.files.add(n.folder)
 	return found
 }
 

@@ -23,7 +23,7 @@ func newJukebox(t *testing.T) (*jukebox, *Device, *Names) {
 	t.Chdir(t.TempDir())
 	game := &jukebox{Sounds: map[string][]byte{"jump": twoTicks(1), "doublejump": twoTicks(2), "BigCoin": twoTicks(3)}}
 	device := NewDevice(60, func() int64 { return 0 }, nil)
-	return game, device, NewNames(game, func() *Device { return device })
+	return game, device, NewNames(game, os.DirFS("."), func() *Device { return device })
 }
 
 func twoTicks(fill byte) []byte { return bytes.Repeat([]byte{fill}, 2*frameBytes) }

@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/draw"
 	"io/fs"
-	"os"
 
 	"github.com/ebipilot/ebipilot/internal/game/assets"
 	"github.com/ebipilot/ebipilot/internal/game/scene"
@@ -18,7 +17,8 @@ var pictureExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp
 // decoded by the formats that the game has registered, and only those of a size that is asked for.
 type files struct {
 	embedded map[embed.FS]bool
-	// hasFolder is true once the working folder has been listed.
+	// folder is the working folder, and hasFolder is true once that has been listed.
+	folder    fs.FS
 	hasFolder bool
 	// undecoded has the files by their pictures' sizes, until those are asked for.
 	undecoded map[image.Point][]file
@@ -48,7 +48,7 @@ func (f *files) nameOf(wanted scene.Fingerprint) string {
 		f.hasFolder = true
 		f.undecoded = map[image.Point][]file{}
 		f.names = map[scene.Fingerprint]string{}
-		f.unlisted = append(f.unlisted, os.DirFS("."))
+		f.unlisted = append(f.unlisted, f.folder)
 	}
 	for _, tree := range f.unlisted {
 		f.list(tree)

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"embed"
 	"image"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -47,8 +48,8 @@ type named struct {
 
 // NewNames returns the names under a root. sourceOf returns what a value is if it is one of
 // the engine's images, and otherwise zero.
-func NewNames(root any, sourceOf func(any) scene.Source, tick func() int64) *Names {
-	return &Names{root: root, sourceOf: sourceOf, tick: tick}
+func NewNames(root any, folder fs.FS, sourceOf func(any) scene.Source, tick func() int64) *Names {
+	return &Names{root: root, files: files{folder: folder}, sourceOf: sourceOf, tick: tick}
 }
 
 // Refresh goes through the game's state for its images.

@@ -27,6 +27,10 @@ func isOpaqueType(t reflect.Type) bool {
 	if slices.Contains(concurrentPackages, top) || isAgentPackage(pkg) {
 		return true
 	}
+	// A JavaScript value is only a number in a table, which depends on the garbage collector.
+	if pkg == "syscall/js" {
+		return true
+	}
 	// A text field holds what the player has typed, and only the game loop writes it.
 	if pkg == protocol.EngineModule+"/exp/textinput" && t.Name() == "Field" {
 		return false

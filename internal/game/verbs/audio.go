@@ -9,7 +9,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/game/replay"
 	"github.com/ebipilot/ebipilot/internal/game/sound"
-	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/hostfiles"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -50,7 +50,7 @@ func audio(g *Game, r request, p rpc.Audio) (rpc.AudioResult, error) {
 	if result.SampleRate == 0 {
 		return rpc.AudioResult{}, errNoSound
 	}
-	result.Path, err = save(disk.Sound, p.Output, snapshot.recording.WAV())
+	result.Path, err = g.Process.Files.Save(hostfiles.Sound, p.Output, snapshot.recording.WAV())
 	return result, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -12,6 +13,9 @@ func init() { on(budget) }
 
 func budget(g *Game, r request, p rpc.Budget) (rpc.BudgetResult, error) {
 	_, countsAllocations := g.Process.Runtime.Allocations()
+	if p.Allocations != nil && g.Process.Page != nil {
+		return rpc.BudgetResult{}, bridge.Allocations.Refusal()
+	}
 	if p.Allocations != nil && !countsAllocations {
 		return rpc.BudgetResult{}, rpc.Errorf(rpc.KindRefused,
 			"this game cannot count allocations; that needs amd64 or arm64, and the overlay that ebipilot launch builds with")

@@ -43,7 +43,7 @@ func withChanges(g *Game, r request, p rpc.Golden, screen capture, err error) er
 		}
 		return thingsOnScreen(g), nil
 	})
-	changed := thingsAt(things, differingPixels(p, failure.Difference.Golden, screen.pixels))
+	changed := thingsAt(things, g.Process.Files.DifferingPixels(p, failure.Difference.Golden, screen.pixels))
 	if len(changed) > 0 {
 		first, rest, _ := strings.Cut(failure.Message, "\n")
 		failure.Message = first + "\nDrawn where they differ: " + listThings(changed) + "\n" + rest
@@ -66,23 +66,6 @@ func thingsOnScreen(g *Game) []thing {
 		}
 	}
 	return things
-}
-
-// differingPixels returns a picture, in the screen's coordinates, in which what differs from
-// a golden has picture.MarkedColor. It is empty if the two cannot be compared.
-func differingPixels(p rpc.Golden, path string, screen *image.RGBA) *image.RGBA {
-	rules := golden.RulesOf(p)
-	expected, readErr := golden.Read(path)
-	actual, cropErr := picture.Crop(screen, rules.Region)
-	if readErr != nil || cropErr != nil || expected.Rect != actual.Rect {
-		return &image.RGBA{}
-	}
-	marked, err := rules.Show(expected, picture.AsStored(actual))
-	if err != nil {
-		return &image.RGBA{}
-	}
-	marked.Rect = marked.Rect.Add(rules.Region.Min)
-	return marked
 }
 
 // thingsAt returns the smallest thing at each marked pixel, each once and the smallest first.

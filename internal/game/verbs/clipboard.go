@@ -5,6 +5,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/game/clipboard"
 	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -26,6 +27,9 @@ func applyClipboard(g *Game, p rpc.Clipboard) error {
 }
 
 func useClipboard(g *Game, r request, p rpc.Clipboard) (rpc.ClipboardResult, error) {
+	if g.Process.Page != nil {
+		return rpc.ClipboardResult{}, bridge.Clipboard.Refusal()
+	}
 	return read(g, r, func() (rpc.ClipboardResult, error) {
 		if p.Text != nil {
 			if _, err := clipboardChange.commit(g, r, p); err != nil {

@@ -75,7 +75,7 @@ func frames(g *Game, r request, p rpc.Frames) (rpc.FilmResult, error) {
 		if kept.frames == nil {
 			return rpc.FilmResult{}, errNoFrames
 		}
-		result, err = film.SaveLatest(kept.frames, p)
+		g.Process.Page.Work(func() { result, err = film.SaveLatest(g.Process.Files, kept.frames, p) })
 	}
 	result.Reply = kept.reply
 	result.Keeping = kept.frames != nil
@@ -131,7 +131,8 @@ func video(g *Game, r request, p rpc.Video) (rpc.FilmResult, error) {
 	if err != nil {
 		return rpc.FilmResult{}, err
 	}
-	result, err := output.Save(reel.Frames())
+	var result rpc.FilmResult
+	g.Process.Page.Work(func() { result, err = output.Save(g.Process.Files, reel.Frames()) })
 	result.Reply = reply
 	return result, err
 }

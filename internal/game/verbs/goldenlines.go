@@ -9,7 +9,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/scene"
 	"github.com/ebipilot/ebipilot/internal/game/state"
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
-	"github.com/ebipilot/ebipilot/internal/protocol/golden"
 	"github.com/ebipilot/ebipilot/internal/protocol/statetree"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -33,7 +32,7 @@ func checkLines(g *Game, r request, p rpc.Golden) (rpc.GoldenResult, error) {
 	for i, line := range actual.lines {
 		actual.lines[i] = strings.TrimSpace(words.PrintableLine(line))
 	}
-	result, err := golden.CheckLines(p, actual.lines)
+	result, err := g.Process.Files.CheckLines(p, actual.lines)
 	result.Reply = actual.reply
 	if err == nil {
 		noteGolden(g, r, p, actual.reply.Tick)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ebipilot/ebipilot/internal/game/registry"
+	"github.com/ebipilot/ebipilot/internal/protocol/hostfiles"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -19,22 +20,7 @@ func logs(g *Game, _ request, p rpc.Logs) (rpc.LogsResult, error) {
 		const advice = `start it with "ebipilot launch"`
 		return rpc.LogsResult{}, fmt.Errorf("this game's output is not kept (%w); %s", g.Process.LogErr, advice)
 	}
-	reply := g.reply()
-	lines, cursor, dropped, err := g.Process.Log.Read(reply.Tick, p.Since, p.Cursor)
-	if err != nil {
-		return rpc.LogsResult{}, rpc.AsError(err, rpc.KindIO)
-	}
-	result := rpc.LogsResult{
-		Reply:    reply,
-		Lines:    []rpc.LogLine{},
-		Cursor:   cursor,
-		Dropped:  dropped,
-		DiskFull: g.Process.Log.MayHaveLostOutput(),
-	}
-	for _, line := range lines {
-		result.Lines = append(result.Lines, rpc.LogLine(line))
-	}
-	return result, nil
+	return hostfiles.ReadLog(g.Process.Log, g.Loop.Tick(), p)
 }
 
 func listEvents(g *Game, _ request, p rpc.Events) (rpc.EventsResult, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/renderqueue"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/golden"
+	"github.com/ebipilot/ebipilot/internal/protocol/hostfiles"
 	"github.com/ebipilot/ebipilot/internal/protocol/picture"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -71,11 +72,11 @@ func screenshot(g *Game, r request, p rpc.Screenshot) (rpc.ScreenshotResult, err
 	if err != nil {
 		return rpc.ScreenshotResult{}, err
 	}
-	return screen.deliver(p)
+	return screen.deliver(g.Process.Files, p)
 }
 
 // deliver frames the picture and puts it where p says.
-func (c capture) deliver(p rpc.Screenshot) (rpc.ScreenshotResult, error) {
+func (c capture) deliver(files hostfiles.Files, p rpc.Screenshot) (rpc.ScreenshotResult, error) {
 	framing := picture.Framing{Region: p.Region.Bounds(), Scale: p.Scale, MaxSize: p.MaxSize}
 	framed, scale, err := framing.Apply(c.pixels)
 	if err != nil {
@@ -96,7 +97,7 @@ func (c capture) deliver(p rpc.Screenshot) (rpc.ScreenshotResult, error) {
 		result.Data = base64.StdEncoding.EncodeToString(encoded)
 	}
 	if p.Output != "" || !p.Base64 {
-		result.Path, err = savePicture(p.Output, encoded)
+		result.Path, err = files.Save(hostfiles.Screenshot, p.Output, encoded)
 	}
 	return result, err
 }
@@ -110,7 +111,7 @@ func checkGolden(g *Game, r request, p rpc.Golden) (rpc.GoldenResult, error) {
 		return rpc.GoldenResult{}, err
 	}
 	origin := golden.Origin{Renderer: g.Engine.Describe().Renderer, Stream: screen.stream}
-	result, err := golden.Check(p, screen.pixels, origin)
+	result, err := g.Process.Files.CheckPicture(p, screen.pixels, origin)
 	result.Reply = screen.reply
 	if err == nil {
 		noteGolden(g, r, p, screen.reply.Tick)
@@ -130,7 +131,7 @@ func saveImage(g *Game, r request, p rpc.Image) (rpc.ScreenshotResult, error) {
 	if err != nil {
 		return rpc.ScreenshotResult{}, err
 	}
-	return whole.deliver(rpc.Screenshot{
+	return whole.deliver(g.Process.Files, rpc.Screenshot{
 		Output:  p.Output,
 		Base64:  p.Base64,
 		Region:  p.Region,

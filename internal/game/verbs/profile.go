@@ -10,7 +10,8 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/game/loop"
 	"github.com/ebipilot/ebipilot/internal/game/registry"
-	"github.com/ebipilot/ebipilot/internal/protocol/disk"
+	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
+	"github.com/ebipilot/ebipilot/internal/protocol/hostfiles"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -29,7 +30,7 @@ func profile(g *Game, r request, p rpc.Profile) (rpc.ProfileResult, error) {
 	if err != nil {
 		return rpc.ProfileResult{}, err
 	}
-	path, err := save(disk.Profile, p.Output, out.Bytes())
+	path, err := g.Process.Files.Save(hostfiles.Profile, p.Output, out.Bytes())
 	return rpc.ProfileResult{Reply: reply, Path: path}, err
 }
 
@@ -43,6 +44,9 @@ func runTicks(g *Game, r request, count int64) (rpc.Reply, error) {
 }
 
 func writeCPUProfile(out io.Writer, g *Game, r request, p rpc.Profile) (rpc.Reply, error) {
+	if g.Process.Page != nil {
+		return rpc.Reply{}, bridge.CPUProfiles.Refusal()
+	}
 	if err := pprof.StartCPUProfile(out); err != nil {
 		return rpc.Reply{}, err
 	}

@@ -1,7 +1,6 @@
 package verbs
 
 import (
-	"os"
 	"runtime"
 	"slices"
 	"time"
@@ -9,6 +8,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/gameproc"
 	"github.com/ebipilot/ebipilot/internal/game/watchdog"
 	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -47,7 +47,7 @@ func version(g *Game, _ request, _ rpc.Version) (rpc.VersionResult, error) {
 
 func exit(g *Game, r request, _ rpc.Exit) (rpc.ExitResult, error) {
 	g.Exit(r.caller.Deadline)
-	return rpc.ExitResult{Ack: g.ack(), PID: os.Getpid()}, nil
+	return rpc.ExitResult{Ack: g.ack(), PID: g.Process.PID()}, nil
 }
 
 func status(g *Game, r request, _ rpc.Status) (rpc.StatusResult, error) {
@@ -55,7 +55,7 @@ func status(g *Game, r request, _ rpc.Status) (rpc.StatusResult, error) {
 	description := g.Engine.Describe()
 	s := rpc.StatusResult{
 		Reply:          g.reply(),
-		PID:            os.Getpid(),
+		PID:            g.Process.PID(),
 		Name:           process.Config.Name,
 		Socket:         g.Socket.Path(),
 		Paused:         g.Loop.Paused(),
@@ -85,6 +85,11 @@ func status(g *Game, r request, _ rpc.Status) (rpc.StatusResult, error) {
 	}
 	if stats := g.Engine.RenderStats(); stats.FramesToDo > 0 {
 		s.Rendering = &rpc.Progress{Done: stats.FramesDone, Total: stats.FramesToDo}
+	}
+	if process.Page != nil {
+		s.Browser = process.Page.Browser
+		s.Device = process.Config.Device
+		s.Unavailable = bridge.Unavailable()
 	}
 	untested := gameproc.Untested()
 	s.Patches = untested.Patches

@@ -112,7 +112,7 @@ func (j *job) buildLike(
 		options.Target = inTree(options.Target)
 	}
 	options.Dir = inTree(options.Dir)
-	options.Fonts = launch.MoveFonts(options.Fonts, inTree)
+	options.Options = launch.MoveFiles(options.Options, inTree)
 	// A folder that is only in the working tree, as one of tests may be, is empty in the revision.
 	if err := os.MkdirAll(options.Dir, 0o777); err != nil {
 		return session.Built{}, err

@@ -85,7 +85,7 @@ func (r *Recording) launchOptions(dir string) launch.Options {
 		options.Dir = relative(dir, r.Spec.Dir)
 	}
 
-	options.Fonts = launch.MoveFonts(options.Fonts, func(path string) string { return relative(dir, path) })
+	options = launch.MoveFiles(options, func(path string) string { return relative(dir, path) })
 
 	// The game may have got less control than was asked for.
 	controlled := r.platform.Seeded

@@ -10,7 +10,7 @@ import (
 
 // firstFiles returns the files for a game's first process.
 func firstFiles(spec process.Spec, record rundir.Record) (process.Files, error) {
-	if spec.Sandbox || spec.Isolated {
+	if spec.Sandbox || spec.Isolated || spec.Browser {
 		return spec.Files.Sandboxed(), nil
 	}
 	start, err := process.NewLayer(record.Homes())

@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/host/osproc"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/journal"
@@ -38,9 +37,11 @@ type Process struct {
 	snapshots *Snapshots
 	origin    origin
 	hidden    bool
-	// child and listener are nil for a process that had ended before it was adopted.
-	child    *os.Process
+	// kill and listener are nil for a process that had ended before it was adopted.
+	kill     func()
 	listener net.Listener
+	// reapTimeout is how long the process has to be gone once its game has ended.
+	reapTimeout time.Duration
 
 	// started gets nil when the first frame is drawn, or why it will not be.
 	started chan *rpc.Error
@@ -55,7 +56,7 @@ type Process struct {
 
 // Adopt returns the process of a game that has ended, and whose owner has gone.
 func Adopt(dir rundir.Dir, ended rundir.Record) *Process {
-	p := &Process{Record: ended, dir: dir, done: make(chan struct{}), end: *ended.End}
+	p := &Process{Record: ended, dir: dir, done: make(chan struct{}), end: *ended.End, reapTimeout: ReapTimeout}
 	close(p.done)
 	return p
 }
@@ -69,7 +70,7 @@ func (p *Process) Seed() *int64 {
 }
 
 // KeepsJournal is false for a game built with a release from before journals.
-func (p *Process) KeepsJournal() bool { return p.child == nil || p.determinism != nil }
+func (p *Process) KeepsJournal() bool { return p.kill == nil || p.determinism != nil }
 
 // Done is closed when the process is gone.
 func (p *Process) Done() <-chan struct{} { return p.done }
@@ -83,9 +84,9 @@ func (p *Process) isGone() bool {
 	}
 }
 
-// awaitGone waits up to ReapTimeout, and reports whether the process is gone.
+// awaitGone waits up to reapTimeout, and reports whether the process is gone.
 func (p *Process) awaitGone() bool {
-	timer := time.NewTimer(ReapTimeout)
+	timer := time.NewTimer(p.reapTimeout)
 	defer timer.Stop()
 	select {
 	case <-p.done:
@@ -168,7 +169,7 @@ func (p *Process) askToExit(deadline time.Duration) error {
 // Kill ends the process at once, so that the game saves nothing.
 func (p *Process) Kill() {
 	if !p.isGone() {
-		osproc.KillGroup(p.child.Pid)
+		p.kill()
 		p.awaitGone()
 	}
 }

@@ -30,18 +30,29 @@ type reports struct {
 	done <-chan struct{}
 }
 
+// exitStatus is how a process has ended.
+type exitStatus struct {
+	text   string
+	failed bool
+}
+
+// statusOf takes nil for a process whose end is not known.
+func statusOf(state *os.ProcessState) exitStatus {
+	return exitStatus{text: state.String(), failed: state == nil || !state.Success()}
+}
+
 // follow takes in the game's reports until its process has been reaped and its
 // connection has closed. Behind a wrapper, either may come first.
-func (p *Process) follow(reaped <-chan *os.ProcessState) {
+func (p *Process) follow(reaped <-chan exitStatus) {
 	defer close(p.done)
 	r := reports{events: make(chan handoff.Event), connections: make(chan int), done: p.done}
 	r.offer = func(conn net.Conn, offer handoff.Snapshot) { p.snapshots.accept(conn, offer, p) }
 	go r.accept(p.listener)
 	flushed := make(chan struct{})
-	// state may be read once flushed is closed.
-	var state *os.ProcessState
+	// status may be read once flushed is closed.
+	var status exitStatus
 	go func() {
-		state = <-reaped
+		status = <-reaped
 		flushAcceptQueue(p.Record.OwnerSocket)
 		close(flushed)
 	}()
@@ -66,8 +77,8 @@ func (p *Process) follow(reaped <-chan *os.ProcessState) {
 		}
 	}
 	p.end.Tick = journal.LastTick(p.Record.Journal)
-	p.end.Status = state.String()
-	p.end.Failed = state == nil || !state.Success()
+	p.end.Status = status.text
+	p.end.Failed = status.failed
 	p.end.Time = time.Now()
 }
 

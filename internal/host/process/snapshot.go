@@ -152,14 +152,16 @@ func (p *Process) restoreFrom(from *Snapshot, spec Spec) error {
 		Backups:   spec.Files.Backups,
 		HomeInUse: spec.Home.InUse,
 	}
-	if p.child, err = from.fork(request); err != nil {
+	child, err := from.fork(request)
+	if err != nil {
 		return err
 	}
-	reaped := make(chan *os.ProcessState, 1)
+	p.kill = func() { osproc.KillGroup(child.Pid) }
+	reaped := make(chan exitStatus, 1)
 	go func() {
-		osproc.AwaitExit(p.child.Pid)
-		state, _ := p.child.Wait() // It is this process's child, so it can be waited for.
-		reaped <- state
+		osproc.AwaitExit(child.Pid)
+		state, _ := child.Wait() // It is this process's child, so it can be waited for.
+		reaped <- statusOf(state)
 	}()
 	go p.follow(reaped)
 	return nil

@@ -75,7 +75,7 @@ func (s Spec) Pinned() (Spec, error) {
 	if s.Seed == nil && !s.NoSeed {
 		s.Seed = new(pickSeed(s.Paused))
 	}
-	s.Fonts = launch.MoveFonts(s.Fonts, absoluteIfPossible)
+	s.Options = launch.MoveFiles(s.Options, absoluteIfPossible)
 	var err error
 	s.Dir, err = filepath.Abs(s.Dir)
 	return s, err

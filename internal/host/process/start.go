@@ -47,6 +47,7 @@ func start(ctx context.Context, spec Spec, files OwnerFiles, past journal.Journa
 		covered:      spec.CoverDir != "",
 		needsSandbox: spec.Sandbox,
 		needsDate:    spec.Time != "",
+		reapTimeout:  ReapTimeout,
 		started:      make(chan *rpc.Error, 1),
 		done:         make(chan struct{}),
 	}
@@ -109,6 +110,9 @@ func (p *Process) spawn(spec Spec, past journal.Journal, from *Snapshot) error {
 	if from != nil {
 		return p.restoreFrom(from, spec)
 	}
+	if spec.Browser {
+		return p.openInBrowser(spec)
+	}
 
 	cmd := exec.Command(spec.Program.Executable, spec.Args...)
 	cmd.Dir = spec.Dir
@@ -128,7 +132,7 @@ func (p *Process) spawn(spec Spec, past journal.Journal, from *Snapshot) error {
 	if err != nil {
 		return fmt.Errorf("cannot start %s: %w", spec.Program.Target, err)
 	}
-	p.child = cmd.Process
+	p.kill = func() { osproc.KillGroup(cmd.Process.Pid) }
 	go func() {
 		p.follow(reaped)
 		osproc.Release(cmd.Process.Pid)
@@ -212,9 +216,9 @@ func (p *Process) makeRoom(spec Spec) error {
 
 // startOnOwnThread starts cmd from a thread that lasts as long as it does, which
 // osproc.Tied needs. The channel gets how it has ended.
-func startOnOwnThread(cmd *exec.Cmd, lifetime osproc.Lifetime) (<-chan *os.ProcessState, error) {
+func startOnOwnThread(cmd *exec.Cmd, lifetime osproc.Lifetime) (<-chan exitStatus, error) {
 	started := make(chan error)
-	reaped := make(chan *os.ProcessState, 1)
+	reaped := make(chan exitStatus, 1)
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
@@ -223,7 +227,7 @@ func startOnOwnThread(cmd *exec.Cmd, lifetime osproc.Lifetime) (<-chan *os.Proce
 		if err == nil {
 			osproc.AwaitExit(cmd.Process.Pid)
 			_ = cmd.Wait() // The status is in ProcessState.
-			reaped <- cmd.ProcessState
+			reaped <- statusOf(cmd.ProcessState)
 		}
 	}()
 	return reaped, <-started
@@ -233,6 +237,9 @@ func startOnOwnThread(cmd *exec.Cmd, lifetime osproc.Lifetime) (<-chan *os.Proce
 func (p *Process) awaitFirstFrame(ctx context.Context, spec Spec) *rpc.Error {
 	program := spec.Program
 	limit := cmp.Or(spec.Timeout, DefaultTimeout)
+	if spec.Browser {
+		limit += browserStartTime
+	}
 	timeout := time.NewTimer(limit)
 	defer timeout.Stop()
 	select {
@@ -248,7 +255,7 @@ func (p *Process) awaitFirstFrame(ctx context.Context, spec Spec) *rpc.Error {
 		return interruptedStart(ctx, program)
 	case <-timeout.C:
 		failure := rpc.Errorf(rpc.KindStalled, "%s has drawn no frame after %v; allow it longer with a larger timeout%s",
-			program.Target, limit, wrapperHint(program))
+			program.Target, limit, wrapperHint(program)+pageHint(spec))
 		failure.Output = Tail(p.Record.Log)
 		failure.Cause = &rpc.Cause{Kind: rpc.CauseStall}
 		return failure

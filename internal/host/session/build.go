@@ -88,7 +88,7 @@ func (o Options) ForScript(s *script.Script) Options {
 	if block.Dir != "" {
 		block.Dir = from(s.Dir, block.Dir)
 	}
-	block.Fonts = launch.MoveFonts(block.Fonts, func(path string) string { return from(s.Dir, path) })
+	block = launch.MoveFiles(block, func(path string) string { return from(s.Dir, path) })
 	o.Options = launch.Merge(block, o.Options)
 	o.inModuleRoot = true
 	return o
@@ -136,6 +136,7 @@ func Build(ctx context.Context, o Options) (Built, error) {
 		Dir:      o.Module,
 		Tags:     o.Tags,
 		Engine:   o.Engine,
+		Browser:  o.Browser,
 		Race:     o.Race,
 		Cover:    o.CoverDir != "",
 		Say:      o.Say,

@@ -38,7 +38,7 @@ func (o Options) WithConfig() (Options, error) {
 	if defaults.Dir != "" {
 		defaults.Dir = from(o.project, defaults.Dir)
 	}
-	defaults.Fonts = launch.MoveFonts(defaults.Fonts, func(path string) string { return from(o.project, path) })
+	defaults = launch.MoveFiles(defaults, func(path string) string { return from(o.project, path) })
 	module := o.Module
 	if o.Target == "" && defaults.Target != "" {
 		module = from(o.project, defaults.Module)

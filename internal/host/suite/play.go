@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -196,7 +197,7 @@ func (a *attempt) finish(ctx context.Context) error {
 		return nil
 	}
 	// The exit status alone says little, as many games end with log.Fatal(RunGame(g)).
-	isBug := ended.Cause.Kind == rpc.CausePanic || ended.Cause.Kind == rpc.CauseRace
+	isBug := slices.Contains([]rpc.CauseKind{rpc.CausePanic, rpc.CauseRace, rpc.CauseException}, ended.Cause.Kind)
 	if asked && !isBug {
 		return nil
 	}

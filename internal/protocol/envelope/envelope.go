@@ -47,13 +47,28 @@ func Answer(call wire.Call, adapt Adapter, tick func() int64, handle Handler) (j
 	}
 	result, err := handle(request)
 	if err != nil {
-		return nil, encodeError(wire.CodeFailed, rpc.AsError(err, rpc.KindRefused), tick)
+		return nil, Refuse(err, tick)
 	}
 	encoded, err := words.JSON(result)
 	if err != nil {
-		return nil, encodeError(wire.CodeFailed, rpc.AsError(err, rpc.KindRefused), tick)
+		return nil, Refuse(err, tick)
 	}
 	return encoded, nil
+}
+
+// Refuse returns the reply to a call that has failed before any handler could run.
+func Refuse(err error, tick func() int64) *wire.Error {
+	return encodeError(wire.CodeFailed, rpc.AsError(err, rpc.KindRefused), tick)
+}
+
+// DeadlineOf returns a call's deadline, without decoding the rest. If that is malformed, it returns the default.
+func DeadlineOf(call wire.Call) time.Duration {
+	members, _ := catalog.Members(call.Params)
+	value, _ := Take(&members, "deadline")
+	if deadline, err := parseDeadline(value); err == nil {
+		return deadline
+	}
+	return rpc.DefaultDeadline
 }
 
 // encodeError returns a JSON-RPC error that has a copy of failure as its data.

@@ -40,6 +40,14 @@ func Read(path string, size int64) (Journal, error) {
 	if err != nil {
 		return Journal{}, err
 	}
+	if size > 0 && size < int64(len(data)) {
+		data = data[:size]
+	}
+	return Decode(path, data)
+}
+
+// Decode is Read for the contents of a file.
+func Decode(path string, data []byte) (Journal, error) {
 	if len(data) < headerSize || !bytes.HasPrefix(data, []byte(magic)) {
 		return Journal{}, fmt.Errorf("%s is not a journal of this release of ebipilot", path)
 	}
@@ -50,9 +58,6 @@ func Read(path string, size int64) (Journal, error) {
 		return Journal{}, incompleteError(int64(tick&^incompleteFlag), cause)
 	}
 
-	if size > 0 && size < int64(len(data)) {
-		data = data[:size]
-	}
 	entries, err := decodeEntries(data[headerSize:])
 	if err != nil {
 		return Journal{}, fmt.Errorf("the journal %s is damaged: %w", path, err)

@@ -70,7 +70,7 @@ func TestAFailedWriteIsReported(t *testing.T) {
 	w, err := Open(path)
 	check(t, err)
 	defer w.Close()
-	check(t, w.file.Close())
+	check(t, w.store.(*fileStore).file.Close())
 	w.Add(Entry{Tick: 5, Clear: true})
 	if _, err := w.Size(); err == nil {
 		t.Error("the loss goes unreported")

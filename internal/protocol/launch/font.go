@@ -29,8 +29,8 @@ func FontIsFile(font Font) bool {
 	return slices.Contains(fontExtensions, strings.ToLower(filepath.Ext(font.Image)))
 }
 
-// MoveFonts returns fonts with the path of each file changed by move.
-func MoveFonts(fonts []Font, move func(path string) string) []Font {
+// moveFonts returns fonts with the path of each file changed by move.
+func moveFonts(fonts []Font, move func(path string) string) []Font {
 	moved := slices.Clone(fonts)
 	for i, font := range moved {
 		if FontIsFile(font) {

@@ -39,6 +39,10 @@ type Options struct {
 
 	Engine string `json:"engine,omitempty" help:"an Ebitengine version in place of go.mod's, as v2.9"`
 
+	Browser bool   `json:"browser,omitempty" help:"build for js/wasm, and play in Chrome or Chromium"`
+	Device  string `json:"device,omitempty" enum:"desktop,phone" help:"with browser, what to emulate: desktop or phone"`
+	Page    string `json:"page,omitempty" mcp:"-" help:"with browser, the game's own HTML file, or the folder to serve"`
+
 	Sandbox bool `json:"sandbox,omitempty" help:"keep the game's writes off the real files"`
 
 	Size     rpc.Size `json:"size,omitzero" help:"the window's size, such as 800x600, in place of the game's choice"`
@@ -57,6 +61,9 @@ type Options struct {
 
 // RenderAll is the value of Options.Render that renders every frame.
 const RenderAll = "all"
+
+// Phone is the value of Options.Device for a phone.
+const Phone = "phone"
 
 // DesktopFields are the fields of the verb desktop that a game can be launched with.
 var DesktopFields = []string{"size", "scale", "monitor", "layout"}
@@ -85,6 +92,11 @@ func Merge(under, over Options) Options {
 	if over.Time != "" {
 		under.RealClock = false
 	}
+	// Turning the browser off takes its options with it.
+	if !over.Browser && IsPinned(over, "browser") {
+		under.Device = ""
+		under.Page = ""
+	}
 	for _, field := range Fields() {
 		field.merge(&under, over)
 	}
@@ -96,6 +108,9 @@ func Merge(under, over Options) Options {
 func Check(o Options) error {
 	if o.NoSeed && (o.Seed != nil || o.SeedCrypto) {
 		return errors.New("a game with no seed cannot be given one, for math/rand or for crypto/rand")
+	}
+	if !o.Browser && (o.Device != "" || o.Page != "") {
+		return errors.New("device and page are for a game in a browser; give the option browser too")
 	}
 	if err := CheckTime(o); err != nil {
 		return err
@@ -130,6 +145,15 @@ func Check(o Options) error {
 	}
 	_, err := View(o)
 	return err
+}
+
+// MoveFiles returns the options with the path of each font's file, and of the page, changed by move.
+func MoveFiles(o Options, move func(path string) string) Options {
+	o.Fonts = moveFonts(o.Fonts, move)
+	if o.Page != "" {
+		o.Page = move(o.Page)
+	}
+	return o
 }
 
 // IsVariableName reports whether an environment variable can have this name.

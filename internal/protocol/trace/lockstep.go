@@ -21,6 +21,8 @@ type Lockstep struct {
 	Only   []string `json:"only,omitempty"`
 	// OtherBuild is set if the game is compared with another build of it.
 	OtherBuild bool `json:"other_build,omitempty"`
+	// WithoutSymbols is set if the other game has no debug information, and so cannot read package variables or closures.
+	WithoutSymbols bool `json:"without_symbols,omitempty"`
 	// Diverted has the start of the inquiry.Taker.Key of each call that is to get its random numbers from
 	// a stream of its own.
 	Diverted []string `json:"diverted,omitempty"`
@@ -116,6 +118,11 @@ func Join(socket string) (*Link, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Greet(conn)
+}
+
+// Greet is Join for a connection that has been made.
+func Greet(conn io.ReadWriter) (*Link, error) {
 	link := NewLink(conn)
 	return link, link.SendReply(Reply{})
 }

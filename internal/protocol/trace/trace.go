@@ -51,6 +51,7 @@ func (f Frame) State() ([]byte, error) {
 
 // Writer adds frames to a file. Only the game loop's goroutine may use it.
 type Writer struct {
+	// file is nil unless the writer is from Open.
 	file       *os.File
 	out        *json.Encoder
 	compressor *flate.Writer
@@ -67,11 +68,15 @@ func Open(path string) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	compressor, err := flate.NewWriter(nil, flate.BestSpeed)
-	if err != nil {
-		return nil, err
-	}
-	return &Writer{file: file, out: json.NewEncoder(file), compressor: compressor}, nil
+	w := NewWriter(file)
+	w.file = file
+	return w, nil
+}
+
+// NewWriter is Open for a file that something else has open.
+func NewWriter(out io.Writer) *Writer {
+	compressor, _ := flate.NewWriter(nil, flate.BestSpeed) // Only a bad level is an error.
+	return &Writer{out: json.NewEncoder(out), compressor: compressor}
 }
 
 // Close lets go of the file, which Windows cannot remove until then.

@@ -158,7 +158,7 @@ func (s *Server) answer(conn net.Conn, message json.RawMessage) (response Respon
 		return invalidRequest(request.ID, `jsonrpc must be "2.0"`), true
 	}
 	response = Response{JSONRPC: Version, ID: request.ID}
-	response.Result, response.Error = s.handleSafely(Call{
+	response.Result, response.Error = s.HandleSafely(Call{
 		Method: request.Method,
 		Params: request.Params,
 		Gone:   func() bool { return hasHungUp(conn) },
@@ -166,9 +166,9 @@ func (s *Server) answer(conn net.Conn, message json.RawMessage) (response Respon
 	return response, request.ID != nil
 }
 
-// handleSafely calls Handle and turns a panic into an error, because no request may take
+// HandleSafely calls Handle and turns a panic into an error, because no request may take
 // the game down.
-func (s *Server) handleSafely(call Call) (result json.RawMessage, failure *Error) {
+func (s *Server) HandleSafely(call Call) (result json.RawMessage, failure *Error) {
 	defer func() {
 		if value := recover(); value != nil {
 			message := fmt.Sprintf("ebipilot failed on %s: %v", call.Method, value)

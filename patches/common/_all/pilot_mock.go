@@ -16,7 +16,14 @@ import (
 )
 
 func init() {
+	agent.OfferMocks(newPilotMock)
 	agent.OfferMockScreens(newPilotMockScreen)
+}
+
+func newPilotMock() agent.MockEngine {
+	// UpdateInputState reaches the package's input state and uses nothing of the game's.
+	noGame := &gameForUI{}
+	return ui.NewPilotMock(noGame.UpdateInputState)
 }
 
 // pilotMockScreen is the agent.MockScreen, where its methods are described.

@@ -1,6 +1,6 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+//go:build !release && (darwin || linux || windows || ebipilot_browser) && !android && !ios && !nintendosdk && !playstation5
 
 package ebiten
 
@@ -9,16 +9,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2/internal/ui"
 )
-
-func init() {
-	agent.OfferMocks(newPilotMock)
-}
-
-func newPilotMock() agent.MockEngine {
-	// UpdateInputState reaches the package's input state and uses nothing of the game's.
-	noGame := &gameForUI{}
-	return ui.NewPilotMock(noGame.UpdateInputState)
-}
 
 // pilotRun runs a game with the agent.
 func pilotRun(g *gameForUI, options *ui.RunOptions) error {
@@ -56,6 +46,7 @@ func pilotMonitorSize(width, height int) (int, int) {
 // pilotKeyLabel returns what KeyName reports: the key's name in the layout that has been set, if any.
 // A key without an actual name is not printable, or the game is not running, so it has none in any layout.
 func pilotKeyLabel(key Key, actual string) string {
+	actual = ui.PilotKeyName(ui.Key(key), actual)
 	if actual == "" || agent.Pinned().Layout == "" {
 		return actual
 	}

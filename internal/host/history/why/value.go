@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/ebipilot/ebipilot/internal/host/history/watchpoint"
+	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
 	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 	"github.com/ebipilot/ebipilot/internal/protocol/inquiry"
 	"github.com/ebipilot/ebipilot/internal/protocol/watched"
@@ -170,8 +171,10 @@ type watchPlan struct {
 }
 
 // obstacle returns why no replay can catch the writes, or nil.
-func (p watchPlan) obstacle() error {
+func (p watchPlan) obstacle(r replayer) error {
 	switch {
+	case r.run.Spec.Browser:
+		return bridge.Writes.Refusal()
 	case !watchpoint.Supported:
 		return errUnsupported
 	case p.tick <= 1:
@@ -182,7 +185,7 @@ func (p watchPlan) obstacle() error {
 
 // replay catches the writes in a new process.
 func (p watchPlan) replay(ctx context.Context, r replayer) (catch, error) {
-	caught := catch{failure: p.obstacle()}
+	caught := catch{failure: p.obstacle(r)}
 	if caught.failure != nil {
 		return caught, nil
 	}
@@ -195,7 +198,7 @@ func (p watchPlan) replay(ctx context.Context, r replayer) (catch, error) {
 
 // run takes a new replay to the end of the tick, whether or not the writes can be caught.
 func (p watchPlan) run(ctx context.Context, r replayer, replay *rpc.Client) (catch, error) {
-	if obstacle := p.obstacle(); obstacle != nil {
+	if obstacle := p.obstacle(r); obstacle != nil {
 		return catch{failure: obstacle}, r.advance(ctx, replay, p.tick)
 	}
 	if err := r.advance(ctx, replay, p.tick-1); err != nil {

@@ -18,6 +18,8 @@ type Options struct {
 	Dir  string
 	Tags []string
 	Race bool
+	// Browser builds for js/wasm.
+	Browser bool
 	// Engine, if set, is the version of the engine to build against, in place of go.mod's.
 	Engine string
 	// Cover counts which of the game's own statements run.
@@ -33,17 +35,18 @@ type Options struct {
 // Source is a target with how it was built.
 type Source struct {
 	// Target is an absolute path, or an import path that the module at Dir resolves.
-	Target string
-	Dir    string
-	Tags   []string
-	Race   bool
-	Cover  bool
-	Engine string `json:",omitempty"`
+	Target  string
+	Dir     string
+	Tags    []string
+	Race    bool
+	Cover   bool
+	Engine  string `json:",omitempty"`
+	Browser bool   `json:",omitempty"`
 }
 
 // Options returns what Resolve takes, with Target, to build the program again.
 func (s Source) Options() Options {
-	return Options{Dir: s.Dir, Tags: s.Tags, Race: s.Race, Cover: s.Cover, Engine: s.Engine}
+	return Options{Dir: s.Dir, Tags: s.Tags, Race: s.Race, Cover: s.Cover, Engine: s.Engine, Browser: s.Browser}
 }
 
 // Program is a target that is ready to run.
@@ -52,6 +55,8 @@ type Program struct {
 	Target string
 	// Executable is the file to run. For a package it is in the cache, where no later build overwrites it.
 	Executable string
+	// Loader is set for a program that is built for a browser, to the wasm_exec.js that runs it.
+	Loader string `json:",omitempty"`
 	// Stamp identifies the contents of a target that is a game's executable already. It is empty for other targets.
 	Stamp string `json:",omitempty"`
 	// Root is the folder of the module that the program was built in, or else Options.Dir.
@@ -82,6 +87,9 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 	if err != nil {
 		return Program{}, rpc.AsError(err, rpc.KindUsage)
 	}
+	if err := checkBrowserOptions(t, opts); err != nil {
+		return Program{}, err
+	}
 	if opts.Engine != "" {
 		opts.Engine, err = fork.ParseVersion(opts.Engine)
 		if err != nil {
@@ -105,12 +113,13 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 	}
 	program.Target = name
 	program.Source = Source{
-		Target: t.absoluteName(),
-		Dir:    t.dir,
-		Tags:   opts.Tags,
-		Race:   opts.Race,
-		Cover:  opts.Cover,
-		Engine: opts.Engine,
+		Target:  t.absoluteName(),
+		Dir:     t.dir,
+		Tags:    opts.Tags,
+		Race:    opts.Race,
+		Cover:   opts.Cover,
+		Engine:  opts.Engine,
+		Browser: opts.Browser,
 	}
 	return program, nil
 }

@@ -59,13 +59,21 @@ func checkBuilt(executable, name string) error {
 	info, err := buildinfo.ReadFile(executable)
 	switch {
 	case err != nil:
-		return rpc.Errorf(rpc.KindUsage, "%s is not a program; name the package that has func main", name)
+		return notProgramError(name)
 	case !linksEngine(info):
-		return rpc.Errorf(rpc.KindUsage, "%s is not a game: it does not import Ebitengine", name)
+		return notGameError(name)
 	case hasBuildTag(info, releaseTag):
 		return rpc.Errorf(rpc.KindUsage, "GOFLAGS has -tags=release, and %v", errReleaseTag)
 	}
 	return nil
+}
+
+func notProgramError(name string) error {
+	return rpc.Errorf(rpc.KindUsage, "%s is not a program; name the package that has func main", name)
+}
+
+func notGameError(name string) error {
+	return rpc.Errorf(rpc.KindUsage, "%s is not a game: it does not import Ebitengine", name)
 }
 
 func linksEngine(info *debug.BuildInfo) bool {

@@ -73,6 +73,6 @@ func onceKey(t target, opts Options) string {
 		// An import path means the same in every folder of a module.
 		dir = moduleRoot(dir)
 	}
-	return fmt.Sprintf("%q %q %q %q %q %q %t %t",
-		t.executable, dir, t.pkg, t.version, opts.Engine, opts.Tags, opts.Race, opts.Cover)
+	return fmt.Sprintf("%q %q %q %q %q %q %t %t %t",
+		t.executable, dir, t.pkg, t.version, opts.Engine, opts.Tags, opts.Race, opts.Cover, opts.Browser)
 }

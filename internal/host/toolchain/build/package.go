@@ -16,6 +16,9 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/overlay"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/project"
+	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
+	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // slowBuild is how long a build may take before the user is told of it.
@@ -59,12 +62,9 @@ func (b *builder) program(ctx context.Context) (Program, error) {
 	defer notice.Stop()
 	executable, err := cache.Program(ctx, b.cacheKey(), b.fileName(), func(output, tempDir string) error {
 		if err := b.buildWhatCompiles(ctx, output, tempDir); err != nil {
-			return buildError(b.target.name, err)
+			return b.buildError(err)
 		}
-		if err := checkBuilt(output, b.target.name); err != nil || !b.libraryMode {
-			return err
-		}
-		return checkLinksLibrary(output, b.target.name, b.project.Engine.Version)
+		return b.checkOutput(output)
 	})
 	if err != nil {
 		return Program{}, err
@@ -77,7 +77,21 @@ func (b *builder) program(ctx context.Context) (Program, error) {
 		goArgs:     b.goArgs,
 	}
 	program.LibraryMode = b.libraryMode
-	return program, nil
+	if b.opts.Browser {
+		program.Loader, err = loaderIn(b.project.Toolchain.GOROOT)
+	}
+	return program, err
+}
+
+// checkOutput makes sure that what has been built is a game that can be controlled.
+func (b *builder) checkOutput(output string) error {
+	if b.opts.Browser {
+		return checkBuiltForBrowser(output, b.target.name)
+	}
+	if err := checkBuilt(output, b.target.name); err != nil || !b.libraryMode {
+		return err
+	}
+	return checkLinksLibrary(output, b.target.name, b.project.Engine.Version)
 }
 
 // builder builds one package.
@@ -108,7 +122,11 @@ func newBuilder(ctx context.Context, t target, opts Options) (*builder, error) {
 		}
 		t.dir = dir
 	}
-	p, err := project.Inspect(ctx, t.dir)
+	goCommand := gocmd.Go{Dir: t.dir}
+	if opts.Browser {
+		goCommand.Env = browserEnv
+	}
+	p, err := project.InspectWith(ctx, goCommand)
 	if errors.Is(err, project.ErrNoModule) && t.byImportPath() {
 		return nil, fmt.Errorf("%s is not a file or a folder, and %w to look it up in; "+
 			"for a published package add its version, as in %[1]s@v1.2.3", t.pkg, err)
@@ -121,6 +139,9 @@ func newBuilder(ctx context.Context, t target, opts Options) (*builder, error) {
 		return nil, err
 	}
 	if p.InLibraryMode(ctx) {
+		if opts.Browser {
+			return nil, rpc.Errorf(rpc.KindRefused, "%s", protocol.NeedsPatch("the option browser"))
+		}
 		return &builder{target: t, opts: opts, project: p, libraryMode: true}, nil
 	}
 	foreign := ""
@@ -153,11 +174,19 @@ func (b *builder) hasDefaultProfile() bool {
 	return err == nil
 }
 
-// optionFlags returns the go command's flags for the options Tags and Race.
+// optionFlags returns the go command's flags for the options Tags, Race and Browser.
 func (b *builder) optionFlags() []string {
 	var flags []string
-	if len(b.opts.Tags) > 0 {
-		flags = append(flags, "-tags="+strings.Join(b.opts.Tags, ","))
+	tags := b.opts.Tags
+	if b.opts.Browser && len(tags) == 0 {
+		// The flag takes the place of that in GOFLAGS, which the user has not asked for.
+		tags = b.project.GoflagTags()
+	}
+	if b.opts.Browser {
+		tags = append(slices.Clip(tags), bridge.BuildTag)
+	}
+	if len(tags) > 0 {
+		flags = append(flags, "-tags="+strings.Join(tags, ","))
 	}
 	if b.opts.Race {
 		flags = append(flags, "-race")
@@ -177,6 +206,9 @@ func (b *builder) fileName() string {
 	name := b.target.programName()
 	if strings.HasPrefix(b.project.Platform, "windows_") {
 		name += ".exe"
+	}
+	if b.opts.Browser {
+		name += ".wasm"
 	}
 	return name
 }
@@ -204,7 +236,7 @@ func (b *builder) buildWhatCompiles(ctx context.Context, output, tempDir string)
 func (b *builder) build(ctx context.Context, output, tempDir string) error {
 	dir, pkg := b.target.invocation(b.project.Root)
 	job := buildJob{
-		goCommand: gocmd.Go{Dir: dir, Env: b.arrangement.Env},
+		goCommand: gocmd.Go{Dir: dir, Env: slices.Concat(b.project.Go.Env, b.arrangement.Env)},
 		sources:   []string{pkg},
 		output:    output,
 		tempDir:   tempDir,
@@ -290,9 +322,13 @@ func (b *builder) sharedPackages(job buildJob) []string {
 }
 
 // buildError words a failed build, with advice if the machine lacks something that the engine needs.
-func buildError(name string, cause error) error {
-	if advice := doctor.BuildAdvice(cause.Error()); advice != "" {
-		return fmt.Errorf("cannot build %s:\n%w\n\n%s", name, cause, advice)
+func (b *builder) buildError(cause error) error {
+	advice := doctor.BuildAdvice(cause.Error())
+	if advice == "" && !b.opts.Browser && isOnlyForBrowsers(cause.Error()) {
+		advice = "If this game is written only for browsers, give --browser."
 	}
-	return fmt.Errorf("cannot build %s:\n%w", name, cause)
+	if advice != "" {
+		return fmt.Errorf("cannot build %s:\n%w\n\n%s", b.target.name, cause, advice)
+	}
+	return fmt.Errorf("cannot build %s:\n%w", b.target.name, cause)
 }

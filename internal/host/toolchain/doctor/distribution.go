@@ -14,6 +14,8 @@ type distribution struct {
 	installRenderer string
 	// installHeaders installs what an engine that is built with cgo needs.
 	installHeaders string
+	// installBrowser says how to get Chromium or Chrome.
+	installBrowser string
 }
 
 var distributions = []distribution{
@@ -22,29 +24,34 @@ var distributions = []distribution{
 		installRenderer: "sudo apt-get install libegl1 libgles2 libegl-mesa0 libgl1-mesa-dri",
 		installHeaders: "sudo apt-get install gcc libc6-dev pkg-config libgl1-mesa-dev libxcursor-dev libxi-dev " +
 			"libxinerama-dev libxrandr-dev libxxf86vm-dev libasound2-dev",
+		installBrowser: "on Debian run sudo apt-get install chromium, and on Ubuntu " + installChrome,
 	},
 	{
 		ids:             []string{"fedora", "rhel"},
 		installRenderer: "sudo dnf install libglvnd-egl libglvnd-gles mesa-libEGL mesa-dri-drivers",
 		installHeaders: "sudo dnf install gcc pkg-config mesa-libGL-devel libXcursor-devel libXi-devel " +
 			"libXinerama-devel libXrandr-devel libXxf86vm-devel alsa-lib-devel",
+		installBrowser: "run sudo dnf install chromium",
 	},
 	{
 		ids:             []string{"arch"},
 		installRenderer: "sudo pacman -S libglvnd mesa",
 		installHeaders:  "sudo pacman -S gcc pkgconf mesa libxcursor libxi libxinerama libxrandr libxxf86vm alsa-lib",
+		installBrowser:  "run sudo pacman -S chromium",
 	},
 	{
 		ids:             []string{"suse", "opensuse"},
 		installRenderer: "sudo zypper install libglvnd Mesa-libEGL1 Mesa-dri",
 		installHeaders: "sudo zypper install gcc pkg-config Mesa-libGL-devel libXcursor-devel libXi-devel " +
 			"libXinerama-devel libXrandr-devel libXxf86vm-devel alsa-devel",
+		installBrowser: "run sudo zypper install chromium",
 	},
 	{
 		ids:             []string{"alpine"},
 		installRenderer: "sudo apk add mesa-egl mesa-gles mesa-dri-gallium",
 		installHeaders: "sudo apk add gcc musl-dev pkgconf mesa-dev libx11-dev libxcursor-dev libxi-dev " +
 			"libxinerama-dev libxrandr-dev libxxf86vm-dev alsa-lib-dev",
+		installBrowser: "run sudo apk add chromium chromium-swiftshader",
 	},
 }
 
@@ -53,6 +60,7 @@ var otherDistribution = distribution{
 	installRenderer: "install Mesa's EGL, OpenGL ES 2 and software renderer (llvmpipe)",
 	installHeaders: "install a C compiler, pkg-config, and the headers of OpenGL, libX11, libXcursor, libXi, " +
 		"libXinerama, libXrandr, libXxf86vm and ALSA",
+	installBrowser: installChrome,
 }
 
 func thisDistribution() distribution {

@@ -39,6 +39,8 @@ type Options struct {
 	Dir string
 	// Engine is the launch option of that name.
 	Engine string
+	// Browser is the launch option of that name.
+	Browser bool
 	// GameIsOptional makes it no failure if Dir is in no project that has the engine.
 	GameIsOptional bool
 }
@@ -59,6 +61,7 @@ func Examine(ctx context.Context, o Options) Report {
 		r.checkHeadless()
 		r.checkDisplay()
 	}
+	r.checkBrowser(o.Browser)
 	r.checkSockets()
 	r.checkCache()
 	return r

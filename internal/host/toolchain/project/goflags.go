@@ -27,6 +27,11 @@ func goflagValue(goflags, name string) string {
 // HasGoflag reports whether GOFLAGS gives a value to the flag called name.
 func (p *Project) HasGoflag(name string) bool { return goflagValue(p.goflags, name) != "" }
 
+// GoflagTags returns the build tags that GOFLAGS gives.
+func (p *Project) GoflagTags() []string {
+	return strings.FieldsFunc(goflagValue(p.goflags, "tags"), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
 // appendGoflags returns goflags with flags added, each in quotes if it needs them.
 func appendGoflags(goflags string, flags []string) string {
 	for _, flag := range flags {

@@ -88,10 +88,11 @@ func readGoEnv(ctx context.Context, g gocmd.Go) (goEnv, error) {
 
 // Inspect reads the project that covers dir. It changes nothing.
 func Inspect(ctx context.Context, dir string) (*Project, error) {
-	return inspectWith(ctx, gocmd.Go{Dir: dir})
+	return InspectWith(ctx, gocmd.Go{Dir: dir})
 }
 
-func inspectWith(ctx context.Context, g gocmd.Go) (*Project, error) {
+// InspectWith is Inspect for the folder of a go command that has settings of its own.
+func InspectWith(ctx context.Context, g gocmd.Go) (*Project, error) {
 	env, err := readGoEnv(ctx, g)
 	if err != nil {
 		return nil, err

@@ -39,7 +39,7 @@ func emptyProject(ctx context.Context, version string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := inspectWith(ctx, gocmd.Go{Dir: dir, Env: []string{"GOWORK=off"}})
+	p, err := InspectWith(ctx, gocmd.Go{Dir: dir, Env: []string{"GOWORK=off"}})
 	if err != nil {
 		return nil, err
 	}

@@ -1,13 +1,12 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+//go:build !release && (darwin || linux || windows || ebipilot_browser) && !android && !ios && !nintendosdk && !playstation5
 
 package ui
 
 import (
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
-	"github.com/hajimehoshi/ebiten/v2/internal/file"
 	"github.com/hajimehoshi/ebiten/v2/internal/gamepad"
 )
 
@@ -80,10 +79,7 @@ func (p *piloted) readInput(dst *agent.Snapshot, src *InputState) {
 	// If the game does not handle the close button, the engine is about to end it. That is no input to repeat.
 	dst.Closing = src.WindowBeingClosed && p.ui.Window().IsClosingHandled()
 
-	dst.Dropped = nil
-	if files, ok := src.DroppedFiles.(*file.VirtualFS); ok && files != nil {
-		dst.Dropped = files.PilotPaths()
-	}
+	dst.Dropped = pilotPathsOf(src.DroppedFiles)
 	p.switches.read(dst, src, p.ui)
 }
 
@@ -96,7 +92,9 @@ func (p *piloted) writeInput(dst *InputState, src *agent.Snapshot) {
 	for _, touch := range src.Touches {
 		dst.Touches = append(dst.Touches, pilotTouch(touch))
 	}
-	dst.DroppedFiles = nil
+	if src.HideReal || !pilotIsRealDrop(dst.DroppedFiles) {
+		dst.DroppedFiles = nil
+	}
 	if src.Dropped != nil {
 		dst.DroppedFiles = p.ui.pilotFiles(src.Dropped)
 	}

@@ -1,6 +1,6 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+//go:build !release && (darwin || linux || windows || ebipilot_browser) && !android && !ios && !nintendosdk && !playstation5
 
 package ui
 
@@ -132,11 +132,7 @@ func (u *UserInterface) RunPiloted(game PilotGame, options *RunOptions) error {
 	}
 	thePilot.Store(p)
 
-	if pilotHeadless {
-		err = u.runHeadless(p, options)
-	} else {
-		err = u.Run(p, options)
-	}
+	err = p.run(options)
 	// A window that has closed has no focus, whatever the last tick was given.
 	p.focus.Store(uint32(agent.FocusReal))
 	p.agent.Stop(err)

@@ -1,6 +1,6 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+//go:build !release && (darwin || linux || windows || ebipilot_browser) && !android && !ios && !nintendosdk && !playstation5
 
 package ui
 
@@ -53,7 +53,7 @@ func (p *piloted) pin(pinned agent.View) {
 	if pinned.Width > 0 && resized && !p.ui.IsFullscreen() {
 		width := max(1, int(pinned.Width))
 		height := max(1, int(pinned.Height))
-		p.ui.Window().SetSize(width, height)
+		p.setWindowSize(width, height)
 	}
 	p.pinned = pinned
 }
@@ -72,14 +72,6 @@ var pilotCursorModeNames = map[CursorMode]string{
 	CursorModeVisible:  "visible",
 	CursorModeHidden:   "hidden",
 	CursorModeCaptured: "captured",
-}
-
-func (p *piloted) resize(width, height int) {
-	p.ui.SetFullscreen(false)
-	// Restore does nothing before the window opens, and a window that opens maximized would not have the size.
-	p.ui.pilotSettings().setInitWindowMaximized(false)
-	p.ui.Window().Restore()
-	p.ui.Window().SetSize(width, height)
 }
 
 func (p *piloted) describe() agent.Description {

@@ -6,9 +6,11 @@ package ui
 
 import (
 	"image"
+	"io/fs"
 
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
+	"github.com/hajimehoshi/ebiten/v2/internal/file"
 	"github.com/hajimehoshi/ebiten/v2/internal/glfw"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicscommand"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver/opengl"
@@ -44,10 +46,10 @@ func (u *UserInterface) pilotRenderIn(window *glfw.Window) {
 	}
 }
 
-func (u *UserInterface) startHeadless(game Game, _ *RunOptions) {
+func (u *UserInterface) startHeadless(game Game, options *RunOptions) {
 	// Without vsync, a tick need not wait for the last one's rendering.
 	graphicscommand.SetVsyncEnabled(false, u.graphicsDriver)
-	u.context = newContext(game)
+	u.context = pilotNewContext(game, options)
 	u.setRunning(true)
 }
 
@@ -61,4 +63,14 @@ func (u *UserInterface) pilotKeyName(key Key) string {
 		return ""
 	}
 	return agent.KeyLabel(int(key))
+}
+
+// pilotSettings returns where the engine keeps the window settings that are made before RunGame.
+func (u *UserInterface) pilotSettings() *UserInterface {
+	return u
+}
+
+// pilotFiles returns paths as the engine gives dropped files to the game.
+func (u *UserInterface) pilotFiles(paths []string) fs.FS {
+	return file.NewVirtualFS(paths)
 }

@@ -1,21 +1,18 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+//go:build !release && (darwin || linux || windows || ebipilot_browser) && !android && !ios && !nintendosdk && !playstation5
 
 package ui
 
 import (
-	"io/fs"
-
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
-	"github.com/hajimehoshi/ebiten/v2/internal/file"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicscommand"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-// This file has the steps of a frame, and the parts of its input and window, whose form is that of v2.8 and v2.9.
+// This file has the steps of a frame, and the parts of its input, whose form is that of v2.8 and v2.9.
 
 // pilotUpdate runs a frame with exactly one tick in it.
 func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
@@ -28,9 +25,8 @@ func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
 	return err
 }
 
-// pilotSettings returns where the engine keeps the window settings that are made before RunGame.
-func (u *UserInterface) pilotSettings() *UserInterface {
-	return u
+func pilotNewContext(game Game, _ *RunOptions) *context {
+	return newContext(game)
 }
 
 func (c *context) pilotLayout(v pilotView) {
@@ -69,9 +65,4 @@ func pilotSetLockKeys(_ *InputState, capsLock, numLock bool) {
 
 func pilotTouch(t agent.Touch) Touch {
 	return Touch{ID: TouchID(t.ID), X: t.X, Y: t.Y}
-}
-
-// pilotFiles returns paths as the engine gives dropped files to the game.
-func (u *UserInterface) pilotFiles(paths []string) fs.FS {
-	return file.NewVirtualFS(paths)
 }

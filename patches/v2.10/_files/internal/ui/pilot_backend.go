@@ -5,10 +5,12 @@
 package ui
 
 import (
+	"io/fs"
 	"sync"
 
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
+	"github.com/hajimehoshi/ebiten/v2/internal/file"
 	"github.com/hajimehoshi/ebiten/v2/internal/glfw"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver/opengl"
 	"github.com/hajimehoshi/ebiten/v2/internal/vmguest"
@@ -57,7 +59,7 @@ func (u *UserInterface) pilotRenderIn(window *glfw.Window) {
 
 func (u *UserInterface) startHeadless(game Game, options *RunOptions) {
 	vmguest.MarkGuest(false)
-	u.context = newContext(game, options.ScreenTransparent)
+	u.context = pilotNewContext(game, options)
 	u.setRunningBackend(&headlessBackend{
 		u:      u,
 		window: storedWindow{settings: &u.desktopWindow},
@@ -117,4 +119,19 @@ func (w *storedWindow) SetSize(width, height int)   { w.settings.setInitWindowSi
 func (w *storedWindow) Size() (int, int) {
 	width, height := w.settings.getInitWindowSizeInDIP()
 	return w.settings.adjustWindowSizeBasedOnSizeLimitsInDIP(width, height)
+}
+
+// pilotSettings returns where the engine keeps the window settings that are made before RunGame.
+func (u *UserInterface) pilotSettings() *desktopWindow {
+	return &u.desktopWindow
+}
+
+// pilotFiles returns paths as the engine gives dropped files to the game.
+func (u *UserInterface) pilotFiles(paths []string) fs.FS {
+	files, err := file.NewVirtualFS(paths)
+	if err != nil {
+		u.setError(err)
+		return nil
+	}
+	return files
 }

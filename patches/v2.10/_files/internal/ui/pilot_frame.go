@@ -1,20 +1,17 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build !release && (darwin || linux || windows) && !android && !ios && !nintendosdk && !playstation5
+//go:build !release && (darwin || linux || windows || ebipilot_browser) && !android && !ios && !nintendosdk && !playstation5
 
 package ui
 
 import (
-	"io/fs"
-
 	"github.com/ebipilot/ebipilot/rpc/agent"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
-	"github.com/hajimehoshi/ebiten/v2/internal/file"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 )
 
-// This file has the steps of a frame, and the parts of its input and window, whose form is that of v2.10.
+// This file has the steps of a frame, and the parts of its input, whose form is that of v2.10.
 
 // pilotUpdate runs a frame with exactly one tick in it.
 func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
@@ -27,9 +24,8 @@ func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
 	return err
 }
 
-// pilotSettings returns where the engine keeps the window settings that are made before RunGame.
-func (u *UserInterface) pilotSettings() *desktopWindow {
-	return &u.desktopWindow
+func pilotNewContext(game Game, options *RunOptions) *context {
+	return newContext(game, options.ScreenTransparent)
 }
 
 func (c *context) pilotLayout(v pilotView) {
@@ -68,14 +64,4 @@ func pilotSetLockKeys(state *InputState, capsLock, numLock bool) {
 
 func pilotTouch(t agent.Touch) Touch {
 	return Touch{ID: TouchID(t.ID), X: float64(t.X), Y: float64(t.Y)}
-}
-
-// pilotFiles returns paths as the engine gives dropped files to the game.
-func (u *UserInterface) pilotFiles(paths []string) fs.FS {
-	files, err := file.NewVirtualFS(paths)
-	if err != nil {
-		u.setError(err)
-		return nil
-	}
-	return files
 }
