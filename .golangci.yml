@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-serial-runners: true
-  build-tags: [matrix, soak, since29, since210]
+  build-tags: [browser, matrix, soak, since29, since210]
 
 linters:
   default: standard

@@ -110,6 +110,15 @@ func WithTags(tags ...string) Option { return WithLaunch(script.Launch{Tags: tag
 // WithEngine builds the game against a version of Ebitengine, such as "v2.9", in place of go.mod's.
 func WithEngine(version string) Option { return WithLaunch(script.Launch{Engine: version}) }
 
+// WithBrowser builds the game for js/wasm, and plays it in Chrome or Chromium.
+// [WithLaunch] can add a device and a page.
+func WithBrowser() Option { return func(c *config) { c.game.Browser = true } }
+
+// WithAgainstNative makes Verify compare the states of the game's browser build and its native one.
+func WithAgainstNative() Option {
+	return func(c *config) { c.verification.Against = session.AgainstNative }
+}
+
 // WithRace builds the game with the race detector. A data race ends the game and fails the test.
 func WithRace() Option { return func(c *config) { c.game.Race = true } }
 

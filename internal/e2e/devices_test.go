@@ -26,10 +26,10 @@ func TestDevices(t *testing.T) {
 		"window":                testWindowEvents,
 		"timeline":              testTimeline,
 	}
-	onEngines(t, func(t *testing.T, engine string) {
+	onPlatforms(t, func(t *testing.T, on platform) {
 		for name, test := range tests {
 			t.Run(name, func(t *testing.T) {
-				test(t, launchProbe(t, engine, testkit.WithArgs("-trace")))
+				test(t, on.launch(t, "probe", testkit.WithArgs("-trace")))
 			})
 		}
 	})

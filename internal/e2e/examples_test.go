@@ -5,16 +5,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ebipilot/ebipilot/internal/protocol"
 	"github.com/ebipilot/ebipilot/testkit"
 )
 
 // launchExample launches one of the engine's own examples.
-func launchExample(t *testing.T, engine, name string) *testkit.Game {
-	t.Helper()
-	return launchTarget(t, protocol.EngineModule+"/examples/"+name+"@"+engine)
-}
-
 // This test plays the engine's own games through the testkit. testdata/engines/examples.txtar plays them from the
 // shell and from scripts.
 func TestEngineExamples(t *testing.T) {
@@ -24,10 +18,10 @@ func TestEngineExamples(t *testing.T) {
 		"blocks": playBlocks,
 		"paint":  playPaint,
 	}
-	onEngines(t, func(t *testing.T, engine string) {
+	onPlatforms(t, func(t *testing.T, on platform) {
 		for name, play := range examples {
 			t.Run(name, func(t *testing.T) {
-				play(t, launchExample(t, engine, name))
+				play(t, on.launchExample(t, name))
 			})
 		}
 	})

@@ -76,11 +76,20 @@ func (d *desktop) startByHand(program string, args ...string) {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 	})
-	d.attach()
+	d.attach(gameTitle)
 }
 
 // launch starts a game with "ebipilot launch".
 func (d *desktop) launch(args ...string) {
+	d.t.Helper()
+	d.launchTitled(gameTitle, args...)
+}
+
+// gameTitle matches the title of every test game's window.
+const gameTitle = "^probe$"
+
+// launchTitled is launch for a game whose window's title matches a pattern.
+func (d *desktop) launchTitled(title string, args ...string) {
 	d.t.Helper()
 	launch := []string{"ebipilot", "launch", "--timeout", testTimeout.String()}
 	run(d.t, "", d.env, slices.Concat(launch, args)...)
@@ -90,16 +99,16 @@ func (d *desktop) launch(args ...string) {
 		cmd.Env = append(cmd.Environ(), d.env...)
 		_ = cmd.Run() // The game may have ended by itself.
 	})
-	d.attach()
+	d.attach(title)
 }
 
-// attach connects to the game, and gives its window the focus. The test games all have the title "probe".
-func (d *desktop) attach() {
+// attach connects to the game, and gives its window the focus.
+func (d *desktop) attach(title string) {
 	d.t.Helper()
 	eventually(d.t, "the game listens", func() bool { return rundir.Listening(d.socket) })
 	d.game = dial(d.t, d.socket)
 	d.game.Deadline = testTimeout
-	d.window = strings.TrimSpace(d.xdotool("search", "--sync", "--onlyvisible", "--name", "^probe$"))
+	d.window = strings.TrimSpace(d.xdotool("search", "--sync", "--onlyvisible", "--name", title))
 	d.xdotool("windowfocus", "--sync", d.window)
 }
 

@@ -12,8 +12,8 @@ import (
 )
 
 func TestHoldIsExactEveryTime(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
-		g := launchProbe(t, engine)
+	onPlatforms(t, func(t *testing.T, on platform) {
+		g := on.launch(t, "probe")
 		for round := 1; round <= 100; round++ {
 			noError(t, g.HoldKey("D", 10))
 			if x := readState[int](t, g, "x"); x != 10*round {
@@ -24,8 +24,8 @@ func TestHoldIsExactEveryTime(t *testing.T) {
 }
 
 func TestEveryInputFunctionAgrees(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
-		g := launchProbe(t, engine, testkit.WithArgs("-trace"))
+	onPlatformsAndOneBrowser(t, func(t *testing.T, on platform) {
+		g := on.launch(t, "probe", testkit.WithArgs("-trace"))
 		got := traceOf(t, g.Client(), func() {
 			noError(t, g.HoldKey("A", 2))
 			noError(t, g.PressKey("Up"))
@@ -58,8 +58,8 @@ func TestEveryInputFunctionAgrees(t *testing.T) {
 // The key table is ebipilot's own, so each entry is checked against the name
 // that the engine gives the key that arrives.
 func TestEveryKeyArrivesUnderItsName(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
-		g := launchProbe(t, engine, testkit.WithArgs("-trace", "-calm"))
+	onPlatforms(t, func(t *testing.T, on platform) {
+		g := on.launch(t, "probe", testkit.WithArgs("-trace", "-calm"))
 		trace := traceOf(t, g.Client(), func() {
 			for key := range keys.Key(keys.Count) {
 				noError(t, g.HoldKey(key.String(), 1))
@@ -77,9 +77,9 @@ func TestEveryKeyArrivesUnderItsName(t *testing.T) {
 
 // playRandomKeys gives a new probe the same random keys each time, and lets advance run the ticks between them.
 // It returns the final state and pixels.
-func playRandomKeys(t *testing.T, engine string, advance func(g *testkit.Game, ticks int64)) (string, []byte) {
+func playRandomKeys(t *testing.T, on platform, advance func(g *testkit.Game, ticks int64)) (string, []byte) {
 	t.Helper()
-	g := launchProbe(t, engine, testkit.WithArgs("-trace"))
+	g := on.launch(t, "probe", testkit.WithArgs("-trace"))
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 30 {
 		call(t, g.Client(), rpc.Input{
@@ -96,11 +96,11 @@ func playRandomKeys(t *testing.T, engine string, advance func(g *testkit.Game, t
 
 // However ticks are batched, and whoever looks in between, the game is the same.
 func TestLookingAndBatchingChangeNothing(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
-		wantState, wantPixels := playRandomKeys(t, engine, func(g *testkit.Game, ticks int64) {
+	onPlatforms(t, func(t *testing.T, on platform) {
+		wantState, wantPixels := playRandomKeys(t, on, func(g *testkit.Game, ticks int64) {
 			noError(t, g.Step(ticks))
 		})
-		state, pixels := playRandomKeys(t, engine, func(g *testkit.Game, ticks int64) {
+		state, pixels := playRandomKeys(t, on, func(g *testkit.Game, ticks int64) {
 			for range ticks {
 				noError(t, g.Step(1))
 				must(g.Screenshot())(t)

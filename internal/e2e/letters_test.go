@@ -28,9 +28,9 @@ func lettersModule(t *testing.T, engine string) string {
 }
 
 func TestTextDrawnLetterByLetter(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
-		dir := lettersModule(t, engine)
-		g := launchTarget(t, dir, testkit.WithLaunch(script.Launch{Fonts: []script.Font{
+	onPlatforms(t, func(t *testing.T, on platform) {
+		dir := lettersModule(t, on.engine)
+		g := launchTarget(t, dir, testkit.WithLaunch(script.Launch{Browser: on.browser, Fonts: []script.Font{
 			{Image: "sheet", Letters: "EILSV3", Cell: "8x8"},
 			{Image: filepath.Join(dir, "font.png"), Letters: "1UP", Cell: "8x8"},
 			{Image: "shet", Letters: "A", Cell: "8x8"},

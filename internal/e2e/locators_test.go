@@ -12,8 +12,8 @@ import (
 )
 
 func TestLocatorsPressWhatTheyName(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
-		g := launchGame(t, engine, "buttons")
+	onPlatforms(t, func(t *testing.T, on platform) {
+		g := on.launch(t, "buttons")
 		noError(t, g.ClickText("Play"))
 		err := callError(t, g.Client(), rpc.Mouse{Text: "Resume", Timeout: new(time.Duration(0))})
 		wantError(t, err, rpc.KindTimeout, "is covered by a shape", `with the text "Shop"`)

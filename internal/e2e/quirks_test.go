@@ -131,14 +131,14 @@ func wantTicksInASecond(t *testing.T, c *rpc.Client, want int64) {
 }
 
 func TestSizeAndFullscreen(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
+	onPlatforms(t, func(t *testing.T, on platform) {
 		fullscreen := testkit.WithArgs("fill", "fullscreen")
-		g := launchGame(t, engine, "quirks", fullscreen)
+		g := on.launch(t, "quirks", fullscreen)
 		noError(t, g.Expect("window.fullscreen && outside.X == 1920 && outside.Y == 1080 && window.monitor.X == 1920"))
 		noError(t, g.Resize(640, 360))
 		noError(t, g.Expect("!window.fullscreen && screen.X == 640 && updates == 2"))
 
-		sized := launchGame(t, engine, "quirks", fullscreen, testkit.WithSize(123, 45))
+		sized := on.launch(t, "quirks", fullscreen, testkit.WithSize(123, 45))
 		noError(t, sized.Expect("updates == 1 && screen.X == 123 && screen.Y == 45"))
 	})
 }

@@ -92,13 +92,13 @@ func randomCommand(r *rand.Rand, file string) catalog.Params {
 }
 
 func TestAnyCommandsReplayAndRewindExactly(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
+	onPlatforms(t, func(t *testing.T, on platform) {
 		file := filepath.Join(t.TempDir(), "dropped")
 		writeFile(t, file, "text")
 		for seed := range uint64(3) {
 			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 				r := rand.New(rand.NewPCG(seed, 5))
-				g := launchProbe(t, engine, testkit.WithArgs("-trace", "-watchful"))
+				g := on.launch(t, "probe", testkit.WithArgs("-trace", "-watchful"))
 				for range 150 {
 					must(g.Client().Do(t.Context(), randomCommand(r, file)))(t)
 				}

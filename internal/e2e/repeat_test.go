@@ -107,9 +107,9 @@ func TestCryptoRandRepeatsOnlyOnRequest(t *testing.T) {
 }
 
 func TestGameTimeFollowsTheTicks(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
+	onPlatforms(t, func(t *testing.T, on platform) {
 		t.Run("timers", func(t *testing.T) {
-			g := launchChance(t, engine)
+			g := on.launch(t, "chance")
 			noError(t, g.Step(59))
 			// Package dice has slept for a millisecond in its init.
 			noError(t, g.Expect("dice.Slept == 1000000 && elapsed == 1001000000"))
@@ -118,7 +118,7 @@ func TestGameTimeFollowsTheTicks(t *testing.T) {
 
 		t.Run("long sleeps", func(t *testing.T) {
 			// The game sleeps once before RunGame, and once in its second tick.
-			g := launchChance(t, engine, testkit.WithArgs("-nap", "1h"))
+			g := on.launch(t, "chance", testkit.WithArgs("-nap", "1h"))
 			noError(t, g.Step(2))
 			if napped := readState[time.Duration](t, g, "napped"); napped != time.Hour {
 				t.Errorf("a sleep of an hour took %v", napped)
@@ -130,7 +130,7 @@ func TestGameTimeFollowsTheTicks(t *testing.T) {
 
 		t.Run("real clock", func(t *testing.T) {
 			before := time.Now()
-			g := launchChance(t, engine, testkit.WithRealClock())
+			g := on.launch(t, "chance", testkit.WithRealClock())
 			date := readState[time.Time](t, g, "date")
 			if date.Before(before) || date.After(time.Now()) {
 				t.Errorf("the game's date is %v", date)

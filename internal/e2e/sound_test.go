@@ -14,8 +14,8 @@ import (
 )
 
 func TestSoundPlaysByTicks(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
-		g := launchGame(t, engine, "sound")
+	onPlatformsAndOneBrowser(t, func(t *testing.T, on platform) {
+		g := on.launch(t, "sound")
 		noError(t, g.Expect("ready && position == 0"))
 		noError(t, g.Step(59))
 

@@ -10,14 +10,14 @@ import (
 )
 
 func TestAnyDrawingGivesThePixelsOfRenderingAll(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
+	onPlatforms(t, func(t *testing.T, on platform) {
 		seeds := int64(6)
 		if everyRelease {
 			seeds = 30
 		}
 		reads := 0
 		for seed := range seeds {
-			reads += comparePainters(t, engine, seed)
+			reads += comparePainters(t, on, seed)
 		}
 		if reads < 50 {
 			t.Errorf("the programs read back only %d times", reads)
@@ -27,12 +27,12 @@ func TestAnyDrawingGivesThePixelsOfRenderingAll(t *testing.T) {
 
 // comparePainters runs one seed's drawing program with everything rendered, and with only what is observed. It ends
 // the test at the first difference, and returns how often the program read pixels back.
-func comparePainters(t *testing.T, engine string, seed int64) int {
+func comparePainters(t *testing.T, on platform, seed int64) int {
 	t.Helper()
 	// v2.9.4 goes on using an image's pending paths after it has put them in a sync.Pool, so no two runs agree.
-	args := testkit.WithArgs(fmt.Sprint("-paths=", engine != "v2.9.4"))
-	all := launchGame(t, engine, "painter", args, testkit.WithSeed(seed), testkit.WithRenderAll())
-	observed := launchGame(t, engine, "painter", args, testkit.WithSeed(seed))
+	args := testkit.WithArgs(fmt.Sprint("-paths=", on.engine != "v2.9.4"))
+	all := on.launch(t, "painter", args, testkit.WithSeed(seed), testkit.WithRenderAll())
+	observed := on.launch(t, "painter", args, testkit.WithSeed(seed))
 	wantRenderMode(t, all, "all")
 	wantRenderMode(t, observed, "observed")
 
@@ -65,8 +65,8 @@ func wantRenderMode(t *testing.T, g *testkit.Game, want string) {
 }
 
 func TestSkipDrawDrawsOnlyForWhoLooks(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
-		g := launchProbe(t, engine, testkit.WithSkipDraw())
+	onPlatforms(t, func(t *testing.T, on platform) {
+		g := on.launch(t, "probe", testkit.WithSkipDraw())
 		noError(t, g.HoldKey("D", 10))
 		noError(t, g.Step(88))
 		noError(t, g.Expect("x == 10 && updates == 100 && draws == 1"))

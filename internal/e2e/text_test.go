@@ -31,8 +31,8 @@ func inkBounds(picture *image.RGBA, n int) image.Rectangle {
 
 // Each text's box must hold the pixels of the text's own colour, with at most 8 pixels to spare on any side.
 func TestTextIsWhereItsPixelsAre(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
-		g := launchGame(t, engine, "signs")
+	onPlatforms(t, func(t *testing.T, on platform) {
+		g := on.launch(t, "signs")
 		noError(t, g.Step(19))
 		screen := must(g.Screenshot())(t)
 		lines := must(g.Texts())(t)
@@ -70,9 +70,9 @@ func TestTextIsWhereItsPixelsAre(t *testing.T) {
 }
 
 func TestClickingAndWaitingForText(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
+	onPlatforms(t, func(t *testing.T, on platform) {
 		// With Draw skipped, whatever needs the text must have it drawn.
-		g := launchGame(t, engine, "signs", testkit.WithSkipDraw())
+		g := on.launch(t, "signs", testkit.WithSkipDraw())
 		checkTextConditions(t, g)
 		checkClicksOnText(t, g)
 	})
@@ -112,8 +112,8 @@ func checkClicksOnText(t *testing.T, g *testkit.Game) {
 }
 
 func TestSceneAndImage(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
-		g := launchGame(t, engine, "signs")
+	onPlatforms(t, func(t *testing.T, on platform) {
+		g := on.launch(t, "signs")
 		noError(t, g.Step(1))
 		t.Run("draws of one source", func(t *testing.T) { testSceneOfOneSource(t, g.Client()) })
 		t.Run("a page of draws", func(t *testing.T) { testScenePage(t, g.Client()) })
@@ -163,8 +163,8 @@ func testSavingAnImage(t *testing.T, c *rpc.Client) {
 }
 
 func TestTextOf2048HasEveryTileAtItsPlace(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
-		g := launchExample(t, engine, "2048")
+	onPlatforms(t, func(t *testing.T, on platform) {
+		g := on.launchExample(t, "2048")
 		directions := []string{"Left", "Down", "Right"}
 		for move := range 30 {
 			noError(t, g.HoldKey(directions[move%len(directions)], 20))

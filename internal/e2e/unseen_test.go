@@ -8,13 +8,13 @@ import (
 )
 
 func TestFramesThatBuildOnEachOtherWaitForALook(t *testing.T) {
-	onEngines(t, func(t *testing.T, engine string) {
+	onPlatforms(t, func(t *testing.T, on platform) {
 		const ticks = 400
-		all := launchGame(t, engine, "trails", testkit.WithRenderAll())
+		all := on.launch(t, "trails", testkit.WithRenderAll())
 		noError(t, all.Step(ticks))
 		want := call(t, all.Client(), rpc.Screenshot{Base64: true, Quick: true})
 
-		g := launchGame(t, engine, "trails")
+		g := on.launch(t, "trails")
 		noError(t, g.Step(ticks))
 		// Only frames that have not been rendered can be left out.
 		quick := call(t, g.Client(), rpc.Screenshot{Base64: true, Quick: true})

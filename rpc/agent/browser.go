@@ -11,7 +11,7 @@ import (
 // ResizePage returns once the page has a size, or the nearest that the browser allows.
 func ResizePage(width, height int) error { return gameproc.This().Page.Resize(width, height) }
 
-// PageHasSize reports whether the launch has chosen the page's size, so that the game's choice of a window does not count.
+// PageHasSize reports whether the launch has chosen the page's size, so that the game's window size does not count.
 func PageHasSize() bool { return gameproc.This().PageHasSize() }
 
 // DroppedFiles returns the owner's files at some paths, as a game is given dropped files.

@@ -18,7 +18,8 @@ func (a *app) verifyCommand() *cobra.Command {
 			"that is slow to hash is compared on only some ticks, which finds any difference that lasts.",
 		Example: "ebipilot verify --script level1.pilot.json --runs 5\n" +
 			"ebipilot verify level1.pilot.json --ignore stats.loadTime\n" +
-			"ebipilot verify level1.pilot.json --skip-draw",
+			"ebipilot verify level1.pilot.json --skip-draw\n" +
+			"ebipilot verify level1.pilot.json --against native",
 	}, "[SCRIPT] [-- ARGS...]")
 	var v session.Verification
 	cmd.Flags().IntVar(&v.Runs, "runs", session.DefaultVerifyRuns, "how many times to play it")
@@ -29,6 +30,8 @@ func (a *app) verifyCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&v.EveryTick, "every_tick", false, "compare every tick, however long that takes")
 	cmd.Flags().BoolVar(&v.Serial, "serial", false,
 		"play one run at a time, for a game that cannot run beside itself; this renders every tick")
+	cmd.Flags().StringVar(&v.Against, "against", "",
+		"native, to play the browser build and the native one once each, and compare their states")
 	flags := a.newScriptFlags(cmd)
 	cmd.Flags().Lookup("skip_draw").Usage = "also play it without Draw, and say what that changes"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

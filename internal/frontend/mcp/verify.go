@@ -17,6 +17,7 @@ func verifyTool() tool {
 			newListField("ignore", "string", ""),
 			newListField("only", "string", ""),
 			newField("every_tick", "boolean", ""),
+			newField("against", "string", "native: compare it with the browser build"),
 			nestedLaunchField(),
 		},
 		result: reflect.TypeFor[session.Verified](),
@@ -33,6 +34,7 @@ func (c *call) verify() error {
 	v.Ignore = take[[]string](&c.args, "ignore", nil)
 	v.Only = take[[]string](&c.args, "only", nil)
 	v.EveryTick = take(&c.args, "every_tick", false)
+	v.Against = take(&c.args, "against", "")
 	if c.args.err != nil {
 		return c.args.err
 	}

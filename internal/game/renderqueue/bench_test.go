@@ -28,7 +28,7 @@ func benchmarkFrames(b *testing.B, quads int, feedback bool) {
 		engineUniforms = 46
 	)
 	q := NewQueue(Options{Device: &fakeDevice{}, Stride: engineStride, Dir: b.TempDir(), Meter: &Meter{}})
-	defer func() { _ = q.backlog.file.Close() }()
+	defer closeBacklog(q)
 	q.limits.file *= 100
 
 	var vertices []float32

@@ -23,8 +23,15 @@ func check(t *testing.T, err error) {
 func newTestQueue(t *testing.T) (*Queue, *fakeDevice) {
 	device := &fakeDevice{t: t}
 	q := NewQueue(Options{Device: device, Stride: testStride, Dir: t.TempDir(), Meter: &Meter{}})
-	t.Cleanup(func() { _ = q.backlog.file.Close() })
+	t.Cleanup(func() { closeBacklog(q) })
 	return q, device
+}
+
+// closeBacklog closes a queue's file, if it has come to open one.
+func closeBacklog(q *Queue) {
+	if q.backlog.file != nil {
+		_ = q.backlog.file.Close()
+	}
 }
 
 // quad returns the vertices that put one rectangle of a source on another of the destination.

@@ -64,7 +64,8 @@ func perf(g *Game, r request, p rpc.Perf) (rpc.PerfResult, error) {
 
 func profiledPerf(g *Game, r request, p catalog.ProfiledPerf) (catalog.ProfiledPerfResult, error) {
 	var profile bytes.Buffer
-	// The game itself, or another caller, may be using the profiler, and a browser has none. The rest can still be measured.
+	// The game itself, or another caller, may be using the profiler, and a browser has none.
+	// The rest can still be measured.
 	isProfiling := g.Process.Page == nil && pprof.StartCPUProfile(&profile) == nil
 	if isProfiling {
 		<-realtime.NewTimer(profilerStartup).C

@@ -21,11 +21,7 @@ var (
 	desktopScreen = rpc.Size{Width: 1920, Height: 1080}
 )
 
-// The phone is a common Android one. Its scale is no whole number, as is usual and as games forget.
-var phoneScreen = rpc.Size{Width: 412, Height: 915}
-
 const (
-	phoneScale   = 2.625
 	phoneFingers = 5
 	// phoneAgent is what Chrome for Android says on every phone. It takes the browser's major version.
 	phoneAgent = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) " +
@@ -39,7 +35,7 @@ func (c *chrome) emulate(ctx context.Context) error {
 	size := desktopPage
 	var errs []error
 	if c.isPhone() {
-		size = phoneScreen
+		size = launch.PhoneScreen
 		touch := emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: phoneFingers}
 		errs = append(errs,
 			send(ctx, c.target, emulation.SetTouchEmulationEnabled, touch),
@@ -105,7 +101,7 @@ func phoneMetrics(size rpc.Size) emulation.SetDeviceMetricsOverrideParams {
 	const quarterTurn = 90
 	m := metrics(size, size)
 	m.Mobile = true
-	m.DeviceScaleFactor = phoneScale
+	m.DeviceScaleFactor = launch.PhoneScale
 	m.ScreenOrientation = &emulation.ScreenOrientation{Type: emulation.ScreenOrientationTypePortraitPrimary}
 	if size.Width > size.Height {
 		m.ScreenOrientation.Type = emulation.ScreenOrientationTypeLandscapePrimary

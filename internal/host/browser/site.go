@@ -93,7 +93,8 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *site) find(name string) string {
 	found := ""
 	for _, folder := range s.folders {
-		if found = pick(folder, name); found != "" {
+		found = pick(folder, name)
+		if found != "" {
 			break
 		}
 	}

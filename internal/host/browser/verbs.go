@@ -99,7 +99,7 @@ func (t *Tab) answerForStuckPage(verb *catalog.Verb, call wire.Call) (json.RawMe
 // forward has the page answer a call. It fails with errStuck if the page is silent for too long.
 func (t *Tab) forward(verb *catalog.Verb, call wire.Call) (bridge.Response, error) {
 	deadline := envelope.DeadlineOf(call)
-	if t.watch.isStuckFor(verb, deadline) {
+	if t.over.Err() == nil && t.watch.isStuckFor(verb, deadline) {
 		// The page would act on the call if it ever came back.
 		return bridge.Response{}, errStuck
 	}

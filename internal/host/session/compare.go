@@ -28,6 +28,9 @@ type BuildComparison struct {
 	Roots [2]string
 	// Diverted has each build's trace.Lockstep.Diverted.
 	Diverted [2][]string
+
+	// withBrowser is set if the first build is a game's native one, and the second its browser's.
+	withBrowser bool
 }
 
 // BuildsCompared is how two builds have played a script.
@@ -40,6 +43,10 @@ type BuildsCompared struct {
 	Failures [2]*rpc.Error
 	// Usage has what each build's last process has drawn and allocated. It is zero if its script has failed.
 	Usage [2]rpc.Usage
+
+	// uncompared and noted are as in Verified, and lastTick is the first build's at the script's end.
+	uncompared, noted []string
+	lastTick          int64
 }
 
 // AnyElement returns a state path with [*] in place of each index.
@@ -65,11 +72,17 @@ func CompareBuilds(
 	p := lockstepPlay{steps: steps, withoutChecks: true, ending: compared.keepEnd}
 	for i, b := range builds {
 		b = b.forComparing(scratch)
-		b.lockstep = &trace.Lockstep{Ignore: c.Ignore, Only: c.Only, OtherBuild: true, Diverted: c.Diverted[i]}
+		b.lockstep = &trace.Lockstep{
+			Ignore:         c.Ignore,
+			Only:           c.Only,
+			OtherBuild:     true,
+			WithoutSymbols: c.withBrowser,
+			Diverted:       c.Diverted[i],
+		}
 		p.builds = append(p.builds, b)
 	}
 	result, err := lockstep.Compare(ctx, lockstep.Options{
-		Runs:       []diff.Run{{Number: 1}, {Number: 2}},
+		Runs:       c.runs(),
 		Play:       p.play,
 		Comparison: comparison,
 		EveryTick:  c.EveryTick,
@@ -87,7 +100,16 @@ func CompareBuilds(
 	}
 	compared.Result = result
 	compared.Unshared = comparison.Unshared()
+	compared.uncompared = comparison.Uncompared()
+	compared.noted = comparison.Noted()
 	return compared, nil
+}
+
+func (c BuildComparison) runs() []diff.Run {
+	if c.withBrowser {
+		return []diff.Run{{Number: 1, Build: diff.Native}, {Number: 2, Build: diff.Browser}}
+	}
+	return []diff.Run{{Number: 1}, {Number: 2}}
 }
 
 // pathsOf returns diff.Builds.Paths.
@@ -106,6 +128,9 @@ func (c BuildComparison) pathsOf(builds [2]Built) [][2]string {
 func (c *BuildsCompared) keepEnd(ctx context.Context, run int, game *lockstepGame) {
 	c.Failures[run] = nil
 	c.Usage[run] = rpc.Usage{}
+	if run == 0 {
+		c.lastTick = game.outcome.Reply.Tick
+	}
 	if failure := game.ended.Failure; failure != nil {
 		c.Failures[run] = rpc.AsError(failure, rpc.KindRefused)
 	} else if game.status != nil {

@@ -14,6 +14,8 @@ type Verified struct {
 	rpc.Reply
 	Runs  int   `json:"runs"`
 	Ticks int64 `json:"ticks"`
+	// Against is "native" if the runs were of the browser build and the native one. Only their states are then compared.
+	Against string `json:"against,omitempty"`
 	// StateTicks is on how many of the ticks the states were compared.
 	StateTicks int64 `json:"state_ticks"`
 	// CommandsDiffered is on how many ticks the draw commands differed, and Rendered on how many of
@@ -37,6 +39,9 @@ func (v Verified) String() string {
 	ticks := words.Count(v.Ticks, "tick")
 	var verdict string
 	switch {
+	case v.Against != "":
+		runs = "the browser build and the native one"
+		verdict = "showed no difference in state in " + ticks
 	case v.isSampled():
 		verdict = "showed no difference in " + ticks
 	case len(v.Noted) > 0:

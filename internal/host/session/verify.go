@@ -36,6 +36,8 @@ type Verification struct {
 	EveryTick bool
 	// Serial plays one run after another, and compares the whole state and the pixels of every tick.
 	Serial bool
+	// Against, if it is AgainstNative, has the game's browser build and its native one played once each.
+	Against string
 }
 
 // otherRuns returns the runs that are compared with run 1.
@@ -67,6 +69,12 @@ type verifier struct {
 func (b Built) Verify(ctx context.Context, steps *script.Script, v Verification) (Verified, error) {
 	if v.Runs < MinVerifyRuns {
 		return Verified{}, rpc.Errorf(rpc.KindUsage, "runs must be at least %d, not %d", MinVerifyRuns, v.Runs)
+	}
+	if err := v.checkAgainst(); err != nil {
+		return Verified{}, err
+	}
+	if v.Against != "" {
+		return b.verifyAgainstNative(ctx, steps, v)
 	}
 	v.Ignore = slices.Concat(v.Ignore, b.config.Ignore)
 	scratch, remove, err := rundir.Scratch()

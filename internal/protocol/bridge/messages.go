@@ -9,7 +9,7 @@ import (
 )
 
 // BuildTag turns the agent on in a build for js/wasm. Without it, a patched module's web build ships as it is.
-const BuildTag = "ebipilot_browser"
+const BuildTag = "ebipilot_js"
 
 // Global is the name of the JavaScript object through which the agent reaches the owner's script in the page.
 const Global = "ebipilotBridge"

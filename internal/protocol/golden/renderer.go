@@ -13,6 +13,10 @@ const maxAdvisedTolerance = 64
 // familyOf returns a renderer's name as part of a file's name, such as "llvmpipe" or "metal". It leaves out
 // the versions and the bus that OpenGL adds, so that a golden outlasts an upgrade of the driver.
 func familyOf(renderer string) string {
+	if strings.Contains(renderer, "SwiftShader") {
+		// A browser puts "ANGLE" first, for its software renderer as for every GPU.
+		return "swiftshader"
+	}
 	name, _, _ := strings.Cut(renderer, " (")
 	name, _, _ = strings.Cut(name, "/")
 	separates := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }

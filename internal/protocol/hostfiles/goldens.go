@@ -5,20 +5,38 @@ import (
 	"errors"
 	"image"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/internal/protocol/golden"
+	"github.com/ebipilot/ebipilot/internal/protocol/journal"
 	"github.com/ebipilot/ebipilot/internal/protocol/picture"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // check is a golden with what the game has for it: either a screen and its origin, or lines.
 type check struct {
-	Golden rpc.Golden    `json:"golden"`
+	Golden params        `json:"golden"`
 	Screen *image.RGBA   `json:"screen,omitempty"`
 	Origin golden.Origin `json:"origin"`
 	Lines  []string      `json:"lines,omitempty"`
 	// Path is the golden's file, once a check has found it.
 	Path string `json:"path,omitempty"`
+}
+
+// params is encoded as a call of the verb, which is the form that its fields can be read back from.
+type params rpc.Golden
+
+func (p params) MarshalJSON() ([]byte, error) {
+	call, err := journal.CallOf(rpc.Golden(p))
+	return call.Params, err
+}
+
+func (p *params) UnmarshalJSON(data []byte) error {
+	decoded, err := journal.Call{Verb: catalog.Of(rpc.Golden{}).Name, Params: data}.Decode()
+	if err == nil {
+		*p = params(decoded.(rpc.Golden))
+	}
+	return err
 }
 
 var (
@@ -29,18 +47,18 @@ var (
 
 // CheckPicture is [golden.Check].
 func (f Files) CheckPicture(p rpc.Golden, screen *image.RGBA, origin golden.Origin) (rpc.GoldenResult, error) {
-	return pictureJob.run(f, check{Golden: p, Screen: screen, Origin: origin})
+	return pictureJob.run(f, check{Golden: params(p), Screen: screen, Origin: origin})
 }
 
 // CheckLines is [golden.CheckLines].
 func (f Files) CheckLines(p rpc.Golden, lines []string) (rpc.GoldenResult, error) {
-	return linesJob.run(f, check{Golden: p, Lines: lines})
+	return linesJob.run(f, check{Golden: params(p), Lines: lines})
 }
 
 // DifferingPixels returns a picture, in the screen's coordinates, in which what differs from the
 // golden at a path has picture.MarkedColor. It is empty if the two cannot be compared.
 func (f Files) DifferingPixels(p rpc.Golden, path string, screen *image.RGBA) *image.RGBA {
-	marked, err := markJob.run(f, check{Golden: p, Path: path, Screen: screen})
+	marked, err := markJob.run(f, check{Golden: params(p), Path: path, Screen: screen})
 	if err != nil {
 		return &image.RGBA{}
 	}
@@ -48,7 +66,7 @@ func (f Files) DifferingPixels(p rpc.Golden, path string, screen *image.RGBA) *i
 }
 
 func markDifferences(_ folder, c check) (*image.RGBA, error) {
-	rules := golden.RulesOf(c.Golden)
+	rules := golden.RulesOf(rpc.Golden(c.Golden))
 	expected, readErr := golden.Read(c.Path)
 	actual, cropErr := picture.Crop(c.Screen, rules.Region)
 	if err := errors.Join(readErr, cropErr); err != nil {
@@ -66,11 +84,11 @@ func markDifferences(_ folder, c check) (*image.RGBA, error) {
 }
 
 func checkPicture(from folder, c check) (rpc.GoldenResult, error) {
-	return golden.Check(from.resolveGolden(c.Golden), c.Screen, c.Origin)
+	return golden.Check(from.resolveGolden(rpc.Golden(c.Golden)), c.Screen, c.Origin)
 }
 
 func checkLines(from folder, c check) (rpc.GoldenResult, error) {
-	return golden.CheckLines(from.resolveGolden(c.Golden), c.Lines)
+	return golden.CheckLines(from.resolveGolden(rpc.Golden(c.Golden)), c.Lines)
 }
 
 func (f folder) resolveGolden(p rpc.Golden) rpc.Golden {

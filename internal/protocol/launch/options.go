@@ -62,9 +62,6 @@ type Options struct {
 // RenderAll is the value of Options.Render that renders every frame.
 const RenderAll = "all"
 
-// Phone is the value of Options.Device for a phone.
-const Phone = "phone"
-
 // DesktopFields are the fields of the verb desktop that a game can be launched with.
 var DesktopFields = []string{"size", "scale", "monitor", "layout"}
 

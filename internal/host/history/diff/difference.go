@@ -14,17 +14,43 @@ type Run struct {
 	Number int
 	// WithoutDraw is set if Draw is called only when the script looks.
 	WithoutDraw bool
+	// Build is set only if run 1 is the native build, and the other is the browser's.
+	Build Build
 }
 
+// Build is what a game is built for.
+type Build string
+
+// The builds, as messages name them.
+const (
+	Native  Build = "the native build"
+	Browser Build = "the browser build"
+)
+
 func (r Run) String() string {
-	if r.WithoutDraw {
+	switch {
+	case r.Build != "":
+		return string(r.Build)
+	case r.WithoutDraw:
 		return "the run without Draw"
+	default:
+		return fmt.Sprint("run ", r.Number)
 	}
-	return fmt.Sprint("run ", r.Number)
+}
+
+// first returns the run that r is compared with.
+func (r Run) first() Run {
+	if r.Build != "" {
+		return Run{Number: 1, Build: Native}
+	}
+	return Run{Number: 1}
 }
 
 // contrast words what run 1 has and what r has.
 func (r Run) contrast(first, other string) string {
+	if r.Build != "" {
+		return fmt.Sprintf("%s natively and %s in the browser", first, other)
+	}
 	if r.WithoutDraw {
 		return fmt.Sprintf("%s with Draw and %s without", first, other)
 	}
@@ -86,8 +112,8 @@ func (d Difference) Failure() *rpc.Error {
 }
 
 func (d Difference) failure(when string) *rpc.Error {
-	e := rpc.Errorf(rpc.KindExpectation, "%s first differs from run 1 %s:\n  %s",
-		d.Run, when, strings.Join(d.lines(), "\n  "))
+	e := rpc.Errorf(rpc.KindExpectation, "%s first differs from %s %s:\n  %s",
+		d.Run, d.Run.first(), when, strings.Join(d.lines(), "\n  "))
 	e.Tick = d.Tick
 	if len(d.Changes) > 0 {
 		first := d.Changes[0]

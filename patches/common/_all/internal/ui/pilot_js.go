@@ -1,6 +1,6 @@
 // Added by ebipilot. Licensed under the Apache License, Version 2.0.
 
-//go:build !release && ebipilot_browser
+//go:build !release && ebipilot_js
 
 package ui
 
