@@ -82,8 +82,7 @@ func TestABrowserDiesWithItsOwner(t *testing.T) {
 	dir := gameSource(t, newestEngine(t), "webby")
 	game := sh.launch("--browser", "--dir", dir, dir)
 	// Even a page that never gives way must go.
-	sh.start("input", "F4", "--async").wantExit(0)
-	sh.start("resume").wantExit(0)
+	sh.start("input", "F4", "--deadline", "2s").wantExit(3, "its page has been busy for")
 
 	noError(t, killProcess(parentOf(t, game.PID)))
 	noError(t, waitForNoProcesses(sh.runtime))

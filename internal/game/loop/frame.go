@@ -3,7 +3,6 @@ package loop
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
@@ -126,10 +125,6 @@ func (l *Loop) runFollowedTick() error {
 func (l *Loop) runTick() error {
 	if l.options.Launched {
 		defer l.freezeOnPanic()
-	}
-	if l.options.Page != nil {
-		// Nothing interrupts a goroutine in a browser, so a reply that is due would wait for this tick, which may hang.
-		runtime.Gosched()
 	}
 	period := l.gameTime.tick(l.TicksPerSecond())
 	l.meter.startDrivenTick()

@@ -25,11 +25,12 @@ var (
 	Clipboard   = Feature{"the virtual clipboard", "a game in a browser has no virtual clipboard"}
 )
 
+var features = []Feature{
+	Variables, Snapshots, Writes, StallStacks, CPUProfiles, Allocations, Coverage, Races, MP4, Clipboard,
+}
+
 // Unavailable returns the names of all that cannot work in a browser.
 func Unavailable() []string {
-	features := []Feature{
-		Variables, Snapshots, Writes, StallStacks, CPUProfiles, Allocations, Coverage, Races, MP4, Clipboard,
-	}
 	var names []string
 	for _, feature := range features {
 		names = append(names, feature.name)

@@ -23,7 +23,8 @@ func TestFamilyOfARendererIsSafeInAFileName(t *testing.T) {
 		mesa.Renderer:                       "llvmpipe",
 		"DirectX":                           "directx",
 		"NVIDIA GeForce RTX 3060/PCIe/SSE2": "nvidia-geforce-rtx-3060",
-		"Mesa Intel(R) UHD Graphics 620 (KBL GT2)": "mesa-intel-r-uhd-graphics-620",
+		"Mesa Intel(R) UHD Graphics 620 (KBL GT2)":                                        "mesa-intel-r-uhd-graphics-620",
+		"ANGLE (Google, Vulkan 1.3.0 (SwiftShader Device (Subzero)), SwiftShader driver)": "swiftshader",
 		`..\..\C:é*`: "c",
 		"":           "",
 	}

@@ -57,6 +57,7 @@ func TestCheckNamesWhatIsWrong(t *testing.T) {
 		`not "0x5"`:                             {Size: rpc.Size{Height: 5}},
 		`"A=" cannot name a variable`:           {Env: map[string]string{"A=": ""}},
 		`render is "observed" or "all", not "x`: {Render: "x"},
+		"give the option browser too":           {Device: Phone},
 		"scale must be from":                    {Desktop: rpc.Desktop{Scale: 100}},
 	} {
 		if err := Check(options); err == nil || !strings.Contains(err.Error(), want) {

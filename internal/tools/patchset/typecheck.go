@@ -19,8 +19,11 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol"
 )
 
-// checkedSystems are the values of GOOS whose files no build on Linux compiles.
-var checkedSystems = []string{"darwin", "windows"}
+// system is what a build is for.
+type system struct{ goos, goarch string }
+
+// checkedSystems have the files that no build for Linux compiles.
+var checkedSystems = []system{{"darwin", "arm64"}, {"windows", "arm64"}, {"js", "wasm"}}
 
 // checkedPackages are the engine's packages that, with what they import, have all that the patches touch.
 var checkedPackages = []string{
@@ -31,13 +34,13 @@ var checkedPackages = []string{
 // compiler cannot do that for macOS, where v2.8 and v2.9 use cgo and so need Apple's headers.
 func typeCheck(forks []string) error {
 	var failures []error
-	for _, system := range checkedSystems {
+	for _, target := range checkedSystems {
 		standard := map[string]*types.Package{"unsafe": types.Unsafe}
 		for _, dir := range forks {
 			for _, tags := range []string{"", "release"} {
 				c := checker{fileSet: token.NewFileSet(), standard: standard, others: map[string]*types.Package{}}
-				if err := c.checkFork(dir, system, tags); err != nil {
-					failures = append(failures, fmt.Errorf("%s for %s with the tags %q:\n%w", dir, system, tags, err))
+				if err := c.checkFork(dir, target, tags); err != nil {
+					failures = append(failures, fmt.Errorf("%s for %s with the tags %q:\n%w", dir, target.goos, tags, err))
 				}
 			}
 		}
@@ -64,8 +67,8 @@ type checker struct {
 	failures []error
 }
 
-func (c *checker) checkFork(dir, system, tags string) error {
-	list := gocmd.Go{Dir: dir, Env: []string{"GOOS=" + system, "GOARCH=arm64", "CGO_ENABLED=1"}}
+func (c *checker) checkFork(dir string, target system, tags string) error {
+	list := gocmd.Go{Dir: dir, Env: []string{"GOOS=" + target.goos, "GOARCH=" + target.goarch, "CGO_ENABLED=1"}}
 	args := []string{"list", "-deps", "-tags=" + tags, "-json=ImportPath,Dir,Standard,GoFiles,CgoFiles,ImportMap"}
 	out, err := list.Run(context.Background(), slices.Concat(args, checkedPackages)...)
 	if err != nil {

@@ -1,0 +1,45 @@
+package browser
+
+import (
+	"testing"
+
+	"github.com/chromedp/cdproto/runtime"
+)
+
+func TestConsoleText(t *testing.T) {
+	properties := []*runtime.PropertyPreview{{Name: "x", Value: "1"}, {Name: "y", Value: "2"}}
+	call := &runtime.EventConsoleAPICalled{Args: []*runtime.RemoteObject{
+		{Type: runtime.RemoteObjectTypeString, Value: []byte(`"a \"b\""`)},
+		{Type: runtime.RemoteObjectTypeBoolean, Value: []byte(`true`)},
+		{Type: runtime.RemoteObjectTypeUndefined},
+		{Type: runtime.RemoteObjectTypeObject, Preview: &runtime.ObjectPreview{Properties: properties}},
+		{
+			Type:    runtime.RemoteObjectTypeObject,
+			Subtype: runtime.RemoteObjectSubtypeArray,
+			Preview: &runtime.ObjectPreview{Properties: properties, Overflow: true},
+		},
+	}}
+	if got, want := consoleText(call), `a "b" true undefined {x: 1, y: 2} [1, 2, …]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestExceptionText(t *testing.T) {
+	for _, test := range []struct {
+		thrown         *runtime.RemoteObject
+		message, stack string
+	}{
+		{nil, "Uncaught", ""},
+		{&runtime.RemoteObject{Type: runtime.RemoteObjectTypeString, Value: []byte(`"oops"`)}, "oops", ""},
+		{
+			&runtime.RemoteObject{Description: "Error: two\nlines\n    at f (a.js:1)\n    at g (a.js:2)"},
+			"Error: two\nlines",
+			"    at f (a.js:1)\n    at g (a.js:2)",
+		},
+	} {
+		message, stack := exceptionText(&runtime.ExceptionDetails{Text: "Uncaught", Exception: test.thrown})
+		if message != test.message || stack != test.stack {
+			t.Errorf("got %q and %q, want %q and %q", message, stack, test.message, test.stack)
+		}
+	}
+}
