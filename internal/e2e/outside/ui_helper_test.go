@@ -17,8 +17,9 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// pageTimeout is how long the page has to show what a test waits for, which may take a build.
-const pageTimeout = 4 * time.Minute
+// pageTimeout is how long the page has to show what a test waits for. Slow work that it reports, such as a
+// build, does not count.
+const pageTimeout = 30 * time.Second
 
 // ui is the page of "ebipilot ui" in Chromium, for a project that has the game testdata/coins.
 type ui struct {
@@ -103,9 +104,10 @@ func until[T any](u ui, expression string) T {
 	u.t.Helper()
 	// chromedp.Poll can run in the page that a navigation has just replaced.
 	const format = `(async () => {
-		for (const end = Date.now() + %d; Date.now() < end; await new Promise((wake) => setTimeout(wake, 10))) {
+		for (let start = Date.now(); Date.now() < start + %d; await new Promise((wake) => setTimeout(wake, 10))) {
 			const value = %s;
 			if (value) return value;
+			if (document.querySelector(".progress")) start = Date.now();
 		}
 		throw "timed out";
 	})()`
@@ -182,6 +184,14 @@ func (u ui) tap(codes ...string) {
 		u.keyDown(code)
 		u.keyUp(code)
 	}
+}
+
+// tapAtOnce is tap with no time between the keys for the page to paint, or to hear from the server.
+func (u ui) tapAtOnce(codes ...string) {
+	u.t.Helper()
+	const format = `%s.map((code) => ["keydown", "keyup"].map((type) =>
+		document.activeElement.dispatchEvent(new KeyboardEvent(type, { code, key: code, bubbles: true })))).length`
+	until[int](u, fmt.Sprintf(format, must(json.Marshal(codes))(u.t)))
 }
 
 // wantPlayerAt checks that the screen shows the player's 9 by 9 pixels at an x, sharp, at a zoom.

@@ -36,6 +36,7 @@ func TestUI(t *testing.T) {
 	job := func(name string, test func(ui)) { t.Run(name, func(t *testing.T) { test(shared.forTest(t)) }) }
 	job("a launch fails", testFailedLaunch)
 	job("play", testPlay)
+	job("actions keep their order", testOrder)
 	job("a crash", testCrash)
 	job("someone else's game", testAttach)
 	job("a game that skips Draw", testSkipDraw)
@@ -92,6 +93,28 @@ func testPlay(u ui) {
 
 	u.do(chromedp.Reload())
 	u.await("h1", "./coins")
+}
+
+// Each key depends on what those before it have done.
+func testOrder(u ui) {
+	u.launch("")
+	u.tapAtOnce("F2", "F2", "F2")
+	u.await(".toolbar", "To play, click the screen")
+	u.tapAtOnce("F2", "ArrowRight", "F10", "F10", "F10", "F9", "F9")
+	u.awaitFrame(2)
+	u.wantPlayerAt(11, 2)
+
+	// The first tap comes while the page looks back, and the second at the present.
+	u.tapAtOnce("ArrowRight", "F10", "F10", "F10", "ArrowRight", "F10", "F10")
+	u.awaitFrame(7)
+	u.command("expect", "player.x == 12")
+
+	u.tapAtOnce("F7", "F7", "F7", "F6", "F8", "F8", "F9")
+	u.await(".past", "Looking back")
+	u.await(".phase", "paused")
+	if speed := u.command("speed"); !strings.Contains(speed, "4x") {
+		u.t.Errorf("after three times faster and once slower: %s", speed)
+	}
 }
 
 func testCrash(u ui) {

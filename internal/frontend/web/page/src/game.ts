@@ -6,7 +6,7 @@ import { notifyError } from "./notice";
 import { nextPaint, repeat, sleep } from "./pace";
 import { Past } from "./past";
 import { decode, type Picture } from "./picture";
-import { call, type Method, type Params, type Result } from "./server";
+import { type CallOptions, call, type Method, type Params, type Result } from "./server";
 
 const healthIntervalMS = 100;
 const logIntervalMS = 250;
@@ -56,6 +56,7 @@ export class Game {
   private awaitingFrame = new AbortController();
   private queue: Promise<unknown> = Promise.resolve();
   private actions = 0;
+  private readonly healthChecks = { started: 0, shown: 0 };
 
   constructor(readonly opened: Opened) {
     const { signal } = this.closing;
@@ -83,74 +84,86 @@ export class Game {
     return done;
   }
 
-  /** Does something to the game. If that fails, it tells the user and returns undefined. */
-  async act<M extends Method>(method: M, params: Params<M>): Promise<Result<M> | undefined> {
-    const { signal } = this.closing;
-    const onProgress = (text: string) => {
-      this.progress.value = text;
-    };
-    this.actions++;
-    try {
-      return await this.inOrder(() => call(method, params, { signal, onProgress }));
-    } catch (error) {
-      if (!signal.aborted) {
-        notifyError(error);
-      }
-      return undefined;
-    } finally {
-      await this.checkHealth().catch(() => {});
-      this.progress.value = "";
-      this.actions--;
-      this.actionsDone.value++;
-    }
+  /** Waits for all that the user has done so far, and for the tick that they have asked to see. */
+  async settle() {
+    await this.queue;
+    await this.past.settled;
   }
 
-  /** Pauses a game that runs. To pause any other would fail the commands that it is running ticks for. */
-  async pause() {
-    if (this.phase.value === "running") {
-      await this.act("pause", {});
-    }
+  /** Asks about the tick that the user's actions so far lead to. Later ones do not wait for the answer. */
+  async ask<M extends Method>(method: M, params: Params<M>, options?: CallOptions): Promise<Result<M>> {
+    await this.settle();
+    return call(method, params, options);
+  }
+
+  /** Does something to the game. If that fails, it tells the user and returns undefined. */
+  act<M extends Method>(method: M, params: Params<M>): Promise<Result<M> | undefined> {
+    return this.perform(() => this.send(method, params));
+  }
+
+  /** Is act, but pauses the game first, so that the call is about the tick that the user sees. */
+  actPaused<M extends Method>(method: M, params: Params<M>): Promise<Result<M> | undefined> {
+    return this.perform(async () => {
+      await this.pauseIfRunning();
+      return this.send(method, params);
+    });
   }
 
   /** A game resumes from its own tick, whichever one is shown. */
-  async togglePause() {
-    if (this.phase.value === "running") {
-      return this.pause();
-    }
-    void this.past.goTo(undefined);
-    await this.act("resume", {});
+  togglePause() {
+    return this.perform(() => {
+      if (this.phase.value === "running") {
+        return this.send("pause", {});
+      }
+      this.past.goTo(undefined);
+      return this.send("resume", {});
+    });
   }
 
-  async step() {
-    const tick = this.past.wanted.value;
-    await (tick ? this.lookAt(tick + 1) : this.act("step", { ticks: 1 }));
+  step() {
+    return this.perform(async () => {
+      const tick = this.past.wanted.value;
+      if (tick) {
+        this.goTo(tick + 1);
+      } else {
+        await this.send("step", { ticks: 1 });
+      }
+    });
   }
 
-  async stepBack() {
-    await this.pause();
-    await this.lookAt((this.past.wanted.value ?? this.lastTick.value) - 1);
+  stepBack() {
+    return this.perform(async () => {
+      await this.pauseIfRunning();
+      this.goTo((this.past.wanted.value ?? this.lastTick.value) - 1);
+    });
   }
 
   /** Shows a tick of the run. The game is paused, so that nothing is missed meanwhile. */
-  async lookAt(tick: number) {
-    if (!this.isBusy) {
-      void this.pause();
-    }
-    await this.past.goTo(tick < this.lastTick.value ? Math.max(tick, 1) : undefined);
+  lookAt(tick: number) {
+    return this.perform(async () => {
+      await this.pauseIfRunning();
+      this.goTo(tick);
+    });
+  }
+
+  showPresent() {
+    return this.perform(async () => this.past.goTo(undefined));
   }
 
   /** Makes an earlier tick the present, and drops those after it. */
-  async rewindTo(tick: number) {
-    await this.act("rewind", { to: String(tick) });
+  rewindTo(tick: number) {
+    return this.act("rewind", { to: String(tick) });
   }
 
   /** Goes to the next of the speeds, up or down. */
-  async changeSpeed(direction: 1 | -1) {
-    const now = this.speed.value;
-    const factor = direction > 0 ? speeds.find((speed) => speed > now) : speeds.findLast((speed) => speed < now);
-    if (factor) {
-      await this.act("speed", { factor });
-    }
+  changeSpeed(direction: 1 | -1) {
+    return this.perform(async () => {
+      const now = this.speed.value;
+      const factor = direction > 0 ? speeds.find((speed) => speed > now) : speeds.findLast((speed) => speed < now);
+      if (factor) {
+        await this.send("speed", { factor });
+      }
+    });
   }
 
   /** Starts or stops picking. A game that runs is paused, or what is picked would be gone by the time it is explained. */
@@ -162,7 +175,7 @@ export class Game {
     }
     panel.value = "Pick";
     this.hasControls.value = false;
-    await this.pause();
+    await this.perform(() => this.pauseIfRunning());
   }
 
   toggleControls() {
@@ -175,12 +188,62 @@ export class Game {
     this.awaitingFrame.abort();
   }
 
+  /**
+   * Runs one of the user's actions in its turn, and tells them if it fails. An action must choose what to do only then,
+   * as the ones before it may have changed the game's phase, speed or tick.
+   */
+  private async perform<T>(action: () => Promise<T>): Promise<T | undefined> {
+    this.actions++;
+    try {
+      return await this.inOrder(action);
+    } catch (error) {
+      if (!this.closing.signal.aborted) {
+        notifyError(error);
+      }
+      return undefined;
+    } finally {
+      this.actions--;
+    }
+  }
+
+  /** Makes a call for the action whose turn it is, and returns once the status shows its effect. */
+  private async send<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    const onProgress = (text: string) => {
+      this.progress.value = text;
+    };
+    await this.past.settled;
+    try {
+      return await call(method, params, { signal: this.closing.signal, onProgress });
+    } finally {
+      await this.checkHealth().catch(() => {});
+      this.progress.value = "";
+      this.actionsDone.value++;
+    }
+  }
+
+  /** To pause a game that does not run would fail the commands that it is running ticks for. */
+  private async pauseIfRunning() {
+    if (this.phase.value === "running") {
+      await this.send("pause", {});
+    }
+  }
+
+  private goTo(tick: number) {
+    this.past.goTo(tick < this.lastTick.value ? Math.max(tick, 1) : undefined);
+  }
+
   private async checkHealth() {
+    const check = ++this.healthChecks.started;
     const { status, ended } = await call("health", {}, { signal: this.closing.signal });
+    if (check < this.healthChecks.shown) {
+      // A later check has overtaken this one.
+      return;
+    }
+    this.healthChecks.shown = check;
     const isNewProcess = status !== undefined && status.pid !== this.status.value?.pid;
     if (isNewProcess && this.past.wanted.value) {
       // After a rewind or a reset, the tick that is shown may no longer be part of the run.
-      void this.past.goTo(undefined);
+      this.past.goTo(undefined);
     }
     batch(() => {
       this.status.value = status ?? this.status.value;

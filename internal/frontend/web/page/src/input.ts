@@ -27,7 +27,7 @@ class Sender {
 
   send<M extends Method>(method: M, params: Params<M>) {
     this.waitingMove = undefined;
-    this.enqueue(() => call(method, params));
+    this.enqueue(() => this.deliver(method, params));
   }
 
   move(to: Position) {
@@ -45,8 +45,15 @@ class Sender {
       if (this.waitingMove === move) {
         this.waitingMove = undefined;
       }
-      return call("move", move);
+      return this.deliver("move", move);
     });
+  }
+
+  /** While the user looks back, the game gets no input but the release of what they held. */
+  private async deliver<M extends Method>(method: M, params: Params<M>) {
+    if (!this.game.past.isShown.value || method === "release" || method === "release_all") {
+      await call(method, params);
+    }
   }
 
   private enqueue(work: () => Promise<unknown>) {

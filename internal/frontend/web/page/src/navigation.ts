@@ -3,7 +3,11 @@ import { computed, effect, signal } from "@preact/signals";
 import { Game } from "./game";
 import type { Opened } from "./methods";
 import { notice, notifyError } from "./notice";
+import { sleep } from "./pace";
 import { call } from "./server";
+
+/** How long the user's last actions have to finish when they leave a game. One that hangs must not keep them there. */
+const leaveGraceMS = 2000;
 
 export const currentGame = signal<Game>();
 
@@ -33,8 +37,10 @@ export async function reopenGame() {
 }
 
 /** Goes back to the start page. With "exit" the game is ended, and otherwise left as it is. */
-export function leaveGame(how: "detach" | "exit"): Promise<void> {
+export async function leaveGame(how: "detach" | "exit") {
+  const game = currentGame.value;
+  await Promise.race([game?.inOrder(async () => {}), sleep(leaveGraceMS)]);
   // The server would wait for a replay that is under way.
-  currentGame.value?.past.cancel();
-  return call(how, {}).then(() => showGame(), notifyError);
+  game?.past.cancel();
+  await call(how, {}).then(() => showGame(), notifyError);
 }

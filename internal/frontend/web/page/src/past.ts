@@ -12,18 +12,28 @@ export class Past {
   readonly picture = signal<Picture>();
   readonly progress = signal("");
 
+  /** Resolves once the server is at the tick that is wanted. */
+  settled = Promise.resolve();
+
   private isSeeking = false;
   private seeking = new AbortController();
 
   /** Goes to a tick, or with none to the present. Of the ticks that are asked for meanwhile, only the last is shown. */
-  async goTo(tick: number | undefined) {
+  goTo(tick: number | undefined) {
     this.wanted.value = tick;
     if (tick === undefined) {
       this.cancel();
     }
-    if (this.isSeeking) {
-      return;
+    if (!this.isSeeking) {
+      this.settled = this.follow();
     }
+  }
+
+  cancel() {
+    this.seeking.abort();
+  }
+
+  private async follow() {
     this.isSeeking = true;
     let tried: number | undefined;
     do {
@@ -31,10 +41,6 @@ export class Past {
       await this.show(tried);
     } while (this.wanted.value !== tried);
     this.isSeeking = false;
-  }
-
-  cancel() {
-    this.seeking.abort();
   }
 
   private async show(tick: number | undefined) {

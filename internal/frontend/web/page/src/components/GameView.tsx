@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { Game } from "../game";
 import { listenForShortcuts } from "../shortcuts";
 import { CostOverlay } from "./CostOverlay";
@@ -12,7 +12,7 @@ import { Toolbar } from "./Toolbar";
 /** The page while it shows a game. */
 export function GameView({ game }: { game: Game }) {
   const zoom = useSignal(0);
-  useEffect(() => listenForShortcuts(game), [game]);
+  useLayoutEffect(() => listenForShortcuts(game), [game]);
   return (
     <main class="game">
       <div class="stage" data-past={game.past.isShown.value}>

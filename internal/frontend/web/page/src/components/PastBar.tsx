@@ -6,7 +6,7 @@ export function PastBar({ game, tick }: { game: Game; tick: number }) {
   return (
     <div class="row past">
       <span>Looking back</span>
-      <button type="button" onClick={() => game.past.goTo(undefined)}>
+      <button type="button" onClick={() => game.showPresent()}>
         Back to tick {game.lastTick.value}
       </button>
       <button type="button" onClick={() => game.rewindTo(tick)}>

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Game } from "../game";
 import { positionOf } from "../input";
 import type { Box, Position, Size, Thing } from "../methods";
@@ -18,7 +18,7 @@ export function PickLayer({ game, screen }: { game: Game; screen: Size }) {
   const layer = useRef<HTMLButtonElement>(null);
   const pointer = useSignal<Position>({ x: screen.width >> 1, y: screen.height >> 1 });
   const thing = useThingAt(pointer.value, game.moment.value);
-  useEffect(() => layer.current?.focus({ preventScroll: true }), []);
+  useLayoutEffect(() => layer.current?.focus({ preventScroll: true }), []);
 
   function onKeyDown(event: KeyboardEvent) {
     const arrow = arrows[event.key];

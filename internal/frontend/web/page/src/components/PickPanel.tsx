@@ -4,7 +4,6 @@ import { expectCondition } from "../checks";
 import type { Game } from "../game";
 import type { Picked, Position } from "../methods";
 import { notify, notifyError } from "../notice";
-import { call } from "../server";
 import { shortcuts } from "../shortcuts";
 import { useTask } from "../task";
 import { Empty } from "./Empty";
@@ -33,14 +32,14 @@ export function PickPanel({ game }: { game: Game }) {
   return (
     <div class="panel picked">
       <Description game={game} pixel={pixel} />
-      <WhyPixel pixel={pixel} />
+      <WhyPixel game={game} pixel={pixel} />
     </div>
   );
 }
 
 function Description({ game, pixel }: { game: Game; pixel: Position }) {
   const picking = useTask<Picked>();
-  useEffect(() => picking.start("looking", (options) => call("pick", pixel, options)), [pixel]);
+  useEffect(() => picking.start("looking", (options) => game.ask("pick", pixel, options)), [pixel]);
   const { thing, locator, condition, related = [] } = picking.result ?? {};
   if (!thing) {
     return (

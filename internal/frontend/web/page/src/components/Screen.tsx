@@ -1,6 +1,6 @@
-import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
+import { effect, useComputed, useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Game } from "../game";
 import { forwardInput } from "../input";
 import { Empty } from "./Empty";
@@ -54,10 +54,15 @@ function useRoom(element: RefObject<HTMLElement | null>) {
   return room.value;
 }
 
+/** Is useSignalEffect without its wait for the next paint, in which keys would be lost and a picture would grow old. */
+function useInstantEffect(run: () => (() => void) | undefined) {
+  useLayoutEffect(() => effect(run), []);
+}
+
 function Canvas({ game }: { game: Game }) {
   const ref = useRef<HTMLCanvasElement>(null);
 
-  useSignalEffect(() => {
+  useInstantEffect(() => {
     const picture = game.picture.value;
     const canvas = ref.current;
     if (picture && canvas) {
@@ -69,9 +74,9 @@ function Canvas({ game }: { game: Game }) {
     }
   });
 
-  useSignalEffect(() => {
+  useInstantEffect(() => {
     const canvas = ref.current;
-    if (!game.hasControls.value || game.past.isShown.value || !canvas) {
+    if (!game.hasControls.value || !canvas) {
       return;
     }
     canvas.focus({ preventScroll: true });

@@ -1,6 +1,5 @@
 import { useEffect } from "preact/hooks";
 import type { Game } from "../game";
-import { call } from "../server";
 import { useTask } from "../task";
 import { Empty } from "./Empty";
 import { FailureText } from "./FailureText";
@@ -39,7 +38,7 @@ export function StatePanel({ game }: { game: Game }) {
 
 function Matches({ game, query }: { game: Game; query: string }) {
   const search = useTask<string[]>();
-  useEffect(() => search.start("searching", (options) => call("search", query, options)), [query]);
+  useEffect(() => search.start("searching", (options) => game.ask("search", query, options)), [query]);
   if (search.result?.length === 0) {
     return <Empty title="Nothing matches">No name or value in the game's state has that text.</Empty>;
   }

@@ -1,16 +1,16 @@
 import { useEffect } from "preact/hooks";
+import type { Game } from "../game";
 import type { Position, WhyResult } from "../methods";
-import { call } from "../server";
 import { useTask } from "../task";
 import { FailureText } from "./FailureText";
 import { Place } from "./Place";
 import { Progress } from "./Progress";
 
 /** The draws that reached a pixel, from the front, each with the colour that it left and its line. */
-export function WhyPixel({ pixel }: { pixel: Position }) {
+export function WhyPixel({ game, pixel }: { game: Game; pixel: Position }) {
   const answer = useTask<WhyResult>();
   const point = `${pixel.x},${pixel.y}`;
-  useEffect(() => answer.start("replaying", (options) => call("why", { pixel: point }, options)), [pixel]);
+  useEffect(() => answer.start("replaying", (options) => game.ask("why", { pixel: point }, options)), [pixel]);
   return (
     <section class="section">
       <h3>

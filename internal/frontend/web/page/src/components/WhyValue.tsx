@@ -1,7 +1,6 @@
 import { useEffect } from "preact/hooks";
 import type { Game } from "../game";
 import type { WhyResult } from "../methods";
-import { call } from "../server";
 import { useTask } from "../task";
 import { FailureText } from "./FailureText";
 import { IconButton } from "./IconButton";
@@ -14,7 +13,7 @@ const maxWrites = 20;
 /** What last changed a value. */
 export function WhyValue({ game, question }: { game: Game; question: { path: string } }) {
   const answer = useTask<WhyResult>();
-  useEffect(() => answer.start("replaying", (options) => call("why", question, options)), [question]);
+  useEffect(() => answer.start("replaying", (options) => game.ask("why", question, options)), [question]);
   return (
     <section class="section drawer why">
       <div class="row">
