@@ -15,10 +15,12 @@ import (
 // inPage has helpers for the measurements, which are made in the page so that no round trip to the test counts.
 const inPage = `
 	const canvas = document.querySelector("canvas");
-	const nextFrame = () => new Promise((done) => {
-		const observer = new MutationObserver(() => done(observer.disconnect()));
-		observer.observe(canvas, { attributeFilter: ["data-tick"] });
-	});
+	// A picture counts only once the browser is about to paint it.
+	let painted = canvas.dataset.tick;
+	const nextFrame = async () => {
+		do await new Promise(requestAnimationFrame); while (canvas.dataset.tick === painted);
+		painted = canvas.dataset.tick;
+	};
 	const key = (type) => canvas.dispatchEvent(new KeyboardEvent(type, { code: "ArrowRight", key: "ArrowRight" }));
 	const row = new OffscreenCanvas(160, 1).getContext("2d", { willReadFrequently: true });
 	const playerRow = () => {
@@ -77,9 +79,10 @@ func benchmarkPlay(b *testing.B, u ui) {
 		delays = append(delays, u.measure(`
 			await new Promise((wake) => setTimeout(wake, 100 + 17 * Math.random()));
 			const before = playerRow();
+			painted = canvas.dataset.tick;
 			const start = performance.now();
 			key("keydown");
-			while (playerRow() === before) await nextFrame();
+			do await nextFrame(); while (playerRow() === before);
 			key("keyup");
 			return performance.now() - start;`))
 	}
@@ -101,7 +104,7 @@ func benchmarkScrub(b *testing.B, u ui) {
 			const start = performance.now();
 			slider.value = %d;
 			slider.dispatchEvent(new Event("input"));
-			while (canvas.dataset.tick !== "%[1]d") await nextFrame();
+			while (painted !== "%[1]d") await nextFrame();
 			return performance.now() - start;`, tick))
 	}
 	random := rand.New(rand.NewPCG(1, 1))

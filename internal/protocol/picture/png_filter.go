@@ -1,5 +1,7 @@
 package picture
 
+import "encoding/binary"
+
 // filter is a way to predict each byte of a PNG's row from its neighbours. The row stores the difference.
 type filter uint8
 
@@ -59,10 +61,42 @@ func (f filter) apply(stored, row, above []byte, step, limit int) (cost int) {
 	for i := range step {
 		stored[i] = row[i] - f.predict(0, above[i], 0)
 	}
-	for i := step; i < len(row) && cost < limit; i++ {
+	// These two filters are all that a live picture gets, so they go a word at a time.
+	var done int
+	switch f {
+	case filterUp:
+		done, cost = subtractWords(stored[step:], row[step:], above[step:], limit)
+	case filterSub:
+		done, cost = subtractWords(stored[step:], row[step:], row, limit)
+	}
+	for i := step + done; i < len(row) && cost < limit; i++ {
 		stored[i] = row[i] - f.predict(row[i-step], above[i], above[i-step])
 		difference := int(int8(stored[i]))
 		cost += max(difference, -difference)
 	}
 	return cost
+}
+
+// subtractWords is apply for a row's whole words of eight bytes, given the guess for each byte.
+// It also returns how many bytes it has done.
+func subtractWords(stored, row, guesses []byte, limit int) (done, cost int) {
+	const (
+		wordSize = 8
+		highBits = 0x8080808080808080
+		lowBytes = 0x00ff00ff00ff00ff
+	)
+	for ; done+wordSize <= len(row) && cost < limit; done += wordSize {
+		actual := binary.LittleEndian.Uint64(row[done:])
+		guess := binary.LittleEndian.Uint64(guesses[done:])
+		// With the high bits worked out apart, no byte borrows from the next.
+		differences := ((actual | highBits) - (guess &^ highBits)) ^ ((actual ^ ^guess) & highBits)
+		binary.LittleEndian.PutUint64(stored[done:], differences)
+
+		signs := (differences & highBits) >> 7
+		sizes := (differences ^ (signs * 0xff)) + signs
+		pairs := (sizes & lowBytes) + ((sizes >> 8) & lowBytes)
+		// The product's top 16 bits are the sum of the four pairs.
+		cost += int((pairs * 0x0001000100010001) >> 48)
+	}
+	return done, cost
 }

@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"math"
 	"math/rand/v2"
 	"testing"
 )
@@ -132,6 +133,35 @@ func TestDecodeRefusesEveryCutAndEveryFlippedBit(t *testing.T) {
 		damaged[i] ^= 1 << (i % 8)
 		if _, err := Decode(damaged); err == nil {
 			t.Errorf("damage to byte %d is not noticed", i)
+		}
+	}
+}
+
+func TestAFilterGivesTheSameByWordsAsByBytes(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 0))
+	noise := func(size int) []byte {
+		data := make([]byte, size)
+		for i := range data {
+			data[i] = byte(random.Uint32())
+		}
+		return data
+	}
+	for range 500 {
+		step := 3 + random.IntN(2)
+		size := step * (1 + random.IntN(30))
+		row := noise(size)
+		above := noise(size)
+		for _, f := range []filter{filterUp, filterSub} {
+			stored := make([]byte, size)
+			cost := f.apply(stored, row, above, step, math.MaxInt)
+			want := 0
+			for _, difference := range stored[step:] {
+				want += max(int(int8(difference)), -int(int8(difference)))
+			}
+			f.undo(stored, above, step)
+			if cost != want || !bytes.Equal(stored, row) {
+				t.Fatalf("filter %d of %v under %v: got the cost %d, want %d; undone it is %v", f, row, above, cost, want, stored)
+			}
 		}
 	}
 }

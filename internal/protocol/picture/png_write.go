@@ -80,9 +80,11 @@ func samplesOf(row, pixels []byte, kind colorType) {
 		recolor(row, unpremultiply)
 		return
 	}
-	for x := range len(row) / 3 {
-		row[3*x] = pixels[4*x]
-		row[3*x+1] = pixels[4*x+1]
-		row[3*x+2] = pixels[4*x+2]
+	for len(row) > 3 {
+		// The next pixel replaces this one's alpha.
+		*(*[4]byte)(row) = [4]byte(pixels)
+		row = row[3:]
+		pixels = pixels[4:]
 	}
+	copy(row, pixels)
 }
