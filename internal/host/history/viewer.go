@@ -2,19 +2,12 @@ package history
 
 import (
 	"context"
-	"strconv"
+	"sync"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/host/process"
-	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/internal/protocol/rundir"
 	"github.com/ebipilot/ebipilot/rpc"
-)
-
-const (
-	// A viewer has snapshots taken at even intervals of at least minInterval ticks, and at most maxIntervals to a run.
-	minInterval  = 128
-	maxIntervals = 48
 )
 
 // Viewer keeps a hidden replay at any tick of a game's run, beside the game. A game's own snapshots thin out
@@ -27,10 +20,10 @@ type Viewer struct {
 	// run is as it was last read, from the game's process with the pid.
 	run Run
 	pid int
-	// replay is nil if there is none. Otherwise client talks to it, and it is at tick.
-	replay *process.Process
-	client *rpc.Client
-	tick   int64
+	// replay is nil if there is none.
+	replay *viewerReplay
+	// stopSweep is nil unless a sweep of run has been started. It returns once that has ended.
+	stopSweep func()
 }
 
 // NewViewer returns a viewer with no replay. deadline is how long one may make no progress. The caller must Close it.
@@ -44,13 +37,14 @@ func NewViewer(deadline time.Duration) (*Viewer, error) {
 
 // Close ends the replay and the snapshots.
 func (v *Viewer) Close() {
+	v.Rest()
 	v.endReplay()
 	v.snapshots.Close()
 	v.removeDir()
 }
 
-// Client returns the connection to the replay, which is nil unless the last Seek has succeeded.
-func (v *Viewer) Client() *rpc.Client { return v.client }
+// Client returns the connection to the replay. The last Seek must have succeeded.
+func (v *Viewer) Client() *rpc.Client { return v.replay.client }
 
 // Run returns the run that is being replayed, with the viewer's snapshots.
 func (v *Viewer) Run() Run {
@@ -80,18 +74,75 @@ func (v *Viewer) seek(ctx context.Context, game rundir.Record, own *process.Snap
 	}
 	run := v.Run().forLooks()
 	looksChangeIt := run.Snapshots == nil
-	from := run.SnapshotBy(tick)
-	theirs := Run{Spec: run.Spec, Past: run.Past, Snapshots: own}.forLooks().SnapshotBy(tick)
-	if tickOf(theirs) > tickOf(from) {
-		from = theirs
-	}
-	canGoOn := v.replay != nil && !looksChangeIt && v.tick <= tick && v.tick+minInterval >= tickOf(from)
-	if !canGoOn {
-		if err := v.startReplay(ctx, run, from); err != nil {
+	from := latestSnapshot(run, own, tick)
+	if looksChangeIt || !v.replay.isOnTheWay(from, tick) {
+		v.endReplay()
+		var err error
+		if v.replay, err = startViewerReplay(ctx, run, from, v.deadline); err != nil {
 			return err
 		}
 	}
-	return v.advance(ctx, run, tick)
+	if err := v.replay.advance(ctx, tick); err != nil {
+		return err
+	}
+	if v.stopSweep == nil && !looksChangeIt {
+		v.startSweep(run, own)
+	}
+	return nil
+}
+
+// Rest ends the work that the viewer does between seeks, until the next one.
+func (v *Viewer) Rest() {
+	if v.stopSweep != nil {
+		v.stopSweep()
+	}
+	v.stopSweep = nil
+}
+
+// startSweep has a second replay go through the run, so that later seeks find a snapshot nearby.
+func (v *Viewer) startSweep(run Run, own *process.Snapshots) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var sweeping sync.WaitGroup
+	// After an error, a later seek only takes longer.
+	sweeping.Go(func() { _ = sweep(ctx, run, own, v.deadline) })
+	v.stopSweep = func() {
+		cancel()
+		sweeping.Wait()
+	}
+}
+
+// sweep replays to the end of each interval that has no snapshot yet. It gives up at the first that cannot be taken.
+func sweep(ctx context.Context, run Run, own *process.Snapshots, deadline time.Duration) error {
+	var replay *viewerReplay
+	defer func() { replay.end() }()
+	interval := intervalFor(run.Past.Tick)
+	for tick := interval; tick <= run.Past.Tick; tick += interval {
+		from := latestSnapshot(run, own, tick)
+		if tickOf(from) == tick {
+			continue
+		}
+		if !replay.isOnTheWay(from, tick) {
+			replay.end()
+			var err error
+			if replay, err = startViewerReplay(ctx, run, from, deadline); err != nil {
+				return err
+			}
+		}
+		if err := replay.advance(ctx, tick); err != nil || tickOf(run.SnapshotBy(tick)) != tick {
+			return err
+		}
+	}
+	return nil
+}
+
+// latestSnapshot returns the latest by a tick, of the run's and the game's own, or nil.
+func latestSnapshot(run Run, own *process.Snapshots, tick int64) *process.Snapshot {
+	ours := run.SnapshotBy(tick)
+	theirs := Run{Spec: run.Spec, Past: run.Past, Snapshots: own}.forLooks().SnapshotBy(tick)
+	if tickOf(theirs) > tickOf(ours) {
+		return theirs
+	}
+	return ours
 }
 
 func tickOf(snapshot *process.Snapshot) int64 {
@@ -102,6 +153,7 @@ func tickOf(snapshot *process.Snapshot) int64 {
 }
 
 func (v *Viewer) read(game rundir.Record) error {
+	v.Rest()
 	v.endReplay()
 	if game.Journal == "" {
 		return rpc.Errorf(rpc.KindRefused, `this game keeps no input to replay; start it with "ebipilot launch"`)
@@ -116,57 +168,7 @@ func (v *Viewer) read(game rundir.Record) error {
 	return nil
 }
 
-func (v *Viewer) startReplay(ctx context.Context, run Run, from *process.Snapshot) error {
-	v.endReplay()
-	var err error
-	if v.replay, err = run.startHidden(ctx, from); err != nil {
-		return err
-	}
-	if v.client, err = v.replay.Connect(v.deadline); err != nil {
-		return err
-	}
-	status, err := rpc.Call(ctx, v.client, rpc.Status{})
-	v.tick = status.Tick
-	return err
-}
-
-// advance takes the replay on to a tick, and has a snapshot taken at the end of each interval on the way.
-func (v *Viewer) advance(ctx context.Context, run Run, tick int64) error {
-	interval := intervalFor(run.Past.Tick)
-	for next := (v.tick/interval + 1) * interval; next <= tick && run.Snapshots != nil; next += interval {
-		if err := StepTo(ctx, v.client, next); err != nil {
-			return err
-		}
-		if tickOf(run.SnapshotBy(next)) == next {
-			continue
-		}
-		// One of that name is from before a rewind.
-		name := strconv.FormatInt(next, 10)
-		v.snapshots.DropCheckpoint(name)
-		// Without the snapshot, a later seek only takes longer.
-		_, _ = rpc.Call(ctx, v.client, catalog.Snapshot{Checkpoint: name})
-	}
-	v.tick = tick
-	return StepTo(ctx, v.client, tick)
-}
-
-// intervalFor doubles as a run grows, so that the snapshots of a shorter run still serve.
-func intervalFor(ticks int64) int64 {
-	interval := int64(minInterval)
-	for interval*maxIntervals < ticks {
-		interval *= 2
-	}
-	return interval
-}
-
 func (v *Viewer) endReplay() {
-	if v.client != nil {
-		_ = v.client.Close()
-	}
-	if v.replay != nil {
-		v.replay.Kill()
-		v.replay.Discard()
-	}
-	v.client = nil
+	v.replay.end()
 	v.replay = nil
 }

@@ -63,6 +63,9 @@ func (v *Viewer) ToPresent() {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.isInPast = false
+	if v.past != nil {
+		v.past.Rest()
+	}
 }
 
 // Do runs a verb at the viewer's tick. In the past, that must be one that changes nothing.
