@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/chromedp"
 )
 
@@ -36,18 +38,6 @@ func (u ui) measure(body string) float64 {
 	return must(chromedp.Run(u.ctx, action))(u.t)
 }
 
-// ticksASecondDuring returns how fast the game runs while the page does something.
-func (u ui) ticksASecondDuring(body string) float64 {
-	tick := func() int {
-		_, after, _ := strings.Cut(u.command("status"), "at tick ")
-		return must(strconv.Atoi(strings.Fields(after)[0]))(u.t)
-	}
-	first := tick()
-	start := time.Now()
-	u.measure(body + "; return 0")
-	return float64(tick()-first) / time.Since(start).Seconds()
-}
-
 // reportSpread reports the median and the 95th percentile of some times.
 func reportSpread(b *testing.B, unit string, times []float64) {
 	slices.Sort(times)
@@ -59,6 +49,7 @@ func reportSpread(b *testing.B, unit string, times []float64) {
 func BenchmarkUI(b *testing.B) {
 	shared := openUI(b)
 	b.Run("play", func(b *testing.B) { benchmarkPlay(b, shared.forTest(b)) })
+	b.Run("tabs", func(b *testing.B) { benchmarkTabs(b, shared.forTest(b)) })
 	b.Run("scrub", func(b *testing.B) { benchmarkScrub(b, shared.forTest(b)) })
 	b.Run("crowd", func(b *testing.B) { benchmarkCrowd(b, shared.forTest(b)) })
 }
@@ -68,6 +59,15 @@ const countFrames = `
 	const start = performance.now();
 	for (; performance.now() - start < 5000; frames++) await nextFrame();
 	return (1000 * frames) / (performance.now() - start);`
+
+const longestGap = `
+	let longest = 0;
+	for (const end = performance.now() + 5000; performance.now() < end; ) {
+		const start = performance.now();
+		await nextFrame();
+		longest = Math.max(longest, performance.now() - start);
+	}
+	return longest;`
 
 func benchmarkPlay(b *testing.B, u ui) {
 	u.launch("-scale 2")
@@ -87,8 +87,39 @@ func benchmarkPlay(b *testing.B, u ui) {
 			return performance.now() - start;`))
 	}
 	reportSpread(b, "key-ms", delays)
-	b.ReportMetric(u.ticksASecondDuring("await new Promise((wake) => setTimeout(wake, 5000))"), "ticks/s-watched")
-	b.ReportMetric(u.ticksASecondDuring("for (const end = Date.now() + 5000; Date.now() < end; );"), "ticks/s-hung-tab")
+}
+
+// benchmarkTabs has how fast a game runs beside each kind of tab: in real time, and for a command at full speed.
+func benchmarkTabs(b *testing.B, u ui) {
+	u.launch("-scale 2")
+	tick := func() int {
+		_, after, _ := strings.Cut(u.command("status"), "at tick ")
+		return must(strconv.Atoi(strings.Fields(after)[0]))(b)
+	}
+	rateDuring := func(work func()) float64 {
+		first := tick()
+		start := time.Now()
+		work()
+		return float64(tick()-first) / time.Since(start).Seconds()
+	}
+	report := func(tab string) {
+		u.command("resume")
+		b.ReportMetric(rateDuring(func() { time.Sleep(4 * time.Second) }), "ticks/s-"+tab)
+		u.command("pause")
+		b.ReportMetric(rateDuring(func() { u.command("step", "200000") }), "step-ticks/s-"+tab)
+	}
+	report("watched")
+
+	// The debugger stops the page without taking a core from the game, as a busy loop would.
+	must(chromedp.Call(u.ctx, debugger.Enable, debugger.EnableParams{}))(b)
+	must(chromedp.Call(u.ctx, debugger.Pause, cdp.Empty{}))(b)
+	report("hung-tab")
+	must(chromedp.Call(u.ctx, debugger.Disable, cdp.Empty{}))(b)
+
+	address := until[string](u, "location.href")
+	u.do(chromedp.Navigate("about:blank"))
+	report("closed-tab")
+	u.do(chromedp.Navigate(address))
 }
 
 func benchmarkScrub(b *testing.B, u ui) {
@@ -123,4 +154,5 @@ func benchmarkCrowd(b *testing.B, u ui) {
 	u.tap("F8")
 	u.await(".phase", "running")
 	b.ReportMetric(u.measure(countFrames), "frames/s")
+	b.ReportMetric(u.measure(longestGap), "gap-ms-max")
 }

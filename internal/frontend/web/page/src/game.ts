@@ -11,6 +11,11 @@ import { type CallOptions, call, type Method, type Params, type Result } from ".
 const healthIntervalMS = 100;
 const logIntervalMS = 250;
 const retryMS = 250;
+/**
+ * How long a frame waits for the one before it to be painted, before it takes its place. With no wait, jitter would
+ * drop frames. With no limit, one late paint would leave all later frames one behind.
+ */
+const paintWaitMS = 6;
 
 export const speeds = [0.1, 0.25, 0.5, 1, 2, 4, 8];
 
@@ -251,15 +256,20 @@ export class Game {
     });
   }
 
-  /** Asks for a frame while the one before is being shown, and for no more than that. */
+  /** Asks for each frame as the one before arrives, but only while the browser paints. */
   private async followScreen() {
     let showing = Promise.resolve();
+    let painted: Promise<unknown> = Promise.resolve();
     while (!this.closing.signal.aborted) {
       this.awaitingFrame = new AbortController();
       try {
         const frame = await call("frame", { may_draw: this.mayDraw.value }, { signal: this.awaitingFrame.signal });
         await showing;
+        const formerPainted = painted;
+        await Promise.race([formerPainted, sleep(paintWaitMS)]);
         showing = this.show(frame).catch(notifyError);
+        painted = showing.then(nextPaint);
+        await formerPainted;
       } catch {
         // The game's health says what is wrong.
         await sleep(retryMS);
@@ -270,7 +280,6 @@ export class Game {
   private async show(frame: Frame) {
     const former = this.livePicture.value;
     this.livePicture.value = await decode(frame);
-    await nextPaint();
     former?.bitmap.close();
   }
 }

@@ -66,10 +66,7 @@ function Canvas({ game }: { game: Game }) {
     const picture = game.picture.value;
     const canvas = ref.current;
     if (picture && canvas) {
-      // Setting the size also clears the canvas.
-      canvas.width = picture.bitmap.width;
-      canvas.height = picture.bitmap.height;
-      canvas.getContext("2d")?.drawImage(picture.bitmap, 0, 0);
+      draw(canvas, picture.bitmap);
       canvas.dataset.tick = String(picture.tick);
     }
   });
@@ -98,6 +95,19 @@ function Canvas({ game }: { game: Game }) {
       }}
     />
   );
+}
+
+function draw(canvas: HTMLCanvasElement, bitmap: ImageBitmap) {
+  // Setting the size costs a new buffer, even if it is the same.
+  if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
+    canvas.width = bitmap.width;
+    canvas.height = bitmap.height;
+  }
+  const context = canvas.getContext("2d", { alpha: false });
+  if (context) {
+    context.globalCompositeOperation = "copy";
+    context.drawImage(bitmap, 0, 0);
+  }
 }
 
 function NoPicture({ game }: { game: Game }) {

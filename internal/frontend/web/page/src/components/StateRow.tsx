@@ -12,14 +12,20 @@ interface Props {
   row: Row;
 }
 
-/** One value, with what can be done with it. */
-export function StateRow({ game, row, hasChanged }: Props & { hasChanged: boolean }) {
+/** One value, with what can be done with it. It is marked if it was different at the tick changedSince. */
+export function StateRow({ game, row, changedSince }: Props & { changedSince?: number }) {
+  const hasChanged = changedSince !== undefined;
   const { opened, plotted, question } = game.inspector;
   const isNumber = /^-?\d/.test(row.literal ?? "");
   const name = <span class="name">{row.name}</span>;
   const text = <span class="text clipped">{row.text}</span>;
   return (
-    <div class="value" data-path={row.path} data-changed={hasChanged} title={row.path}>
+    <div
+      class="value"
+      data-path={row.path}
+      data-changed={hasChanged}
+      title={hasChanged ? `${row.path} was different at tick ${changedSince}` : row.path}
+    >
       {row.opens ? (
         <button type="button" aria-expanded={opened.value.includes(row.path)} onClick={() => toggle(opened, row.path)}>
           <Icon name="chevron" />

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Game } from "../game";
-import type { Rows } from "../methods";
+import type { Row, Rows } from "../methods";
 import { type Reading, useReading } from "../reading";
 import { StateRow } from "./StateRow";
 
@@ -35,15 +35,19 @@ export function Values({ game, paths }: { game: Game; paths: string[] }) {
 }
 
 function Tree({ game, reading }: { game: Game; reading: Reading<Rows> }) {
-  const before = useEarlierTexts(reading.result);
-  if (!reading.result) {
+  const { now, earlier } = useHistory(reading.result);
+  if (!now) {
     return <p class="placeholder">{reading.failure?.message ?? "…"}</p>;
   }
   return (
     <ul class="tree">
-      {reading.result.rows.map((row) => (
+      {[...now.rows.values()].map((row) => (
         <li key={row.path}>
-          <StateRow game={game} row={row} hasChanged={before !== undefined && before.get(row.path) !== row.text} />
+          <StateRow
+            game={game}
+            row={row}
+            changedSince={earlier?.rows.get(row.path)?.text === row.text ? undefined : earlier?.tick}
+          />
           {row.opens && game.inspector.opened.value.includes(row.path) && (
             <div class="branch">
               <Children game={game} path={row.path} />
@@ -55,12 +59,29 @@ function Tree({ game, reading }: { game: Game; reading: Reading<Rows> }) {
   );
 }
 
-/** Returns each path's text as it was last read at another tick than now. */
-function useEarlierTexts(now?: Rows): Map<string, string> | undefined {
-  const seen = useRef<{ last?: Rows; earlier?: Rows }>({}).current;
-  if (now && now.tick !== seen.last?.tick) {
-    seen.earlier = seen.last;
+/** The rows of one tick, by their paths. */
+interface Read {
+  tick: number;
+  rows: Map<string, Row>;
+}
+
+/**
+ * Returns the rows, and those that were last read at another tick. A row that has not changed stays the same object,
+ * so that it is not rendered again.
+ */
+function useHistory(result?: Rows): { now?: Read; earlier?: Read } {
+  const seen = useRef<{ now?: Read; earlier?: Read }>({}).current;
+  if (!result) {
+    return {};
   }
-  seen.last = now ?? seen.last;
-  return seen.earlier && new Map(seen.earlier.rows.map((row) => [row.path, row.text]));
+  const stable = (row: Row) => {
+    const former = seen.now?.rows.get(row.path);
+    return former && JSON.stringify(former) === JSON.stringify(row) ? former : row;
+  };
+  const rows = new Map(result.rows.map((row) => [row.path, stable(row)]));
+  if (result.tick !== seen.now?.tick) {
+    seen.earlier = seen.now;
+  }
+  seen.now = { tick: result.tick, rows };
+  return seen;
 }
