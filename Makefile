@@ -14,7 +14,6 @@ MODULES := . library examples $(addprefix internal/e2e/testdata/,games letters c
 WINDOWS_PACKAGES := $(addprefix ./internal/,protocol/transport protocol/disk protocol/journal host/osproc)
 WINDOWS_TESTS := $(WINDOWS_PACKAGES) ./internal/e2e
 PAGE := internal/frontend/web/page
-REPORT_FILES := $(abspath $(wildcard internal/host/report/*.js internal/host/report/*.css))
 PAGE_TOOLS := $(PAGE)/node_modules/.package-lock.json
 MINOR ?= v2.10
 DIST ?= out/dist
@@ -120,11 +119,9 @@ style:
 	go run ./internal/tools/stylecheck
 
 ## lint: style, the type check and golangci-lint, on every module and on the patches; actionlint on the workflows, the docs' too;
-## tsc and Biome on the page, and Biome on the reports
+## tsc and Biome on the page
 lint: packages style $(LINTER) $(ACTIONLINT) $(PAGE_TOOLS)
 	cd $(PAGE) && npm run --silent lint
-	@# A report's scripts are no modules, so they need their "use strict".
-	cd $(PAGE) && npx biome lint --error-on-warnings --skip=suspicious/noRedundantUseStrict $(REPORT_FILES)
 	@set -e; for module in $(MODULES); do \
 		echo "lint $$module"; \
 		(cd $$module && go build -o /dev/null ./... && go vet ./... && $(LINTER) run --config $(CURDIR)/.golangci.yml ./...); \
@@ -160,7 +157,7 @@ patches:
 docs:
 	go test ./internal/frontend/cli -run 'TestReferenceIsCurrent|TestNothingPublicIsRemoved' -update
 
-## page: regenerate the types of the page of "ebipilot ui", format its source, and build its bundle
+## page: regenerate the types of the page of "ebipilot ui", format its source, and build its bundle and the reports'
 page: $(PAGE_TOOLS)
 	go test ./internal/frontend/web -run TestThePagesTypesAreCurrent -update
 	cd $(PAGE) && npm run --silent format && npm run --silent build

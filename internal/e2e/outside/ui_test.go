@@ -17,15 +17,19 @@ var (
 	scoreLabel = image.Pt(12, 10)
 )
 
-func TestTheBundleIsBuiltFromThePagesSource(t *testing.T) {
-	web := filepath.Join(checkout, "internal", "frontend", "web")
-	built := t.TempDir()
-	installPackages(t, filepath.Join(web, "page"))
-	run(t, 0, filepath.Join(web, "page"), "node", "build.js", built)
-	for _, name := range []string{"index.html", "main.js", "main.css"} {
-		want := must(os.ReadFile(filepath.Join(built, name)))(t)
-		if got := must(os.ReadFile(filepath.Join(web, "bundle", name)))(t); string(got) != string(want) {
-			t.Errorf(`bundle/%s is stale; run "make page"`, name)
+func TestTheBundlesAreBuiltFromThePagesSource(t *testing.T) {
+	source := filepath.Join(checkout, "internal/frontend/web/page")
+	page := t.TempDir()
+	report := t.TempDir()
+	installPackages(t, source)
+	run(t, 0, source, "node", "build.js", page, report)
+	bundles := map[string]string{page: "internal/frontend/web/bundle", report: "internal/host/report/bundle"}
+	for built, bundle := range bundles {
+		for _, file := range must(os.ReadDir(built))(t) {
+			want := must(os.ReadFile(filepath.Join(built, file.Name())))(t)
+			if got := must(os.ReadFile(filepath.Join(checkout, bundle, file.Name())))(t); string(got) != string(want) {
+				t.Errorf(`%s/%s is stale; run "make page"`, bundle, file.Name())
+			}
 		}
 	}
 }

@@ -16,9 +16,10 @@ import (
 //go:embed bundle
 var bundle embed.FS
 
-// contentPolicy lets the page run only its own script, and reach only its own server.
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+// contentPolicy lets the page run only its own script, and reach only its own server. The pieces of
+// a report have style attributes.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; " +
+	"connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // Server serves the page to any number of tabs. It checks no caller, so it belongs behind package loopback.
 type Server struct {

@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -10,10 +9,14 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/suite"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // This file has the methods for the project's tests. The page only chooses among those that "test" would find.
+
+// testsReport is the folder for the report of the page's last run of tests.
+var testsReport = filepath.Join(disk.ResultsDir, "report")
 
 // planTests returns the run of the tests with some names.
 func planTests(names ...string) (report.Run, error) {
@@ -43,11 +46,8 @@ type outcome struct {
 	Status  report.Status `json:"status"`
 	Tick    int64         `json:"tick"`
 	Seconds float64       `json:"seconds"`
-	Error   *rpc.Error    `json:"error,omitempty"`
-	// Actual is a PNG of the screen at a failure. For a golden that differs, there are Expected and Diff too.
-	Actual   []byte `json:"actual,omitempty"`
-	Expected []byte `json:"expected,omitempty"`
-	Diff     []byte `json:"diff,omitempty"`
+	// Failure is nil unless the test has failed or is broken.
+	Failure *report.ShownFailure `json:"failure,omitempty"`
 }
 
 func (t *tab) runTests(ctx context.Context, names []string) ([]outcome, error) {
@@ -55,26 +55,18 @@ func (t *tab) runTests(ctx context.Context, names []string) ([]outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := suite.Run(ctx, run, suite.Options{Game: session.Options{Calls: t.games.calls}})
+	result := suite.Run(ctx, run, suite.Options{Game: session.Options{Calls: t.games.calls}, Report: testsReport})
+	if result.Error != nil && len(result.Failures()) == 0 {
+		return nil, result.Error
+	}
+	failures, err := result.ShownFailures()
 	var outcomes []outcome
 	for _, test := range result.Tests {
-		outcomes = append(outcomes, outcomeOf(test))
+		o := outcome{Name: test.Name, Status: test.Status, Tick: test.Tick, Seconds: test.Seconds}
+		o.Failure = failures[test.Name]
+		outcomes = append(outcomes, o)
 	}
-	return outcomes, nil
-}
-
-func outcomeOf(test report.Test) outcome {
-	o := outcome{Name: test.Name, Status: test.Status, Tick: test.Tick, Seconds: test.Seconds, Error: test.Error}
-	if test.Evidence != nil {
-		o.Actual = test.Evidence.Screen
-	}
-	if test.Error != nil && test.Error.Difference != nil && filepath.Ext(test.Error.Difference.Expected) == ".png" {
-		// A picture that cannot be read is left out, and the error still says what differs.
-		o.Actual, _ = os.ReadFile(test.Error.Difference.Actual)
-		o.Expected, _ = os.ReadFile(test.Error.Difference.Expected)
-		o.Diff, _ = os.ReadFile(test.Error.Difference.Diff)
-	}
-	return o
+	return outcomes, err
 }
 
 // openTest plays a test in a game that stays, at the tick of the test's failure or end.

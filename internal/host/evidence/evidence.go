@@ -200,11 +200,14 @@ func stateOf(ctx context.Context, client *rpc.Client) string {
 	return words.Clip(strings.Join(labels.Lines(state.Value, state.Packages), "\n"), stateRunes)
 }
 
+// ScreenFile is the name under which Save writes the screen.
+const ScreenFile = "screen.png"
+
 // Save writes the screen, the state, the log and a script of the input to a folder.
 func (e *Evidence) Save(dir string) error {
 	var errs []error
 	if e.Screen != nil {
-		errs = append(errs, disk.WriteAtomic(filepath.Join(dir, "screen.png"), e.Screen, 0o644))
+		errs = append(errs, disk.WriteAtomic(filepath.Join(dir, ScreenFile), e.Screen, 0o644))
 	}
 	texts := map[string]string{"state.txt": e.State, "log.txt": e.Log, "stack.txt": e.Stack, "why.txt": e.Why}
 	for name, text := range texts {

@@ -3,9 +3,11 @@ package explore
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/ebipilot/ebipilot/internal/host/evidence"
 	"github.com/ebipilot/ebipilot/internal/host/report"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 )
@@ -99,10 +101,23 @@ func (r Report) writePage(o Options, path string) error {
 		Failed:  len(r.Findings) > 0 || (o.Goal != "" && r.Goal == nil),
 	}
 	for _, f := range r.Findings {
-		page.Findings = append(page.Findings, strings.Join(f.lines(o.Game.Race), "\n"))
+		page.Findings = append(page.Findings, f.forPage(o))
 	}
 	if r.Goal != nil {
-		page.Findings = append(page.Findings, strings.Join(r.Goal.lines(o.Game.Race), "\n"))
+		page.Findings = append(page.Findings, r.Goal.forPage(o))
 	}
 	return page.WriteHTML(path)
+}
+
+func (f ReportedFinding) forPage(o Options) report.Finding {
+	lines := f.lines(o.Game.Race)
+	shown := report.Finding{Title: lines[0]}
+	for _, line := range lines[1:] {
+		shown.Lines = append(shown.Lines, strings.TrimSpace(line))
+	}
+	if f.Folder != "" {
+		// A game that has stalled or died leaves none.
+		shown.Screen, _ = os.ReadFile(filepath.Join(f.Folder, evidence.ScreenFile))
+	}
+	return shown
 }

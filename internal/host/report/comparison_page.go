@@ -2,33 +2,15 @@ package report
 
 import (
 	"bytes"
-	"crypto/sha256"
-	_ "embed" // The page's parts are embedded.
-	"encoding/base64"
 	"html/template"
 	"image"
 	"image/png"
-	"strings"
-
-	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
-var (
-	//go:embed comparison.html
-	comparisonHTML string
-	//go:embed comparison.css
-	comparisonCSS string
-	//go:embed comparison.js
-	comparisonJS string
-)
-
-// comparisonPage is the data for comparison.html.
-type comparisonPage struct {
-	Comparison
-	Style  template.CSS
-	Script template.JS
-	// ScriptHash goes in the page's content security policy, so that no script but Script can run.
-	ScriptHash string
+// shownRun is a run that differs, as the page shows it. Film is nil if it has no picture.
+type shownRun struct {
+	ComparedRun
+	Film *shownFilm
 }
 
 // shownFilm is a run's two films as the page shows them.
@@ -49,27 +31,38 @@ type shownPair struct {
 
 // WriteHTML writes the comparison's page to a file. The page needs no other.
 func (c Comparison) WriteHTML(path string) error {
+	results, err := c.results()
+	if err != nil {
+		return err
+	}
+	page := resultsPage{Results: results, Document: newDocument(c.heading()).withScript()}
+	for _, cause := range c.Causes {
+		page.Links = append(page.Links, cause.Title())
+	}
+	return writePage(path, "results", page)
+}
+
+func (c Comparison) heading() heading {
+	facts := runFacts("ebipilot compare", c.Started, c.Seconds, c.Shard)
+	return heading{Verdict: c.Verdict(), Facts: facts, Failed: len(c.Causes) > 0}
+}
+
+// results begins with a section for each cause.
+func (c Comparison) results() (Results, error) {
+	var pieces renderer
+	results := Results{Heading: pieces.render("heading", c.heading())}
 	room := maxPictureBytes
-	funcs := template.FuncMap{
-		"film":  func(d *Difference) *shownFilm { return showFilm(d, &room) },
-		"label": func(o Outcome) string { return strings.ReplaceAll(string(o), "_", " ") },
+	for _, cause := range c.Causes {
+		var cases []Case
+		for i, run := range c.RunsOf(cause) {
+			html := pieces.render("run", shownRun{ComparedRun: run, Film: showFilm(run.Difference, &room)})
+			cases = append(cases, Case{Title: run.Where(), HTML: html, StartsOpen: i == 0})
+		}
+		results.add(pieces.render("cause", cause), cases...)
 	}
-	layout, err := template.New("comparison").Funcs(pageFuncs).Funcs(funcs).Parse(comparisonHTML)
-	if err != nil {
-		return err
-	}
-	hash := sha256.Sum256([]byte(comparisonJS))
-	var html bytes.Buffer
-	err = layout.Execute(&html, comparisonPage{
-		Comparison: c,
-		Style:      template.CSS(pageCSS + comparisonCSS),
-		Script:     template.JS(comparisonJS),
-		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
-	})
-	if err != nil {
-		return err
-	}
-	return disk.Report.Write(path, html.Bytes())
+	results.add(pieces.render("remarks", c))
+	results.add(pieces.render("runs", c.Runs))
+	return results, pieces.err
 }
 
 // showFilm takes the pictures' size from room. It returns nil if there is no picture, or no room.

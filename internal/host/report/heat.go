@@ -67,7 +67,7 @@ func (h Heat) Lines(columns, rows int) []string {
 	return lines
 }
 
-// heatColors go from one visit to the most, each lighter than the last. search.html has them too, for its legend.
+// heatColors go from one visit to the most, each lighter than the last. The styles have them too, for its legend.
 var heatColors = []color.RGBA{
 	{R: 0x4b, G: 0x3f, B: 0xa8, A: 0xff},
 	{R: 0xc2, G: 0x45, B: 0x8c, A: 0xff},

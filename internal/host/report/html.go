@@ -2,56 +2,25 @@ package report
 
 import (
 	"bytes"
-	"crypto/sha256"
-	_ "embed" // The page's parts are embedded.
-	"encoding/base64"
-	"fmt"
 	"html/template"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/evidence"
 	"github.com/ebipilot/ebipilot/internal/host/sentence"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
-	"github.com/ebipilot/ebipilot/internal/protocol/disk"
-	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
-var (
-	//go:embed page.html
-	pageHTML string
-	//go:embed page.css
-	pageCSS string
-	//go:embed page.js
-	pageJS string
-)
-
-// maxPictureBytes limits the pictures of a page, so that a browser can open it however many tests fail.
-const maxPictureBytes = 100 << 20
-
-// pageFuncs are the functions that page.html calls.
-var pageFuncs = template.FuncMap{
-	"printable": words.Printable,
-	"sentence":  sentence.Of,
-	"answer":    answerOf,
-	"count":     words.Count[int],
-	"seconds":   func(seconds float64) string { return fmt.Sprintf("%.1f s", seconds) },
-}
-
-// page is the data for page.html.
+// page is the data for the template "tests".
 type page struct {
-	Run
+	Document document
 	// Failures has the tests with an error, and Others the rest.
 	Failures []failure
 	Others   []Test
-
-	Style  template.CSS
-	Script template.JS
-	// ScriptHash goes in the page's content security policy, so that no script but Script can run.
-	ScriptHash string
 }
 
 // failure is a test with an error, as the page shows it. Its Evidence is never nil.
@@ -59,27 +28,37 @@ type failure struct {
 	Test
 	// ID numbers the page's failures from 1, for links to them.
 	ID int
-	// Mismatch is nil unless a golden failed.
-	Mismatch *mismatch
-	// LaterMismatches has one for each of Later.
-	LaterMismatches []laterMismatch
-	Film            []frame
+	// Goldens has the one that Error is about, if any, and one for each of Later.
+	Goldens []failedGolden
+	Film    []frame
 	// Pending has, for each golden that failed, all that "ebipilot accept" needs.
 	Pending []string
 	// PicturesOmitted is set if the page had no room for the fields above.
 	PicturesOmitted bool
 }
 
-// laterMismatch is a golden that failed after the test had. Its Mismatch is nil if its files could not be read.
-type laterMismatch struct {
-	Message  string
+// failedGolden is one of a test's goldens.
+type failedGolden struct {
+	// LaterMessage is set for a golden that failed after the test had.
+	LaterMessage string
+	// Mismatch is nil if its files could not be read.
 	Mismatch *mismatch
+	// pending is the golden's file, if the check has left something to accept for it.
+	pending string
+}
+
+func failedGoldenOf(d *rpc.Difference) failedGolden {
+	g := failedGolden{Mismatch: mismatchOf(d)}
+	if d != nil && d.Pending != "" {
+		g.pending = d.Golden
+	}
+	return g
 }
 
 // frame is one picture of a filmstrip.
 type frame struct {
 	Tick int64
-	// Source is empty if the frame looks like the one before. page.js then copies that one's.
+	// Source is empty if the frame looks like the one before. The script then copies that one's.
 	Source template.URL
 }
 
@@ -88,30 +67,49 @@ func PagePath(dir string) string { return filepath.Join(dir, "index.html") }
 
 // WriteHTML writes index.html in a folder, and returns its absolute path. The page needs no other file.
 func (r Run) WriteHTML(dir string) (string, error) {
-	layout, err := template.New("page").Funcs(pageFuncs).Parse(pageHTML)
-	if err != nil {
-		return "", err
-	}
-	var html bytes.Buffer
-	if err := layout.Execute(&html, newPage(r)); err != nil {
-		return "", err
-	}
 	path, err := filepath.Abs(PagePath(dir))
 	if err != nil {
 		return "", err
 	}
-	err = disk.Report.Write(path, html.Bytes())
-	return path, err
+	return path, writePage(path, "tests", newPage(r))
+}
+
+// ShownFailure is a failure as its report has it, in pieces of HTML.
+type ShownFailure struct {
+	Summary template.HTML `json:"summary"`
+	Goldens []ShownGolden `json:"goldens,omitempty"`
+	// Evidence is empty if no game was played.
+	Evidence template.HTML `json:"evidence"`
+}
+
+// ShownGolden is one of the goldens of a ShownFailure.
+type ShownGolden struct {
+	HTML template.HTML `json:"html"`
+	// Pending is the golden's file, if there is something to accept for it.
+	Pending string `json:"pending,omitempty"`
+}
+
+// ShownFailures returns the tests that have an error, by their names.
+func (r Run) ShownFailures() (map[string]*ShownFailure, error) {
+	var pieces renderer
+	failures := map[string]*ShownFailure{}
+	for _, f := range newPage(r).Failures {
+		shown := &ShownFailure{Summary: pieces.render("summary", f), Evidence: pieces.render("evidence", f)}
+		for _, g := range f.Goldens {
+			shown.Goldens = append(shown.Goldens, ShownGolden{HTML: pieces.render("golden", g), Pending: g.pending})
+		}
+		failures[f.Name] = shown
+	}
+	return failures, pieces.err
 }
 
 func newPage(r Run) page {
-	hash := sha256.Sum256([]byte(pageJS))
-	p := page{
-		Run:        r,
-		Style:      template.CSS(pageCSS),
-		Script:     template.JS(pageJS),
-		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+	top := heading{
+		Verdict: r.Summary(),
+		Facts:   runFacts("ebipilot", r.Started, r.Seconds, r.Shard),
+		Failed:  slices.ContainsFunc(r.Tests, func(t Test) bool { return t.Error != nil }),
 	}
+	p := page{Document: newDocument(top).withScript()}
 	pictureBytes := 0
 	for _, t := range r.Tests {
 		if t.Error == nil {
@@ -135,10 +133,13 @@ func newPage(r Run) page {
 
 func (f *failure) addPictures() {
 	f.Film = filmOf(f.Evidence)
-	f.Mismatch = mismatchOf(f.Error.Difference)
+	if f.Error.Difference != nil {
+		f.Goldens = append(f.Goldens, failedGoldenOf(f.Error.Difference))
+	}
 	for _, later := range f.Later {
-		shown := laterMismatch{Message: later.Message, Mismatch: mismatchOf(later.Difference)}
-		f.LaterMismatches = append(f.LaterMismatches, shown)
+		g := failedGoldenOf(later.Difference)
+		g.LaterMessage = later.Message
+		f.Goldens = append(f.Goldens, g)
 	}
 	for _, path := range f.PendingFiles() {
 		if data, err := os.ReadFile(path); err == nil {
@@ -188,12 +189,8 @@ func (f failure) pictureBytes() int {
 	for _, pending := range f.Pending {
 		size += len(pending)
 	}
-	for _, later := range f.LaterMismatches {
-		size += later.Mismatch.pictureBytes()
+	for _, g := range f.Goldens {
+		size += g.Mismatch.pictureBytes()
 	}
-	return size + f.Mismatch.pictureBytes()
-}
-
-func dataURL(png []byte) template.URL {
-	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png))
+	return size
 }

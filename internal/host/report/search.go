@@ -1,46 +1,55 @@
 package report
 
-import (
-	"bytes"
-	_ "embed" // The page is embedded.
-	"html/template"
-
-	"github.com/ebipilot/ebipilot/internal/protocol/disk"
-)
-
-//go:embed search.html
-var searchHTML string
+import "github.com/ebipilot/ebipilot/internal/protocol/words"
 
 // Search is the outcome of one search, for its page.
 type Search struct {
 	Account
 	// Verdict is the heading, and Figures the line under it.
-	Verdict, Figures string
+	Verdict string `json:"verdict"`
+	Figures string `json:"figures"`
 	// Failed is set if the search has found a fault, or has missed its goal.
-	Failed bool
-	// Findings has what the terminal says of each.
-	Findings []string
+	Failed   bool      `json:"failed"`
+	Findings []Finding `json:"findings"`
 }
 
-// searchPage is the data for search.html.
-type searchPage struct {
-	Search
-	Style template.CSS
+// Finding is a fault that a search has found, or its way to the goal.
+type Finding struct {
+	// Title and Lines are what the terminal says of it.
+	Title string   `json:"title"`
+	Lines []string `json:"lines"`
+	// Screen is a PNG of the game at the end, if there is one.
+	Screen []byte `json:"screen,omitempty"`
 }
 
 // WriteHTML writes the search's page to a file. The page needs no other.
 func (s Search) WriteHTML(path string) error {
-	heatMap := func(h Heat) (template.URL, error) {
-		png, err := h.picture(s.Map.Visits.Most())
-		return dataURL(png), err
-	}
-	layout, err := template.New("search").Funcs(pageFuncs).Funcs(template.FuncMap{"heatMap": heatMap}).Parse(searchHTML)
+	results, err := s.results()
 	if err != nil {
 		return err
 	}
-	var html bytes.Buffer
-	if err := layout.Execute(&html, searchPage{Search: s, Style: template.CSS(pageCSS)}); err != nil {
-		return err
+	return writePage(path, "results", resultsPage{Results: results, Document: newDocument(s.heading())})
+}
+
+func (s Search) heading() heading {
+	return heading{Verdict: s.Verdict, Facts: "ebipilot explore · " + s.Figures, Failed: s.Failed}
+}
+
+func (s Search) results() (Results, error) {
+	var pieces renderer
+	results := Results{Heading: pieces.render("heading", s.heading())}
+	var cases []Case
+	for _, f := range s.Findings {
+		cases = append(cases, Case{Title: words.Printable(f.Title), HTML: pieces.render("finding", f), StartsOpen: true})
 	}
-	return disk.Report.Write(path, html.Bytes())
+	if cases != nil {
+		results.add(pieces.render("findings", nil), cases...)
+	}
+	results.add(pieces.render("goal", s.Account))
+	if s.Map != nil {
+		results.add(pieces.render("map", s.Map))
+	}
+	results.add(pieces.render("unreached", s.Account))
+	results.add(pieces.render("screens", s.Account))
+	return results, pieces.err
 }

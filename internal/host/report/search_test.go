@@ -21,7 +21,7 @@ func TestAHeatMapShrinksToFitATerminal(t *testing.T) {
 func TestASearchsPageKeepsTheGamesTextAsText(t *testing.T) {
 	const markup = "<script>\x1b"
 	stages := []Stage{{Facts: []string{markup}, Visits: Heat{{1}}}, {Visits: Heat{{0}}}}
-	search := Search{Findings: []string{markup}, Account: Account{
+	search := Search{Findings: []Finding{{Title: markup, Lines: []string{markup}}}, Account: Account{
 		Screens:   [][]string{{markup}},
 		Texts:     []string{markup},
 		Functions: 2,
@@ -39,7 +39,7 @@ func TestASearchsPageKeepsTheGamesTextAsText(t *testing.T) {
 	data, err := os.ReadFile(path)
 	page := string(data)
 	shown := strings.Count(page, `&lt;script&gt;\u001b`)
-	if err != nil || shown != 7 || strings.Contains(page, "<script") || strings.Count(page, "data:image/png") != 3 {
+	if err != nil || shown != 8 || strings.Contains(page, "<script") || strings.Count(page, "data:image/png") != 3 {
 		t.Errorf("the text is shown %d times, with the error %v, in\n%s", shown, err, page)
 	}
 }

@@ -218,10 +218,7 @@ export interface Outcome {
   status: string;
   tick: number;
   seconds: number;
-  error?: Error;
-  actual?: string;
-  expected?: string;
-  diff?: string;
+  failure?: ShownFailure;
 }
 
 export interface Picked {
@@ -322,6 +319,17 @@ export interface SetParams {
 export interface SettleParams {
   golden: string;
   accept: boolean;
+}
+
+export interface ShownFailure {
+  summary: string;
+  goldens?: ShownGolden[];
+  evidence: string;
+}
+
+export interface ShownGolden {
+  html: string;
+  pending?: string;
 }
 
 export interface Size {

@@ -5,11 +5,10 @@ import { showGame } from "../navigation";
 import { call } from "../server";
 import { useTask } from "../task";
 import { FailureText } from "./FailureText";
-import { GoldenChoice } from "./GoldenChoice";
 import { Icon } from "./Icon";
 import { Phase } from "./Phase";
 import { Progress } from "./Progress";
-import { TestPictures } from "./TestPictures";
+import { TestFailure } from "./TestFailure";
 
 /** Each test's last outcome, by its name. They are still there after a look at a game. */
 const outcomes = signal(new Map<string, Outcome>());
@@ -21,6 +20,7 @@ export function TestList() {
   useEffect(() => listing.start("looking for tests", (options) => call("tests", {}, options)), []);
   const names = listing.result ?? [];
   const isBusy = work.progress !== "";
+  const firstFailure = names.find((name) => outcomes.value.get(name)?.failure);
 
   function run(chosen: string[]) {
     work.start("building", async (options) => {
@@ -50,7 +50,14 @@ export function TestList() {
       <FailureText failure={work.failure} />
       <ul class="list">
         {names.map((name) => (
-          <TestRow key={name} name={name} disabled={isBusy} run={() => run([name])} open={() => open(name)} />
+          <TestRow
+            key={name}
+            name={name}
+            isFirstFailure={name === firstFailure}
+            disabled={isBusy}
+            run={() => run([name])}
+            open={() => open(name)}
+          />
         ))}
       </ul>
     </section>
@@ -67,12 +74,13 @@ function summaryOf(names: string[]): string {
 
 interface RowProps {
   name: string;
+  isFirstFailure: boolean;
   disabled: boolean;
   run(): void;
   open(): void;
 }
 
-function TestRow({ name, disabled, run, open }: RowProps) {
+function TestRow({ name, isFirstFailure, disabled, run, open }: RowProps) {
   const outcome = outcomes.value.get(name);
   return (
     <li>
@@ -92,9 +100,7 @@ function TestRow({ name, disabled, run, open }: RowProps) {
           Open
         </button>
       </div>
-      <FailureText failure={outcome?.error} />
-      {outcome && <TestPictures outcome={outcome} />}
-      {outcome?.error?.difference?.pending && <GoldenChoice key={outcome} difference={outcome.error.difference} />}
+      {outcome?.failure && <TestFailure key={outcome} failure={outcome.failure} isFirst={isFirstFailure} />}
     </li>
   );
 }

@@ -1,0 +1,4 @@
+// The script of a static report.
+import { setUpReport } from "./setup";
+
+addEventListener("load", () => document.querySelectorAll("article").forEach(setUpReport));
