@@ -9,13 +9,19 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
+// commitAll makes a folder a Git repository with one commit.
+func commitAll(t testing.TB, dir string) {
+	t.Helper()
+	run(t, 0, dir, "git", "init")
+	run(t, 0, dir, "git", "add", ".")
+	run(t, 0, dir, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--message=Base")
+}
+
 func TestTheReportOfAComparisonShowsBothFilms(t *testing.T) {
 	dir := t.TempDir()
 	noError(t, os.CopyFS(dir, os.DirFS(filepath.Join(checkout, "examples"))))
 	run(t, 0, dir, "go", "mod", "edit", "-replace=github.com/ebipilot/ebipilot="+checkout)
-	run(t, 0, dir, "git", "init")
-	run(t, 0, dir, "git", "add", ".")
-	run(t, 0, dir, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--message=Crates")
+	commitAll(t, dir)
 	file := filepath.Join(dir, "crates", "draw.go")
 	source := strings.Replace(string(must(os.ReadFile(file))(t)), "R: 0x5f, G: 0xc9, B: 0x7a", "R: 0xff, B: 0xff", 1)
 	noError(t, os.WriteFile(file, []byte(source), 0o600))

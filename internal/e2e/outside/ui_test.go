@@ -49,6 +49,8 @@ func TestUI(t *testing.T) {
 	job("scrub", testScrub)
 	job("record", testRecord)
 	job("tests", testSuite)
+	job("compare", testCompare)
+	job("explore", testExplore)
 	job("themes", testThemes)
 }
 

@@ -58,6 +58,8 @@ type opened struct {
 	Launched bool `json:"launched"`
 	// Failure is set if the game has played a test, which has failed.
 	Failure *rpc.Error `json:"failure,omitempty"`
+	// Tick, unless it is 0, is the one that the tab is to show first.
+	Tick int64 `json:"tick,omitempty"`
 }
 
 func (t *tab) launch(ctx context.Context, p launchParams) (opened, error) {

@@ -23,6 +23,12 @@ var methods = map[string]method{
 	"open_test":     onTab((*tab).openTest),
 	"settle_golden": onTab((*tab).settleGolden),
 
+	"comparisons": onTab((*tab).listComparisons),
+	"compare":     onTab((*tab).compare),
+	"searches":    onTab((*tab).listSearches),
+	"explore":     onTab((*tab).explore),
+	"open_case":   onTab((*tab).openCase),
+
 	"health":      onView((*view).health),
 	"frame":       onView((*view).frame),
 	"logs":        onView((*view).logs),

@@ -68,6 +68,8 @@ func TestABadCallIsRefused(t *testing.T) {
 		{method: "screenshot", params: `{}`, want: `no method "screenshot"`},
 		{method: "step", params: `{"tiks": 1}`, want: `did you mean "ticks"`},
 		{method: "attach", params: `{"pid": "one"}`, want: "pid"},
+		{method: "open_case", params: `{"file": "server.go", "script": "tab.go"}`, want: "no such case"},
+		{method: "open_case", params: `{"file": "../ebipilot-explore.json", "script": "a"}`, want: "no such case"},
 		{method: "step", params: `{}`, want: "no game is open"},
 	}
 	for _, test := range tests {

@@ -75,11 +75,16 @@ func (t *tab) openTest(ctx context.Context, name string) (opened, error) {
 	if err != nil {
 		return opened{}, err
 	}
-	steps, err := session.LoadScript(ctx, run.Tests[0].File)
+	return t.openScript(ctx, report.Replay{Title: name, Script: run.Tests[0].File})
+}
+
+// openScript plays a script to its failure or its end, in a game that stays.
+func (t *tab) openScript(ctx context.Context, replay report.Replay) (opened, error) {
+	steps, err := session.LoadScript(ctx, replay.Script)
 	if err != nil {
 		return opened{}, err
 	}
-	game, err := t.games.launch(ctx, session.Options{PrivateHome: true}.ForScript(steps))
+	game, err := t.games.launch(ctx, session.Options{PrivateHome: true, Race: replay.Race}.ForScript(steps))
 	if err != nil {
 		return opened{}, err
 	}
@@ -89,7 +94,8 @@ func (t *tab) openTest(ctx context.Context, name string) (opened, error) {
 		return opened{}, rpc.AsError(ctx.Err(), rpc.KindInterrupted)
 	}
 	result := t.open(game)
-	result.Title = name
+	result.Title = replay.Title
+	result.Tick = replay.Tick
 	if failure != nil {
 		result.Failure = rpc.AsError(failure, rpc.KindRefused)
 	}

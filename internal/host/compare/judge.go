@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"sync"
 
 	"github.com/ebipilot/ebipilot/internal/host/explore"
@@ -190,11 +191,25 @@ func (j *job) explain(ctx context.Context, r *run, both plays, folder string) {
 			return
 		}
 	}
+	r.noteIfFailed("its recording is missing", saveRecording(ctx, r.Difference, both[head], folder))
 	r.noteIfFailed("its pictures are missing", j.look(ctx, r, both, folder))
 	r.noteIfFailed("the line is not known", j.findWriter(ctx, r.Difference, both))
 	if r.compared.StreamTick != 0 {
 		r.noteIfFailed("the random stream has moved, at a call that is not known", j.checkStream(ctx, r, both))
 	}
+}
+
+func saveRecording(ctx context.Context, d *report.Difference, played *session.Played, folder string) error {
+	recording, err := played.Recording(ctx)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(folder, "recording.json")
+	if _, err := recording.Save(path, 1); err != nil {
+		return err
+	}
+	d.Recording = path
+	return nil
 }
 
 func (r *run) giveUp(reason string, err error) {

@@ -12,12 +12,13 @@ import (
 func (j *job) write() Result {
 	result := Result{Comparison: j.result, Report: report.PagePath(j.Report), JUnit: j.JUnit, Summary: j.Summary}
 	pageErr := result.WriteHTML(result.Report)
+	storeErr := result.Store(j.Report)
 	summaryErr := disk.Summary.Write(result.Summary, result.Markdown())
 	junit, junitErr := result.AsTests().JUnit()
 	if junitErr == nil {
 		junitErr = disk.JUnit.Write(result.JUnit, junit)
 	}
-	writeErr := cmp.Or(pageErr, summaryErr, junitErr)
+	writeErr := cmp.Or(pageErr, storeErr, summaryErr, junitErr)
 	switch {
 	case writeErr != nil:
 		result.Error = rpc.Errorf(rpc.KindIO, "%s; %v", result.Verdict(), writeErr)

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -92,10 +93,11 @@ func textsOf[T fmt.Stringer](items []T) []string {
 	return texts
 }
 
-// writePage writes a search's HTML report.
+// writePage writes a search's HTML report, and its data.
 func (r Report) writePage(o Options, path string) error {
 	page := report.Search{
 		Account: r.Account,
+		Race:    o.Game.Race,
 		Verdict: r.verdict(o.Goal != ""),
 		Figures: words.Count(r.Ticks, "tick") + ", " + r.Describe(),
 		Failed:  len(r.Findings) > 0 || (o.Goal != "" && r.Goal == nil),
@@ -106,7 +108,7 @@ func (r Report) writePage(o Options, path string) error {
 	if r.Goal != nil {
 		page.Findings = append(page.Findings, r.Goal.forPage(o))
 	}
-	return page.WriteHTML(path)
+	return cmp.Or(page.WriteHTML(path), page.Store(filepath.Dir(path)))
 }
 
 func (f ReportedFinding) forPage(o Options) report.Finding {
@@ -114,6 +116,9 @@ func (f ReportedFinding) forPage(o Options) report.Finding {
 	shown := report.Finding{Title: lines[0]}
 	for _, line := range lines[1:] {
 		shown.Lines = append(shown.Lines, strings.TrimSpace(line))
+	}
+	if f.Script != "" {
+		shown.Script = filepath.Base(f.Script)
 	}
 	if f.Folder != "" {
 		// A game that has stalled or died leaves none.

@@ -104,6 +104,8 @@ type Difference struct {
 
 	// Pictures has the PNG files of that tick.
 	Pictures Sides[string] `json:"pictures,omitzero"`
+	// Recording is a file with the input that the head has got, as a script.
+	Recording string `json:"recording,omitempty"`
 	// Film has the same pictures and, for a cause's first run, those of the ticks around.
 	Film []FramePair `json:"-"`
 }
@@ -122,7 +124,7 @@ type PixelChange struct {
 
 // FramePair has a PNG of each build at a tick. One is nil if that build did not get so far.
 type FramePair struct {
-	Tick int64
+	Tick int64 `json:"tick"`
 	Sides[[]byte]
 }
 

@@ -56,7 +56,12 @@ func (c Comparison) results() (Results, error) {
 		var cases []Case
 		for i, run := range c.RunsOf(cause) {
 			html := pieces.render("run", shownRun{ComparedRun: run, Film: showFilm(run.Difference, &room)})
-			cases = append(cases, Case{Title: run.Where(), HTML: html, StartsOpen: i == 0})
+			shown := Case{Title: run.Where(), HTML: html, StartsOpen: i == 0}
+			if d := run.Difference; d != nil {
+				shown.Script = d.Recording
+				shown.tick = d.Tick
+			}
+			cases = append(cases, shown)
 		}
 		results.add(pieces.render("cause", cause), cases...)
 	}

@@ -22,6 +22,11 @@ func NewHeat(columns, rows int) Heat {
 	return h
 }
 
+// isRagged reports whether h has no tile, or rows of different lengths.
+func (h Heat) isRagged() bool {
+	return len(h) == 0 || slices.ContainsFunc(h, func(row []int) bool { return len(row) == 0 || len(row) != len(h[0]) })
+}
+
 // Most returns the greatest count.
 func (h Heat) Most() int {
 	most := 0

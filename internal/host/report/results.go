@@ -20,6 +20,10 @@ type Case struct {
 	Title      string        `json:"title"`
 	HTML       template.HTML `json:"html"`
 	StartsOpen bool          `json:"starts_open"`
+	// Script, if there is one, plays the case. Its path has slashes, and is from the report's folder.
+	Script string `json:"script,omitempty"`
+	// tick is the one to look at, or 0 for the script's last.
+	tick int64
 }
 
 // add leaves out a section that is empty.

@@ -11,6 +11,8 @@ type Search struct {
 	// Failed is set if the search has found a fault, or has missed its goal.
 	Failed   bool      `json:"failed"`
 	Findings []Finding `json:"findings"`
+	// Race is set if the game had the race detector, which a script cannot ask for.
+	Race bool `json:"race,omitempty"`
 }
 
 // Finding is a fault that a search has found, or its way to the goal.
@@ -18,6 +20,8 @@ type Finding struct {
 	// Title and Lines are what the terminal says of it.
 	Title string   `json:"title"`
 	Lines []string `json:"lines"`
+	// Script is the name of its script in the search's folder, if it has one.
+	Script string `json:"script,omitempty"`
 	// Screen is a PNG of the game at the end, if there is one.
 	Screen []byte `json:"screen,omitempty"`
 }
@@ -40,7 +44,8 @@ func (s Search) results() (Results, error) {
 	results := Results{Heading: pieces.render("heading", s.heading())}
 	var cases []Case
 	for _, f := range s.Findings {
-		cases = append(cases, Case{Title: words.Printable(f.Title), HTML: pieces.render("finding", f), StartsOpen: true})
+		html := pieces.render("finding", f)
+		cases = append(cases, Case{Title: words.Printable(f.Title), HTML: html, StartsOpen: true, Script: f.Script})
 	}
 	if cases != nil {
 		results.add(pieces.render("findings", nil), cases...)

@@ -42,6 +42,11 @@ func FindRuns(paths []string) ([]string, error) {
 	return inOrder(files), nil
 }
 
+// FindNamed returns the files of some name in the folders that are searched for scripts.
+func FindNamed(name string) ([]string, error) {
+	return findIn(".", func(_, path string) bool { return filepath.Base(path) == name })
+}
+
 // plainPaths returns the files and folders that a user's paths mean.
 func plainPaths(paths []string) []string {
 	if len(paths) == 0 {

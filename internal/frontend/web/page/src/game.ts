@@ -69,7 +69,11 @@ export class Game {
     void repeat(signal, logIntervalMS, () => this.log.update(this.status.value?.pid, signal));
     void this.followScreen();
     // Input would disturb whoever drives a game that is someone else's.
-    this.hasControls.value = opened.launched;
+    this.hasControls.value = opened.launched && !opened.tick;
+    const { tick } = opened;
+    if (tick) {
+      void this.perform(() => this.checkHealth().then(() => this.goTo(tick)));
+    }
   }
 
   close() {

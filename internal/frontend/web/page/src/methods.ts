@@ -4,11 +4,14 @@ export interface Methods {
   add_golden: { params: string; result: GoldenResult };
   attach: { params: AttachParams; result: Opened };
   children: { params: ChildrenParams; result: Rows };
+  compare: { params: CompareParams; result: Record<string, never> };
+  comparisons: { params: Record<string, never>; result: StoredReport[] };
   detach: { params: Record<string, never>; result: Record<string, never> };
   draft: { params: Record<string, never>; result: Draft };
   exit: { params: Record<string, never>; result: Record<string, never> };
   expect: { params: Expect; result: Ack };
   expect_value: { params: string; result: string };
+  explore: { params: ExploreParams; result: Record<string, never> };
   frame: { params: FrameParams; result: Frame };
   games: { params: Record<string, never>; result: Listing };
   health: { params: Record<string, never>; result: Health };
@@ -16,6 +19,7 @@ export interface Methods {
   launch: { params: LaunchParams; result: Opened };
   logs: { params: Logs; result: LogsResult };
   move: { params: Position; result: Record<string, never> };
+  open_case: { params: CaseParams; result: Opened };
   open_test: { params: string; result: Opened };
   pause: { params: Record<string, never>; result: Ack };
   pick: { params: Position; result: Picked };
@@ -29,6 +33,7 @@ export interface Methods {
   run_tests: { params: string[]; result: Outcome[] };
   save: { params: string; result: string };
   search: { params: string; result: string[] };
+  searches: { params: Record<string, never>; result: StoredReport[] };
   seek: { params: number; result: Frame };
   set: { params: SetParams; result: Record<string, never> };
   settle_golden: { params: SettleParams; result: string };
@@ -60,6 +65,18 @@ export interface Box {
   height: number;
 }
 
+export interface Case {
+  title: string;
+  html: string;
+  starts_open: boolean;
+  script?: string;
+}
+
+export interface CaseParams {
+  file: string;
+  script: string;
+}
+
 export interface Cause {
   kind: string;
   message?: string;
@@ -79,6 +96,11 @@ export interface Change {
 export interface ChildrenParams {
   path: string;
   offset: number;
+}
+
+export interface CompareParams {
+  base: string;
+  target: string;
 }
 
 export interface Control {
@@ -119,6 +141,12 @@ export interface Error {
 
 export interface Expect {
   condition: string;
+}
+
+export interface ExploreParams {
+  target: string;
+  seconds: number;
+  goal: string;
 }
 
 export interface Frame {
@@ -211,6 +239,7 @@ export interface Opened {
   title: string;
   launched: boolean;
   failure?: Error;
+  tick?: number;
 }
 
 export interface Outcome {
@@ -289,6 +318,11 @@ export interface Restart {
   seed?: number;
 }
 
+export interface Results {
+  heading: string;
+  sections: Section[];
+}
+
 export interface Rewind {
   to?: string;
   until?: string;
@@ -309,6 +343,11 @@ export interface Rows {
   tick: number;
   rows: Row[];
   more?: number;
+}
+
+export interface Section {
+  html: string;
+  cases?: Case[];
 }
 
 export interface SetParams {
@@ -400,6 +439,13 @@ export interface StatusResult {
 export interface Step {
   ticks?: number;
   back?: number;
+}
+
+export interface StoredReport {
+  file: string;
+  written: number;
+  results?: Results;
+  failure?: Error;
 }
 
 export interface Thing {

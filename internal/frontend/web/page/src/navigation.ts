@@ -1,4 +1,4 @@
-// Which game the tab shows. The address has its pid, so that a reload of the page comes back to it.
+// Which game or view the tab shows. The address has its pid or its name, so that a reload of the page comes back to it.
 import { computed, effect, signal } from "@preact/signals";
 import { Game } from "./game";
 import type { Opened } from "./methods";
@@ -11,11 +11,19 @@ const leaveGraceMS = 2000;
 
 export const currentGame = signal<Game>();
 
-const pidAtLoad = Number(location.hash.slice(1));
+export const views = { "": "Games and tests", compare: "Compare", explore: "Explore" };
+export type View = keyof typeof views;
+
+const hashAtLoad = location.hash.slice(1);
+/** What the tab shows while it shows no game. */
+export const currentView = signal(Object.hasOwn(views, hashAtLoad) ? (hashAtLoad as View) : "");
+
+const pidAtLoad = Number(hashAtLoad);
 const pid = computed(() => currentGame.value?.status.value?.pid);
 
 effect(() => {
-  history.replaceState(null, "", pid.value ? `#${pid.value}` : location.pathname);
+  const hash = pid.value ?? currentView.value;
+  history.replaceState(null, "", hash ? `#${hash}` : location.pathname);
   document.title = currentGame.value ? `${currentGame.value.opened.title} · ebipilot` : "ebipilot";
 });
 

@@ -1,37 +1,45 @@
-import { useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { signal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
 import type { Error as Failure } from "./methods";
 import { type CallOptions, failureOf } from "./server";
 
-/** Slow work that a component starts, and shows the progress and the outcome of. */
-export interface Task<T> {
-  /** Says how far the work has got. It is empty unless that is under way. */
+interface State<T> {
   progress: string;
   result?: T;
   failure?: Failure;
-  /** Starts the work, in place of any that is under way. */
-  start(label: string, work: (options: CallOptions) => Promise<T>): void;
-  cancel(): void;
 }
 
-/** Returns a task that is cancelled when its component goes. */
-export function useTask<T>(): Task<T> {
-  const state = useSignal<Pick<Task<T>, "progress" | "result" | "failure">>({ progress: "" });
-  const running = useRef(new AbortController());
-  useEffect(() => () => running.current.abort(), []);
+/** Slow work that a component starts, and shows the progress and the outcome of. */
+export class Task<T> {
+  private readonly state = signal<State<T>>({ progress: "" });
+  private running = new AbortController();
 
-  function cancel() {
-    running.current.abort();
-    state.value = { progress: "" };
+  /** Says how far the work has got. It is empty unless that is under way. */
+  get progress(): string {
+    return this.state.value.progress;
   }
 
-  function start(label: string, work: (options: CallOptions) => Promise<T>) {
-    cancel();
-    running.current = new AbortController();
-    const { signal } = running.current;
-    const show = (next: typeof state.value) => {
+  get result(): T | undefined {
+    return this.state.value.result;
+  }
+
+  get failure(): Failure | undefined {
+    return this.state.value.failure;
+  }
+
+  readonly cancel = () => {
+    this.running.abort();
+    this.state.value = { progress: "" };
+  };
+
+  /** Starts the work, in place of any that is under way. */
+  start(label: string, work: (options: CallOptions) => Promise<T>) {
+    this.cancel();
+    this.running = new AbortController();
+    const { signal } = this.running;
+    const show = (next: State<T>) => {
       if (!signal.aborted) {
-        state.value = next;
+        this.state.value = next;
       }
     };
     show({ progress: label });
@@ -40,6 +48,11 @@ export function useTask<T>(): Task<T> {
       (error) => show({ progress: "", failure: failureOf(error) }),
     );
   }
+}
 
-  return { ...state.value, start, cancel };
+/** Returns a task that is cancelled when its component goes. */
+export function useTask<T>(): Task<T> {
+  const task = useMemo(() => new Task<T>(), []);
+  useEffect(() => task.cancel, []);
+  return task;
 }

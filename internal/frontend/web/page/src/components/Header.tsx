@@ -3,6 +3,7 @@ import { leaveGame } from "../navigation";
 import { Icon } from "./Icon";
 import { Phase } from "./Phase";
 import { Progress } from "./Progress";
+import { ViewTabs } from "./ViewTabs";
 
 export function Header({ game }: { game?: Game }) {
   return (
@@ -10,7 +11,7 @@ export function Header({ game }: { game?: Game }) {
       <button type="button" class="brand" title="All games" disabled={!game} onClick={() => leaveGame("detach")}>
         ebipilot
       </button>
-      {game && <GameHeading game={game} />}
+      {game ? <GameHeading game={game} /> : <ViewTabs />}
     </header>
   );
 }

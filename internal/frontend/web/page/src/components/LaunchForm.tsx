@@ -4,11 +4,10 @@ import { call } from "../server";
 import { useTask } from "../task";
 import { FailureText } from "./FailureText";
 import { Progress } from "./Progress";
+import { TargetField } from "./TargetField";
 
 export function LaunchForm({ project }: { project: Project }) {
   const launching = useTask<void>();
-  // A browser suggests only the targets that match what the field has.
-  const onlyTarget = !project.target && project.targets.length === 1 ? project.targets[0] : "";
 
   function launch(event: SubmitEvent) {
     event.preventDefault();
@@ -28,31 +27,12 @@ export function LaunchForm({ project }: { project: Project }) {
         A Go package or an executable, from <code>{project.dir}</code>
       </p>
       <div class="row">
-        <label class="field">
-          Target
-          <input
-            name="target"
-            list="targets"
-            defaultValue={onlyTarget}
-            placeholder={
-              project.target
-                ? `${project.target}, as in the config file`
-                : `such as ${project.targets[0] ?? "./cmd/mygame"}`
-            }
-            required={!project.target}
-            spellcheck={false}
-          />
-        </label>
+        <TargetField project={project} isNeeded />
         <label class="field">
           Arguments
           <input name="args" placeholder="none" spellcheck={false} />
         </label>
       </div>
-      <datalist id="targets">
-        {project.targets.map((target) => (
-          <option key={target} value={target} />
-        ))}
-      </datalist>
       <div class="row">
         <label>
           <input type="checkbox" name="paused" /> Start paused

@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import type { Outcome } from "../methods";
 import { showGame } from "../navigation";
 import { call } from "../server";
-import { useTask } from "../task";
+import { Task, useTask } from "../task";
 import { FailureText } from "./FailureText";
 import { Icon } from "./Icon";
 import { Phase } from "./Phase";
@@ -12,25 +12,29 @@ import { TestFailure } from "./TestFailure";
 
 /** Each test's last outcome, by its name. They are still there after a look at a game. */
 const outcomes = signal(new Map<string, Outcome>());
+/** The run of tests, which goes on while the tab shows something else. */
+const running = new Task<void>();
 
 /** The project's scripts, each of which can be run, or opened where it stops. */
 export function TestList() {
   const listing = useTask<string[]>();
-  const work = useTask<void>();
+  const opening = useTask<void>();
   useEffect(() => listing.start("looking for tests", (options) => call("tests", {}, options)), []);
   const names = listing.result ?? [];
+  const work = opening.progress ? opening : running;
   const isBusy = work.progress !== "";
   const firstFailure = names.find((name) => outcomes.value.get(name)?.failure);
 
   function run(chosen: string[]) {
-    work.start("building", async (options) => {
+    opening.cancel();
+    running.start("building", async (options) => {
       const results = await call("run_tests", chosen, options);
       outcomes.value = new Map([...outcomes.value, ...results.map((result) => [result.name, result] as const)]);
     });
   }
 
   function open(name: string) {
-    work.start(`playing ${name}`, (options) => call("open_test", name, options).then(showGame));
+    opening.start(`playing ${name}`, (options) => call("open_test", name, options).then(showGame));
   }
 
   return (
@@ -47,7 +51,7 @@ export function TestList() {
       {listing.failure && (
         <p class="faint">To make one, launch a game and use its Record tab: {listing.failure.message}.</p>
       )}
-      <FailureText failure={work.failure} />
+      <FailureText failure={opening.failure ?? running.failure} />
       <ul class="list">
         {names.map((name) => (
           <TestRow

@@ -1,0 +1,33 @@
+import { Job } from "../job";
+import type { Project } from "../methods";
+import { call } from "../server";
+import { Empty } from "./Empty";
+import { JobForm } from "./JobForm";
+import { ReportList } from "./ReportList";
+import { TargetField } from "./TargetField";
+
+const job = new Job();
+
+export function CompareView({ project }: { project?: Project }) {
+  return (
+    <>
+      <JobForm
+        job={job}
+        action="Start a comparison"
+        run={(text, options) => call("compare", { base: text("base"), target: text("target") }, options)}
+      >
+        <TargetField project={project} isNeeded={false} />
+        <label class="field">
+          Git revision to compare with
+          <input name="base" placeholder="HEAD" spellcheck={false} />
+        </label>
+      </JobForm>
+      <ReportList method="comparisons" job={job}>
+        <Empty title="No comparison yet">
+          A comparison plays your scripts in two builds, and shows the first tick at which they differ. Start one here,
+          or with <code>ebipilot compare</code>.
+        </Empty>
+      </ReportList>
+    </>
+  );
+}
