@@ -9,16 +9,20 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/chromedp"
 )
 
 // inPage has helpers for the measurements, which are made in the page so that no round trip to the test counts.
 const inPage = `
 	const canvas = document.querySelector("canvas");
-	const nextFrame = () => new Promise((done) => {
-		const observer = new MutationObserver(() => done(observer.disconnect()));
-		observer.observe(canvas, { attributeFilter: ["data-tick"] });
-	});
+	// A picture counts only once the browser is about to paint it.
+	let painted = canvas.dataset.tick;
+	const nextFrame = async () => {
+		do await new Promise(requestAnimationFrame); while (canvas.dataset.tick === painted);
+		painted = canvas.dataset.tick;
+	};
 	const key = (type) => canvas.dispatchEvent(new KeyboardEvent(type, { code: "ArrowRight", key: "ArrowRight" }));
 	const row = new OffscreenCanvas(160, 1).getContext("2d", { willReadFrequently: true });
 	const playerRow = () => {
@@ -34,18 +38,6 @@ func (u ui) measure(body string) float64 {
 	return must(chromedp.Run(u.ctx, action))(u.t)
 }
 
-// ticksASecondDuring returns how fast the game runs while the page does something.
-func (u ui) ticksASecondDuring(body string) float64 {
-	tick := func() int {
-		_, after, _ := strings.Cut(u.command("status"), "at tick ")
-		return must(strconv.Atoi(strings.Fields(after)[0]))(u.t)
-	}
-	first := tick()
-	start := time.Now()
-	u.measure(body + "; return 0")
-	return float64(tick()-first) / time.Since(start).Seconds()
-}
-
 // reportSpread reports the median and the 95th percentile of some times.
 func reportSpread(b *testing.B, unit string, times []float64) {
 	slices.Sort(times)
@@ -57,6 +49,7 @@ func reportSpread(b *testing.B, unit string, times []float64) {
 func BenchmarkUI(b *testing.B) {
 	shared := openUI(b)
 	b.Run("play", func(b *testing.B) { benchmarkPlay(b, shared.forTest(b)) })
+	b.Run("tabs", func(b *testing.B) { benchmarkTabs(b, shared.forTest(b)) })
 	b.Run("scrub", func(b *testing.B) { benchmarkScrub(b, shared.forTest(b)) })
 	b.Run("crowd", func(b *testing.B) { benchmarkCrowd(b, shared.forTest(b)) })
 }
@@ -66,6 +59,15 @@ const countFrames = `
 	const start = performance.now();
 	for (; performance.now() - start < 5000; frames++) await nextFrame();
 	return (1000 * frames) / (performance.now() - start);`
+
+const longestGap = `
+	let longest = 0;
+	for (const end = performance.now() + 5000; performance.now() < end; ) {
+		const start = performance.now();
+		await nextFrame();
+		longest = Math.max(longest, performance.now() - start);
+	}
+	return longest;`
 
 func benchmarkPlay(b *testing.B, u ui) {
 	u.launch("-scale 2")
@@ -77,15 +79,47 @@ func benchmarkPlay(b *testing.B, u ui) {
 		delays = append(delays, u.measure(`
 			await new Promise((wake) => setTimeout(wake, 100 + 17 * Math.random()));
 			const before = playerRow();
+			painted = canvas.dataset.tick;
 			const start = performance.now();
 			key("keydown");
-			while (playerRow() === before) await nextFrame();
+			do await nextFrame(); while (playerRow() === before);
 			key("keyup");
 			return performance.now() - start;`))
 	}
 	reportSpread(b, "key-ms", delays)
-	b.ReportMetric(u.ticksASecondDuring("await new Promise((wake) => setTimeout(wake, 5000))"), "ticks/s-watched")
-	b.ReportMetric(u.ticksASecondDuring("for (const end = Date.now() + 5000; Date.now() < end; );"), "ticks/s-hung-tab")
+}
+
+// benchmarkTabs has how fast a game runs beside each kind of tab: in real time, and for a command at full speed.
+func benchmarkTabs(b *testing.B, u ui) {
+	u.launch("-scale 2")
+	tick := func() int {
+		_, after, _ := strings.Cut(u.command("status"), "at tick ")
+		return must(strconv.Atoi(strings.Fields(after)[0]))(b)
+	}
+	rateDuring := func(work func()) float64 {
+		first := tick()
+		start := time.Now()
+		work()
+		return float64(tick()-first) / time.Since(start).Seconds()
+	}
+	report := func(tab string) {
+		u.command("resume")
+		b.ReportMetric(rateDuring(func() { time.Sleep(4 * time.Second) }), "ticks/s-"+tab)
+		u.command("pause")
+		b.ReportMetric(rateDuring(func() { u.command("step", "200000") }), "step-ticks/s-"+tab)
+	}
+	report("watched")
+
+	// The debugger stops the page without taking a core from the game, as a busy loop would.
+	must(chromedp.Call(u.ctx, debugger.Enable, debugger.EnableParams{}))(b)
+	must(chromedp.Call(u.ctx, debugger.Pause, cdp.Empty{}))(b)
+	report("hung-tab")
+	must(chromedp.Call(u.ctx, debugger.Disable, cdp.Empty{}))(b)
+
+	address := until[string](u, "location.href")
+	u.do(chromedp.Navigate("about:blank"))
+	report("closed-tab")
+	u.do(chromedp.Navigate(address))
 }
 
 func benchmarkScrub(b *testing.B, u ui) {
@@ -101,7 +135,7 @@ func benchmarkScrub(b *testing.B, u ui) {
 			const start = performance.now();
 			slider.value = %d;
 			slider.dispatchEvent(new Event("input"));
-			while (canvas.dataset.tick !== "%[1]d") await nextFrame();
+			while (painted !== "%[1]d") await nextFrame();
 			return performance.now() - start;`, tick))
 	}
 	random := rand.New(rand.NewPCG(1, 1))
@@ -120,4 +154,5 @@ func benchmarkCrowd(b *testing.B, u ui) {
 	u.tap("F8")
 	u.await(".phase", "running")
 	b.ReportMetric(u.measure(countFrames), "frames/s")
+	b.ReportMetric(u.measure(longestGap), "gap-ms-max")
 }

@@ -17,15 +17,19 @@ var (
 	scoreLabel = image.Pt(12, 10)
 )
 
-func TestTheBundleIsBuiltFromThePagesSource(t *testing.T) {
-	web := filepath.Join(checkout, "internal", "frontend", "web")
-	built := t.TempDir()
-	installPackages(t, filepath.Join(web, "page"))
-	run(t, 0, filepath.Join(web, "page"), "node", "build.js", built)
-	for _, name := range []string{"index.html", "main.js", "main.css"} {
-		want := must(os.ReadFile(filepath.Join(built, name)))(t)
-		if got := must(os.ReadFile(filepath.Join(web, "bundle", name)))(t); string(got) != string(want) {
-			t.Errorf(`bundle/%s is stale; run "make page"`, name)
+func TestTheBundlesAreBuiltFromThePagesSource(t *testing.T) {
+	source := filepath.Join(checkout, "internal/frontend/web/page")
+	page := t.TempDir()
+	report := t.TempDir()
+	installPackages(t, source)
+	run(t, 0, source, "node", "build.js", page, report)
+	bundles := map[string]string{page: "internal/frontend/web/bundle", report: "internal/host/report/bundle"}
+	for built, bundle := range bundles {
+		for _, file := range must(os.ReadDir(built))(t) {
+			want := must(os.ReadFile(filepath.Join(built, file.Name())))(t)
+			if got := must(os.ReadFile(filepath.Join(checkout, bundle, file.Name())))(t); string(got) != string(want) {
+				t.Errorf(`%s/%s is stale; run "make page"`, bundle, file.Name())
+			}
 		}
 	}
 }
@@ -36,6 +40,7 @@ func TestUI(t *testing.T) {
 	job := func(name string, test func(ui)) { t.Run(name, func(t *testing.T) { test(shared.forTest(t)) }) }
 	job("a launch fails", testFailedLaunch)
 	job("play", testPlay)
+	job("actions keep their order", testOrder)
 	job("a crash", testCrash)
 	job("someone else's game", testAttach)
 	job("a game that skips Draw", testSkipDraw)
@@ -44,6 +49,8 @@ func TestUI(t *testing.T) {
 	job("scrub", testScrub)
 	job("record", testRecord)
 	job("tests", testSuite)
+	job("compare", testCompare)
+	job("explore", testExplore)
 	job("themes", testThemes)
 }
 
@@ -92,6 +99,28 @@ func testPlay(u ui) {
 
 	u.do(chromedp.Reload())
 	u.await("h1", "./coins")
+}
+
+// Each key depends on what those before it have done.
+func testOrder(u ui) {
+	u.launch("")
+	u.tapAtOnce("F2", "F2", "F2")
+	u.await(".toolbar", "To play, click the screen")
+	u.tapAtOnce("F2", "ArrowRight", "F10", "F10", "F10", "F9", "F9")
+	u.awaitFrame(2)
+	u.wantPlayerAt(11, 2)
+
+	// The first tap comes while the page looks back, and the second at the present.
+	u.tapAtOnce("ArrowRight", "F10", "F10", "F10", "ArrowRight", "F10", "F10")
+	u.awaitFrame(7)
+	u.command("expect", "player.x == 12")
+
+	u.tapAtOnce("F7", "F7", "F7", "F6", "F8", "F8", "F9")
+	u.await(".past", "Looking back")
+	u.await(".phase", "paused")
+	if speed := u.command("speed"); !strings.Contains(speed, "4x") {
+		u.t.Errorf("after three times faster and once slower: %s", speed)
+	}
 }
 
 func testCrash(u ui) {

@@ -22,6 +22,11 @@ func NewHeat(columns, rows int) Heat {
 	return h
 }
 
+// isRagged reports whether h has no tile, or rows of different lengths.
+func (h Heat) isRagged() bool {
+	return len(h) == 0 || slices.ContainsFunc(h, func(row []int) bool { return len(row) == 0 || len(row) != len(h[0]) })
+}
+
 // Most returns the greatest count.
 func (h Heat) Most() int {
 	most := 0
@@ -67,7 +72,7 @@ func (h Heat) Lines(columns, rows int) []string {
 	return lines
 }
 
-// heatColors go from one visit to the most, each lighter than the last. search.html has them too, for its legend.
+// heatColors go from one visit to the most, each lighter than the last. The styles have them too, for its legend.
 var heatColors = []color.RGBA{
 	{R: 0x4b, G: 0x3f, B: 0xa8, A: 0xff},
 	{R: 0xc2, G: 0x45, B: 0x8c, A: 0xff},

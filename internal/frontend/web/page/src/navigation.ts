@@ -1,17 +1,29 @@
-// Which game the tab shows. The address has its pid, so that a reload of the page comes back to it.
+// Which game or view the tab shows. The address has its pid or its name, so that a reload of the page comes back to it.
 import { computed, effect, signal } from "@preact/signals";
 import { Game } from "./game";
 import type { Opened } from "./methods";
 import { notice, notifyError } from "./notice";
+import { sleep } from "./pace";
 import { call } from "./server";
+
+/** How long the user's last actions have to finish when they leave a game. One that hangs must not keep them there. */
+const leaveGraceMS = 2000;
 
 export const currentGame = signal<Game>();
 
-const pidAtLoad = Number(location.hash.slice(1));
+export const views = { "": "Games and tests", compare: "Compare", explore: "Explore" };
+export type View = keyof typeof views;
+
+const hashAtLoad = location.hash.slice(1);
+/** What the tab shows while it shows no game. */
+export const currentView = signal(Object.hasOwn(views, hashAtLoad) ? (hashAtLoad as View) : "");
+
+const pidAtLoad = Number(hashAtLoad);
 const pid = computed(() => currentGame.value?.status.value?.pid);
 
 effect(() => {
-  history.replaceState(null, "", pid.value ? `#${pid.value}` : location.pathname);
+  const hash = pid.value ?? currentView.value;
+  history.replaceState(null, "", hash ? `#${hash}` : location.pathname);
   document.title = currentGame.value ? `${currentGame.value.opened.title} · ebipilot` : "ebipilot";
 });
 
@@ -33,8 +45,10 @@ export async function reopenGame() {
 }
 
 /** Goes back to the start page. With "exit" the game is ended, and otherwise left as it is. */
-export function leaveGame(how: "detach" | "exit"): Promise<void> {
+export async function leaveGame(how: "detach" | "exit") {
+  const game = currentGame.value;
+  await Promise.race([game?.inOrder(async () => {}), sleep(leaveGraceMS)]);
   // The server would wait for a replay that is under way.
-  currentGame.value?.past.cancel();
-  return call(how, {}).then(() => showGame(), notifyError);
+  game?.past.cancel();
+  await call(how, {}).then(() => showGame(), notifyError);
 }

@@ -1,6 +1,6 @@
-import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
+import { effect, useComputed, useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Game } from "../game";
 import { forwardInput } from "../input";
 import { Empty } from "./Empty";
@@ -54,24 +54,26 @@ function useRoom(element: RefObject<HTMLElement | null>) {
   return room.value;
 }
 
+/** Is useSignalEffect without its wait for the next paint, in which keys would be lost and a picture would grow old. */
+function useInstantEffect(run: () => (() => void) | undefined) {
+  useLayoutEffect(() => effect(run), []);
+}
+
 function Canvas({ game }: { game: Game }) {
   const ref = useRef<HTMLCanvasElement>(null);
 
-  useSignalEffect(() => {
+  useInstantEffect(() => {
     const picture = game.picture.value;
     const canvas = ref.current;
     if (picture && canvas) {
-      // Setting the size also clears the canvas.
-      canvas.width = picture.bitmap.width;
-      canvas.height = picture.bitmap.height;
-      canvas.getContext("2d")?.drawImage(picture.bitmap, 0, 0);
+      draw(canvas, picture.bitmap);
       canvas.dataset.tick = String(picture.tick);
     }
   });
 
-  useSignalEffect(() => {
+  useInstantEffect(() => {
     const canvas = ref.current;
-    if (!game.hasControls.value || game.past.isShown.value || !canvas) {
+    if (!game.hasControls.value || !canvas) {
       return;
     }
     canvas.focus({ preventScroll: true });
@@ -93,6 +95,19 @@ function Canvas({ game }: { game: Game }) {
       }}
     />
   );
+}
+
+function draw(canvas: HTMLCanvasElement, bitmap: ImageBitmap) {
+  // Setting the size costs a new buffer, even if it is the same.
+  if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
+    canvas.width = bitmap.width;
+    canvas.height = bitmap.height;
+  }
+  const context = canvas.getContext("2d", { alpha: false });
+  if (context) {
+    context.globalCompositeOperation = "copy";
+    context.drawImage(bitmap, 0, 0);
+  }
 }
 
 function NoPicture({ game }: { game: Game }) {
