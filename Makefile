@@ -13,6 +13,10 @@ MODULES := . library examples $(addprefix internal/e2e/testdata/,games letters c
 # These packages have files for Windows alone.
 WINDOWS_PACKAGES := $(addprefix ./internal/,protocol/transport protocol/disk protocol/journal host/osproc)
 WINDOWS_TESTS := $(WINDOWS_PACKAGES) ./internal/e2e
+# These have files for a browser alone.
+BROWSER_PACKAGES := ./rpc/agent ./internal/game/page
+BROWSER_GAMES := ./chance ./keepsake ./webby
+FOR_BROWSER := GOOS=js GOARCH=wasm
 PAGE := internal/frontend/web/page
 PAGE_TOOLS := $(PAGE)/node_modules/.package-lock.json
 MINOR ?= v2.10
@@ -22,7 +26,7 @@ CYCLES ?= 500
 RESTORES ?= 1000
 FUZZTIME ?= 500000x
 
-.PHONY: install dist demo check test steady soak snapshots windows fuzz matrix corpus bench bench-ui scale explore mutants packages style lint fork patches docs page film
+.PHONY: install dist demo check test steady soak snapshots windows browser fuzz matrix corpus bench bench-ui scale explore mutants packages style lint fork patches docs page film
 
 ## install: put the ebipilot command in GOBIN
 install:
@@ -72,6 +76,10 @@ windows:
 	tools/with-wine --go env GOOS=windows GOARCH=amd64 go test -count=1 -timeout 120m \
 		-exec 'env -u GOROOT -u GOPATH -u GOCACHE -u GOMODCACHE wine' $(WINDOWS_TESTS)
 
+## browser: the end-to-end tests, with the conformance suite in Chromium too, on each engine minor
+browser: packages
+	go test -tags browser -count=1 -timeout 120m ./internal/e2e
+
 ## fuzz: each parser's fuzzer in turn; what one finds it saves under testdata/fuzz, as a test to commit
 fuzz:
 	set -e; for target in internal/game/state:Path internal/game/state:Condition script:Parse internal/protocol/wire:Server internal/protocol/catalog:Members; do \
@@ -119,15 +127,20 @@ style:
 	go run ./internal/tools/stylecheck
 
 ## lint: style, the type check and golangci-lint, on every module and on the patches; actionlint on the workflows, the docs' too;
-## tsc and Biome on the page
+## tsc and Biome on the inspector's page, and Biome on the page of --browser
 lint: packages style $(LINTER) $(ACTIONLINT) $(PAGE_TOOLS)
 	cd $(PAGE) && npm run --silent lint
+	@# page.js is no module, so it needs its "use strict".
+	cd $(PAGE) && npx biome lint --error-on-warnings --skip=suspicious/noRedundantUseStrict \
+		$(abspath internal/host/browser/page.js internal/host/browser/index.html)
 	@set -e; for module in $(MODULES); do \
 		echo "lint $$module"; \
 		(cd $$module && go build -o /dev/null ./... && go vet ./... && $(LINTER) run --config $(CURDIR)/.golangci.yml ./...); \
 	done
 	GOOS=windows go vet $(WINDOWS_TESTS) ./cmd/...
 	GOOS=windows $(LINTER) run $(WINDOWS_PACKAGES)
+	$(FOR_BROWSER) $(LINTER) run --build-tags ebipilot_js $(BROWSER_PACKAGES)
+	cd internal/e2e/testdata/games && $(FOR_BROWSER) $(LINTER) run --config $(CURDIR)/.golangci.yml $(BROWSER_GAMES)
 	tools/lint-adapters $(LINTER)
 	$(ACTIONLINT) .github/workflows/*.yml
 	set -e; for page in $$(grep -l '^```yaml' docs/guides/*.md); do \

@@ -42,6 +42,15 @@ func TestGivenOptionsGoOverABlock(t *testing.T) {
 	}
 }
 
+func TestTurningTheBrowserOffDropsItsOptions(t *testing.T) {
+	var given Options
+	Pin(&given, "browser")
+	got := Merge(Options{Browser: true, Device: Phone, Page: "web"}, given)
+	if got.Browser || got.Device != "" || got.Page != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestMergeLeavesTheBlockAlone(t *testing.T) {
 	tags := []string{"a", "spare"}
 	block := Options{Tags: tags[:1], Env: map[string]string{"A": "1"}}
