@@ -179,7 +179,10 @@ func testSeveralGamepads(t *testing.T, g *testkit.Game) {
 
 	noError(t, g.Gamepad(rpc.Gamepad{Action: rpc.Disconnect}))
 	noError(t, g.Gamepad(rpc.Gamepad{Action: rpc.Disconnect}))
-	checkHatOfAKnownRawPad(t, g)
+	if !isInBrowser(t, g) {
+		// In a browser the engine has no database of pads.
+		checkHatOfAKnownRawPad(t, g)
+	}
 }
 
 // checkHatOfAKnownRawPad checks that the engine's database turns a raw pad's hat into a standard button.
@@ -208,14 +211,12 @@ func testWindowEvents(t *testing.T, g *testkit.Game) {
 		noError(t, g.SetFocused(false))
 		noError(t, g.SetFocused(true))
 		noError(t, g.DropFiles(file))
-		noError(t, g.CloseWindow())
 		noError(t, g.Step(1))
 	})
 	wantTrace(t, got,
 		"ArrowUp:r:0 blurred @0,0",
 		"@0,0",
 		"note.txt=hi @0,0",
-		"closing @0,0",
 		"@0,0",
 	)
 	state := must(g.InputState())(t)
@@ -224,12 +225,24 @@ func testWindowEvents(t *testing.T, g *testkit.Game) {
 	}
 	wantError(t, g.DropFiles(file+"x"), rpc.KindIO, "note.txtx: "+syscall.ENOENT.Error())
 
-	// A second F10 leaves closing to the engine again.
-	noError(t, g.HoldKey("F10", 1))
+	if !isInBrowser(t, g) {
+		// A browser lets no game handle the closing of its page.
+		checkClosingIsHandled(t, g)
+	}
 	if !call(t, g.Client(), rpc.Window{Action: rpc.Close}).Exited {
 		t.Error("a game that does not handle closing did not exit")
 	}
 	wantError(t, g.Ping(), rpc.KindExited, "exit status 0")
+}
+
+// checkClosingIsHandled ends by leaving closing to the engine again.
+func checkClosingIsHandled(t *testing.T, g *testkit.Game) {
+	got := shortTraceOf(t, g, func() {
+		noError(t, g.CloseWindow())
+		noError(t, g.Step(1))
+	})
+	wantTrace(t, got, "closing @0,0", "@0,0")
+	noError(t, g.HoldKey("F10", 1))
 }
 
 func testTimeline(t *testing.T, g *testkit.Game) {

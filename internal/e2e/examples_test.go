@@ -8,7 +8,6 @@ import (
 	"github.com/ebipilot/ebipilot/testkit"
 )
 
-// launchExample launches one of the engine's own examples.
 // This test plays the engine's own games through the testkit. testdata/engines/examples.txtar plays them from the
 // shell and from scripts.
 func TestEngineExamples(t *testing.T) {

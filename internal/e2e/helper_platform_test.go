@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
 	"github.com/ebipilot/ebipilot/testkit"
 )
@@ -41,6 +42,11 @@ func (p platform) launchExample(t *testing.T, name string) *testkit.Game {
 	t.Helper()
 	target := protocol.EngineModule + "/examples/" + name + "@" + p.engine
 	return launchTarget(t, target, testkit.WithLaunch(script.Launch{Browser: p.browser}))
+}
+
+func isInBrowser(t *testing.T, g *testkit.Game) bool {
+	t.Helper()
+	return call(t, g.Client(), rpc.Status{}).Browser != ""
 }
 
 // onPlatforms is onEngines for a test that must pass in a browser too, where "make browser" runs it.

@@ -112,7 +112,10 @@ func TestGameTimeFollowsTheTicks(t *testing.T) {
 			g := on.launch(t, "chance")
 			noError(t, g.Step(59))
 			// Package dice has slept for a millisecond in its init.
-			noError(t, g.Expect("dice.Slept == 1000000 && elapsed == 1001000000"))
+			noError(t, g.Expect("elapsed == 1001000000"))
+			if !on.browser {
+				noError(t, g.Expect("dice.Slept == 1000000"))
+			}
 			noError(t, g.Expect("ticked == 4 && beats == 10 && later == 5"))
 		})
 

@@ -7,8 +7,8 @@ import (
 	"github.com/ebipilot/ebipilot/internal/game/scene"
 	"github.com/ebipilot/ebipilot/internal/game/sprites"
 	"github.com/ebipilot/ebipilot/internal/protocol/golden"
+	"github.com/ebipilot/ebipilot/internal/protocol/hostfiles"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
-	"github.com/ebipilot/ebipilot/rpc"
 )
 
 // noDraw is in place of a draw's index for a match that no draw of the last frame is known to have made.
@@ -19,6 +19,8 @@ type Screen struct {
 	Lines   func() []scene.Line
 	Sprites *sprites.Names
 	Pixels  scene.Reader
+	// Files has the pictures that are looked for.
+	Files hostfiles.Files
 }
 
 // match is a place where a target is. Only that of a line has a Text.
@@ -66,7 +68,7 @@ func (s *Screen) matches(t *Target) ([]match, error) {
 		return matchesOfDraws(view, s.Sprites.Find(view, t.Sprite)), nil
 	}
 
-	if err := t.readPattern(); err != nil {
+	if err := t.readPattern(s.Files); err != nil {
 		return nil, err
 	}
 	if draws := t.pattern.Draws(view, s.Pixels); len(draws) > 0 {
@@ -86,13 +88,13 @@ func matchesOfDraws(view scene.View, draws []int) []match {
 	return matches
 }
 
-func (t *Target) readPattern() error {
+func (t *Target) readPattern(files hostfiles.Files) error {
 	if t.pattern != nil {
 		return nil
 	}
-	picture, err := golden.Read(t.Image)
+	picture, err := files.ReadPNG(t.Image)
 	if err != nil {
-		return rpc.AsError(err, rpc.KindIO)
+		return err
 	}
 	t.pattern, err = sprites.NewPattern(picture)
 	if err != nil {

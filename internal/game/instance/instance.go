@@ -125,6 +125,7 @@ func newRoot(value any, config handoff.Config) *state.Game {
 func newScreen(game *verbs.Game) *gestures.Screen {
 	engine := game.Engine
 	return &gestures.Screen{
+		Files:   game.Process.Files,
 		Lines:   scene.Lines,
 		Sprites: sprites.NewNames(game.Root, game.Process.Files.WorkingFolder(), engine.SourceOf, game.Loop.Tick),
 		Pixels: scene.Reader{

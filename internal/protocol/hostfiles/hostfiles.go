@@ -27,6 +27,7 @@ func Serve(page *bridge.Peer, dir string) {
 	statJob.serve(page, from)
 	listJob.serve(page, from)
 	readJob.serve(page, from)
+	pngJob.serve(page, from)
 }
 
 // folder is where relative paths start. It is empty for the current folder.

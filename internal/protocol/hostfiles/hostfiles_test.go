@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -110,8 +111,12 @@ func TestAGoldenIsKeptInTheGamesFolder(t *testing.T) {
 		title := rpc.Golden{Name: "title"}
 		written, err := files.CheckPicture(rpc.Golden{Name: "title", Update: true}, screen(200), golden.Origin{})
 		noError(t, err)
-		_, err = os.Stat(filepath.Join(dir, "goldens", "title.png"))
-		noError(t, err)
+		if want := filepath.Join(dir, "testdata", "title.png"); written.Path != want {
+			t.Errorf("the golden is %s, want %s", written.Path, want)
+		}
+		if read, err := files.ReadPNG("testdata/title.png"); !reflect.DeepEqual(read, screen(200)) {
+			t.Errorf("the golden reads as %v, %v", read, err)
+		}
 		_, err = files.CheckPicture(title, screen(200), golden.Origin{})
 		noError(t, err)
 

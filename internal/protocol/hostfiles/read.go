@@ -2,11 +2,13 @@ package hostfiles
 
 import (
 	"errors"
+	"image"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
+	"github.com/ebipilot/ebipilot/internal/protocol/golden"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -46,12 +48,24 @@ var (
 	statJob = job[location, entry]{name: "stat", do: stat}
 	listJob = job[location, []entry]{name: "list", do: list}
 	readJob = job[location, []byte]{name: "read", do: read}
+	pngJob  = job[string, *image.RGBA]{name: "read_png", do: readPNG}
 )
 
 // Find returns the absolute path of a file or folder that exists. The error does not repeat the path.
 func (f Files) Find(path string) (string, error) {
 	found, err := statJob.run(f, location{Root: path, Name: "."})
 	return found.Path, err
+}
+
+// ReadPNG returns the picture in a file. Every error is an *rpc.Error.
+func (f Files) ReadPNG(path string) (*image.RGBA, error) { return pngJob.run(f, path) }
+
+func readPNG(from folder, path string) (*image.RGBA, error) {
+	picture, err := golden.Read(from.resolve(path))
+	if err != nil {
+		return nil, rpc.AsError(err, rpc.KindIO)
+	}
+	return picture, nil
 }
 
 func stat(from folder, l location) (entry, error) {

@@ -3,9 +3,9 @@
 //
 //	bench [-games LIST] [-game NAME] [-time DURATION] [PART...]
 //
-// The parts ticks, minors, driver, trip, start, shell, idle and memory measure the engine's examples. The
-// parts games, unseen, verify and back measure the games in peers/shapes and those of LIST. By default
-// all parts but minors, driver, memory, why and back run, or with -game only games, unseen and verify.
+// The parts ticks, minors, driver, browser, trip, start, shell, idle and memory measure the engine's examples. The
+// parts games, unseen, verify and back measure the games in peers/shapes and those of LIST. By default all parts
+// but minors, driver, browser, memory, why and back run, or with -game only games, unseen and verify.
 //
 // LIST is a file such as {"version": 1, "scripts": ["mygame.pilot.json"]}. Each script launches a
 // game and gets it into play.
@@ -52,6 +52,7 @@ var parts = []part{
 	{name: "ticks", run: (*bench).tickRates},
 	{name: "minors", run: (*bench).olderMinors, onlyByName: true},
 	{name: "driver", run: (*bench).systemDriver, onlyByName: true},
+	{name: "browser", run: (*bench).browserRates, onlyByName: true},
 	{name: "trip", run: (*bench).roundTrip},
 	{name: "start", run: (*bench).startTimes},
 	{name: "shell", run: (*bench).shellCommands},

@@ -28,6 +28,7 @@ type way struct {
 	drop string
 	// display, if set, is an X server on which the game gets its driver as it does on macOS and Windows.
 	display string
+	browser bool
 }
 
 var (
@@ -57,6 +58,7 @@ func (w way) applyTo(built session.Built) (session.Built, error) {
 	built.Deadline = gameTimeout
 	built.Render = w.render
 	built.SkipDraw = w.skipDraw
+	built.Browser = built.Browser || w.browser
 	env := map[string]string{}
 	maps.Copy(env, built.Env)
 	if w.drop != "" {
