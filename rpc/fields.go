@@ -3,6 +3,7 @@ package rpc
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
@@ -64,9 +65,10 @@ func checkRects(region *Rect, masks ...Rect) error {
 }
 
 // makeAbsolute resolves a path against the caller's working folder, since the game's may be
-// another. It leaves an empty path empty.
+// another. It leaves an empty path empty. It leaves any path alone in a browser, which has no
+// working folder, and does not know what is absolute on its owner's system.
 func makeAbsolute(path *string) error {
-	if *path == "" {
+	if *path == "" || runtime.GOOS == "js" {
 		return nil
 	}
 	absolute, err := filepath.Abs(*path)

@@ -37,7 +37,8 @@ func siteOptions(t *testing.T, page string) Options {
 	if err := os.CopyFS(root, files); err != nil {
 		t.Fatal(err)
 	}
-	config := handoff.Config{Dir: filepath.Join(root, "game")}
+	var config handoff.Config
+	config.Dir = filepath.Join(root, "game")
 	if page != "" {
 		config.Page = filepath.Join(config.Dir, page)
 	}

@@ -2,6 +2,7 @@ package hostfiles
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"image"
 
@@ -27,8 +28,11 @@ type check struct {
 type params rpc.Golden
 
 func (p params) MarshalJSON() ([]byte, error) {
-	call, err := journal.CallOf(rpc.Golden(p))
-	return call.Params, err
+	members, err := catalog.Of(rpc.Golden{}).Members(rpc.Golden(p))
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(members)
 }
 
 func (p *params) UnmarshalJSON(data []byte) error {
