@@ -115,13 +115,17 @@ func TestSceneAndImage(t *testing.T) {
 	onPlatforms(t, func(t *testing.T, on platform) {
 		g := on.launch(t, "signs")
 		noError(t, g.Step(1))
-		t.Run("draws of one source", func(t *testing.T) { testSceneOfOneSource(t, g.Client()) })
+		cached := "main.cached"
+		if on.browser {
+			cached = "page.cached"
+		}
+		t.Run("draws of one source", func(t *testing.T) { testSceneOfOneSource(t, g.Client(), cached) })
 		t.Run("a page of draws", func(t *testing.T) { testScenePage(t, g.Client()) })
-		t.Run("saving an image", func(t *testing.T) { testSavingAnImage(t, g.Client()) })
+		t.Run("saving an image", func(t *testing.T) { testSavingAnImage(t, g.Client(), cached) })
 	})
 }
 
-func testSceneOfOneSource(t *testing.T, c *rpc.Client) {
+func testSceneOfOneSource(t *testing.T, c *rpc.Client, path string) {
 	draws := call(t, c, rpc.Scene{Source: "cached"}).Draws
 	if len(draws) != 2 {
 		t.Fatalf("want two draws, got %+v", draws)
@@ -129,7 +133,7 @@ func testSceneOfOneSource(t *testing.T, c *rpc.Client) {
 
 	onScreen := draws[0]
 	wantBox := rpc.Box{X: 10, Y: 60, Width: 200, Height: 45}
-	if onScreen.Source != "main.cached" || onScreen.Box != wantBox || onScreen.Target != "" {
+	if onScreen.Source != path || onScreen.Box != wantBox || onScreen.Target != "" {
 		t.Errorf("the draw on the screen is %+v", onScreen)
 	}
 
@@ -147,8 +151,8 @@ func testScenePage(t *testing.T, c *rpc.Client) {
 	}
 }
 
-func testSavingAnImage(t *testing.T, c *rpc.Client) {
-	file := call(t, c, rpc.Image{Path: "main.cached", Output: t.TempDir() + "/"}).Path
+func testSavingAnImage(t *testing.T, c *rpc.Client, path string) {
+	file := call(t, c, rpc.Image{Path: path, Output: t.TempDir() + "/"}).Path
 	saved := must(golden.Read(file))(t)
 	wantSize(t, saved, 100, 60)
 	if ink := inkBounds(saved, 6); ink.Empty() || ink.Min.Y < 30 {

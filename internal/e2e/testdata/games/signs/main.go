@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"log"
 	"math"
+	"runtime"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
@@ -41,6 +42,8 @@ type game struct {
 	score *ebiten.Image
 	// panel is opaque, and has no text.
 	panel *ebiten.Image
+	// page has the package variable in a browser, where none can be read.
+	page struct{ cached *ebiten.Image }
 }
 
 func (g *game) Update() error {
@@ -181,6 +184,9 @@ func main() {
 		layer: ebiten.NewImage(100, 30),
 		score: ebiten.NewImage(100, 30),
 		panel: ebiten.NewImage(100, 30),
+	}
+	if runtime.GOOS == "js" {
+		g.page.cached = cached
 	}
 	g.panel.Fill(color.RGBA{R: 0x50, G: 0x20, B: 0x20, A: 0xff})
 	if err := ebiten.RunGame(g); err != nil {
