@@ -22,7 +22,8 @@ func (p *Process) joinInBrowser(script page.Script) error {
 	p.Page = joined
 	p.Config = given.Config
 	p.Files = hostfiles.Files{Owner: joined.Owner}
-	p.Rendering.OnProgress = joined.NoteProgress
+	// WebGL takes commands at once, and then blocks the page in the first read until it has run them all.
+	p.Rendering.OnWork = joined.NoteWork
 	p.Owner = joined.Writer(bridge.Reports)
 	p.sayHello()
 	p.fixOffset()

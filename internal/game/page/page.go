@@ -5,7 +5,6 @@ package page
 import (
 	"context"
 	"io"
-	"sync/atomic"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
@@ -22,8 +21,6 @@ const (
 	loadTimeout = 10 * time.Second
 	// pollInterval is how often a wait looks at what it waits for.
 	pollInterval = time.Millisecond
-	// progressInterval is the least time between two signs of life from long work.
-	progressInterval = 250 * time.Millisecond
 )
 
 // Script is the owner's script in the page.
@@ -51,8 +48,6 @@ type Page struct {
 	script Script
 	// lastTurn is when the browser last had a turn. It belongs to the game loop.
 	lastTurn time.Duration
-	// lastProgress is when NoteProgress last told the owner.
-	lastProgress atomic.Int64
 }
 
 // Join asks the owner how the game is launched.
@@ -118,20 +113,14 @@ func (p *Page) AwaitPaint() { p.script.AwaitPaint() }
 // Work runs work of the agent's that is no stall, however long it keeps the page busy. A nil page just runs it.
 func (p *Page) Work(work func()) {
 	if p != nil {
-		bridge.Working.Send(p.Owner, true)
-		defer bridge.Working.Send(p.Owner, false)
+		p.NoteWork(true)
+		defer p.NoteWork(false)
 	}
 	work()
 }
 
-// NoteProgress tells the owner that long work is getting further.
-func (p *Page) NoteProgress() {
-	now := realtime.Elapsed()
-	if now-time.Duration(p.lastProgress.Load()) >= progressInterval {
-		p.lastProgress.Store(int64(now))
-		bridge.Alive.Send(p.Owner, bridge.Nothing{})
-	}
-}
+// NoteWork tells the owner that such work begins or ends.
+func (p *Page) NoteWork(begins bool) { bridge.Working.Send(p.Owner, begins) }
 
 // Writer returns a writer whose bytes go to the owner in notices of one name.
 func (p *Page) Writer(notice bridge.Notice[[]byte]) io.Writer {

@@ -1,10 +1,6 @@
 package renderqueue
 
-import (
-	"image"
-
-	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
-)
+import "image"
 
 // Look says how pixels are to be read, and is told how that went. The zero value reads them exactly.
 type Look struct {
@@ -53,7 +49,7 @@ func (q *Queue) startLook(t *Texture, region image.Rectangle) {
 }
 
 func (q *Queue) read(t *Texture, region image.Rectangle, pixels []byte) error {
-	defer q.meter.addRendering(realtime.Elapsed())
+	defer q.meter.end(q.meter.begin())
 	q.noteOnDevice(t)
 	return q.device.Run(func() error { return q.device.Read(t, region, pixels) })
 }

@@ -26,8 +26,8 @@ type Stats struct {
 
 // Meter keeps a queue's Stats, which any goroutine may read. The zero value is ready for use.
 type Meter struct {
-	// OnProgress, if set, is called whenever long rendering gets further.
-	OnProgress func()
+	// OnWork, if set, is called with true as rendering or a read of pixels begins, and with false as it ends.
+	OnWork func(begins bool)
 
 	rendering, reads            atomic.Int64
 	textureBytes, renderedBytes atomic.Int64
@@ -53,20 +53,26 @@ func (m *Meter) Stats() Stats {
 
 // Time runs work, and counts that as rendering. It is for rendering that goes through no queue.
 func (m *Meter) Time(work func()) {
-	defer m.addRendering(realtime.Elapsed())
+	defer m.end(m.begin())
 	work()
 }
 
-func (m *Meter) addRendering(start time.Duration) {
-	m.rendering.Add(int64(realtime.Elapsed() - start))
+// begin returns the time at which a piece of rendering begins, to be given to end.
+func (m *Meter) begin() time.Duration {
+	if m.OnWork != nil {
+		m.OnWork(true)
+	}
+	return realtime.Elapsed()
 }
 
-func (m *Meter) noteProgress() {
-	m.lastProgress.Store(int64(realtime.Elapsed()))
-	if m.OnProgress != nil {
-		m.OnProgress()
+func (m *Meter) end(start time.Duration) {
+	m.rendering.Add(int64(realtime.Elapsed() - start))
+	if m.OnWork != nil {
+		m.OnWork(false)
 	}
 }
+
+func (m *Meter) noteProgress() { m.lastProgress.Store(int64(realtime.Elapsed())) }
 
 func (m *Meter) setFrames(done, toDo int) {
 	m.framesDone.Store(int64(done))

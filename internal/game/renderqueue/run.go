@@ -2,8 +2,6 @@ package renderqueue
 
 import (
 	"slices"
-
-	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 )
 
 // framesPerBatch is how many frames' jobs go to the device at a time. Between batches the
@@ -23,7 +21,7 @@ type runner struct {
 // run makes a plan in the current pass, and runs it from the oldest job on.
 func (r *runner) run(p picker) error {
 	q := r.q
-	defer q.meter.addRendering(realtime.Elapsed())
+	defer q.meter.end(q.meter.begin())
 	defer q.meter.setFrames(0, 0)
 	defer q.tidy()
 

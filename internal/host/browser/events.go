@@ -60,7 +60,6 @@ func (t *Tab) receive(call *runtime.EventBindingCalled) {
 	if call.Name != binding || !t.frames.claimForGame(call.ExecutionContextID) {
 		return
 	}
-	t.watch.noteMessage()
 	if err := t.page.Receive([]byte(call.Payload)); err != nil {
 		t.fail("a bad message", "the page broke off from its owner", rpc.Cause{Kind: rpc.CauseExit, Message: err.Error()})
 	}

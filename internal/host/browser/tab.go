@@ -17,6 +17,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/bridge"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/hostfiles"
+	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -75,7 +76,7 @@ type Tab struct {
 
 // Open starts a browser in the background. Whatever then goes wrong is reported to the owner's socket.
 func Open(o Options) (*Tab, error) {
-	t := &Tab{options: o, done: make(chan struct{})}
+	t := &Tab{options: o, watch: watchdog{now: realtime.Elapsed}, done: make(chan struct{})}
 	var err error
 	if t.site, err = newSite(o); err != nil {
 		return nil, err
@@ -186,12 +187,12 @@ func (t *Tab) servePage() {
 		return bridge.Nothing{}, t.chrome.resize(ctx, size)
 	})
 	bridge.Tick.Watch(t.page, func(tick int64) {
+		t.watch.noteLife()
 		t.tick.Store(tick)
 		t.relay.setTick(tick)
 	})
 	bridge.Working.Watch(t.page, t.watch.noteWork)
-	// Any message is a sign of life, and this one is nothing more.
-	bridge.Alive.Watch(t.page, func(bridge.Nothing) {})
+	bridge.Alive.Watch(t.page, func(bridge.Nothing) { t.watch.noteLife() })
 	bridge.Exited.Watch(t.page, func(status int) {
 		t.end(ending{Exit: Exit{Status: fmt.Sprint("exit status ", status), Failed: status != 0}})
 	})
@@ -201,6 +202,7 @@ func (t *Tab) servePage() {
 }
 
 func (t *Tab) describeLaunch(context.Context, bridge.Nothing) (bridge.Launch, error) {
+	t.watch.noteLife()
 	launch := bridge.Launch{Config: t.options.Config, PID: t.chrome.pid, Browser: t.chrome.product}
 	launch.Config.Socket = t.socket.path
 	launch.Journal = t.relay.past

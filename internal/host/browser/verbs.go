@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol"
@@ -14,7 +13,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/protocol/envelope"
 	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/hostfiles"
-	"github.com/ebipilot/ebipilot/internal/protocol/realtime"
 	"github.com/ebipilot/ebipilot/internal/protocol/wire"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -22,54 +20,13 @@ import (
 // A page has one thread, so a game that is in a busy loop keeps its agent from answering anything. The
 // tab then answers in the agent's place.
 
-const (
-	// checkInterval is how often a call that waits looks for a stall, and for its caller.
-	checkInterval = 20 * time.Millisecond
-	// quickTimeout is how long a page may be silent before ping, status and exit take it to be stuck.
-	quickTimeout = 2 * time.Second
-	// versionTimeout is less than a client allows for version, by which it finds out whether a game is there at all.
-	versionTimeout = time.Second
-	// leastTimeout is well above the time between the signs of life of a page that is idle.
-	leastTimeout = 750 * time.Millisecond
-)
+// checkInterval is how often a call that waits looks for a stall, and for its caller.
+const checkInterval = 20 * time.Millisecond
 
 var (
 	errStuck  = errors.New("the page is stuck")
 	errHungUp = rpc.Errorf(rpc.KindInterrupted, "the caller hung up")
 )
-
-// watchdog follows a page's signs of life. Any goroutine may use it.
-type watchdog struct {
-	// lastMessage is a realtime.Elapsed.
-	lastMessage atomic.Int64
-	// working counts the pieces of the agent's long work that are under way.
-	working atomic.Int64
-}
-
-func (w *watchdog) noteMessage() { w.lastMessage.Store(int64(realtime.Elapsed())) }
-
-func (w *watchdog) noteWork(begins bool) {
-	if begins {
-		w.working.Add(1)
-	} else {
-		w.working.Add(-1)
-	}
-}
-
-func (w *watchdog) silence() time.Duration {
-	return realtime.Elapsed() - time.Duration(w.lastMessage.Load())
-}
-
-// isStuckFor reports whether a call of a verb, with a deadline, is to wait no longer. verb may be nil.
-func (w *watchdog) isStuckFor(verb *catalog.Verb, deadline time.Duration) bool {
-	switch verb {
-	case catalog.Of(rpc.Version{}):
-		return w.silence() >= versionTimeout
-	case catalog.Of(rpc.Ping{}), catalog.Of(rpc.Status{}), catalog.Of(rpc.Exit{}):
-		deadline = min(deadline, quickTimeout)
-	}
-	return w.working.Load() == 0 && w.silence() >= max(deadline, leastTimeout)
-}
 
 // answer handles a call on the game's socket.
 func (t *Tab) answer(call wire.Call) (json.RawMessage, *wire.Error) {
@@ -147,10 +104,11 @@ func (t *Tab) answerAlone(request envelope.Request) (result any, err error) {
 func (t *Tab) stall() *rpc.Error {
 	const precision = 100 * time.Millisecond
 	tick := t.tick.Load()
+	silence, _ := t.watch.silence()
 	return &rpc.Error{
 		Kind: rpc.KindStalled,
 		Message: fmt.Sprintf("the game is stalled: its page has been busy for %v at tick %d; %s",
-			t.watch.silence().Round(precision), tick, bridge.StallStacks.Refusal().Message),
+			silence.Round(precision), tick, bridge.StallStacks.Refusal().Message),
 		Cause: &rpc.Cause{Kind: rpc.CauseStall, Tick: tick},
 	}
 }
