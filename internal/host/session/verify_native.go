@@ -10,6 +10,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/process"
 	"github.com/ebipilot/ebipilot/internal/host/progress"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/protocol/handoff"
 	"github.com/ebipilot/ebipilot/internal/protocol/launch"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -75,11 +76,13 @@ func (b Built) verifyAgainstNative(ctx context.Context, steps *script.Script, v 
 	return result, nil
 }
 
-// forPlatform returns the game built for a browser or natively, with no saves.
+// forPlatform returns the game built for a browser or natively, with no saves and the same order of maps.
 func (b Built) forPlatform(ctx context.Context, inBrowser bool) (Built, error) {
 	b.PrivateHome = true
 	b.home = process.Home{}
 	b.files = process.Files{}
+	portable := launch.Options{Env: map[string]string{handoff.EnvPortableHash: "1"}}
+	b.Options.Options = launch.Merge(b.Options.Options, portable)
 	if b.Browser == inBrowser {
 		return b, nil
 	}

@@ -15,9 +15,8 @@ const DrawAdvice = "Draw changes the run, so it is not safe to skip. Move to Upd
 	"A picture that builds on earlier frames needs every Draw."
 
 // BrowserAdvice is the advice for a browser build that differs from the native one.
-const BrowserAdvice = "Look for code behind a build tag or runtime.GOOS, a file that a page cannot open, a size that " +
-	"comes from the window, or the order of a range over a map, which is another on each processor. " +
-	"--ignore leaves out what is meant to differ."
+const BrowserAdvice = "Look for code behind a build tag or runtime.GOOS, a file that a page cannot open, or a size " +
+	"that comes from the window. --ignore leaves out what is meant to differ."
 
 // Advice says what a difference between runs may trace to, and the cure for each cause. It goes
 // by the runs' statuses, of which one that could not be had is zero.

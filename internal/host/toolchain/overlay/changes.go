@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"strings"
 
@@ -25,12 +26,27 @@ func Changes(src fs.FS) (fork.Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, e := range edits {
-		if err := e.apply(src, changes); err != nil {
-			return nil, err
+	changes, err = withEdits(src, changes, edits)
+	if err != nil {
+		return nil, err
+	}
+	for _, list := range hashEdits {
+		if more, err := withEdits(src, changes, list); err == nil {
+			return more, nil
 		}
 	}
 	return changes, nil
+}
+
+// withEdits returns a copy of changes in which every edit of a list has been made.
+func withEdits(src fs.FS, changes fork.Files, list []edit) (fork.Files, error) {
+	edited := maps.Clone(changes)
+	for _, e := range list {
+		if err := e.apply(src, edited); err != nil {
+			return nil, err
+		}
+	}
+	return edited, nil
 }
 
 func addedFiles() (fork.Files, error) {

@@ -2,7 +2,7 @@ package overlay
 
 import "slices"
 
-// edits has every change to the standard library's own files. The logic that they call is in the
+// edits has the changes that the standard library's own files need. The logic that they call is in the
 // folder _added. Each has to fit on a line that is already there, which is why some are dense.
 var edits = slices.Concat(
 	goroutineEdits, randomEdits, takeEdits, mapEdits, printEdits, clockEdits, deadlineEdits,

@@ -115,7 +115,7 @@ func (t Toolchain) cacheKey() (string, error) {
 	}
 	stamp := fmt.Appendln(nil, t.GOROOT, t.GOVERSION)
 	patterns := map[string]bool{}
-	for _, e := range edits {
+	for _, e := range slices.Concat(edits, slices.Concat(hashEdits...)) {
 		stamp = fmt.Appendln(stamp, e.files, e.find, e.replace)
 		patterns[e.files] = true
 	}

@@ -9,27 +9,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/ui"
 )
 
-func init() {
-	ui.PilotNewDurations = newPilotDurations
-}
-
-// newPilotDurations makes a mock's own counters of how long keys and mouse buttons have been
-// down, and returns the function that puts them in use.
-func newPilotDurations() (use func()) {
-	keys := make([]int, ebiten.KeyMax+1)
-	prevKeys := make([]int, ebiten.KeyMax+1)
-	buttons := map[ebiten.MouseButton]int{}
-	prevButtons := map[ebiten.MouseButton]int{}
-	return func() {
-		theInputState.m.Lock()
-		defer theInputState.m.Unlock()
-		theInputState.keyDurations = keys
-		theInputState.prevKeyDurations = prevKeys
-		theInputState.mouseButtonDurations = buttons
-		theInputState.prevMouseButtonDurations = prevButtons
-	}
-}
-
 // pilotKeys is the keys that are down. The engine asks for each key under a lock, which is two
 // thirds of a tick that has no Draw.
 type pilotKeys [ui.KeyMax + 1]bool

@@ -16,6 +16,8 @@ var best int
 
 type game struct {
 	count, x, roll int
+	// cards has the keys of a large map, in the order of a range over it.
+	cards []string
 }
 
 func (g *game) Update() error {
@@ -35,8 +37,20 @@ func (*game) Draw(*ebiten.Image) {}
 
 func (*game) Layout(int, int) (int, int) { return 16, 16 }
 
+func shuffledCards() []string {
+	deck := map[string]bool{}
+	for number := range 52 {
+		deck[strconv.Itoa(number)] = true
+	}
+	var cards []string
+	for card := range deck {
+		cards = append(cards, card)
+	}
+	return cards
+}
+
 func main() {
-	g := &game{}
+	g := &game{cards: shuffledCards()}
 	// With nothing saved, the count starts at 0.
 	g.count, _ = strconv.Atoi(load())
 	if err := ebiten.RunGame(g); err != nil {

@@ -171,3 +171,13 @@ var (
 	pilotHashKeys     pilotStream
 	pilotHashKeysMade bool
 )
+
+// pilotPortableHash reports whether maps are to have the same order as on any other processor with 64-bit
+// pointers, and returns the key for that. A browser's build always has that order.
+func pilotPortableHash() (key [4]uintptr, wanted bool) {
+	var source pilotStream
+	for i := range key {
+		key[i] = uintptr(source.next())
+	}
+	return key, GOARCH == "wasm" || gogetenv("EBIPILOT_PORTABLE_HASH") != ""
+}
