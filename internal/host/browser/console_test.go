@@ -19,7 +19,8 @@ func TestConsoleText(t *testing.T) {
 			Preview: &runtime.ObjectPreview{Properties: properties, Overflow: true},
 		},
 	}}
-	if got, want := consoleText(call), `a "b" true undefined {x: 1, y: 2} [1, 2, …]`; got != want {
+	const want = `a "b" true undefined {x: 1, y: 2} [1, 2, …]`
+	if got := consoleText(call); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

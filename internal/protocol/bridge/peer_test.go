@@ -40,13 +40,14 @@ func wantKind(t *testing.T, err error, want rpc.Kind) {
 
 func TestEachCallGetsItsOwnAnswer(t *testing.T) {
 	page, owner := connected(t)
-	for _, end := range []*Peer{page, owner} {
+	ends := []*Peer{page, owner}
+	for _, end := range ends {
 		double.Serve(end, func(_ context.Context, n int) (int, error) { return 2 * n, nil })
 	}
 	var callers sync.WaitGroup
 	for n := range 200 {
 		callers.Go(func() {
-			caller := []*Peer{page, owner}[n%2]
+			caller := ends[n%2]
 			if got, err := double.Ask(t.Context(), caller, n); got != 2*n || err != nil {
 				t.Errorf("twice %d is %d, %v", n, got, err)
 			}
