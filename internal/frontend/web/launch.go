@@ -20,9 +20,11 @@ type project struct {
 	Dir string `json:"dir"`
 	// Targets has the games under Dir.
 	Targets []string `json:"targets"`
-	// Target and Sandbox are the config file's settings.
+	// The rest are the config file's settings.
 	Target  string `json:"target"`
 	Sandbox bool   `json:"sandbox"`
+	Browser bool   `json:"browser"`
+	Device  string `json:"device"`
 }
 
 func (*tab) project(ctx context.Context, _ none) (project, error) {
@@ -34,7 +36,14 @@ func (*tab) project(ctx context.Context, _ none) (project, error) {
 	if err != nil {
 		return project{}, err
 	}
-	return project{Dir: dir, Targets: starter.Targets(ctx), Target: configured.Target, Sandbox: configured.Sandbox}, nil
+	return project{
+		Dir:     dir,
+		Targets: starter.Targets(ctx),
+		Target:  configured.Target,
+		Sandbox: configured.Sandbox,
+		Browser: configured.Browser,
+		Device:  configured.Device,
+	}, nil
 }
 
 func (*tab) listGames(ctx context.Context, _ none) (session.Listing, error) {
@@ -49,6 +58,26 @@ type launchParams struct {
 	Args    []string `json:"args"`
 	Paused  bool     `json:"paused"`
 	Sandbox bool     `json:"sandbox"`
+	Browser bool     `json:"browser"`
+	// Device is empty unless Browser is set.
+	Device string `json:"device"`
+}
+
+func (p launchParams) options() session.Options {
+	options := session.Options{Realtime: !p.Paused}
+	options.Target = p.Target
+	options.Args = p.Args
+	options.Sandbox = p.Sandbox
+	options.Browser = p.Browser
+	options.Device = p.Device
+	// The form starts with the config file's settings, so a box that is not checked is the user's choice.
+	if !p.Sandbox {
+		launch.Pin(&options.Options, "sandbox")
+	}
+	if !p.Browser {
+		launch.Pin(&options.Options, "browser")
+	}
+	return options
 }
 
 // opened describes the game that a tab has come to show.
@@ -63,15 +92,7 @@ type opened struct {
 }
 
 func (t *tab) launch(ctx context.Context, p launchParams) (opened, error) {
-	options := session.Options{Realtime: !p.Paused}
-	options.Target = p.Target
-	options.Args = p.Args
-	options.Sandbox = p.Sandbox
-	if !p.Sandbox {
-		// The form starts with the config file's setting, so this is the user's choice.
-		launch.Pin(&options.Options, "sandbox")
-	}
-	game, err := t.games.launch(ctx, options)
+	game, err := t.games.launch(ctx, p.options())
 	if err != nil {
 		return opened{}, err
 	}

@@ -192,6 +192,8 @@ export interface LaunchParams {
   args: string[];
   paused: boolean;
   sandbox: boolean;
+  browser: boolean;
+  device: string;
 }
 
 export interface Listed {
@@ -292,6 +294,8 @@ export interface Project {
   targets: string[];
   target: string;
   sandbox: boolean;
+  browser: boolean;
+  device: string;
 }
 
 export interface Relaunched {
@@ -427,6 +431,9 @@ export interface StatusResult {
   go: string;
   patches?: string;
   left_out?: string[];
+  browser?: string;
+  device?: string;
+  unavailable?: string[];
   seed?: number;
   controlled: string[];
   uncontrolled: string[];

@@ -2,6 +2,7 @@ import type { Project } from "../methods";
 import { showGame } from "../navigation";
 import { call } from "../server";
 import { useTask } from "../task";
+import { BrowserFields } from "./BrowserFields";
 import { FailureText } from "./FailureText";
 import { Progress } from "./Progress";
 import { TargetField } from "./TargetField";
@@ -17,6 +18,8 @@ export function LaunchForm({ project }: { project: Project }) {
       args: String(form.get("args")).match(/\S+/g) ?? [],
       paused: form.has("paused"),
       sandbox: form.has("sandbox"),
+      browser: form.has("browser"),
+      device: String(form.get("device") ?? ""),
     };
     launching.start("building", (options) => call("launch", params, options).then(showGame));
   }
@@ -40,6 +43,9 @@ export function LaunchForm({ project }: { project: Project }) {
         <label>
           <input type="checkbox" name="sandbox" defaultChecked={project.sandbox} /> Change no real file
         </label>
+      </div>
+      <div class="row">
+        <BrowserFields project={project} />
         <span class="spacer" />
         {launching.progress && (
           <button type="button" onClick={launching.cancel}>
