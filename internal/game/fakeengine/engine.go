@@ -6,6 +6,7 @@
 package fakeengine
 
 import (
+	"cmp"
 	"errors"
 	"hash/crc32"
 	"image"
@@ -56,6 +57,8 @@ type Engine struct {
 	MaxWidth int
 	// HandlesClosing is true for a game that does not end when its window is closed.
 	HandlesClosing bool
+	// CursorMode is "visible" if it is empty.
+	CursorMode string
 
 	// These count the calls of the game's methods, and the repaints of the window.
 	Updates, Draws, Presents int
@@ -249,7 +252,8 @@ func (e *Engine) describe() loop.Description {
 }
 
 func (e *Engine) windowState() loop.WindowState {
-	return loop.WindowState{Focused: true, HandlesClosing: e.HandlesClosing, CursorMode: "visible"}
+	cursorMode := cmp.Or(e.CursorMode, "visible")
+	return loop.WindowState{Focused: true, HandlesClosing: e.HandlesClosing, CursorMode: cursorMode}
 }
 
 // drawCounts has each Draw make three draws, which are batched into one call.

@@ -71,14 +71,16 @@ func (p *Player) labelAt(at image.Point) (_ journal.Locator, ok bool) {
 // backgrounds and overlays, which do not move with a button.
 func (p *Player) spriteAt(view scene.View, at image.Point, drawsCursor bool) (_ journal.Locator, ok bool) {
 	screen := scene.ScreenSize()
+	var cursorBox image.Rectangle
 	for i := len(view) - 1; i >= 0; i-- {
 		draw := &view[i]
 		isLarge := 4*draw.Screen.Dx()*draw.Screen.Dy() > screen.X*screen.Y
 		if draw.Kind != scene.Image || isLarge || !at.In(draw.Screen) {
 			continue
 		}
-		if drawsCursor && draw.CouldBeCursor(at) {
-			drawsCursor = false
+		// A cursor may be several images in one box, such as a hand and its glow.
+		if drawsCursor && draw.CouldBeCursor(at) && (cursorBox.Empty() || cursorBox == draw.Screen) {
+			cursorBox = draw.Screen
 			continue
 		}
 		name := p.screen.Sprites.Identify(view, i)

@@ -361,6 +361,32 @@ func TestAPersonsClickIsJournalledWithWhatItIsOn(t *testing.T) {
 	})
 }
 
+func TestAPersonsClickIsNotOnTheGamesOwnCursor(t *testing.T) {
+	sprites := paintSprites()
+	hand := panel(20, 20, navy)
+	glow := panel(20, 20, gold)
+	paint := func(s *stage) {
+		sprites(s)
+		s.pictures.Icons = map[string]*fakeengine.Image{"hand": hand}
+		s.screen.DrawImage(hand, 60, 65)
+		s.screen.DrawImage(glow, 60, 65)
+	}
+	withStage(t, paint, func(s *stage) {
+		s.engine.CursorMode = "hidden"
+		s.engine.RealInput = func(input *virtual.Snapshot) {
+			input.CursorX = 70
+			input.CursorY = 75
+			if s.tick == 6 {
+				input.Buttons[0] = virtual.Down
+			}
+		}
+		s.ok(`step {"ticks": 10}`)
+		if got := s.aims(); len(got) != 1 || got[0].Sprite != "Gear" {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
+
 func TestAGoldensFailureNamesWhatChanged(t *testing.T) {
 	sprites := paintSprites()
 	paint := func(s *stage) {
