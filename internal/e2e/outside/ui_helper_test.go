@@ -32,11 +32,13 @@ func newProject(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
 	noError(t, os.CopyFS(dir, os.DirFS("testdata")))
-	for _, name := range []string{"go.mod", "go.sum"} {
-		data := must(os.ReadFile(filepath.Join(checkout, "examples", name)))(t)
-		noError(t, os.WriteFile(filepath.Join(dir, name), data, 0o600))
-	}
+	read := func(path string) []byte { return must(os.ReadFile(filepath.Join(checkout, path)))(t) }
+	noError(t, os.WriteFile(filepath.Join(dir, "go.mod"), read("examples/go.mod"), 0o600))
+	// The examples have no sound. With the test games' checksums, go can add the modules for that from its cache.
+	sums := append(read("examples/go.sum"), read("internal/e2e/testdata/games/go.sum")...)
+	noError(t, os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o600))
 	run(t, 0, dir, "go", "mod", "edit", "-replace=github.com/ebipilot/ebipilot="+checkout)
+	run(t, 0, dir, "go", "list", "-mod=mod", "-deps", "./coins")
 	return dir
 }
 
@@ -194,6 +196,12 @@ func (u ui) tapAtOnce(codes ...string) {
 	until[int](u, fmt.Sprintf(format, must(json.Marshal(codes))(u.t)))
 }
 
+// count returns how many elements match a selector now.
+func (u ui) count(selector string) int {
+	u.t.Helper()
+	return until[[1]int](u, fmt.Sprintf(`[document.querySelectorAll(%q).length]`, selector))[0]
+}
+
 // wantPlayerAt checks that the screen shows the player's 9 by 9 pixels at an x, sharp, at a zoom.
 func (u ui) wantPlayerAt(x, zoom int) {
 	u.t.Helper()
@@ -206,7 +214,7 @@ func (u ui) wantPlayerAt(x, zoom int) {
 // wantNoMarkup fails if the game's text has become elements.
 func (u ui) wantNoMarkup() {
 	u.t.Helper()
-	if must(chromedp.Run(u.ctx, chromedp.Evaluate[bool](`!!document.querySelector("b, i, u")`)))(u.t) {
+	if u.count("b, i, u") > 0 {
 		u.t.Error("the game's text has been taken for HTML")
 	}
 }

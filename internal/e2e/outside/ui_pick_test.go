@@ -3,6 +3,7 @@ package outside
 import (
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -26,6 +27,11 @@ func testPick(u ui) {
 	u.clickScreen(image.Pt(12, 102))
 	u.await(".picked", `{"mouse": {"sprite":"player.sprite"}}`)
 	u.await(".picked "+rowOf("player"), "x: 10")
+	// Of the others that have the image, only one is at that place.
+	u.await(".picked "+rowOf("main.shadows[1]"), "x: 14")
+	if rows := u.count(".picked .value"); rows != 2 {
+		u.t.Errorf("%d values are said to hold the image, want 2", rows)
+	}
 	u.await(".picked .place", "player.sprite main.go:62")
 
 	u.clickScreen(image.Pt(10, 208))
@@ -33,8 +39,14 @@ func testPick(u ui) {
 	u.await(".picked "+rowOf("motto"), "gold")
 	u.wantNoMarkup()
 
+	// From there, the keyboard takes the pointer up to the player.
+	u.tapAtOnce(slices.Repeat([]string{"ArrowUp"}, 26)...)
+	u.await(".outline", "player.sprite")
+	u.do(chromedp.KeyEvent(kb.Enter))
+	u.await(".picked", "DRAWS AT 10,104")
+
 	u.click("Show frame times")
-	u.await(".costs", "Draw calls")
+	until[bool](u, `/Draws\s+[1-9]\d*\s+Draw calls\s+[1-9]/.test(document.querySelector(".costs")?.innerText)`)
 	u.command("expect", "ticks == 1")
 }
 

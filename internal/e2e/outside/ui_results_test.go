@@ -56,6 +56,10 @@ func testExplore(u ui) {
 	u.click("Explore")
 	u.await(".start", "No search yet")
 	until[bool](u, `document.querySelector("[name=target]").value === "./coins"`)
+	position := chromedp.CSS("[name=position]")
+	u.do(chromedp.SendKeys(position, "x,y,z\r"))
+	u.await(".job .failure", "position")
+	u.do(chromedp.SetValue(position, "player.x"))
 	u.do(chromedp.SendKeys(chromedp.CSS("[name=goal]"), "player.x == 12\r"))
 	u.await(".results h1", "the goal was reached")
 

@@ -3,6 +3,7 @@ package outside
 import (
 	"fmt"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -17,6 +18,22 @@ func (u ui) seek(ticks ...int) {
 	for _, tick := range ticks {
 		until[bool](u, fmt.Sprintf(format, tick))
 	}
+}
+
+// dragTo drags along the timeline with the mouse, from one tick to another. Each tick must have a pixel or more.
+func (u ui) dragTo(from, to int) {
+	u.t.Helper()
+	const format = `((slider) => {
+		const box = slider.getBoundingClientRect();
+		return [box.x + (box.width * (%d - 1)) / (slider.max - 1), box.y + box.height / 2];
+	})(document.querySelector(".slider input"))`
+	start := until[[2]float64](u, fmt.Sprintf(format, from))
+	end := until[[2]float64](u, fmt.Sprintf(format, to))
+	u.do(
+		chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, start[0], start[1], chromedp.ButtonLeft),
+		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, end[0], end[1], chromedp.ButtonLeft),
+		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, end[0], end[1], chromedp.ButtonLeft),
+	)
 }
 
 // awaitMark waits for a track of the timeline to have a mark that starts at a tick.
@@ -37,9 +54,14 @@ func testScrub(u ui) {
 	u.awaitMark("Input", 201)
 	u.awaitMark("Checkpoints", 300)
 	u.awaitMark("Events", 302)
+	u.awaitMark("Sounds", 302)
 	u.awaitMark("Log", 302)
 	until[bool](u, `!!document.querySelector("[data-track='Tick time'] path").getAttribute("d")`)
+	u.await(".ruler", "550 600")
 
+	u.dragTo(590, 302)
+	u.awaitFrame(302)
+	u.await(".pointed", "302 scored 1")
 	u.seek(590, 20, 250)
 	u.awaitFrame(250)
 	u.wantPlayerAt(60, 2)

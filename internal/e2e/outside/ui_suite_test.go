@@ -49,7 +49,7 @@ func testSuite(u ui) {
 	u.await(".settled", "rejected")
 	u.click("Open suite/walk")
 	u.awaitFrame(102)
-	u.await(".notice", "golden")
+	u.await(".script-failure", `golden "start" does not match`)
 	u.await(rowOf("player"), "x: 110")
 	u.click("End game")
 	u.await(".settled", "rejected")

@@ -55,8 +55,11 @@ func TestUI(t *testing.T) {
 }
 
 func testFailedLaunch(u ui) {
+	u.await(".tests", "No tests yet")
 	u.do(chromedp.SendKeys(chromedp.CSS("[name=args]"), "-nonesuch\r"))
 	u.await(".launch .failure", "flag provided but not defined: -nonesuch")
+	u.do(chromedp.SendKeys(chromedp.CSS("[name=engine]"), "newest\r"))
+	u.await(".launch .failure", "newest")
 }
 
 func testPlay(u ui) {

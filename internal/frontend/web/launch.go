@@ -22,6 +22,7 @@ type project struct {
 	Targets []string `json:"targets"`
 	// The rest are the config file's settings.
 	Target  string `json:"target"`
+	Engine  string `json:"engine"`
 	Sandbox bool   `json:"sandbox"`
 	Browser bool   `json:"browser"`
 	Device  string `json:"device"`
@@ -40,6 +41,7 @@ func (*tab) project(ctx context.Context, _ none) (project, error) {
 		Dir:     dir,
 		Targets: starter.Targets(ctx),
 		Target:  configured.Target,
+		Engine:  configured.Engine,
 		Sandbox: configured.Sandbox,
 		Browser: configured.Browser,
 		Device:  configured.Device,
@@ -52,21 +54,35 @@ func (*tab) listGames(ctx context.Context, _ none) (session.Listing, error) {
 	return listing, err
 }
 
+// gameParams says which game to run. What is empty is left to the config file.
+type gameParams struct {
+	Target string   `json:"target"`
+	Args   []string `json:"args"`
+	Engine string   `json:"engine"`
+}
+
+func (p gameParams) options() session.Options {
+	var options session.Options
+	options.Target = p.Target
+	options.Engine = p.Engine
+	if len(p.Args) > 0 {
+		options.Args = p.Args
+	}
+	return options
+}
+
 type launchParams struct {
-	// Target is empty for the config file's.
-	Target  string   `json:"target"`
-	Args    []string `json:"args"`
-	Paused  bool     `json:"paused"`
-	Sandbox bool     `json:"sandbox"`
-	Browser bool     `json:"browser"`
+	Game    gameParams `json:"game"`
+	Paused  bool       `json:"paused"`
+	Sandbox bool       `json:"sandbox"`
+	Browser bool       `json:"browser"`
 	// Device is empty unless Browser is set.
 	Device string `json:"device"`
 }
 
 func (p launchParams) options() session.Options {
-	options := session.Options{Realtime: !p.Paused}
-	options.Target = p.Target
-	options.Args = p.Args
+	options := p.Game.options()
+	options.Realtime = !p.Paused
 	options.Sandbox = p.Sandbox
 	options.Browser = p.Browser
 	options.Device = p.Device

@@ -11,7 +11,6 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/compare"
 	"github.com/ebipilot/ebipilot/internal/host/explore"
 	"github.com/ebipilot/ebipilot/internal/host/report"
-	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/host/suite"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -88,33 +87,32 @@ func (t *tab) openCase(ctx context.Context, p caseParams) (opened, error) {
 type compareParams struct {
 	// Base is empty for HEAD.
 	Base string `json:"base"`
-	// Target is for a search, and for the scripts that name no game. It is empty for the config file's.
-	Target string `json:"target"`
+	// Game's target is for a search, and for the scripts that name no game.
+	Game gameParams `json:"game"`
 }
 
 func (*tab) compare(ctx context.Context, p compareParams) (none, error) {
-	options := compare.Options{Base: p.Base}
-	options.Game.Target = p.Target
-	result, err := compare.Run(ctx, options)
+	result, err := compare.Run(ctx, compare.Options{Base: p.Base, Game: p.Game.options()})
 	return none{}, cmp.Or(err, unreported(result.Error))
 }
 
 type exploreParams struct {
-	// Target is empty for the config file's.
-	Target  string `json:"target"`
-	Seconds int64  `json:"seconds"`
-	Goal    string `json:"goal"`
+	Game     gameParams `json:"game"`
+	Seconds  int64      `json:"seconds"`
+	Goal     string     `json:"goal"`
+	Position string     `json:"position"`
 }
 
 func (t *tab) explore(ctx context.Context, p exploreParams) (none, error) {
 	options := explore.Options{
-		Game:       session.Options{Calls: t.games.calls},
+		Game:       p.Game.options(),
+		Position:   p.Position,
 		Goal:       p.Goal,
 		Time:       time.Duration(p.Seconds) * time.Second,
 		ShrinkTime: explore.DefaultShrinkTime,
 		WritesPage: true,
 	}
-	options.Game.Target = p.Target
+	options.Game.Calls = t.games.calls
 	result, err := explore.Run(ctx, options)
 	return none{}, cmp.Or(err, unreported(result.Error))
 }

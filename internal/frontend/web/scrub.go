@@ -2,8 +2,10 @@ package web
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/ebipilot/ebipilot/internal/host/inspect"
+	"github.com/ebipilot/ebipilot/internal/host/progress"
 )
 
 // This file has the methods with which a tab looks back.
@@ -17,6 +19,8 @@ func (v *view) seek(ctx context.Context, tick int64) (inspect.Frame, error) {
 	if err := v.viewer.Seek(ctx, tick); err != nil {
 		return inspect.Frame{}, err
 	}
+	ctx, end := progress.Begin(ctx, progress.Text(fmt.Sprint("rendering tick ", tick)))
+	defer end()
 	return inspect.Capture(ctx, v.viewer)
 }
 

@@ -33,7 +33,10 @@ func planTests(names ...string) (report.Run, error) {
 
 func (*tab) listTests(context.Context, none) ([]string, error) {
 	run, err := suite.Selection{}.Plan(nil)
-	var names []string
+	names := []string{}
+	if err != nil && suite.HasNoScripts() {
+		return names, nil
+	}
 	for _, test := range run.Tests {
 		names = append(names, test.Name)
 	}

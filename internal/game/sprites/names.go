@@ -42,8 +42,9 @@ type Names struct {
 
 // named is a path that led to an image.
 type named struct {
-	path state.Path
-	text string
+	path   state.Path
+	text   string
+	source scene.Source
 }
 
 // NewNames returns the names under a root. sourceOf returns what a value is if it is one of
@@ -68,7 +69,7 @@ func (n *Names) Refresh() {
 			return
 		}
 		text := at.String()
-		n.images = append(n.images, named{path: at, text: text})
+		n.images = append(n.images, named{path: at, text: text, source: source})
 		n.first[source] = cmp.Or(n.first[source], text)
 	})
 }
@@ -171,6 +172,19 @@ func (n *Names) Identify(view scene.View, index int) string {
 		}
 	}
 	return ""
+}
+
+// PathsLike returns up to limit of the paths that lead to the same image as one does, the shortest first.
+func (n *Names) PathsLike(path string, limit int) []string {
+	n.Refresh()
+	source := n.resolve(path)
+	var paths []string
+	for _, each := range n.images {
+		if each.source == source && len(paths) < limit {
+			paths = append(paths, each.text)
+		}
+	}
+	return paths
 }
 
 // resolve returns the image that a state path leads to, or zero.

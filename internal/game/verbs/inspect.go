@@ -11,6 +11,7 @@ import (
 
 func init() {
 	on(locatorAt)
+	on(imagePaths)
 	on(byHand)
 	on(tickCosts)
 }
@@ -19,6 +20,12 @@ func locatorAt(g *Game, r request, p catalog.LocatorAt) (catalog.Locator, error)
 	return readPicture(g, r, func() (catalog.Locator, error) {
 		found, _ := g.Gestures.LocatorAt(image.Pt(p.X, p.Y), false)
 		return catalog.Locator{Text: found.Text, Sprite: found.Sprite, Nth: found.Nth}, nil
+	})
+}
+
+func imagePaths(g *Game, r request, p catalog.ImagePaths) (catalog.ImagePathsResult, error) {
+	return read(g, r, func() (catalog.ImagePathsResult, error) {
+		return catalog.ImagePathsResult{Paths: g.Screen.Sprites.PathsLike(p.Path, p.Limit)}, nil
 	})
 }
 

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
-	"github.com/ebipilot/ebipilot/internal/protocol/expr"
 	"github.com/ebipilot/ebipilot/internal/protocol/words"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -18,7 +17,7 @@ import (
 const (
 	// maxDraws is how many of the draws that touch a pixel are considered, from the front.
 	maxDraws = 100
-	// maxRelated is how many values are offered as the state behind a line of text.
+	// maxRelated is how many values are offered as the state behind a thing.
 	maxRelated = 6
 )
 
@@ -31,6 +30,9 @@ type Thing struct {
 	Name string `json:"name"`
 	// File is what that image was decoded from, if that is known.
 	File string `json:"file,omitempty"`
+
+	// onTarget is a draw's box on the image that it was drawn on, which may not be the screen.
+	onTarget rpc.Box
 }
 
 // ThingAt returns what a person would take a pixel to be part of, or nil if nothing was drawn there.
@@ -62,6 +64,7 @@ func frontThing(draws []rpc.Draw, screen rpc.Size) *Thing {
 			continue
 		}
 		thing := &Thing{Box: *draw.Screen, Kind: draw.Kind, Name: cmp.Or(draw.Source, draw.Text), File: draw.File}
+		thing.onTarget = draw.Box
 		if strings.HasPrefix(draw.Source, "#") {
 			// Such a number holds for only one listing.
 			thing.Name = ""
@@ -82,7 +85,7 @@ type Picked struct {
 	Locator string `json:"locator,omitempty"`
 	// Condition holds while the thing is on the screen. It is empty if the thing has no name.
 	Condition string `json:"condition,omitempty"`
-	// Related has the path of what holds a sprite, or those of the values that a text could be showing.
+	// Related has the paths of the values that hold a sprite's image, or that a text could be showing.
 	Related []string `json:"related"`
 }
 
@@ -104,18 +107,10 @@ func Pick(ctx context.Context, game Game, at Position) (Picked, error) {
 		return picked, err
 	}
 	picked.Condition = "sprite(" + strconv.Quote(thing.Name) + ")"
-	if path, err := expr.ParsePath(thing.Name); err == nil && thing.Name != thing.File {
-		picked.Related = []string{holderOf(path).String()}
+	if thing.Name != thing.File {
+		picked.Related = holdersOf(ctx, game, *thing)
 	}
 	return picked, nil
-}
-
-// holderOf returns the path of what a value is part of, or its own if that would be the whole game.
-func holderOf(path expr.Path) expr.Path {
-	if len(path.Segments) < 2 {
-		return path
-	}
-	return path.Prefix(len(path.Segments) - 1)
 }
 
 var numberPattern = regexp.MustCompile(`-?[1-9][0-9]*(\.[0-9]+)?|\b0\b`)

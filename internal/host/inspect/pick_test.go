@@ -28,7 +28,7 @@ func gameShowing(texts []rpc.Label, draws ...rpc.Draw) fakeGame {
 			return rpc.SceneResult{Total: len(draws), Draws: draws[p.Offset:min(p.Offset+p.Limit, len(draws))]}
 		case rpc.State:
 			return rpc.StateResult{Value: json.RawMessage(values[p.Find])}
-		case catalog.LocatorAt:
+		case catalog.LocatorAt, catalog.ImagePaths:
 			return rpc.Errorf(rpc.KindMismatch, "an older release")
 		default:
 			return rpc.StatusResult{Screen: rpc.Size{Width: 100, Height: 100}}

@@ -105,6 +105,8 @@ func thin(marks []Mark, last int64) []Mark {
 		if mark.Tick > last {
 			break
 		}
+		// What began before the first Update, as a game's music often does, is shown at the first tick.
+		mark.Tick = max(mark.Tick, 1)
 		if len(kept) == 0 || mark.Tick-kept[len(kept)-1].Tick > last/maxMarks {
 			kept = append(kept, mark)
 			continue

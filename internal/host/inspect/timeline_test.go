@@ -30,3 +30,9 @@ func TestThinningKeepsATrackShortAndCoversEveryMark(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatBeganBeforeTheFirstTickIsOnTheTrack(t *testing.T) {
+	if kept := thin([]Mark{{Text: "music"}}, 100); !slices.Equal(kept, []Mark{{Tick: 1, Text: "music"}}) {
+		t.Errorf("got %+v", kept)
+	}
+}

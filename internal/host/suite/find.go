@@ -73,6 +73,12 @@ func isScriptOrRecording(root, path string) bool {
 	return isScript(root, path) || mayBeRecording && disk.Recording.Has(filepath.Join(root, path))
 }
 
+// HasNoScripts reports whether the current folder can be searched, and has no script in it or below it.
+func HasNoScripts() bool {
+	files, err := findIn(".", isScript)
+	return err == nil && len(files) == 0
+}
+
 // inOrder returns files sorted, and each once.
 func inOrder(files []string) []string {
 	// Every machine of a matrix must come to the same order.

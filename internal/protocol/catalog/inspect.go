@@ -16,6 +16,18 @@ type Locator struct {
 	Nth    int    `json:"nth,omitempty"`
 }
 
+// ImagePaths asks for the state paths that lead to the same image as some path does.
+type ImagePaths struct {
+	Returns[ImagePathsResult]
+	Path  string `json:"path" required:"true"`
+	Limit int    `json:"limit" min:"1" max:"10000" required:"true"`
+}
+
+// ImagePathsResult has the shortest paths first. It has none if the path leads to no image.
+type ImagePathsResult struct {
+	Paths []string `json:"paths"`
+}
+
 // ByHand says that the next injected press of the left button is a person's, so that a recording is to name
 // what it lands on, as for a real mouse.
 type ByHand struct{ Returns[struct{}] }
@@ -45,6 +57,10 @@ type TickCost struct {
 func init() {
 	Declare(Spec[LocatorAt, Locator]{
 		Doc:    Doc{Name: "ebipilot.locator_at"},
+		Traits: Traits{Private: true, ReadOnly: true},
+	})
+	Declare(Spec[ImagePaths, ImagePathsResult]{
+		Doc:    Doc{Name: "ebipilot.image_paths"},
 		Traits: Traits{Private: true, ReadOnly: true},
 	})
 	Declare(Spec[ByHand, struct{}]{

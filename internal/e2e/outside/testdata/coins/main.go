@@ -24,7 +24,7 @@ var (
 )
 
 type player struct {
-	x      int
+	x, y   int
 	sprite *ebiten.Image
 }
 
@@ -43,7 +43,7 @@ func (g *game) Update() error {
 	}
 	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) && image.Pt(ebiten.CursorPosition()).In(addButton) {
 		g.score++
-		fmt.Println("<b>scored</b>", g.score)
+		announce(g.score)
 		ebipilot.Emit("scored", g.score)
 	}
 	if ebiten.IsKeyPressed(ebiten.KeyP) {
@@ -58,20 +58,24 @@ func (g *game) Draw(screen *ebiten.Image) {
 	ebitenutil.DebugPrintAt(screen, "Add", 106, 2)
 	ebitenutil.DebugPrintAt(screen, g.motto, 2, 200)
 	var options ebiten.DrawImageOptions
-	options.GeoM.Translate(float64(g.player.x), 100)
+	options.GeoM.Translate(float64(g.player.x), float64(g.player.y))
 	screen.DrawImage(g.player.sprite, &options)
 }
 
 func (*game) Layout(int, int) (int, int) { return 320 * *scale, 240 * *scale }
 
+// shadows share the player's image, and are not drawn.
+var shadows []player
+
 func main() {
 	flag.Parse()
 	g := &game{
-		player: player{x: 10, sprite: ebiten.NewImage(9, 9)},
+		player: player{x: 10, y: 100, sprite: ebiten.NewImage(9, 9)},
 		motto:  "<u>gold</u>",
 		crowd:  make([]image.Point, *crowdSize),
 	}
 	g.player.sprite.Fill(color.RGBA{R: 0xff, B: 0xff, A: 0xff})
+	shadows = []player{{x: 200, y: 50, sprite: g.player.sprite}, {x: 14, y: 104, sprite: g.player.sprite}}
 	if err := ebiten.RunGame(g); err != nil {
 		log.Fatal(err)
 	}

@@ -32,11 +32,14 @@ export class Game {
   readonly lastTick = computed(() => Math.max(this.status.value?.tick ?? 1, this.ended.value?.tick ?? 1));
   readonly past = new Past();
   private readonly livePicture = signal<Picture>();
+  /** Is true from a restart or a rewind until the next picture. */
+  private readonly isPictureOfFormerRun = signal(false);
   /** The picture and the tick that the page shows. */
   readonly picture = computed(() => this.past.picture.value ?? this.livePicture.value);
   readonly tick = computed(() => {
     // While the game runs, its picture is more recent than its status.
-    const pictured = this.phase.value === "running" ? this.livePicture.value?.tick : undefined;
+    const isCurrent = this.phase.value === "running" && !this.isPictureOfFormerRun.value;
+    const pictured = isCurrent ? this.livePicture.value?.tick : undefined;
     return this.past.picture.value?.tick ?? Math.max(pictured ?? 0, this.lastTick.value);
   });
   /** Counts the actions, any of which may have changed the game between two ticks. */
@@ -257,6 +260,7 @@ export class Game {
     batch(() => {
       this.status.value = status ?? this.status.value;
       this.ended.value = ended;
+      this.isPictureOfFormerRun.value ||= isNewProcess;
     });
   }
 
@@ -284,6 +288,7 @@ export class Game {
   private async show(frame: Frame) {
     const former = this.livePicture.value;
     this.livePicture.value = await decode(frame);
+    this.isPictureOfFormerRun.value = false;
     former?.bitmap.close();
   }
 }

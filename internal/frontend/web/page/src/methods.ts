@@ -100,7 +100,7 @@ export interface ChildrenParams {
 
 export interface CompareParams {
   base: string;
-  target: string;
+  game: GameParams;
 }
 
 export interface Control {
@@ -144,9 +144,10 @@ export interface Expect {
 }
 
 export interface ExploreParams {
-  target: string;
+  game: GameParams;
   seconds: number;
   goal: string;
+  position: string;
 }
 
 export interface Frame {
@@ -157,6 +158,12 @@ export interface Frame {
 
 export interface FrameParams {
   may_draw: boolean;
+}
+
+export interface GameParams {
+  target: string;
+  args: string[];
+  engine: string;
 }
 
 export interface GoldenResult {
@@ -188,8 +195,7 @@ export interface LastChange {
 }
 
 export interface LaunchParams {
-  target: string;
-  args: string[];
+  game: GameParams;
   paused: boolean;
   sandbox: boolean;
   browser: boolean;
@@ -293,6 +299,7 @@ export interface Project {
   dir: string;
   targets: string[];
   target: string;
+  engine: string;
   sandbox: boolean;
   browser: boolean;
   device: string;

@@ -31,7 +31,7 @@ effect(() => {
 export function showGame(opened?: Opened) {
   currentGame.value?.close();
   currentGame.value = opened && new Game(opened);
-  notice.value = opened?.failure && { text: opened.failure.message, isError: true };
+  notice.value = undefined;
 }
 
 export function attach(pid: number): Promise<void> {

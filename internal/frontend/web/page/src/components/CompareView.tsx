@@ -2,9 +2,9 @@ import { Job } from "../job";
 import type { Project } from "../methods";
 import { call } from "../server";
 import { Empty } from "./Empty";
+import { GameFields, gameOf, textOf } from "./GameFields";
 import { JobForm } from "./JobForm";
 import { ReportList } from "./ReportList";
-import { TargetField } from "./TargetField";
 
 const job = new Job();
 
@@ -14,9 +14,9 @@ export function CompareView({ project }: { project?: Project }) {
       <JobForm
         job={job}
         action="Start a comparison"
-        run={(text, options) => call("compare", { base: text("base"), target: text("target") }, options)}
+        run={(form, options) => call("compare", { game: gameOf(form), base: textOf(form, "base") }, options)}
       >
-        <TargetField project={project} isNeeded={false} />
+        <GameFields project={project} needsTarget={false} />
         <label class="field">
           Git revision to compare with
           <input name="base" placeholder="HEAD" spellcheck={false} />

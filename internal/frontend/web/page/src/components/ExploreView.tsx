@@ -1,27 +1,35 @@
 import { Job } from "../job";
 import type { Project } from "../methods";
-import { call } from "../server";
+import { type CallOptions, call } from "../server";
 import { Empty } from "./Empty";
+import { GameFields, gameOf, textOf } from "./GameFields";
 import { JobForm } from "./JobForm";
 import { ReportList } from "./ReportList";
-import { TargetField } from "./TargetField";
 
 const job = new Job();
+
+function explore(form: FormData, options: CallOptions) {
+  const params = {
+    game: gameOf(form),
+    goal: textOf(form, "goal"),
+    position: textOf(form, "position"),
+    seconds: Number(textOf(form, "seconds")),
+  };
+  return call("explore", params, options);
+}
 
 export function ExploreView({ project }: { project?: Project }) {
   return (
     <>
-      <JobForm
-        job={job}
-        action="Start a search"
-        run={(text, options) =>
-          call("explore", { target: text("target"), goal: text("goal"), seconds: Number(text("seconds")) }, options)
-        }
-      >
-        <TargetField project={project} isNeeded />
+      <JobForm job={job} action="Start a search" run={explore}>
+        <GameFields project={project} needsTarget />
         <label class="field">
           Goal
-          <input name="goal" placeholder="none, or such as score >= 10" spellcheck={false} />
+          <input name="goal" placeholder="such as score >= 10" spellcheck={false} />
+        </label>
+        <label class="field">
+          Position, for a heat map
+          <input name="position" placeholder="such as hero.x,hero.y" spellcheck={false} />
         </label>
         <label class="field narrow">
           Seconds

@@ -7,8 +7,8 @@ import { Progress } from "./Progress";
 interface Props {
   job: Job;
   action: string;
-  /** Makes the job's call. text gives what a field has, by its name. */
-  run(text: (name: string) => string, options: CallOptions): Promise<unknown>;
+  /** Makes the job's call. */
+  run(form: FormData, options: CallOptions): Promise<unknown>;
   /** The fields. */
   children: ComponentChildren;
 }
@@ -20,7 +20,7 @@ export function JobForm({ job, action, run, children }: Props) {
   function submit(event: SubmitEvent) {
     event.preventDefault();
     const form = new FormData(event.target as HTMLFormElement);
-    job.start((options) => run((name) => String(form.get(name)).trim(), options));
+    job.start((options) => run(form, options));
   }
 
   return (

@@ -4,8 +4,8 @@ import { call } from "../server";
 import { useTask } from "../task";
 import { BrowserFields } from "./BrowserFields";
 import { FailureText } from "./FailureText";
+import { GameFields, gameOf, textOf } from "./GameFields";
 import { Progress } from "./Progress";
-import { TargetField } from "./TargetField";
 
 export function LaunchForm({ project }: { project: Project }) {
   const launching = useTask<void>();
@@ -14,12 +14,11 @@ export function LaunchForm({ project }: { project: Project }) {
     event.preventDefault();
     const form = new FormData(event.target as HTMLFormElement);
     const params = {
-      target: String(form.get("target")).trim(),
-      args: String(form.get("args")).match(/\S+/g) ?? [],
+      game: gameOf(form),
       paused: form.has("paused"),
       sandbox: form.has("sandbox"),
       browser: form.has("browser"),
-      device: String(form.get("device") ?? ""),
+      device: textOf(form, "device"),
     };
     launching.start("building", (options) => call("launch", params, options).then(showGame));
   }
@@ -30,18 +29,14 @@ export function LaunchForm({ project }: { project: Project }) {
         A Go package or an executable, from <code>{project.dir}</code>
       </p>
       <div class="row">
-        <TargetField project={project} isNeeded />
-        <label class="field">
-          Arguments
-          <input name="args" placeholder="none" spellcheck={false} />
-        </label>
+        <GameFields project={project} needsTarget />
       </div>
-      <div class="row">
+      <div class="row choices">
         <label>
           <input type="checkbox" name="paused" /> Start paused
         </label>
         <label>
-          <input type="checkbox" name="sandbox" defaultChecked={project.sandbox} /> Change no real file
+          <input type="checkbox" name="sandbox" defaultChecked={project.sandbox} /> Sandbox the files that it writes
         </label>
       </div>
       <div class="row">

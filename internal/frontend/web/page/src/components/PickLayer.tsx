@@ -62,6 +62,7 @@ export function PickLayer({ game, screen }: { game: Game; screen: Size }) {
           class="outline"
           style={place(thing)}
           data-top={thing.y < screen.height / 8}
+          data-large={thing.height > screen.height / 2}
           data-right={thing.x > screen.width / 2}
         >
           <span>{thing.name || thing.kind}</span>

@@ -71,7 +71,7 @@ function Description({ game, pixel }: { game: Game; pixel: Position }) {
       </section>
       {related.length > 0 && (
         <section class="section">
-          <h3>{thing.kind === "text" ? "Values that it may show" : "State"}</h3>
+          <h3>{thing.kind === "text" ? "Values that it may show" : "Values that hold its image"}</h3>
           <Values game={game} paths={related} />
         </section>
       )}

@@ -4,6 +4,7 @@ import { toggle } from "../inspector";
 import { useReading } from "../reading";
 import { Chart, type Sample } from "./Chart";
 import { IconButton } from "./IconButton";
+import { Path } from "./Path";
 
 const intervalMS = 30;
 const maxSamples = 300;
@@ -37,7 +38,7 @@ function Plot({ game, path }: { game: Game; path: string }) {
   return (
     <figure>
       <figcaption class="row">
-        <code class="clipped">{path}</code>
+        <Path text={path} />
         <span class="spacer" />
         <span class="facts">
           {samples.length > 1 ? `${short(low)} to ${short(high)} since tick ${samples[0]?.tick}` : "run some ticks"}

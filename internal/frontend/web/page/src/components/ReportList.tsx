@@ -25,7 +25,7 @@ export function ReportList({ method, job, children }: Props) {
     <>
       <Progress text={listing.progress} />
       <FailureText failure={listing.failure} />
-      {listing.result?.length === 0 && children}
+      {listing.result?.length === 0 && !job.task.progress && children}
       {listing.result?.map((report) => (
         <Report key={report.file} report={report} />
       ))}

@@ -4,6 +4,7 @@ import { LogPanel } from "./LogPanel";
 import { PickPanel } from "./PickPanel";
 import { Plots } from "./Plots";
 import { RecordPanel } from "./RecordPanel";
+import { ScriptFailure } from "./ScriptFailure";
 import { StatePanel } from "./StatePanel";
 import { WhyValue } from "./WhyValue";
 
@@ -29,6 +30,7 @@ export function Sidebar({ game }: { game: Game }) {
         ))}
       </nav>
       <Panel game={game} />
+      <ScriptFailure game={game} />
       <Plots game={game} />
       {question.value && <WhyValue game={game} question={question.value} />}
     </aside>

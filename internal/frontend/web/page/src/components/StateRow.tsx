@@ -6,6 +6,7 @@ import { toggle } from "../inspector";
 import type { Row } from "../methods";
 import { Icon } from "./Icon";
 import { IconButton } from "./IconButton";
+import { Path } from "./Path";
 
 interface Props {
   game: Game;
@@ -17,7 +18,7 @@ export function StateRow({ game, row, changedSince }: Props & { changedSince?: n
   const hasChanged = changedSince !== undefined;
   const { opened, plotted, question } = game.inspector;
   const isNumber = /^-?\d/.test(row.literal ?? "");
-  const name = <span class="name">{row.name}</span>;
+  const name = <Path text={row.name} />;
   const text = <span class="text clipped">{row.text}</span>;
   return (
     <div

@@ -4,6 +4,7 @@ import type { Outcome } from "../methods";
 import { showGame } from "../navigation";
 import { call } from "../server";
 import { Task, useTask } from "../task";
+import { Empty } from "./Empty";
 import { FailureText } from "./FailureText";
 import { Icon } from "./Icon";
 import { Phase } from "./Phase";
@@ -48,10 +49,13 @@ export function TestList() {
           <Icon name={isBusy ? "stop" : "play"} /> {isBusy ? "Stop" : "Run all"}
         </button>
       </div>
-      {listing.failure && (
-        <p class="faint">To make one, launch a game and use its Record tab: {listing.failure.message}.</p>
+      {listing.result?.length === 0 && (
+        <Empty title="No tests yet">
+          Launch a game, play it, and save the run from its Record tab. Every <code>*.pilot.json</code> under this
+          folder is listed here.
+        </Empty>
       )}
-      <FailureText failure={opening.failure ?? running.failure} />
+      <FailureText failure={listing.failure ?? opening.failure ?? running.failure} />
       <ul class="list">
         {names.map((name) => (
           <TestRow

@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { Game } from "../game";
 import type { Mark, TickCost } from "../methods";
 import { useReading } from "../reading";
+import { Ruler } from "./Ruler";
 
 const intervalMS = 1000;
 /** The pointer's label names the marks that are within this share of the run. */
@@ -39,6 +40,7 @@ export function Timeline({ game }: { game: Game }) {
         <TrackRow key={name} name={name} viewBox={viewBox} path={paths[i]} />
       ))}
       <TrackRow name="Tick time" viewBox={viewBox} path={costPath} />
+      <Ruler last={last} />
       <Slider game={game} tracks={tracks} costs={costs ?? []} />
     </div>
   );

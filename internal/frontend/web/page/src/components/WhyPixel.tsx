@@ -3,6 +3,7 @@ import type { Game } from "../game";
 import type { Position, WhyResult } from "../methods";
 import { useTask } from "../task";
 import { FailureText } from "./FailureText";
+import { Path } from "./Path";
 import { Place } from "./Place";
 import { Progress } from "./Progress";
 
@@ -21,7 +22,7 @@ export function WhyPixel({ game, pixel }: { game: Game; pixel: Position }) {
       {answer.result?.draws?.toReversed().map((draw) => (
         <Place key={draw} site={draw}>
           <span class="swatch" title={draw.color} style={{ background: draw.color, marginLeft: `${draw.depth}em` }} />
-          <span class="clipped">{draw.text ?? draw.source ?? draw.kind}</span>
+          {draw.text ? <span class="clipped">{draw.text}</span> : <Path text={draw.source ?? draw.kind} />}
         </Place>
       ))}
       {answer.result?.notes && <p class="faint">{answer.result.notes.join("; ")}</p>}

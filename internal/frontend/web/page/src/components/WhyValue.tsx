@@ -4,6 +4,7 @@ import type { WhyResult } from "../methods";
 import { useTask } from "../task";
 import { FailureText } from "./FailureText";
 import { IconButton } from "./IconButton";
+import { Path } from "./Path";
 import { Place } from "./Place";
 import { Progress } from "./Progress";
 
@@ -18,7 +19,7 @@ export function WhyValue({ game, question }: { game: Game; question: { path: str
     <section class="section drawer why">
       <div class="row">
         <h3>Why</h3>
-        <code class="clipped">{question.path}</code>
+        <Path text={question.path} />
         <span class="spacer" />
         <IconButton
           icon="close"
@@ -30,19 +31,19 @@ export function WhyValue({ game, question }: { game: Game; question: { path: str
       </div>
       <Progress text={answer.progress} />
       <FailureText failure={answer.failure} />
-      {answer.result && <Answer result={answer.result} />}
+      {answer.result && <Answer path={question.path} result={answer.result} />}
     </section>
   );
 }
 
-function Answer({ result: { change, tick, notes } }: { result: WhyResult }) {
+function Answer({ path, result: { change, tick, notes } }: { path: string; result: WhyResult }) {
   const show = (value: unknown) => <code>{JSON.stringify(value) ?? "nothing"}</code>;
   return (
     <>
       {change ? (
         <p>
-          <code>{change.path}</code> went from {show(change.from)} to {show(change.to)} at tick {change.tick}, in{" "}
-          {change.during.join(" and ")}.
+          {change.path === path ? "It" : <code>{change.path}</code>} went from {show(change.from)} to {show(change.to)}{" "}
+          at tick {change.tick}, in {change.during.join(" and ")}.
         </p>
       ) : (
         <p>It had never changed by tick {tick}.</p>
