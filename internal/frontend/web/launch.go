@@ -20,9 +20,12 @@ type project struct {
 	Dir string `json:"dir"`
 	// Targets has the games under Dir.
 	Targets []string `json:"targets"`
-	// Target and Sandbox are the config file's settings.
+	// The rest are the config file's settings.
 	Target  string `json:"target"`
+	Engine  string `json:"engine"`
 	Sandbox bool   `json:"sandbox"`
+	Browser bool   `json:"browser"`
+	Device  string `json:"device"`
 }
 
 func (*tab) project(ctx context.Context, _ none) (project, error) {
@@ -34,7 +37,15 @@ func (*tab) project(ctx context.Context, _ none) (project, error) {
 	if err != nil {
 		return project{}, err
 	}
-	return project{Dir: dir, Targets: starter.Targets(ctx), Target: configured.Target, Sandbox: configured.Sandbox}, nil
+	return project{
+		Dir:     dir,
+		Targets: starter.Targets(ctx),
+		Target:  configured.Target,
+		Engine:  configured.Engine,
+		Sandbox: configured.Sandbox,
+		Browser: configured.Browser,
+		Device:  configured.Device,
+	}, nil
 }
 
 func (*tab) listGames(ctx context.Context, _ none) (session.Listing, error) {
@@ -43,12 +54,46 @@ func (*tab) listGames(ctx context.Context, _ none) (session.Listing, error) {
 	return listing, err
 }
 
+// gameParams says which game to run. What is empty is left to the config file.
+type gameParams struct {
+	Target string   `json:"target"`
+	Args   []string `json:"args"`
+	Engine string   `json:"engine"`
+}
+
+func (p gameParams) options() session.Options {
+	var options session.Options
+	options.Target = p.Target
+	options.Engine = p.Engine
+	if len(p.Args) > 0 {
+		options.Args = p.Args
+	}
+	return options
+}
+
 type launchParams struct {
-	// Target is empty for the config file's.
-	Target  string   `json:"target"`
-	Args    []string `json:"args"`
-	Paused  bool     `json:"paused"`
-	Sandbox bool     `json:"sandbox"`
+	Game    gameParams `json:"game"`
+	Paused  bool       `json:"paused"`
+	Sandbox bool       `json:"sandbox"`
+	Browser bool       `json:"browser"`
+	// Device is empty unless Browser is set.
+	Device string `json:"device"`
+}
+
+func (p launchParams) options() session.Options {
+	options := p.Game.options()
+	options.Realtime = !p.Paused
+	options.Sandbox = p.Sandbox
+	options.Browser = p.Browser
+	options.Device = p.Device
+	// The form starts with the config file's settings, so a box that is not checked is the user's choice.
+	if !p.Sandbox {
+		launch.Pin(&options.Options, "sandbox")
+	}
+	if !p.Browser {
+		launch.Pin(&options.Options, "browser")
+	}
+	return options
 }
 
 // opened describes the game that a tab has come to show.
@@ -63,15 +108,7 @@ type opened struct {
 }
 
 func (t *tab) launch(ctx context.Context, p launchParams) (opened, error) {
-	options := session.Options{Realtime: !p.Paused}
-	options.Target = p.Target
-	options.Args = p.Args
-	options.Sandbox = p.Sandbox
-	if !p.Sandbox {
-		// The form starts with the config file's setting, so this is the user's choice.
-		launch.Pin(&options.Options, "sandbox")
-	}
-	game, err := t.games.launch(ctx, options)
+	game, err := t.games.launch(ctx, p.options())
 	if err != nil {
 		return opened{}, err
 	}
