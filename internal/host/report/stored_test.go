@@ -49,10 +49,11 @@ func TestAStoredComparisonShowsTheSameAndMovesWithItsFolder(t *testing.T) {
 
 func TestAStoredSearchShowsTheSameAndOpensOnlyItsOwnScripts(t *testing.T) {
 	stages := []Stage{{Visits: Heat{{1, 0}}}, {Facts: []string{"key = true"}, Visits: Heat{{0, 7}}}}
+	heatMap := &Map{Position: []string{"x"}, Bounds: []Range{{Max: 9}}, Visits: Heat{{1, 7}}, Stages: stages}
 	search := Search{
 		Race:     true,
 		Findings: []Finding{{Script: "a.pilot.json", Screen: pngWithDot(t, grey)}, {Script: "../b.pilot.json"}, {}},
-		Account:  Account{Map: &Map{Position: []string{"x"}, Bounds: []Range{{Max: 9}}, Visits: Heat{{1, 7}}, Stages: stages}},
+		Account:  Account{Map: heatMap},
 	}
 	dir := t.TempDir()
 	if err := search.Store(dir); err != nil {

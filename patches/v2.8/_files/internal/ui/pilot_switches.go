@@ -5,6 +5,8 @@
 package ui
 
 import (
+	"runtime"
+
 	"github.com/ebipilot/ebipilot/rpc/agent"
 )
 
@@ -31,11 +33,11 @@ func pilotLevelsOf(state *InputState) pilotLevels {
 func (s *pilotSwitches) read(dst *agent.Snapshot, src *InputState, u *UserInterface) {
 	// GLFW's keys are sticky: the first read after a release still says down. The engine reads
 	// in every frame, but under the agent only a tick does, so without a second read a release
-	// would come a tick late however long ago it was.
+	// would come a tick late however long ago it was. A browser has no GLFW.
 	first := pilotLevelsOf(src)
 	second := first
 	anyDown := first != pilotLevels{}
-	if anyDown && PilotDrives() {
+	if anyDown && PilotDrives() && runtime.GOOS != "js" {
 		second = u.pilotReadAgain(first)
 	}
 	for key := range dst.Keys {
