@@ -21,6 +21,14 @@ func consoleText(call *runtime.EventConsoleAPICalled) string {
 	return strings.Join(parts, " ")
 }
 
+// isGamesProblem reports whether a message of the browser's own is an error or a warning that a player's would give too.
+// WebGL refuses a draw with no more than a warning.
+func isGamesProblem(entry *log.Entry) bool {
+	isProblem := entry.Level == log.EntryLevelError || entry.Level == log.EntryLevelWarning
+	// It is the agent that reads pixels so often.
+	return isProblem && !strings.Contains(entry.Text, "GPU stall due to ReadPixels")
+}
+
 // entryText returns a message of the browser's own, such as that of a failed request.
 func entryText(entry *log.Entry) string {
 	if entry.URL == "" {

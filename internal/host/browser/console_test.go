@@ -3,6 +3,7 @@ package browser
 import (
 	"testing"
 
+	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 )
 
@@ -41,6 +42,22 @@ func TestExceptionText(t *testing.T) {
 		message, stack := exceptionText(&runtime.ExceptionDetails{Text: "Uncaught", Exception: test.thrown})
 		if message != test.message || stack != test.stack {
 			t.Errorf("got %q and %q, want %q and %q", message, stack, test.message, test.stack)
+		}
+	}
+}
+
+func TestWhichOfTheBrowsersMessagesAreLogged(t *testing.T) {
+	for _, test := range []struct {
+		entry log.Entry
+		want  bool
+	}{
+		{log.Entry{Level: log.EntryLevelError, Text: "Failed to load resource"}, true},
+		{log.Entry{Level: log.EntryLevelWarning, Text: "GL_INVALID_OPERATION: glDrawElements"}, true},
+		{log.Entry{Level: log.EntryLevelWarning, Text: "GL Driver Message: GPU stall due to ReadPixels"}, false},
+		{log.Entry{Level: log.EntryLevelVerbose, Text: "'message' handler took 160ms"}, false},
+	} {
+		if got := isGamesProblem(&test.entry); got != test.want {
+			t.Errorf("%q: got %v", test.entry.Text, got)
 		}
 	}
 }

@@ -27,8 +27,7 @@ func (t *Tab) onEvent(event any) {
 	case *runtime.EventConsoleAPICalled:
 		t.print(consoleText(e))
 	case *log.EventEntryAdded:
-		// The warnings are mostly about the speed of reading pixels, which is the agent's doing.
-		if e.Entry.Level == log.EntryLevelError {
+		if isGamesProblem(e.Entry) {
 			t.print(entryText(e.Entry))
 		}
 	case *runtime.EventExceptionThrown:
