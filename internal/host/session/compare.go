@@ -129,7 +129,7 @@ func (c *BuildsCompared) keepEnd(ctx context.Context, run int, game *lockstepGam
 	c.Failures[run] = nil
 	c.Usage[run] = rpc.Usage{}
 	if run == 0 {
-		c.lastTick = game.outcome.Reply.Tick
+		c.lastTick = game.outcome.Tick
 	}
 	if failure := game.ended.Failure; failure != nil {
 		c.Failures[run] = rpc.AsError(failure, rpc.KindRefused)

@@ -12,7 +12,7 @@ const EnvDeterminism = "EBIPILOT_SEEDED"
 // If it is empty, the seed chooses the date.
 const EnvStart = "EBIPILOT_START"
 
-// EnvPortableHash, if it is set, has a native game's maps take the order that they have in a browser.
+// EnvPortableHash is the variable that, if it is set, gives a native game's maps the order that they have in a browser.
 const EnvPortableHash = "EBIPILOT_PORTABLE_HASH"
 
 // Determinism says which sources of variation are under control in a game.
