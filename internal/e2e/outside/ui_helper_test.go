@@ -66,7 +66,8 @@ func startServer(t testing.TB, dir string, args ...string) string {
 func openUI(t testing.TB) ui {
 	t.Helper()
 	dir := newProject(t)
-	url := startServer(t, dir, "ui", "--no-open")
+	// A page that waits for a stuck game to answer then outlasts pageTimeout.
+	url := startServer(t, dir, "ui", "--no-open", "--deadline", (2 * pageTimeout).String())
 	u := ui{page: openURL(t, url), dir: dir, url: url}
 	u.do(chromedp.EmulateViewport(1280, 720))
 	return u

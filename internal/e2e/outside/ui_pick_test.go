@@ -32,7 +32,7 @@ func testPick(u ui) {
 	if rows := u.count(".picked .value"); rows != 2 {
 		u.t.Errorf("%d values are said to hold the image, want 2", rows)
 	}
-	u.await(".picked .place", "player.sprite main.go:62")
+	u.await(".picked .place", "player.sprite main.go:65")
 
 	u.clickScreen(image.Pt(10, 208))
 	u.await(".picked", `text("<u>gold</u>")`)

@@ -41,7 +41,7 @@ func TestUI(t *testing.T) {
 	job("a launch fails", testFailedLaunch)
 	job("play", testPlay)
 	job("actions keep their order", testOrder)
-	job("a crash", testCrash)
+	job("a crash and a hang", testCrash)
 	job("someone else's game", testAttach)
 	job("a game that skips Draw", testSkipDraw)
 	job("pick", testPick)
@@ -137,6 +137,15 @@ func testCrash(u ui) {
 	u.click("Go on from here")
 	u.await(".phase", "paused")
 	u.awaitFrame(2)
+
+	// A game that is stuck takes no input, which must not hold up a look back.
+	u.command("set", "main.hangs", "true")
+	u.clickScreen(image.Pt(50, 50))
+	u.tap("F8")
+	u.await(".problem", "The game is stuck")
+	u.tap("ArrowRight")
+	u.click("Look at the tick before")
+	u.await(".past", "Looking back")
 }
 
 // attach launches a game as a command does, and opens it from the list. The test ends it.

@@ -49,6 +49,9 @@ func (g *game) Update() error {
 	if ebiten.IsKeyPressed(ebiten.KeyP) {
 		panic("<i>dropped</i> the coins")
 	}
+	if hangs {
+		select {}
+	}
 	return nil
 }
 
@@ -66,6 +69,9 @@ func (*game) Layout(int, int) (int, int) { return 320 * *scale, 240 * *scale }
 
 // shadows share the player's image, and are not drawn.
 var shadows []player
+
+// hangs is for a test to set.
+var hangs bool
 
 func main() {
 	flag.Parse()

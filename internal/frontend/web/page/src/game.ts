@@ -63,6 +63,7 @@ export class Game {
   private readonly closing = new AbortController();
   private awaitingFrame = new AbortController();
   private queue: Promise<unknown> = Promise.resolve();
+  private inputs: Promise<unknown> = Promise.resolve();
   private actions = 0;
   private readonly healthChecks = { started: 0, shown: 0 };
 
@@ -71,8 +72,8 @@ export class Game {
     void repeat(signal, healthIntervalMS, () => this.checkHealth());
     void repeat(signal, logIntervalMS, () => this.log.update(this.status.value?.pid, signal));
     void this.followScreen();
-    // Input would disturb whoever drives a game that is someone else's.
-    this.hasControls.value = opened.launched && !opened.tick;
+    // Input would disturb whoever drives a game that is someone else's, and would change a run that is to be looked at.
+    this.hasControls.value = opened.launched && !opened.tick && !opened.failure;
     const { tick } = opened;
     if (tick) {
       void this.perform(() => this.checkHealth().then(() => this.goTo(tick)));
@@ -94,6 +95,22 @@ export class Game {
     const done = this.queue.then(work);
     this.queue = done.catch(() => {});
     return done;
+  }
+
+  /**
+   * Is inOrder for input, whose work must not fail. A game that is stuck answers none, so then only later input waits
+   * for it, and the user can still look back or restart.
+   */
+  giveInput(work: () => Promise<void>) {
+    void this.inOrder(async () => {
+      this.inputs = this.inputs.then(work);
+      let unsubscribe = () => {};
+      const isStuck = new Promise<void>((resolve) => {
+        unsubscribe = this.phase.subscribe((phase) => phase === "stalled" && resolve());
+      });
+      await Promise.race([this.inputs, isStuck]);
+      unsubscribe();
+    });
   }
 
   /** Waits for all that the user has done so far, and for the tick that they have asked to see. */

@@ -57,10 +57,14 @@ class Sender {
   }
 
   private enqueue(work: () => Promise<unknown>) {
-    this.game.inOrder(work).catch((error) => {
-      // A key that the engine lacks is no news, and neither is input to a game that has stopped.
-      if (error instanceof CallError && error.failure.kind === "refused") {
-        notifyError(error);
+    this.game.giveInput(async () => {
+      try {
+        await work();
+      } catch (error) {
+        // A key that the engine lacks is no news, and neither is input to a game that has stopped.
+        if (error instanceof CallError && error.failure.kind === "refused") {
+          notifyError(error);
+        }
       }
     });
   }
