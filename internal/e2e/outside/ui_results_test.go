@@ -72,6 +72,10 @@ func testExplore(u ui) {
 	if width := until[int](u, `document.querySelector(".heat").naturalWidth`); width < 2 {
 		u.t.Errorf("the heat map has %d tiles after\n%s", width, out)
 	}
+	size := until[[2]int](u, `["width", "height"].map((side) => document.querySelector(".heat")[side])`)
+	if size[0] < 10*size[1] {
+		u.t.Errorf("the heat map of one coordinate is shown at %v, and not as a strip", size)
+	}
 	u.wantNoMarkup()
 
 	u.click("Open panic")

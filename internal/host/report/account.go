@@ -90,6 +90,17 @@ func (m Map) Extent() string {
 	return strings.Join(parts, ", ")
 }
 
+// Shape is the width over the height at which to show the map. Its tiles need not be square in the game's units.
+// There is a limit to it, as the two coordinates may not be of one kind.
+func (m Map) Shape() float64 {
+	const mostOblong = 12
+	if len(m.Bounds) < 2 || m.Bounds[1].Max <= m.Bounds[1].Min {
+		return mostOblong
+	}
+	shape := (m.Bounds[0].Max - m.Bounds[0].Min) / (m.Bounds[1].Max - m.Bounds[1].Min)
+	return min(max(shape, 1.0/mostOblong), mostOblong)
+}
+
 // Stage is a set of facts under which the player has been somewhere.
 type Stage struct {
 	// Facts has the values that differ from the game's first, as in "hasKey = true".

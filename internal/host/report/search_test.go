@@ -43,3 +43,16 @@ func TestASearchsPageKeepsTheGamesTextAsText(t *testing.T) {
 		t.Errorf("the text is shown %d times, with the error %v, in\n%s", shown, err, page)
 	}
 }
+
+func TestAMapIsShownInTheShapeOfWhatItCovers(t *testing.T) {
+	shapes := map[float64][]Range{
+		0.25:     {{Min: -100, Max: 500}, {Max: 2400}},
+		12:       {{Max: 640}},
+		1.0 / 12: {{Max: 3}, {Max: 2400}},
+	}
+	for want, bounds := range shapes {
+		if got := (Map{Bounds: bounds}).Shape(); got != want {
+			t.Errorf("%v has the shape %v, want %v", bounds, got, want)
+		}
+	}
+}

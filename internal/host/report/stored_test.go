@@ -52,7 +52,9 @@ func TestAStoredSearchShowsTheSameAndOpensOnlyItsOwnScripts(t *testing.T) {
 	search := Search{
 		Race:     true,
 		Findings: []Finding{{Script: "a.pilot.json", Screen: pngWithDot(t, grey)}, {Script: "../b.pilot.json"}, {}},
-		Account:  Account{Map: &Map{Position: []string{"x"}, Bounds: []Range{{Max: 9}}, Visits: Heat{{1, 7}}, Stages: stages}},
+		Account: Account{
+			Map: &Map{Position: []string{"x"}, Bounds: []Range{{Max: 9}}, Visits: Heat{{1, 7}}, Stages: stages},
+		},
 	}
 	dir := t.TempDir()
 	if err := search.Store(dir); err != nil {

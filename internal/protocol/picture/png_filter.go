@@ -68,6 +68,7 @@ func (f filter) apply(stored, row, above []byte, step, limit int) (cost int) {
 		done, cost = subtractWords(stored[step:], row[step:], above[step:], limit)
 	case filterSub:
 		done, cost = subtractWords(stored[step:], row[step:], row, limit)
+	case filterNone, filterAverage, filterPaeth:
 	}
 	for i := step + done; i < len(row) && cost < limit; i++ {
 		stored[i] = row[i] - f.predict(row[i-step], above[i], above[i-step])
