@@ -44,7 +44,12 @@ func (r *Recording) DescribeChecks() string {
 	if len(r.checks) == 0 {
 		return "no check has passed, so the script fails only if the game crashes; add expect steps"
 	}
-	return "the script has the " + words.Count(len(r.checks), "check") + " that passed, and none that failed"
+	text := "the script has the " + words.Count(len(r.checks), "check") + " that passed, and none that failed"
+	// A rewind may have dropped some.
+	if old := min(r.Spec.OldChecks, len(r.checks)); old > 0 {
+		text += "; " + words.Count(old, "check") + " passed before a reload, and may fail now"
+	}
+	return text
 }
 
 // eventsWithChecks puts each check where it passes on the same tick as it did.

@@ -20,6 +20,7 @@ const hangUpCheckInterval = 50 * time.Millisecond
 // reset starts the game afresh, with the files that it has saved so far.
 func (r request) reset(ctx context.Context, p rpc.Restart) (rpc.Relaunched, error) {
 	spec := r.game.log.Spec
+	spec.OldChecks = 0
 	if p.Seed != nil {
 		spec.Seed = p.Seed
 		spec.NoSeed = false
@@ -53,7 +54,7 @@ func (r request) programForReset(ctx context.Context, program build.Program) (bu
 
 // reload builds the game again, and replays its input to the new code.
 func (r request) reload(ctx context.Context, p rpc.Reload) (rpc.Relaunched, error) {
-	comparison, err := diff.NewComparison(diff.Scope{Ignore: p.Ignore, Only: p.Only})
+	comparison, err := diff.NewComparison(diff.Scope{Ignore: p.Ignore, Only: p.Only, SkipEmbedded: true})
 	if err != nil {
 		return rpc.Relaunched{}, err
 	}
@@ -61,11 +62,13 @@ func (r request) reload(ctx context.Context, p rpc.Reload) (rpc.Relaunched, erro
 	if spec.Program, err = r.rebuild(ctx, spec.Program); err != nil {
 		return rpc.Relaunched{}, err
 	}
+	spec.Reloads++
 	now, err := r.look(ctx, true)
 	if err != nil {
 		return rpc.Relaunched{}, err
 	}
 	now.Past = now.Past.WithoutHashes()
+	spec.OldChecks = countChecks(now.Past)
 	// The old code must be gone first, or it could take another snapshot.
 	if err := r.process().Retire(now.Past); err != nil {
 		return rpc.Relaunched{}, err
@@ -91,6 +94,16 @@ func (r request) reload(ctx context.Context, p rpc.Reload) (rpc.Relaunched, erro
 	}
 	result.Changes, err = compareStates(comparison, &result, now.State, mark.State)
 	return result, err
+}
+
+func countChecks(past journal.Journal) int {
+	count := 0
+	for _, entry := range past.Entries {
+		if entry.Check != nil {
+			count++
+		}
+	}
+	return count
 }
 
 func (r request) resume(ctx context.Context) error {

@@ -39,6 +39,7 @@ type Snapshot struct {
 type origin struct {
 	executable string
 	stamp      string
+	reloads    int
 	seed       int64
 	hasSeed    bool
 	files      string
@@ -49,6 +50,7 @@ func originOf(spec Spec) origin {
 	o := origin{
 		executable: spec.Program.Executable,
 		stamp:      spec.Program.Stamp,
+		reloads:    spec.Reloads,
 		files:      spec.Files.Start,
 		home:       spec.Home,
 	}

@@ -29,6 +29,10 @@ const (
 type Spec struct {
 	launch.Options
 	Program build.Program
+	// Reloads counts the game's reloads. Each may bring new assets, so no snapshot from before it will do.
+	Reloads int `json:",omitempty"`
+	// OldChecks is how many checks had passed at the last reload, which does not make them again.
+	OldChecks int `json:",omitempty"`
 	// Project is the folder in which the game's config file is looked for.
 	Project string `json:",omitempty"`
 

@@ -92,6 +92,8 @@ func (c *Comparison) changes(was, now []byte) []rpc.Change {
 			followed: map[[2]*value]bool{},
 			builds:   c.builds,
 			changes:  changes,
+
+			skipEmbedded: c.scope.SkipEmbedded,
 		}
 		d.compareMatches(wasAt, nowAt)
 		changes = d.changes

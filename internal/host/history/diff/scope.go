@@ -15,6 +15,9 @@ type Scope struct {
 	Ignore []string
 	// Only, unless it is empty, has the paths that are compared in place of the whole state.
 	Only []string
+	// SkipEmbedded leaves out the files in each embed.FS. They are part of a build, and one that has been
+	// edited would fill the list of changes with the bytes of its hash.
+	SkipEmbedded bool
 }
 
 // match is a place that a pattern names.

@@ -28,6 +28,8 @@ type stateDiffer struct {
 	// scoped is true if some of the state is left out. A value that is written in such a part may
 	// be shared with a part that counts, so its links must then be followed.
 	scoped bool
+	// skipEmbedded is the scope's SkipEmbedded.
+	skipEmbedded bool
 	// links has the pairs that are yet to be followed, and followed those that have been.
 	links    []pairing
 	followed map[[2]*value]bool
@@ -136,6 +138,7 @@ func (d *stateDiffer) compare(p pairing) {
 	case len(d.changes) == maxChanges:
 	case p.was == nil || p.now == nil:
 		d.differ(p)
+	case d.skipEmbedded && p.was.isEmbeddedFile() && p.now.isEmbeddedFile():
 	case !d.scoped && bytes.Equal(p.was.raw, p.now.raw):
 	case (d.scoped || d.builds != nil) && (p.was.isLink() || p.now.isLink()):
 		d.links = append(d.links, p)

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"embed"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -105,5 +106,33 @@ func TestWhatWasNotReadIsNamedAndIsNoChange(t *testing.T) {
 	want := []string{"scene (closure)", "jobs and 2 more (channel)"}
 	if got := c.Uncompared(); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+var (
+	//go:embed advice.go
+	oldAssets embed.FS
+	//go:embed scope.go
+	newAssets embed.FS
+)
+
+func TestEmbeddedFilesCanBeKeptFromHidingOtherChanges(t *testing.T) {
+	type level struct {
+		assets embed.FS
+		score  int
+	}
+	whole := func(l level) []byte {
+		g := game(nil)
+		g.Value = &l
+		return g.Whole()
+	}
+	was := whole(level{assets: oldAssets, score: 1})
+	now := whole(level{assets: newAssets, score: 2})
+	if changes := new(Comparison).States(was, now); len(changes) != maxChanges {
+		t.Errorf("got %v, want the embedded file's differences", changes)
+	}
+	skipping := Comparison{scope: Scope{SkipEmbedded: true}}
+	if changes := skipping.States(was, now); len(changes) != 1 || changes[0].Path != "score" {
+		t.Errorf("got %v, want only the score", changes)
 	}
 }

@@ -58,6 +58,15 @@ func (v *value) isMarked(owner string) bool { return v != nil && v.owner == owne
 
 func (v *value) isIgnored() bool { return v != nil && v.ignored }
 
+// isEmbeddedFile reports whether v is one of the files of an embed.FS.
+// A state names no types, so it goes by the fields.
+func (v *value) isEmbeddedFile() bool {
+	const hashSize = 16
+	isNamed := func(field *value, name string) bool { return field.name == name }
+	return slices.EqualFunc(v.children, []string{"name", "data", "hash"}, isNamed) &&
+		len(v.children[2].children) == hashSize
+}
+
 // isRest reports whether v stands for the end of a list or a map.
 func (v *value) isRest() bool {
 	return v.marker == statetree.RestMarker || v.name == statetree.RestMarker
