@@ -73,12 +73,16 @@ var mayImport = map[string][]string{
 	// From here up, a game is reached only through the session.
 	"internal/host/evidence": throughSession,
 	"internal/host/vet":      throughSession,
-	"internal/host/inspect":  throughSession,
+	"internal/host/gotest":   throughSession,
+	"internal/host/inspect":  append(throughSession, "internal/host/gotest"),
+	"internal/host/watch":    throughSession,
 	"internal/host/report":   append(throughSession, "internal/host/evidence"),
 	"internal/host/goldens":  append(throughSession, "internal/host/report"),
 	"internal/host/explore":  append(throughSession, "internal/host/evidence", "internal/host/report"),
 	"internal/host/suite": append(throughSession,
 		"internal/host/evidence", "internal/host/report", "internal/host/goldens"),
+	"internal/host/watch/rerun": append(throughSession,
+		"internal/host/watch", "internal/host/suite", "internal/host/report", "internal/host/goldens"),
 	"internal/host/compare": append(throughSession,
 		"internal/host/evidence", "internal/host/report", "internal/host/explore", "internal/host/suite"),
 	"testkit": append(throughSession, "internal/host/compare", "internal/host/vet",
@@ -86,7 +90,8 @@ var mayImport = map[string][]string{
 	"internal/frontend": append(throughSession,
 		"internal/host/suite", "internal/host/explore", "internal/host/report", "internal/host/fieldschema",
 		"internal/host/osproc", "internal/host/compare", "internal/host/goldens", "internal/host/vet",
-		"internal/host/inspect", "internal/host/loopback"),
+		"internal/host/inspect", "internal/host/loopback", "internal/host/gotest",
+		"internal/host/watch", "internal/host/watch/rerun"),
 	"cmd": {"internal/frontend"},
 }
 

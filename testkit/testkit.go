@@ -19,6 +19,7 @@ package testkit
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"testing"
 	"time"
 
@@ -126,6 +127,23 @@ func (g *Game) PID() int { return g.session.Record().PID }
 func (g *Game) Client() *rpc.Client {
 	client, _ := g.session.Client()
 	return client
+}
+
+// Do runs any verb, for the verbs and parameters that have no method here:
+//
+//	g.Do(rpc.Input{Key: "D", DurationTicks: 30, Async: true})
+//
+// Unlike a call through [Game.Client], it is listed in a failed test's report.
+func (g *Game) Do(verb rpc.Params) error {
+	if p, isGolden := verb.(rpc.Golden); isGolden {
+		p.Results = cmp.Or(p.Results, g.folder)
+		verb = p
+	}
+	raw, err := g.session.Do(g.ctx, verb)
+	var reply rpc.Reply
+	_ = json.Unmarshal(raw, &reply) // A call that has failed has its tick in its error.
+	g.noteCall(verb, reply.Tick, err)
+	return err
 }
 
 // Ping checks that the game is there and able to run.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ebipilot/ebipilot/internal/host/gotest"
+	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
 	"github.com/ebipilot/ebipilot/rpc"
 	"github.com/ebipilot/ebipilot/script"
@@ -16,14 +18,16 @@ func (a *app) replayCommand() *cobra.Command {
 	cmd := command(catalog.Doc{
 		Command: "replay",
 		Group:   catalog.GroupHistory,
-		Summary: "Play the recorded input again, or save it as a script",
+		Summary: "Play the recorded input again, or save it as a script or a Go test",
 		Help: "Every launched game records its input, from the window and from commands. With --dump this writes a\n" +
 			"script that launches the game and plays the same run; that also works once the game has crashed.\n" +
-			"Without it, the input is played to the game as it is now, and is not recorded again.",
-		Example: "ebipilot replay --dump level1.pilot.json --checks\nebipilot replay --speed 2",
+			"A file whose name ends in _test.go gets a Go test on the testkit instead.\n" +
+			"Without --dump, the input is played to the game as it is now, and is not recorded again.",
+		Example: "ebipilot replay --dump level1.pilot.json --checks\n" +
+			"ebipilot replay --dump playtests/walk_test.go --checks\nebipilot replay --speed 2",
 	}, "")
 	speed := cmd.Flags().Float64P("speed", "s", 1, "divide the waits between inputs by this")
-	dump := cmd.Flags().StringP("dump", "d", "", "the script to write, in place of playing it")
+	dump := cmd.Flags().StringP("dump", "d", "", "the script or the _test.go file to write, in place of playing it")
 	checks := cmd.Flags().Bool("checks", false, "with --dump, keep each expect, wait and golden that passed")
 	a.noRecordFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -77,20 +81,39 @@ func (a *app) dump(ctx context.Context, path string, speed float64, withChecks b
 	if withChecks {
 		recording = recording.WithChecks()
 	}
-	text, err := recording.Save(path, speed)
+	save := saveScript
+	if filepath.Ext(path) == ".go" {
+		save = saveGoTest
+	}
+	what, advice, err := save(ctx, recording, path, speed)
 	if err != nil {
 		return err
 	}
 	if withChecks {
 		a.say(recording.DescribeChecks())
 	}
-	if _, err := script.Parse(path, text); err != nil {
-		a.say("the script is saved, but must be fixed before it can be run: " + err.Error())
+	for _, note := range append(advice, recording.Caveats()...) {
+		a.say(note)
 	}
-	for _, caveat := range recording.Caveats() {
-		a.say(caveat)
-	}
-	absolute, _ := filepath.Abs(path) // Save has done the same.
+	absolute, _ := filepath.Abs(path) // Saving has done the same.
 	result := dumpResult{Reply: rpc.Reply{Tick: recording.Tick()}, Path: absolute}
-	return a.print(result, "OK: script dumped to "+path)
+	return a.print(result, "OK: "+what+" dumped to "+path)
+}
+
+// saveScript returns what it has written, and what has to be done before that can be run.
+func saveScript(_ context.Context, r *session.Recording, path string, speed float64) (string, []string, error) {
+	text, err := r.Save(path, speed)
+	if err != nil {
+		return "", nil, err
+	}
+	if _, err := script.Parse(path, text); err != nil {
+		return "script", []string{"the script is saved, but must be fixed before it can be run: " + err.Error()}, nil
+	}
+	return "script", nil, nil
+}
+
+// saveGoTest is saveScript for a Go test.
+func saveGoTest(ctx context.Context, r *session.Recording, path string, speed float64) (string, []string, error) {
+	saved, err := gotest.Save(ctx, r, path, speed, nil)
+	return saved.Test, saved.Advice, err
 }
