@@ -79,11 +79,11 @@ func (a *app) execute(ctx context.Context, args []string) (*cobra.Command, error
 	stopProgress := func() {}
 	root := a.root()
 	root.SetArgs(args)
-	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		if a.calls.Deadline <= 0 {
 			return rpc.Errorf(rpc.KindUsage, "--deadline must be positive, not %v", a.calls.Deadline)
 		}
-		stopProgress = a.showProgress(&board)
+		stopProgress = a.showProgress(&board, cmd.Flags().Changed("watch"))
 		return nil
 	}
 	cmd, err := root.ExecuteContextC(board.Context(ctx))

@@ -20,7 +20,7 @@ func showSlowWork(t *testing.T, c *console, stderr *strings.Builder, json bool) 
 		a := &app{stdout: c.stream(&out), stderr: c.stream(stderr), console: c, json: json}
 		var board progress.Board
 		progress.Begin(board.Context(t.Context()), progress.Text("step: \x1b[2J"))
-		stop := a.showProgress(&board)
+		stop := a.showProgress(&board, false)
 		time.Sleep(13*time.Second + time.Millisecond)
 		_, _ = fmt.Fprintln(a.stdout, "OK")
 		stop()

@@ -24,13 +24,15 @@ func (a *app) launchCommand() *cobra.Command {
 			"against the fork. Your module is not changed. The command returns once the first frame is drawn,\n" +
 			"and the game runs until \"ebipilot exit\". With no display it is headless by itself.\n" +
 			"Without TARGET, the game is the one in ebipilot.config.json.",
-		Example: "ebipilot launch --headless --paused ./cmd/mygame\nebipilot launch --name level3 . -- -level 3",
+		Example: "ebipilot launch --headless --paused ./cmd/mygame\nebipilot launch --name level3 . -- -level 3\n" +
+			"ebipilot launch --watch .",
 	}, "[TARGET] [-- ARGS...]")
 	flags := cmd.Flags()
 	headless := flags.Bool("headless", false, "open no window")
 	paused := flags.Bool("paused", false, "stop after the first tick")
 	name := flags.String("name", "", "a name for --game to pick it by")
 	foreground := flags.Bool("foreground", false, "stay, and print the game's output, until it ends")
+	watches := flags.Bool("watch", false, "stay, and reload the game to the same tick whenever its files are saved")
 	game := a.newGameFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -54,6 +56,9 @@ func (a *app) launchCommand() *cobra.Command {
 		options.Interactive = true
 		options.Name = *name
 		options.Socket = cmp.Or(a.selector.Socket, rundir.SocketFromEnv())
+		if *watches {
+			return a.launchAndWatch(cmd.Context(), options)
+		}
 		built, err := session.Build(cmd.Context(), options)
 		if err != nil {
 			return err

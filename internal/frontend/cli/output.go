@@ -77,9 +77,13 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 	if a.json {
 		_ = a.printJSON(errorResult{Tick: e.Tick, Error: e})
 	} else {
-		_, _ = fmt.Fprintln(a.stderr, words.Printable("Error: "+e.Error()))
+		a.printError(e)
 	}
 	return e.Kind.ExitCode()
+}
+
+func (a *app) printError(e *rpc.Error) {
+	_, _ = fmt.Fprintln(a.stderr, words.Printable("Error: "+e.Error()))
 }
 
 // classify gives a kind to an error that has none. Only cobra and Ctrl-C give such errors.

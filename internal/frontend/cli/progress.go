@@ -27,8 +27,8 @@ func (a *app) wantsProgress() bool {
 }
 
 // showProgress shows what is on the board once the command has proved slow, until stop is called.
-// The flags must have been read.
-func (a *app) showProgress(board *progress.Board) (stop func()) {
+// The flags must have been read. perJob is for a command that spends most of its time waiting for a save.
+func (a *app) showProgress(board *progress.Board, perJob bool) (stop func()) {
 	if !a.wantsProgress() {
 		return func() {}
 	}
@@ -38,6 +38,7 @@ func (a *app) showProgress(board *progress.Board) (stop func()) {
 		pace = terminalPace
 		show = a.console.setStatus
 	}
+	pace.PerJob = perJob
 	stopFollowing := board.Follow(pace, func(text string, elapsed time.Duration) {
 		if text == "" {
 			a.console.setStatus("")

@@ -25,7 +25,7 @@ type testFlags struct {
 	options             suite.Options
 	game                *gameFlags
 	match, seeds, shard string
-	cover, list         bool
+	cover, list, watch  bool
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -37,7 +37,7 @@ func (a *app) testCommand() *cobra.Command {
 			"games built first. Each test then has a fresh game, headless and paused, with an empty home folder.\n" +
 			"It exits 1 if a test fails, and 2 if there is none or a script or a build is broken.",
 		Example: "ebipilot test\nebipilot test --update levels/\nebipilot test --seeds 1-20 --run boss --fail-fast\n" +
-			"ebipilot test --shard 1/4 --junit junit.xml --report report",
+			"ebipilot test --shard 1/4 --junit junit.xml --report report\nebipilot test --watch",
 	}, "[PATHS...] [-- ARGS...]")
 	flags := a.newTestFlags(cmd)
 
@@ -54,6 +54,9 @@ func (a *app) testCommand() *cobra.Command {
 		}
 		if err := selection.CheckSeeds(options); err != nil {
 			return usage(cmd, "%v", err)
+		}
+		if flags.watch {
+			return a.testAndWatch(cmd.Context(), selection, options)
 		}
 		run, err := selection.Plan(paths)
 		if err != nil {
@@ -75,6 +78,7 @@ func (a *app) newTestFlags(cmd *cobra.Command) *testFlags {
 	flags.StringVar(&f.seeds, "seeds", "", "play each script with each of these seeds, such as 1-20 or 3,7")
 	flags.StringVar(&f.shard, "shard", "", "only share i of n of the tests, given as i/n")
 	flags.BoolVar(&f.list, "list", false, "only name the tests")
+	flags.BoolVar(&f.watch, "watch", false, "stay, and after each save rerun the tests that it affects")
 	flags.IntVarP(&o.Jobs, "jobs", "j", 0, "how many tests to play at once; by default one for each core")
 	flags.BoolVar(&o.FailFast, "fail_fast", false, "start no more tests after one has failed")
 	flags.BoolVar(&o.Update, "update", false, updateHelp)
@@ -84,7 +88,7 @@ func (a *app) newTestFlags(cmd *cobra.Command) *testFlags {
 	flags.StringVar(&o.Results, "results", disk.ResultsDir, "the folder for each failure's pictures, state and log")
 	flags.BoolVar(&f.cover, "cover", false, "write the games' Go coverage profile to "+defaultProfile)
 	flags.StringVar(&o.CoverProfile, "coverprofile", "", "write it to this file")
-	cmd.MarkFlagsMutuallyExclusive("list", "prune")
+	cmd.MarkFlagsMutuallyExclusive("list", "prune", "watch")
 	f.game = a.newGameFlags(cmd)
 	f.game.addTarget("the game for the scripts that have no launch block")
 	f.game.addWatching("each game")

@@ -38,6 +38,7 @@ type activity struct {
 	describe Describer
 	// hidesParts is set if the activity's description, once it has one, stands for those of its parts.
 	hidesParts bool
+	began      time.Time
 }
 
 // place is where in a board a context's new activities go.
@@ -75,6 +76,7 @@ func begin(ctx context.Context, a *activity) (context.Context, func()) {
 	}
 	a.board = at.board
 	a.parent = at.parent
+	a.began = time.Now()
 	a.board.mu.Lock()
 	defer a.board.mu.Unlock()
 	a.board.activities = append(a.board.activities, a)
@@ -125,10 +127,23 @@ func describeWhole(ctx context.Context, activities []*activity, a *activity) str
 	return own + ": " + parts
 }
 
+// busyFor returns the age of the oldest activity, or 0 if there is none.
+func (b *Board) busyFor() time.Duration {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.activities) == 0 {
+		return 0
+	}
+	return time.Since(b.activities[0].began)
+}
+
 // Pace says when a board is described.
 type Pace struct {
 	// First is the wait for the first description, and Every the wait for each later one.
 	First, Every time.Duration
+	// PerJob is for a board that is most often empty. First and the elapsed time then count from the start of
+	// its oldest activity.
+	PerJob bool
 }
 
 // Slow is how long work may take before its progress is shown.
@@ -153,7 +168,14 @@ func (b *Board) Follow(pace Pace, show func(text string, elapsed time.Duration))
 			if ctx.Err() != nil {
 				return
 			}
-			show(text, time.Since(started))
+			elapsed := time.Since(started)
+			if pace.PerJob {
+				elapsed = b.busyFor()
+			}
+			if elapsed < pace.First {
+				text = ""
+			}
+			show(text, elapsed)
 			due.Reset(pace.Every)
 		}
 	})

@@ -99,6 +99,26 @@ func TestFollowKeepsItsPace(t *testing.T) {
 	})
 }
 
+func TestAJobIsTimedFromItsOwnStart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var board Board
+		var shown []string
+		stop := board.Follow(Pace{First: Slow, Every: time.Second, PerJob: true}, func(text string, elapsed time.Duration) {
+			if text != "" {
+				shown = append(shown, fmt.Sprint(elapsed, " ", text))
+			}
+		})
+		// The clock is synctest's, so this takes no time.
+		time.Sleep(time.Hour + 500*time.Millisecond)
+		Begin(board.Context(t.Context()), Text("building"))
+		time.Sleep(3 * time.Second)
+		stop()
+		if want := []string{"2.5s building"}; !slices.Equal(shown, want) {
+			t.Errorf("got %q, want %q", shown, want)
+		}
+	})
+}
+
 func TestStopEndsADescriptionThatIsWaiting(t *testing.T) {
 	var board Board
 	asked := make(chan struct{})

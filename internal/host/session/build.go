@@ -132,7 +132,18 @@ func Build(ctx context.Context, o Options) (Built, error) {
 	if o.Builds != nil {
 		resolve = o.Builds.Resolve
 	}
-	program, err := resolve(ctx, o.Target, build.Options{
+	program, err := resolve(ctx, o.Target, o.buildOptions())
+	if err != nil {
+		return Built{}, err
+	}
+	if o.inModuleRoot && o.Dir == "" {
+		o.Dir = program.Root
+	}
+	return newBuilt(o, program), nil
+}
+
+func (o Options) buildOptions() build.Options {
+	return build.Options{
 		Dir:      o.Module,
 		Tags:     o.Tags,
 		Engine:   o.Engine,
@@ -142,14 +153,7 @@ func Build(ctx context.Context, o Options) (Built, error) {
 		Say:      o.Say,
 		Waiter:   o.BuildWaiter,
 		SelfTest: o.TestEngine,
-	})
-	if err != nil {
-		return Built{}, err
 	}
-	if o.inModuleRoot && o.Dir == "" {
-		o.Dir = program.Root
-	}
-	return newBuilt(o, program), nil
 }
 
 func newBuilt(o Options, program build.Program) Built {

@@ -15,7 +15,7 @@ import (
 // folder is searched through, except for hidden folders and other people's code.
 func findScripts(paths []string) ([]string, error) {
 	var files []string
-	for _, path := range plainPaths(paths) {
+	for _, path := range PlainPaths(paths) {
 		found, err := findIn(filepath.Clean(path), isScript)
 		if err != nil {
 			return nil, rpc.AsError(err, rpc.KindUsage)
@@ -32,7 +32,7 @@ func findScripts(paths []string) ([]string, error) {
 // left in a folder of results. It may find nothing.
 func FindRuns(paths []string) ([]string, error) {
 	var files []string
-	for _, path := range plainPaths(paths) {
+	for _, path := range PlainPaths(paths) {
 		found, err := findIn(filepath.Clean(path), isScriptOrRecording)
 		if err != nil {
 			return nil, rpc.AsError(err, rpc.KindUsage)
@@ -47,8 +47,8 @@ func FindNamed(name string) ([]string, error) {
 	return findIn(".", func(_, path string) bool { return filepath.Base(path) == name })
 }
 
-// plainPaths returns the files and folders that a user's paths mean.
-func plainPaths(paths []string) []string {
+// PlainPaths returns the files and folders that a user's paths mean.
+func PlainPaths(paths []string) []string {
 	if len(paths) == 0 {
 		return []string{"."}
 	}
@@ -62,10 +62,11 @@ func plainPaths(paths []string) []string {
 	return plain
 }
 
+// IsScript reports whether a file is named as a test.
+func IsScript(path string) bool { return strings.HasSuffix(strings.ToLower(path), disk.ScriptSuffix) }
+
 // isScript takes the path of a file from a folder that is searched.
-func isScript(_, path string) bool {
-	return strings.HasSuffix(strings.ToLower(path), disk.ScriptSuffix)
-}
+func isScript(_, path string) bool { return IsScript(path) }
 
 func isScriptOrRecording(root, path string) bool {
 	isOutput := strings.Contains("/"+path, "/"+disk.ResultsDir+"/") || strings.Contains(path, disk.FailedSuffix+"/")

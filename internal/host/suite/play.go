@@ -82,10 +82,12 @@ func (a *attempt) close() {
 func (a *attempt) run(ctx context.Context) error {
 	subject := a.runner.subjects[a.test.File]
 	if err := a.launch(ctx, subject.game); err != nil {
+		a.tellUsed(ctx)
 		return err
 	}
 	started := time.Now()
 	outcome, err := a.game.Play(ctx, a.steps(), a.stepPassed)
+	a.tellUsed(ctx)
 	// A test that has run out of time needs advice most.
 	a.runner.keepAdvice(time.Since(started), a.game.Advice(context.WithoutCancel(ctx)))
 	a.test.Tick = max(outcome.Tick, 1)
@@ -100,6 +102,24 @@ func (a *attempt) run(ctx context.Context) error {
 		return a.goldenClash
 	}
 	return a.finish(ctx)
+}
+
+// tellUsed also works for a test that has run out of time.
+func (a *attempt) tellUsed(ctx context.Context) {
+	if a.runner.Used == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), session.BriefDeadline)
+	defer cancel()
+	var status *rpc.StatusResult
+	if a.game != nil {
+		if answer, err := session.Call(ctx, a.game, rpc.Status{}); err == nil {
+			status = &answer
+		}
+	}
+	a.runner.mu.Lock()
+	defer a.runner.mu.Unlock()
+	a.runner.Used(a.test.File, status)
 }
 
 // steps returns the test's script, with this run's options.

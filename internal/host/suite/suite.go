@@ -53,6 +53,9 @@ type Options struct {
 
 	// Finished, if set, is told of each test, by one goroutine at a time.
 	Finished func(report.Test)
+	// Used, if set, is given the status of each script's game after its last step, or nil if the game is gone by
+	// then. It is called by one goroutine at a time.
+	Used func(file string, status *rpc.StatusResult)
 }
 
 // subject is a script and its game. Several tests share it if they differ only in their seeds.
@@ -86,7 +89,7 @@ type runner struct {
 // Run checks every script and builds every game. If any of that fails, those tests are
 // broken and none is played. It then writes the files that the options ask for.
 func Run(ctx context.Context, run report.Run, o Options) Result {
-	if err := o.checkOutputs(); err != nil {
+	if err := o.CheckOutputs(); err != nil {
 		refused := newResult(run)
 		refused.Error = rpc.AsError(err, rpc.KindUsage)
 		return refused
@@ -111,8 +114,8 @@ func Run(ctx context.Context, run report.Run, o Options) Result {
 	return result
 }
 
-// checkOutputs refuses, before any time is spent, a path at which the user has a file of another kind.
-func (o Options) checkOutputs() error {
+// CheckOutputs refuses, before any time is spent, a path at which the user has a file of another kind.
+func (o Options) CheckOutputs() error {
 	var reportErr error
 	if o.Report != "" {
 		reportErr = disk.Report.Check(report.PagePath(o.Report))
@@ -198,11 +201,16 @@ func (r *runner) load(ctx context.Context, file string) *subject {
 }
 
 func (r *runner) build(ctx context.Context, s *subject) {
-	options := r.Game
-	if s.script.Launch != nil {
+	s.game, s.err = session.Build(ctx, r.GameFor(s.script))
+}
+
+// GameFor returns the options of a script's game.
+func (o Options) GameFor(s *script.Script) session.Options {
+	options := o.Game
+	if s.Launch != nil {
 		options.Target = ""
 	}
-	s.game, s.err = session.Build(ctx, options.ForScript(s.script))
+	return options.ForScript(s)
 }
 
 func (r *runner) markBroken(test *report.Test, err error) {

@@ -20,7 +20,7 @@ func (r *runner) findUnused(ctx context.Context, result *Result) error {
 	if ctx.Err() != nil || result.Broken > 0 {
 		return nil
 	}
-	folders := slices.DeleteFunc(plainPaths(r.Paths), func(path string) bool {
+	folders := slices.DeleteFunc(PlainPaths(r.Paths), func(path string) bool {
 		info, err := os.Stat(path)
 		return err != nil || !info.IsDir()
 	})

@@ -112,7 +112,12 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 		return Program{}, rpc.AsError(err, rpc.KindBuild)
 	}
 	program.Target = name
-	program.Source = Source{
+	program.Source = sourceOf(t, opts)
+	return program, nil
+}
+
+func sourceOf(t target, opts Options) Source {
+	return Source{
 		Target:  t.absoluteName(),
 		Dir:     t.dir,
 		Tags:    opts.Tags,
@@ -121,7 +126,6 @@ func Resolve(ctx context.Context, name string, opts Options) (Program, error) {
 		Engine:  opts.Engine,
 		Browser: opts.Browser,
 	}
-	return program, nil
 }
 
 func interrupted(name string) error {
