@@ -48,10 +48,13 @@ func TestUI(t *testing.T) {
 	job("state", testState)
 	job("scrub", testScrub)
 	job("record", testRecord)
+	job("record in Go", testRecordInGo)
 	job("tests", testSuite)
 	job("compare", testCompare)
 	job("explore", testExplore)
 	job("themes", testThemes)
+	// This comes last, so that the game need not be built again as it was.
+	job("edit and see", testEditAndSee)
 }
 
 func testFailedLaunch(u ui) {

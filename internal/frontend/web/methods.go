@@ -62,6 +62,10 @@ var methods = map[string]method{
 	"add_golden":   onView((*view).addGolden),
 	"draft":        onView((*view).draft),
 	"save":         onView((*view).save),
+	"save_go":      onView((*view).saveGo),
+
+	"watch":       onView((*view).watch),
+	"watch_state": onView((*view).watchState),
 }
 
 // verb returns the method that runs a verb of the catalogue on the tab's game.

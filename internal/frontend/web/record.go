@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 
+	"github.com/ebipilot/ebipilot/internal/host/gotest"
 	"github.com/ebipilot/ebipilot/internal/host/inspect"
 	"github.com/ebipilot/ebipilot/rpc"
 )
@@ -23,4 +24,8 @@ func (v *view) draft(ctx context.Context, _ none) (inspect.Draft, error) {
 
 func (v *view) save(ctx context.Context, name string) (path string, err error) {
 	return v.recorder.Save(ctx, name)
+}
+
+func (v *view) saveGo(ctx context.Context, name string) (gotest.Saved, error) {
+	return v.recorder.SaveGo(ctx, name)
 }

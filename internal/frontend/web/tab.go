@@ -26,6 +26,7 @@ type view struct {
 	recorder *inspect.Recorder
 	// viewer reads the game at the tick that the tab shows, which may be an earlier one.
 	viewer *session.Viewer
+	saves  saves
 }
 
 func (t *tab) answer(ctx context.Context, name string, params json.RawMessage) (any, error) {
@@ -62,6 +63,7 @@ func (t *tab) show(game *session.Session) {
 }
 
 func (v *view) close() {
+	v.saves.close()
 	// The tab's own context may have ended, and its keys must not stay down.
 	ctx, cancel := context.WithTimeout(context.Background(), session.BriefDeadline)
 	defer cancel()

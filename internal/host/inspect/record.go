@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ebipilot/ebipilot/internal/host/gotest"
 	"github.com/ebipilot/ebipilot/internal/host/session"
 	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/rpc"
@@ -50,11 +51,13 @@ type Recorder struct {
 
 	mu    sync.Mutex
 	saved map[string]bool
+	// goTests has the text of each Go test that it has written, by its path.
+	goTests map[string][]byte
 }
 
 // NewRecorder returns a recorder whose scripts go in a folder.
 func NewRecorder(game *session.Session, dir string) *Recorder {
-	return &Recorder{game: game, dir: dir, saved: map[string]bool{}}
+	return &Recorder{game: game, dir: dir, saved: map[string]bool{}, goTests: map[string][]byte{}}
 }
 
 // Draft is the script as it would be saved now.
@@ -122,6 +125,25 @@ func (r *Recorder) Save(ctx context.Context, name string) (string, error) {
 	}
 	r.saved[path] = true
 	return path, nil
+}
+
+// SaveGo is Save for a Go test. It does not replace one that has been edited since.
+func (r *Recorder) SaveGo(ctx context.Context, name string) (gotest.Saved, error) {
+	if err := checkName(name); err != nil {
+		return gotest.Saved{}, err
+	}
+	path := filepath.Join(r.dir, strings.TrimSuffix(strings.TrimSuffix(name, ".go"), "_test")+gotest.Suffix)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	recording, err := r.game.Recording(ctx)
+	if err != nil {
+		return gotest.Saved{}, err
+	}
+	saved, err := gotest.Save(ctx, recording.WithChecks(), path, 1, r.goTests[path])
+	if err == nil {
+		r.goTests[path] = saved.Text
+	}
+	return saved, err
 }
 
 func isMissing(path string) bool {

@@ -32,6 +32,7 @@ export interface Methods {
   rewind: { params: Rewind; result: Relaunched };
   run_tests: { params: string[]; result: Outcome[] };
   save: { params: string; result: string };
+  save_go: { params: string; result: Saved };
   search: { params: string; result: string[] };
   searches: { params: Record<string, never>; result: StoredReport[] };
   seek: { params: number; result: Frame };
@@ -44,6 +45,8 @@ export interface Methods {
   timeline: { params: Record<string, never>; result: Timeline };
   to_present: { params: Record<string, never>; result: Record<string, never> };
   values: { params: string[]; result: Rows };
+  watch: { params: Record<string, never>; result: Record<string, never> };
+  watch_state: { params: number; result: WatchState };
   wheel: { params: Wheel; result: Ack };
   why: { params: Why; result: WhyResult };
 }
@@ -265,6 +268,12 @@ export interface Picked {
   related: string[];
 }
 
+export interface PictureChange {
+  pixels: number;
+  box: Box;
+  inexact?: boolean;
+}
+
 export interface PixelDraw {
   kind: string;
   x: number;
@@ -354,6 +363,19 @@ export interface Rows {
   tick: number;
   rows: Row[];
   more?: number;
+}
+
+export interface SaveResult {
+  files: string[];
+  reloaded?: Relaunched;
+  picture?: PictureChange;
+  error?: Error;
+}
+
+export interface Saved {
+  path: string;
+  test: string;
+  advice?: string[];
 }
 
 export interface Section {
@@ -502,6 +524,17 @@ export interface Used {
   files_read?: string[];
   files_written?: string[];
   network?: string[];
+}
+
+export interface WatchState {
+  version: number;
+  watching: boolean;
+  warnings?: string[];
+  progress?: string;
+  saves: number;
+  result?: SaveResult;
+  before?: string;
+  after?: string;
 }
 
 export interface Wheel {

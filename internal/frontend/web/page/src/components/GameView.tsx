@@ -4,6 +4,7 @@ import type { Game } from "../game";
 import { listenForShortcuts } from "../shortcuts";
 import { CostOverlay } from "./CostOverlay";
 import { Problem } from "./Problem";
+import { SaveCard } from "./SaveCard";
 import { Screen } from "./Screen";
 import { Sidebar } from "./Sidebar";
 import { Timeline } from "./Timeline";
@@ -18,6 +19,7 @@ export function GameView({ game }: { game: Game }) {
       <div class="stage" data-past={game.past.isShown.value}>
         <Screen game={game} zoom={zoom.value} />
         {game.inspector.showsCosts.value && <CostOverlay game={game} />}
+        <SaveCard game={game} />
         <Problem game={game} />
       </div>
       <Sidebar game={game} />

@@ -4,6 +4,7 @@ import { Icon } from "./Icon";
 import { Phase } from "./Phase";
 import { Progress } from "./Progress";
 import { ViewTabs } from "./ViewTabs";
+import { WatchSwitch } from "./WatchSwitch";
 
 export function Header({ game }: { game?: Game }) {
   return (
@@ -31,6 +32,7 @@ function GameHeading({ game }: { game: Game }) {
       <span class="facts">{facts?.join(" · ")}</span>
       <span class="spacer" />
       <Progress text={game.progress.value || game.past.progress.value} />
+      <WatchSwitch game={game} />
       <button type="button" disabled={!game.canGoBack.value} onClick={() => game.act("reset", {})}>
         <Icon name="restart" /> Restart
       </button>

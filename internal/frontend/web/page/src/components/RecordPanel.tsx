@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals";
 import { addGolden, expectCondition } from "../checks";
 import type { Game } from "../game";
 import { notify } from "../notice";
@@ -11,11 +12,20 @@ export function RecordPanel({ game }: { game: Game }) {
   const { result, failure } = useReading(game, "draft", {}, { intervalMS, moment: game.presentMoment });
   // The script is of the whole run, whichever tick is shown.
   const disabled = game.past.isShown.value;
+  const advice = useSignal<string[]>([]);
 
   async function save(name: string) {
     const path = await game.act("save", name);
     if (path) {
       notify(`Saved ${path}`);
+    }
+  }
+
+  async function saveGo(name: string) {
+    const saved = await game.act("save_go", name);
+    advice.value = saved?.advice ?? [];
+    if (saved) {
+      notify(`Saved ${saved.test} in ${saved.path}`);
     }
   }
 
@@ -38,6 +48,12 @@ export function RecordPanel({ game }: { game: Game }) {
           run={(name) => addGolden(game, name)}
         />
         <Prompt action="Save test" hint="The test's name" disabled={disabled} run={save} />
+        <Prompt action="Save Go test" hint="The test's name" disabled={disabled} run={saveGo} />
+        {advice.value.map((text) => (
+          <p key={text} class="advice notes" role="status">
+            {text}.
+          </p>
+        ))}
       </section>
     </>
   );
