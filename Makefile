@@ -89,6 +89,7 @@ fuzz:
 ## matrix: the end-to-end tests on every engine release listed, and on a downloaded toolchain
 matrix: packages
 	go test -tags matrix -count=1 -timeout 120m ./internal/e2e ./internal/host/toolchain/overlay
+	cd internal/e2e/outside && go test -tags matrix -count=1 -run TestThePageReloads .
 
 ## corpus: play every example of every engine minor four times, compare the pictures, and leave them in out/corpus
 corpus: packages

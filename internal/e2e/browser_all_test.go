@@ -24,11 +24,12 @@ func TestAWindowTakesRealInputInABrowser(t *testing.T) {
 		d.launchTitled("^ebipilot", "--browser", "--paused", "--size", "640x400", gameSource(t, engine, "probe"))
 		d.expect("outside.x == 640 && outside.y == 400")
 
-		d.xdotool("mousemove", "--window", d.window, "320", "350", "click", "1")
+		// The button is held, since v2.8 in a browser sees no click that is over before the next tick.
+		d.xdotool("mousemove", "--window", d.window, "320", "350", "mousedown", "1")
 		d.xdotool("keydown", "d")
 		call(t, d.game, rpc.Resume{})
 		call(t, d.game, rpc.Wait{Condition: "x > 5 && len(clicks) == 1", Timeout: new(testTimeout)})
-		d.xdotool("keyup", "d")
+		d.xdotool("keyup", "d", "mouseup", "1")
 		tick := call(t, d.game, rpc.Pause{}).Tick
 		eventually(t, "the window shows the game", func() bool {
 			r, g, b, _ := d.windowPicture().At(320, 350).RGBA()
