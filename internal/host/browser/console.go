@@ -21,8 +21,8 @@ func consoleText(call *runtime.EventConsoleAPICalled) string {
 	return strings.Join(parts, " ")
 }
 
-// isGamesProblem reports whether a message of the browser's own is an error or a warning that a player's would give too.
-// WebGL refuses a draw with no more than a warning.
+// isGamesProblem reports whether a message of the browser's own is an error or a warning that a player would get
+// too. WebGL refuses a draw with no more than a warning.
 func isGamesProblem(entry *log.Entry) bool {
 	isProblem := entry.Level == log.EntryLevelError || entry.Level == log.EntryLevelWarning
 	// It is the agent that reads pixels so often.
