@@ -1,9 +1,11 @@
 package mcp
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ebipilot/ebipilot/internal/protocol/catalog"
@@ -38,7 +40,8 @@ func readArguments(t tool, object json.RawMessage) (arguments, error) {
 		i := slices.Index(known, member.Name)
 		switch {
 		case i < 0:
-			hint := words.DidYouMeanOrChoices(member.Name, known)
+			// launch has more fields than DidYouMeanOrChoices would list.
+			hint := cmp.Or(words.DidYouMean(member.Name, known), "; the choices are "+strings.Join(known, ", "))
 			return args, rpc.Errorf(rpc.KindUsage, "%s has no field %q%s", t.name, member.Name, hint)
 		case args.fields[i].isVerbs:
 			verbMembers = append(verbMembers, member)

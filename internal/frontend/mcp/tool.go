@@ -79,19 +79,18 @@ func (t tool) buildWait(limit time.Duration) time.Duration {
 	return limit / 4 * 3
 }
 
-// fields returns all that the tool takes.
+// fields returns all that the tool takes. The server's instructions describe those that many tools have.
 func (t tool) fields() []field {
 	fields := slices.Concat(t.verbFields(), t.own)
 	if t.waits {
-		fields = append(fields, newField("until", "string", "a condition to await"))
+		fields = append(fields, newField("until", "string", ""))
 	}
 	if t.looks {
 		look := newListField("look", "string", "")
 		look.schema.Items.Enum = []any{lookText, lookScreenshot}
-		fields = append(fields, look, newListField("read", "string", "state paths"))
+		fields = append(fields, look, newListField("read", "string", ""))
 	}
 	if t.game != noGame {
-		// Nearly every tool has this field, so the server's instructions describe it once.
 		fields = append(fields, newField("instance", "string", ""))
 	}
 	return fields
