@@ -13,7 +13,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/file"
 	"github.com/hajimehoshi/ebiten/v2/internal/glfw"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver/opengl"
-	"github.com/hajimehoshi/ebiten/v2/internal/vmguest"
 )
 
 var (
@@ -58,7 +57,6 @@ func (u *UserInterface) pilotRenderIn(window *glfw.Window) {
 }
 
 func (u *UserInterface) startHeadless(game Game, options *RunOptions) {
-	vmguest.MarkGuest(false)
 	u.context = pilotNewContext(game, options)
 	u.setRunningBackend(&headlessBackend{
 		u:      u,

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
+	"github.com/hajimehoshi/ebiten/v2/internal/vmguest"
 )
 
 // This file has the steps of a frame, and the parts of its input, whose form is that of v2.10.
@@ -24,7 +25,9 @@ func (c *context) pilotUpdate(u *UserInterface, v pilotView) error {
 	return err
 }
 
+// pilotNewContext does what the engine's Run does before its loop, for a loop that takes the place of that.
 func pilotNewContext(game Game, options *RunOptions) *context {
+	vmguest.MarkGuest(false)
 	return newContext(game, options.ScreenTransparent)
 }
 
