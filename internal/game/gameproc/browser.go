@@ -44,6 +44,7 @@ func (p *Process) joinInBrowser(script page.Script) error {
 	}
 	p.past = &past
 	p.Journal = journal.NewWriter(joined.Journal(), int64(len(given.Journal)))
+	p.Pin(p.Config.Desktop)
 	p.pinFirstView()
 	return nil
 }

@@ -41,7 +41,6 @@ func (p *Process) openJournal() error {
 
 // pinFirstView pins the view that the journal starts with.
 func (p *Process) pinFirstView() {
-	p.Pin(p.Config.Desktop)
 	for _, entry := range p.past.Before(1).Entries {
 		if entry.View != nil {
 			p.Pin(p.Config.Desktop.Over(*entry.View))

@@ -31,8 +31,11 @@ func holdersOf(ctx context.Context, game Game, draw Thing) []string {
 	holders := []string{}
 	for _, text := range append([]string{draw.Name}, others.Paths...) {
 		path, err := expr.ParsePath(text)
-		if err == nil && !slices.Contains(holders, holderOf(path).String()) {
-			holders = append(holders, holderOf(path).String())
+		if err != nil {
+			continue
+		}
+		if holder := holderOf(path).String(); !slices.Contains(holders, holder) {
+			holders = append(holders, holder)
 		}
 	}
 	if len(holders) > 1 {

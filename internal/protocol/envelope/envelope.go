@@ -56,7 +56,7 @@ func Answer(call wire.Call, adapt Adapter, tick func() int64, handle Handler) (j
 	return encoded, nil
 }
 
-// Refuse returns the reply to a call that has failed before any handler could run.
+// Refuse returns the reply to a call that has failed.
 func Refuse(err error, tick func() int64) *wire.Error {
 	return encodeError(wire.CodeFailed, rpc.AsError(err, rpc.KindRefused), tick)
 }
