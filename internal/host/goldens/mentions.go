@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/protocol"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 // computedByShell matches a command or a step whose golden's name may be a variable, as in a Makefile or a workflow.
@@ -68,7 +69,7 @@ func (s source) reachOfComputedNames() func(candidate) bool {
 		return all
 	}
 	folder := keyOf(filepath.Dir(s.path))
-	return func(c candidate) bool { return isBelow(c.key, folder) }
+	return func(c candidate) bool { return disk.IsWithin(c.key, folder) }
 }
 
 // computesNamesInGo reports whether Go code names one of goldenCalls other than to call it with a literal.

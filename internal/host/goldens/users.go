@@ -128,7 +128,7 @@ func (u *users) addFile(path string) (mayUse func(candidate) bool, err error) {
 	if info.IsDir() {
 		// It is a link. Seen through it, a script's "dir" may lead to any golden behind it.
 		folder := keyOf(path)
-		return func(c candidate) bool { return isBelow(c.key, folder) }, nil
+		return func(c candidate) bool { return disk.IsWithin(c.key, folder) }, nil
 	}
 	if _, err := os.Readlink(path); err == nil {
 		u.files[keyOf(path)] = true
@@ -164,10 +164,4 @@ func mayNameGoldens(path string, size int64) bool {
 		return true
 	}
 	return size <= maxSourceSize || (size <= maxFileSize && (extension == ".json" || extension == ".go"))
-}
-
-// isBelow reports whether a path is in a folder, at any depth.
-func isBelow(path, folder string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
 }

@@ -75,7 +75,7 @@ func (r *Recording) launchOptions(dir string) launch.Options {
 	options.Module = ""
 	if filepath.IsAbs(source.Target) {
 		options.Target = relative(dir, source.Target)
-	} else if !isPublished && !within(program.Root, dir) {
+	} else if !isPublished && !disk.IsWithin(dir, program.Root) {
 		options.Module = relative(dir, source.Dir)
 	}
 
@@ -123,11 +123,6 @@ func launchBlock(options launch.Options) (jsonObject, error) {
 		}
 	}
 	return block, nil
-}
-
-func within(root, dir string) bool {
-	rel, err := filepath.Rel(root, dir)
-	return err == nil && filepath.IsLocal(rel)
 }
 
 // relative names a path from dir, unless the two have only the root in common.

@@ -141,7 +141,7 @@ func (a *assets) has(c Change) bool {
 
 // mayBeAsset rules out what is far from the game's files, code, and what is not the user's work.
 func (a *assets) mayBeAsset(path string) bool {
-	isNear := isWithin(path, a.dir) || a.readKinds[kindOf(path)]
+	isNear := disk.IsWithin(path, a.dir) || a.readKinds[kindOf(path)]
 	return isNear && isUsersFile(a.dir, path) && !slices.Contains(otherExtensions, kindOf(path).extension)
 }
 

@@ -81,7 +81,7 @@ func (w *Watcher) forget(path string) {
 		return
 	}
 	for folder := range w.folders {
-		if isWithin(folder, path) {
+		if disk.IsWithin(folder, path) {
 			// The system may have dropped the watch already.
 			_ = w.notify.Remove(folder)
 			delete(w.folders, folder)

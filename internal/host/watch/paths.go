@@ -3,6 +3,8 @@ package watch
 import (
 	"os"
 	"path/filepath"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 // RealPath returns a path as a [Change] would have it: absolute, and with its links resolved. It need not exist.
@@ -26,18 +28,12 @@ func Names(changes []Change) []string {
 	names := []string{}
 	for _, c := range changes {
 		name := c.Path
-		if isWithin(name, here) {
-			name, _ = filepath.Rel(here, name) // isWithin has done the same.
+		if disk.IsWithin(name, here) {
+			name, _ = filepath.Rel(here, name) // IsWithin has done the same.
 		}
 		names = append(names, name)
 	}
 	return names
-}
-
-// isWithin reports whether a path is a folder, or below it.
-func isWithin(path, folder string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 func isFolder(path string) bool {

@@ -3,6 +3,8 @@ package watch
 import (
 	"path/filepath"
 	"slices"
+
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 var (
@@ -36,7 +38,7 @@ func newSite(dir, page string) site {
 func (s site) mayServe(path string) bool {
 	k := kindOf(path)
 	for _, folder := range []string{s.pageDir, s.gameDir} {
-		if folder == "" || !isWithin(path, folder) || !isUsersFile(folder, path) {
+		if folder == "" || !disk.IsWithin(path, folder) || !isUsersFile(folder, path) {
 			continue
 		}
 		switch {

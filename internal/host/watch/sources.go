@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/build"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 // codeExtensions are those of the files that the go command takes from a package's folder.
@@ -45,7 +46,7 @@ func (s sources) has(c Change) bool {
 	if s.files.Has(c) {
 		return true
 	}
-	isInModule := func(root string) bool { return isWithin(c.Path, root) }
+	isInModule := func(root string) bool { return disk.IsWithin(c.Path, root) }
 	mayBeMissed := isCode(c.Path) || filepath.Base(c.Path) == "go.mod"
 	return s.incomplete && mayBeMissed && slices.ContainsFunc(s.modules, isInModule)
 }

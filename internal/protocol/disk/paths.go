@@ -70,3 +70,9 @@ func UpdatingGoldens() (bool, error) {
 	}
 	return update, nil
 }
+
+// IsWithin reports whether a path is a folder, or below it. It goes by the names alone, and follows no link.
+func IsWithin(path, folder string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}

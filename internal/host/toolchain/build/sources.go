@@ -10,6 +10,7 @@ import (
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/fork"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 	"github.com/ebipilot/ebipilot/rpc"
 )
 
@@ -161,9 +162,7 @@ func (m *sourceModule) isEditable(cacheRoot string) bool {
 	if m.Replace != nil {
 		m = m.Replace
 	}
-	fromCache, err := filepath.Rel(cacheRoot, m.Dir)
-	isCached := err == nil && filepath.IsLocal(fromCache)
-	return m.Version == "" && m.Dir != "" && !isCached
+	return m.Version == "" && m.Dir != "" && !disk.IsWithin(m.Dir, cacheRoot)
 }
 
 func (s *Sources) addPackage(p sourcePackage) {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/cache"
 	"github.com/ebipilot/ebipilot/internal/host/toolchain/gocmd"
+	"github.com/ebipilot/ebipilot/internal/protocol/disk"
 )
 
 // Toolchain is a Go installation, in the words of "go env".
@@ -54,7 +55,7 @@ func For(ctx context.Context, g gocmd.Go, t Toolchain) (Patch, error) {
 		return Patch{}, err
 	}
 	root := t.GOROOT
-	if t.isInModuleCache() {
+	if disk.IsWithin(t.GOROOT, t.GOMODCACHE) {
 		// The go command refuses to overlay the module cache, where a downloaded
 		// toolchain lives, but does not see through a link.
 		root, err = t.alias(ctx, os.Symlink)
@@ -93,11 +94,6 @@ func overlayOf(src, changedDir string) (gocmd.Overlay, error) {
 		return nil
 	})
 	return overlay, err
-}
-
-func (t Toolchain) isInModuleCache() bool {
-	relative, err := filepath.Rel(t.GOMODCACHE, t.GOROOT)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // shortVersion returns GOVERSION without the experiments that may follow it.
